@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+project(Vexil VERSION 0.1.0 DESCRIPTION "Compute kernels generated at run time" LANGUAGES CXX)
+
+find_package(OpenCL QUIET)
+find_package(CUDAToolkit QUIET)
+
+option(VEXIL_OPENCL "Build the OpenCL backend" ${OpenCL_FOUND})
+option(VEXIL_CUDA "Build the CUDA backend" ${CUDAToolkit_FOUND})
+option(VEXIL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(VEXIL_BUILD_TESTS "Build the tests" OFF)
+option(VEXIL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(VEXIL_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
+
+if(NOT VEXIL_OPENCL AND NOT VEXIL_CUDA)
+    message(FATAL_ERROR "Vexil needs a backend. Install the OpenCL loader (Debian: ocl-icd-opencl-dev) or the "
+                        "CUDA toolkit, and configure with -DVEXIL_OPENCL=ON or -DVEXIL_CUDA=ON.")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic>")
+if(VEXIL_WARNINGS_AS_ERRORS)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>")
+endif()
+
+include(GNUInstallDirs)
+add_subdirectory(backend)
+
+if(VEXIL_BUILD_TESTS)
+    enable_testing()
+endif()
+if(VEXIL_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(VEXIL_BUILD_TESTS)
+    add_subdirectory(tests)
+endif()
+if(VEXIL_BUILD_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,121 @@
+// The interface that OpenCL and CUDA implement. It is as thin as the two APIs allow: pooling, caching,
+// staging and checking are written once, in the runtime above it.
+//
+// Every call is thread-safe and reports failure as a backend::error. No call gets a size of zero. Each object
+// keeps alive what it needs, and its destructor tolerates a driver that has already shut down.
+#pragma once
+
+#include <vexil/backend/select.hpp>
+#include <vexil/detail/device_traits.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vex::detail::driver {
+
+class object {
+public:
+    object() = default;
+    object(const object&) = delete;
+    object& operator=(const object&) = delete;
+    virtual ~object() = default;
+};
+
+/// Device memory. It may be destroyed while queued work still uses it.
+class memory : public object {};
+
+/// Host memory that the device reads and writes at the bus's full speed.
+class pinned_memory : public object {
+public:
+    virtual std::byte* data() const = 0;
+};
+
+class event : public object {
+public:
+    virtual void wait() const = 0;
+};
+
+struct function_limits {
+    std::size_t max_threads = 1;
+    std::size_t thread_multiple = 1;
+    std::size_t static_shared_bytes = 0;
+};
+
+class function : public object {
+public:
+    virtual function_limits limits() const = 0;
+};
+
+class program : public object {
+public:
+    virtual std::unique_ptr<function> find(const std::string& name) const = 0;
+
+    /// What context::load takes.
+    virtual std::string binary() const = 0;
+};
+
+struct argument {
+    enum class kind { value, buffer, shared_memory };
+
+    kind what;
+    const void* value;    ///< of a value
+    const memory* buffer; ///< of a buffer; null for an empty one
+    std::size_t bytes;    ///< of a value or of shared memory
+};
+
+struct grid {
+    std::array<std::size_t, 3> blocks;
+    std::array<std::size_t, 3> threads;
+};
+
+/// Runs work in order. Calls return once it is queued, unless they say otherwise.
+class stream : public object {
+public:
+    /// `host` is null unless the flags ask for the caller's memory to be used. Throws out_of_memory.
+    virtual std::unique_ptr<memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) = 0;
+    virtual std::unique_ptr<pinned_memory> allocate_pinned(std::size_t bytes) = 0;
+
+    virtual void write(const memory& to, std::size_t offset, std::size_t bytes, const void* host) = 0;
+    virtual void read(const memory& from, std::size_t offset, std::size_t bytes, void* host) = 0;
+    virtual void copy(const memory& from, std::size_t from_offset, const memory& to, std::size_t to_offset,
+                      std::size_t bytes) = 0;
+    virtual void fill_zero(const memory& to, std::size_t bytes) = 0;
+
+    /// Waits, then gives the host direct access; or returns null if the device offers none.
+    virtual void* map(const memory&, std::size_t /*bytes*/) { return nullptr; }
+    virtual void unmap(const memory&, void* /*mapped*/) {}
+
+    virtual void launch(const function& kernel, const grid& shape, std::span<const argument> arguments) = 0;
+
+    /// Completes when all the work queued so far has.
+    virtual std::unique_ptr<event> mark() = 0;
+    virtual void finish() = 0;
+};
+
+class context : public object {
+public:
+    virtual std::unique_ptr<stream> make_stream(std::uint64_t properties) = 0;
+
+    /// Throws a build_error whose message is the compiler's log.
+    virtual std::unique_ptr<program> compile(const std::string& text, const std::string& options) = 0;
+    virtual std::unique_ptr<program> load(const std::string& binary, const std::string& options) = 0;
+};
+
+class device : public object {
+public:
+    virtual const device_traits& traits() const = 0;
+    virtual std::shared_ptr<context> make_context() const = 0;
+};
+
+} // namespace vex::detail::driver
+
+/// A list of devices. Being only a function, a driver can be a constant that holds no handle.
+class vex::backend::driver {
+public:
+    std::vector<std::unique_ptr<vex::detail::driver::device>> (*find_devices)();
+};

@@ -1,0 +1,74 @@
+// An in-order stream of work on one device. It owns that work's kernels and scratch memory.
+#pragma once
+
+#include <vexil/backend/device.hpp>
+
+#include <cstdint>
+#include <iosfwd>
+#include <memory>
+#include <vector>
+
+namespace vex {
+
+namespace detail {
+struct queue_state;
+} // namespace detail
+
+namespace backend {
+
+/// OpenCL's `cl_command_queue_properties`. CUDA has none. Queues must stay in order.
+using command_queue_properties = std::uint64_t;
+
+/// A shared handle. Any number of threads may use one queue at once.
+class command_queue {
+public:
+    command_queue() = default;
+    explicit command_queue(const backend::context& in, command_queue_properties properties = 0);
+
+    /// Waits for all the work in the queue.
+    void finish() const;
+
+    const backend::context& context() const;
+    const backend::device& device() const { return context().device(); }
+    command_queue_properties flags() const;
+
+    detail::queue_state& state() const;
+    bool operator==(const command_queue&) const = default;
+
+private:
+    std::shared_ptr<detail::queue_state> state_;
+};
+
+inline device get_device(const command_queue& queue) {
+    return queue.device();
+}
+
+inline context get_context(const command_queue& queue) {
+    return queue.context();
+}
+
+inline bool is_cpu(const command_queue& queue) {
+    return queue.device().traits().is_host();
+}
+
+/// A new queue in the same context.
+inline command_queue duplicate_queue(const command_queue& queue) {
+    return command_queue(queue.context(), queue.flags());
+}
+
+/// Does nothing: every call makes its own context current, and restores the caller's.
+inline void select_context(const command_queue&) {}
+
+/// Prints `NAME (PLATFORM)`.
+std::ostream& operator<<(std::ostream& out, const command_queue& queue);
+
+/// Prints a numbered line per queue.
+std::ostream& operator<<(std::ostream& out, const std::vector<command_queue>& queues);
+
+} // namespace backend
+
+using backend::command_queue;
+using backend::command_queue_properties;
+using backend::is_cpu;
+
+} // namespace vex

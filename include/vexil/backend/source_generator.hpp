@@ -1,0 +1,152 @@
+// Writes kernel text in the dialect of a device. The text does not depend on the global locale.
+#pragma once
+
+#include <vexil/backend/select.hpp>
+#include <vexil/detail/device_traits.hpp>
+#include <vexil/detail/function_info.hpp>
+#include <vexil/types.hpp>
+
+#include <memory>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+namespace vex {
+
+namespace detail {
+class symbol_table;
+} // namespace detail
+
+namespace backend {
+
+class command_queue;
+
+/// The dialect's prelude, then the program headers pushed for the queue's device.
+std::string standard_kernel_header(const command_queue& queue);
+
+class source_generator {
+public:
+    /// Empty text, in the dialect of the compile flag.
+    source_generator(detail::dialect language = default_dialect);
+    source_generator(const command_queue& queue, bool standard_header = true);
+    source_generator(const detail::device_traits& device, std::string header);
+    source_generator(source_generator&&) noexcept;
+    source_generator& operator=(source_generator&&) noexcept;
+    ~source_generator();
+
+    std::string str() const;
+
+    template <class T>
+    source_generator& operator<<(const T& value) {
+        text_ << value;
+        return *this;
+    }
+
+    source_generator& new_line();
+
+    /// Starts a line with `bracket` and indents what follows.
+    source_generator& open(std::string_view bracket);
+    source_generator& close(std::string_view bracket);
+
+    source_generator& begin_kernel(std::string_view name);
+    source_generator& begin_kernel_parameters() { return open("("); }
+    source_generator& end_kernel_parameters() { return close(")").open("{"); }
+    source_generator& end_kernel() { return close("}"); }
+
+    source_generator& begin_function(std::string_view result, std::string_view name);
+    source_generator& begin_function_parameters() { return open("("); }
+    source_generator& end_function_parameters() { return close(")").open("{"); }
+    source_generator& end_function() { return close("}"); }
+
+    template <class Result>
+    source_generator& begin_function(std::string_view name) {
+        return begin_function(declare(detail::type_of<Result>()), name);
+    }
+
+    // The earlier spellings, which are followed by open("(").
+    source_generator& kernel(std::string_view name) { return begin_kernel(name); }
+
+    template <class Result>
+    source_generator& function(std::string_view name) {
+        return begin_function<Result>(name);
+    }
+
+    /// Commas are automatic. Text streamed next extends the name.
+    source_generator& parameter(std::string_view type, std::string_view name);
+
+    template <class T>
+    source_generator& parameter(std::string_view name) {
+        return parameter(declare(detail::type_of<T>()), name);
+    }
+
+    /// Shared memory sized at launch is a parameter on OpenCL and a declaration on CUDA. Write both: each
+    /// emits nothing in the other dialect.
+    template <class T>
+    source_generator& smem_parameter(std::string_view name = "smem") {
+        return language_ == detail::dialect::opencl ? parameter<shared_ptr<T>>(name) : *this;
+    }
+
+    template <class T>
+    source_generator& smem_declaration(std::string_view name = "smem") {
+        return declare_dynamic_shared(declare(detail::type_of<T>()), name);
+    }
+
+    source_generator& smem_static_var(std::string_view type, std::string_view name);
+    source_generator& barrier(bool global = false);
+
+    /// The head of a loop that deals [0, bound) out: strided on GPUs, in contiguous chunks on CPUs.
+    source_generator& grid_stride_loop(std::string_view index = "idx", std::string_view bound = "n");
+
+    std::string global_id(int axis) const;
+    std::string global_size(int axis) const;
+    std::string local_id(int axis) const;
+    std::string local_size(int axis) const;
+    std::string group_id(int axis) const;
+    std::string num_groups(int axis) const;
+
+    /// Returns the type's spelling. The definition of a VEX_STRUCT goes after the header, once.
+    std::string declare(const detail::type_ref& type);
+
+    /// Writes a function under `name`, after those of its dependencies that the text still lacks.
+    source_generator& define(const detail::function_ref& function, const std::string& name);
+
+    /// Writes a function once, under a symbol that no other has, and returns the symbol.
+    std::string define(const detail::function_ref& function);
+
+private:
+    source_generator& declare_dynamic_shared(std::string_view type, std::string_view name);
+    std::string coordinate(std::string_view opencl, std::string_view cuda, int axis) const;
+
+    detail::dialect language_;
+    bool for_host_ = false;
+    int indent_ = 0;
+    bool first_parameter_ = true;
+    std::string header_;
+    std::ostringstream text_;
+    std::unique_ptr<detail::symbol_table> symbols_;
+};
+
+} // namespace backend
+
+namespace detail {
+
+/// For `boost::mpl::for_each` over a list of types: declares the parameters NAME0, NAME1...
+template <template <class> class Pointer, bool Const = false>
+class pointer_param {
+public:
+    pointer_param(backend::source_generator& source, std::string name)
+        : source_(source), name_(std::move(name)) {}
+
+    template <class T>
+    void operator()(T) {
+        source_.parameter<Pointer<std::conditional_t<Const, const T, T>>>(name_) << position_++;
+    }
+
+private:
+    backend::source_generator& source_;
+    std::string name_;
+    int position_ = 0;
+};
+
+} // namespace detail
+} // namespace vex

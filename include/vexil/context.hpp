@@ -1,0 +1,89 @@
+// The set of devices that a program computes on.
+#pragma once
+
+#include <vexil/backend/command_queue.hpp>
+#include <vexil/filter.hpp>
+
+#include <cstddef>
+#include <iosfwd>
+#include <utility>
+#include <vector>
+
+namespace vex {
+
+namespace backend {
+
+/// The devices that pass the filter, which is copied, so that one that counts can be used again.
+std::vector<device> device_list(const Filter::General& filter, const driver& source = default_driver());
+
+/// A new context and queue for each device that passes the filter.
+std::pair<std::vector<context>, std::vector<command_queue>>
+queue_list(const Filter::General& filter, command_queue_properties properties = 0,
+           const driver& source = default_driver());
+
+} // namespace backend
+
+/// One context and one in-order queue per device. The newest Context alive is `current_context()`.
+/// Vectors hold their own queues, so they may outlive it.
+class Context {
+public:
+    /// Takes every device that passes the filter; if none does, the context is empty.
+    explicit Context(const Filter::General& filter, backend::command_queue_properties properties = 0,
+                     const backend::driver& source = backend::default_driver())
+        : Context(backend::queue_list(filter, properties, source)) {
+#ifdef VEXCL_THROW_ON_EMPTY_CONTEXT
+        require_devices();
+#endif
+    }
+
+    /// Chooses the backend at run time: `Context(backend::cuda(), Filter::Any)`.
+    Context(const backend::driver& source, const Filter::General& filter) : Context(filter, 0, source) {}
+
+    Context(std::vector<backend::context> contexts, std::vector<backend::command_queue> queues);
+
+    /// The copy shares the queues, and takes the original's place as current only when that one dies.
+    Context(const Context& other);
+    Context& operator=(const Context&) = default;
+    ~Context();
+
+    const std::vector<backend::context>& context() const { return contexts_; }
+    const std::vector<backend::command_queue>& queue() const { return queues_; }
+    const backend::context& context(std::size_t d) const { return contexts_.at(d); }
+    const backend::command_queue& queue(std::size_t d) const { return queues_.at(d); }
+    backend::context& context(std::size_t d) { return contexts_.at(d); }
+    backend::command_queue& queue(std::size_t d) { return queues_.at(d); }
+    backend::device device(std::size_t d) const { return queue(d).device(); }
+
+    std::size_t size() const { return queues_.size(); }
+    bool empty() const { return queues_.empty(); }
+    void finish() const;
+
+    operator bool() const { return !empty(); }
+    operator const std::vector<backend::command_queue>&() const { return queues_; }
+    operator std::vector<backend::command_queue>&() { return queues_; }
+
+private:
+    explicit Context(std::pair<std::vector<backend::context>, std::vector<backend::command_queue>> lists)
+        : Context(std::move(lists.first), std::move(lists.second)) {}
+    void require_devices() const;
+
+    std::vector<backend::context> contexts_;
+    std::vector<backend::command_queue> queues_;
+};
+
+std::ostream& operator<<(std::ostream& out, const Context& context);
+
+/// Throws if no Context is alive.
+const Context& current_context();
+
+namespace detail {
+void make_current(const Context& context);
+} // namespace detail
+
+template <bool = true>
+struct StaticContext {
+    static void set(const Context& context) { detail::make_current(context); }
+    static const Context& get() { return current_context(); }
+};
+
+} // namespace vex

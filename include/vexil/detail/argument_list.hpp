@@ -1,0 +1,44 @@
+// The arguments of one launch. They live in the call, never in the cached kernel.
+#pragma once
+
+#include <vexil/backend/device_vector.hpp>
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace vex::detail {
+
+class argument_list {
+public:
+    enum class kind { value, buffer, shared_memory };
+
+    struct entry {
+        kind what;
+        std::shared_ptr<allocation> memory; ///< of a buffer; null for an empty one
+        std::size_t offset;                 ///< of a value, in values()
+        std::size_t bytes;                  ///< of a value or of shared memory
+    };
+
+    argument_list& add_bytes(const void* value, std::size_t bytes);
+    argument_list& add_shared_memory(std::size_t bytes);
+    argument_list& add(const buffer& memory);
+
+    template <class T>
+        requires std::is_trivially_copyable_v<T>
+    argument_list& add(const T& value) {
+        return add_bytes(std::addressof(value), sizeof(T));
+    }
+
+    const std::vector<entry>& entries() const { return entries_; }
+    const char* values() const { return values_.data(); }
+
+private:
+    argument_list& append(entry next);
+
+    std::vector<entry> entries_;
+    std::string values_;
+};
+
+} // namespace vex::detail

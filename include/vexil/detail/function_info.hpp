@@ -1,0 +1,56 @@
+// The run-time description of a device function.
+#pragma once
+
+#include <vexil/detail/type_info.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace vex::detail {
+
+struct function_info;
+using function_ref = std::shared_ptr<const function_info>;
+
+/// What is known about a binary operator besides its associativity. Without a fact, engines take the
+/// general path.
+struct operator_facts {
+    bool commutes = false;
+    bool is_sum = false; ///< the built-in `+` of an arithmetic type
+};
+
+struct function_info {
+    struct parameter {
+        type_ref type;
+        std::string name;
+    };
+    struct dependency {
+        std::string alias; ///< the name by which the body calls it
+        function_ref function;
+    };
+
+    std::string name;
+    type_ref result;
+    std::vector<parameter> parameters;
+    std::string body;
+    std::string preamble{}; ///< text that goes before the definition
+    std::vector<dependency> dependencies{};
+    operator_facts facts{};
+    digest id{}; ///< set by make_function
+};
+
+function_ref make_function(function_info description);
+
+/// Parameters that `names` does not reach are called prm1, prm2...
+std::vector<function_info::parameter> name_parameters(const std::vector<type_ref>& types,
+                                                      const std::vector<std::string>& names);
+
+enum class standard_operator { sum, minimum, maximum };
+
+/// `minimum` and `maximum` skip NaNs unless there is nothing else.
+function_ref make_operator(standard_operator which, const type_ref& type);
+
+/// Compares with `==`, member by member for structs and tuples.
+function_ref make_equality(const type_ref& type);
+
+} // namespace vex::detail

@@ -1,0 +1,41 @@
+// The compiled primitives that the typed API calls. They need no C++ types, only descriptions of them.
+// All check sizes and devices first, and act as if they read every input before writing any output.
+#pragma once
+
+#include <vexil/detail/term.hpp>
+
+#include <cstddef>
+
+namespace vex::detail {
+
+/// A tuple of targets takes a tuple of values.
+void assign(term target, term value);
+
+/// Folds `init`, if given, and then every item, into `result`, which has the type that `op` is applied to.
+/// Returns false, and leaves `result` alone, if there was nothing to fold. `queues` serve if the input has
+/// no vector.
+bool reduce(term input, const type_ref& type, const function_ref& op, const void* init,
+            const queue_list& queues, void* result);
+
+enum class scan_kind { inclusive, exclusive };
+
+/// Accumulates in the type of `output`, which is also that of `init`. An inclusive scan may have none.
+void scan(scan_kind kind, term input, term output, const function_ref& op, const void* init);
+
+/// Runs of adjacent keys, and the values to fold within each.
+struct keyed_values {
+    term keys;
+    term values;
+    function_ref equal; ///< null for `==`
+    function_ref op;
+};
+
+/// An exclusive scan starts each run from `init`; an inclusive one ignores it.
+void scan_by_key(scan_kind kind, keyed_values input, term output, const void* init);
+
+/// Both return the number of runs. The first resizes the outputs to it; the second throws if they are
+/// smaller.
+std::size_t reduce_by_key(keyed_values input, const term& keys, const term& totals);
+std::size_t reduce_by_key_into(keyed_values input, const term& keys, const term& totals);
+
+} // namespace vex::detail

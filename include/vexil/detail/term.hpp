@@ -1,0 +1,39 @@
+// An expression lowered for the compiled library: its structure, and the data that fills the slots.
+#pragma once
+
+#include <vexil/detail/expr_node.hpp>
+#include <vexil/detail/vector_storage.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace vex::detail {
+
+/// What one slot is bound to. It points to the caller's objects, which outlive the call.
+struct operand {
+    const vector_storage* vector = nullptr;
+    vector_storage* resizable = nullptr; ///< the same vector, if the call may give it a size
+    const void* value = nullptr;         ///< a scalar, or the 64-bit offset of a position
+    std::size_t stride = 0;              ///< bytes between one partition's scalar and the next one's
+    std::size_t length = 0;              ///< the size that a position gives an expression without vectors
+};
+
+struct term {
+    expr structure;
+    std::vector<operand> operands;
+
+    const type_ref& type() const { return structure->type; }
+};
+
+term vector_term(const type_ref& type, const vector_storage& vector);
+term scalar_term(const type_ref& type, const void* value);
+
+/// A scalar that differs by partition: `values` is an array of `type`.
+term per_partition_term(const type_ref& type, const void* values);
+
+term tuple_term(const std::vector<term>& members);
+
+/// Item i is `source[index[i]]`, within each partition.
+term gather_term(const term& index, const term& source);
+
+} // namespace vex::detail

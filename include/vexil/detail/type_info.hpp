@@ -1,0 +1,70 @@
+// The run-time description of a type that device code can name.
+#pragma once
+
+#include <vexil/detail/digest.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace vex::detail {
+
+struct type_info;
+using type_ref = std::shared_ptr<const type_info>;
+
+enum class type_kind {
+    nothing,
+    boolean,
+    signed_integer,
+    unsigned_integer,
+    real,
+    record, ///< a struct whose definition the generator writes
+    tuple,  ///< a record of several vectors' items, which functions receive member by member
+    opaque, ///< a type that the user's program header defines
+    pointer
+};
+
+enum class address_space { global, shared, constant, registers };
+enum class constness { writable, read_only };
+
+struct field_info {
+    std::string name;
+    type_ref type;
+    std::size_t offset = 0;
+    std::vector<std::size_t> extents; ///< array bounds, outermost first; empty for a plain member
+
+    /// The number of items of `type` in the field.
+    std::size_t count() const;
+};
+
+struct type_info {
+    type_kind kind = type_kind::nothing;
+    std::string name; ///< as device code spells it; for a pointer, the qualifiers before the pointee
+    std::size_t size = 0;
+    std::size_t alignment = 1;
+    std::vector<field_info> fields; ///< ordered by offset
+    type_ref pointee;
+    digest id;
+
+    bool is_arithmetic() const {
+        return kind == type_kind::signed_integer || kind == type_kind::unsigned_integer ||
+               kind == type_kind::real;
+    }
+};
+
+type_ref make_scalar_type(type_kind kind, std::size_t size);
+type_ref make_opaque_type(std::string name, std::size_t size, std::size_t alignment);
+type_ref make_pointer_type(type_ref pointee, address_space space, constness access);
+
+/// `name` is the C++ spelling; the device knows the struct by its last component.
+type_ref make_record_type(std::string_view name, std::size_t size, std::size_t alignment,
+                          std::vector<field_info> fields);
+
+/// Members are called m0, m1... and are laid out as a C compiler would.
+type_ref make_tuple_type(const std::vector<type_ref>& members);
+
+/// The type's spelling in device code, in either dialect.
+std::string spelling(const type_info& type);
+
+} // namespace vex::detail

@@ -1,0 +1,97 @@
+// Access to single items of a vector. Each read or write is a blocking transfer.
+#pragma once
+
+#include <vexil/detail/vector_storage.hpp>
+
+#include <array>
+#include <bit>
+#include <compare>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <type_traits>
+
+namespace vex::detail {
+
+/// Stands for one item. `Item` is const if it may only be read.
+template <class Item>
+class item_proxy {
+public:
+    using value_type = std::remove_const_t<Item>;
+
+    item_proxy(const vector_storage& items, std::size_t index) : items_(&items), index_(index) {}
+    item_proxy(const item_proxy&) = default;
+
+    operator value_type() const {
+        std::array<std::byte, sizeof(Item)> bytes{};
+        items_->read(index_, 1, bytes.data(), completion::blocking, items_->shape().queues);
+        return std::bit_cast<value_type>(bytes);
+    }
+
+    const item_proxy& operator=(const value_type& value) const
+        requires(!std::is_const_v<Item>)
+    {
+        items_->write(index_, 1, std::addressof(value), completion::blocking, items_->shape().queues);
+        return *this;
+    }
+
+    const item_proxy& operator=(const item_proxy& other) const { return *this = value_type(other); }
+
+    friend void swap(item_proxy a, item_proxy b) {
+        const value_type kept = a;
+        a = b;
+        b = kept;
+    }
+
+private:
+    const vector_storage* items_;
+    std::size_t index_;
+};
+
+template <class Item>
+class vector_iterator {
+public:
+    using iterator_category = std::random_access_iterator_tag;
+    using value_type = std::remove_const_t<Item>;
+    using difference_type = std::ptrdiff_t;
+    using reference = item_proxy<Item>;
+    using pointer = void;
+
+    vector_iterator() = default;
+    vector_iterator(const vector_storage& items, std::size_t index)
+        : items_(&items), index_(static_cast<difference_type>(index)) {}
+
+    template <class Writable>
+        requires std::same_as<const Writable, Item>
+    vector_iterator(const vector_iterator<Writable>& other)
+        : vector_iterator(other.storage(), other.index()) {}
+
+    const vector_storage& storage() const { return *items_; }
+    std::size_t index() const { return static_cast<std::size_t>(index_); }
+
+    reference operator*() const { return {*items_, index()}; }
+    reference operator[](difference_type offset) const { return *(*this + offset); }
+
+    vector_iterator& operator+=(difference_type offset) {
+        index_ += offset;
+        return *this;
+    }
+    vector_iterator& operator-=(difference_type offset) { return *this += -offset; }
+    vector_iterator& operator++() { return *this += 1; }
+    vector_iterator& operator--() { return *this -= 1; }
+    vector_iterator operator++(int) { return (*this += 1) - 1; }
+    vector_iterator operator--(int) { return (*this -= 1) + 1; }
+
+    friend vector_iterator operator+(vector_iterator at, difference_type offset) { return at += offset; }
+    friend vector_iterator operator+(difference_type offset, vector_iterator at) { return at += offset; }
+    friend vector_iterator operator-(vector_iterator at, difference_type offset) { return at -= offset; }
+    friend difference_type operator-(vector_iterator a, vector_iterator b) { return a.index_ - b.index_; }
+    friend bool operator==(vector_iterator a, vector_iterator b) { return a.index_ == b.index_; }
+    friend auto operator<=>(vector_iterator a, vector_iterator b) { return a.index_ <=> b.index_; }
+
+private:
+    const vector_storage* items_ = nullptr;
+    difference_type index_ = 0;
+};
+
+} // namespace vex::detail

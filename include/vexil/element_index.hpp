@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vexil/expression.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace vex {
+
+namespace detail {
+
+struct position : leaf<node_kind::position, std::size_t> {
+    void collect(std::vector<operand>& operands) const {
+        operands.push_back({.value = &offset, .length = length});
+    }
+
+    std::uint64_t offset;
+    std::size_t length;
+};
+
+} // namespace detail
+
+/// The item's position in the whole vector, plus `offset`. `length` gives a size to an expression that has
+/// no vector.
+inline const detail::position element_index(std::size_t offset = 0, std::size_t length = 0) {
+    return {{}, offset, length};
+}
+
+} // namespace vex

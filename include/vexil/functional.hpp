@@ -1,0 +1,45 @@
+// The standard operators of reductions and scans, as dual functors.
+#pragma once
+
+#include <vexil/function.hpp>
+
+#include <functional>
+
+namespace vex {
+
+namespace detail {
+
+template <standard_operator Which, class T>
+struct standard_function : UserFunction<standard_function<Which, T>, T(T, T)> {
+    static const function_ref& description() {
+        static const immortal<function_ref> function{make_operator(Which, type_of<T>())};
+        return *function;
+    }
+};
+
+/// A type that the device can add without being told how.
+template <class T>
+concept addable = device_number<T> || named_by_user<T>;
+
+} // namespace detail
+
+template <detail::addable T>
+struct plus : std::plus<T> {
+    detail::standard_function<detail::standard_operator::sum, T> device;
+};
+
+/// Skips NaNs unless there is nothing else.
+template <detail::device_number T>
+struct minimum {
+    detail::standard_function<detail::standard_operator::minimum, T> device;
+    T operator()(T a, T b) const { return b < a || a != a ? b : a; }
+};
+
+/// Skips NaNs unless there is nothing else.
+template <detail::device_number T>
+struct maximum {
+    detail::standard_function<detail::standard_operator::maximum, T> device;
+    T operator()(T a, T b) const { return b > a || a != a ? b : a; }
+};
+
+} // namespace vex

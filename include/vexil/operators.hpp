@@ -1,0 +1,161 @@
+// The operators of expressions. Types follow C's rules: `2 * ints / 3` stays integral.
+#pragma once
+
+#include <vexil/expression.hpp>
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+namespace vex {
+
+namespace detail {
+
+/// A VEX_STRUCT's host operators do not reach the device.
+template <class E>
+concept operator_argument = expression_or_scalar<E> && !described_struct<value_t<E>>;
+
+template <class Left, class Right>
+concept operator_arguments =
+    (expression<Left> || expression<Right>) && operator_argument<Left> && operator_argument<Right>;
+
+/// Anything converts to this, more weakly than to any other parameter. Deleted overloads take it, so that a
+/// mistake gets one short error in place of a list of candidates.
+struct not_a_vector_or_scalar_that_this_operator_accepts {
+    template <class T>
+    not_a_vector_or_scalar_that_this_operator_accepts(const T&);
+};
+
+} // namespace detail
+
+#define VEXIL_BINARY_OPERATOR(op)                                                                      \
+    template <class Left, class Right>                                                                 \
+        requires detail::operator_arguments<Left, Right> &&                                            \
+                 requires(detail::value_t<Left> a, detail::value_t<Right> b) { a op b; }               \
+    decltype(auto) operator op(const Left& left, const Right& right) {                                 \
+        using result =                                                                                 \
+            decltype(std::declval<detail::value_t<Left>>() op std::declval<detail::value_t<Right>>()); \
+        return detail::apply_to<detail::storable_t<result>,                                            \
+                                detail::operation<detail::node_kind::infix, #op>>(left, right);        \
+    }
+
+#define VEXIL_COMPOUND_OPERATOR(op)                                                                \
+    template <detail::lvalue_expression Target, class Value>                                       \
+        requires requires(Target& target, const Value& value) { target = target op value; }        \
+    const std::remove_reference_t<Target>& operator op##=(Target && target, const Value & value) { \
+        return target = target op value;                                                           \
+    }
+
+#define VEXIL_REJECT_OTHER_OPERANDS(op)                                                                \
+    template <expression Left>                                                                         \
+    void operator op(const Left&, detail::not_a_vector_or_scalar_that_this_operator_accepts) = delete; \
+    template <expression Right>                                                                        \
+    void operator op(detail::not_a_vector_or_scalar_that_this_operator_accepts, const Right&) = delete;
+
+#define VEXIL_ARITHMETIC_OPERATOR(op) \
+    VEXIL_BINARY_OPERATOR(op) VEXIL_COMPOUND_OPERATOR(op) VEXIL_REJECT_OTHER_OPERANDS(op)
+
+#define VEXIL_PREFIX_OPERATOR(op)                                                                    \
+    template <expression E>                                                                          \
+        requires detail::operator_argument<E> && requires(detail::value_t<E> a) { op a; }            \
+    decltype(auto) operator op(const E& operand) {                                                   \
+        using result = detail::storable_t<decltype(op std::declval<detail::value_t<E>>())>;          \
+        return detail::apply_to<result, detail::operation<detail::node_kind::prefix, #op>>(operand); \
+    }
+
+#define VEXIL_STEP_OPERATOR(op)                                                                          \
+    template <detail::lvalue_expression E>                                                               \
+    decltype(auto) operator op(E&& target) {                                                             \
+        return detail::apply_to<detail::value_t<E>, detail::operation<detail::node_kind::prefix, #op>>(  \
+            target);                                                                                     \
+    }                                                                                                    \
+    template <detail::lvalue_expression E>                                                               \
+    decltype(auto) operator op(E&& target, int) {                                                        \
+        return detail::apply_to<detail::value_t<E>, detail::operation<detail::node_kind::postfix, #op>>( \
+            target);                                                                                     \
+    }
+
+VEXIL_ARITHMETIC_OPERATOR(+)
+VEXIL_ARITHMETIC_OPERATOR(-)
+VEXIL_ARITHMETIC_OPERATOR(*)
+VEXIL_ARITHMETIC_OPERATOR(/)
+VEXIL_ARITHMETIC_OPERATOR(%)
+VEXIL_ARITHMETIC_OPERATOR(&)
+VEXIL_ARITHMETIC_OPERATOR(|)
+VEXIL_ARITHMETIC_OPERATOR(^)
+VEXIL_BINARY_OPERATOR(<<)
+VEXIL_BINARY_OPERATOR(>>)
+VEXIL_COMPOUND_OPERATOR(<<)
+VEXIL_COMPOUND_OPERATOR(>>)
+VEXIL_BINARY_OPERATOR(<)
+VEXIL_BINARY_OPERATOR(>)
+VEXIL_BINARY_OPERATOR(<=)
+VEXIL_BINARY_OPERATOR(>=)
+VEXIL_BINARY_OPERATOR(==)
+VEXIL_BINARY_OPERATOR(!=)
+VEXIL_BINARY_OPERATOR(&&)
+VEXIL_BINARY_OPERATOR(||)
+VEXIL_PREFIX_OPERATOR(+)
+VEXIL_PREFIX_OPERATOR(-)
+VEXIL_PREFIX_OPERATOR(!)
+VEXIL_PREFIX_OPERATOR(~)
+VEXIL_STEP_OPERATOR(++)
+VEXIL_STEP_OPERATOR(--)
+
+#undef VEXIL_BINARY_OPERATOR
+#undef VEXIL_COMPOUND_OPERATOR
+#undef VEXIL_REJECT_OTHER_OPERANDS
+#undef VEXIL_ARITHMETIC_OPERATOR
+#undef VEXIL_PREFIX_OPERATOR
+#undef VEXIL_STEP_OPERATOR
+
+template <expression E>
+    requires std::is_pointer_v<detail::value_t<E>>
+decltype(auto) operator*(const E& pointer) {
+    return detail::dereference<detail::node_kind::prefix, "*", detail::value_t<E>>(pointer);
+}
+
+namespace detail {
+
+using address_operation = operation<node_kind::prefix, "&">;
+
+template <class Vector>
+using item_pointer_t = std::conditional_t<std::is_const_v<Vector>, const typename Vector::value_type*,
+                                          typename Vector::value_type*>;
+
+/// `&x`: in an expression, the address of the current item; in host code, the address of the vector.
+template <class Vector>
+struct vector_address : node<item_pointer_t<Vector>, address_operation, vector_ref<Vector>> {
+    explicit vector_address(Vector* items) : vector_address::node(std::in_place, vector_ref<Vector>(items)) {}
+
+    operator Vector*() const { return std::get<0>(this->children).target; }
+    Vector* operator->() const { return *this; }
+};
+
+} // namespace detail
+
+template <class Value, class Operation, class... Children>
+    requires Operation::is_lvalue
+decltype(auto) operator&(const detail::node<Value, Operation, Children...>& target) {
+    return detail::apply_to<Value*, detail::address_operation>(target);
+}
+
+/// Item by item, `condition ? then : otherwise`.
+template <expression_or_scalar Condition, expression_or_scalar Then, expression_or_scalar Otherwise>
+    requires detail::device_number<detail::value_t<Condition>> &&
+             std::common_with<detail::value_t<Then>, detail::value_t<Otherwise>>
+decltype(auto) if_else(const Condition& condition, const Then& then, const Otherwise& otherwise) {
+    using result = std::common_type_t<detail::value_t<Then>, detail::value_t<Otherwise>>;
+    return detail::apply_to<result, detail::operation<detail::node_kind::select>>(condition, then, otherwise);
+}
+
+/// Converts each item, as a C cast does.
+template <detail::device_value T, detail::expression_of<T> E>
+decltype(auto) cast(const E& value) {
+    if constexpr (std::same_as<T, bool>)
+        return detail::as_node(value) != 0;
+    else
+        return detail::apply_to<T, detail::operation<detail::node_kind::cast>>(value);
+}
+
+} // namespace vex

@@ -1,0 +1,25 @@
+// How a vector is shared among devices.
+#pragma once
+
+#include <vexil/backend/command_queue.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace vex {
+
+/// The offsets at which each queue's contiguous share of `size` items begins, then `size`. Shares follow the
+/// queues' weights. Inner boundaries are multiples of 16, so a share may be empty.
+std::vector<std::size_t> partition(std::size_t size, const std::vector<backend::command_queue>& queues);
+
+/// Sets the function that weighs a queue. Each queue is weighed once, when it first shares a vector, so
+/// vectors of one size on one list of queues always agree.
+void set_partitioning(std::function<double(const backend::command_queue&)> weight);
+
+double equal_weights(const backend::command_queue& queue);
+
+/// The default weight: an estimate from the device's properties. Nothing is timed, so results repeat.
+double device_vector_perf(const backend::command_queue& queue);
+
+} // namespace vex

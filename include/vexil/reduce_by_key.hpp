@@ -1,0 +1,59 @@
+// One output per run of adjacent equal keys: the run's first key, and the fold of its values.
+// Keys are an expression or a tuple of them. All forms block, and return the number of runs.
+#pragma once
+
+#include <vexil/detail/keys.hpp>
+#include <vexil/detail/primitives.hpp>
+#include <vexil/functional.hpp>
+#include <vexil/vector.hpp>
+
+#include <cstddef>
+
+namespace vex {
+
+namespace detail {
+
+using run_reducer = std::size_t (*)(keyed_values, const term&, const term&);
+
+template <class Equal, class Op, class Keys, class E, class RunKeys, class T>
+std::size_t reduce_runs(run_reducer reducer, const Keys& keys, const E& values, RunKeys& run_keys,
+                        vector<T>& totals) {
+    return with_keyed_values<Equal, Op>(keys, values, [&](keyed_values input) {
+        return reducer(std::move(input), lower_columns(as_columns(run_keys)), lower(as_node(totals)));
+    });
+}
+
+} // namespace detail
+
+/// Resizes the outputs to the number of runs. To do that in one pass it gives them room for one run per
+/// item, which they may keep; reduce_by_key_into needs no such room.
+template <detail::columns Keys, detail::addable T, detail::expression_of<T> E,
+          detail::vectors_for_keys<Keys> RunKeys>
+std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals) {
+    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::reduce_by_key, keys, values,
+                                                                  run_keys, totals);
+}
+
+template <detail::columns Keys, class T, detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
+          detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals,
+                          const Equal&, const Op&) {
+    return detail::reduce_runs<Equal, Op>(detail::reduce_by_key, keys, values, run_keys, totals);
+}
+
+/// Writes to the front of outputs that the caller has sized, and throws if they are too small.
+template <detail::columns Keys, detail::addable T, detail::expression_of<T> E,
+          detail::vectors_for_keys<Keys> RunKeys>
+std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals) {
+    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::reduce_by_key_into, keys, values,
+                                                                  run_keys, totals);
+}
+
+template <detail::columns Keys, class T, detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
+          detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals,
+                               const Equal&, const Op&) {
+    return detail::reduce_runs<Equal, Op>(detail::reduce_by_key_into, keys, values, run_keys, totals);
+}
+
+} // namespace vex

@@ -1,0 +1,126 @@
+// The host types that device code can use, and their names there.
+#pragma once
+
+#include <vexil/detail/immortal.hpp>
+#include <vexil/detail/type_info.hpp>
+
+// Khronos' own default, stated here because its header prints a notice otherwise.
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#include <CL/cl_platform.h>
+
+#include <concepts>
+#include <string>
+#include <type_traits>
+
+using uint = unsigned int;
+using uchar = unsigned char;
+
+/// Makes argument-dependent lookup search the global namespace for VEX_STRUCT declarations.
+struct vexil_global_namespace {};
+
+namespace vex {
+
+/// Specialise with a static `get()` to name a type that the program header defines on the device.
+template <class T, class Enable = void>
+struct type_name_impl {};
+
+/// True for the types that a kernel takes by value. Naming a type is enough for Vexil.
+template <class T>
+struct is_cl_native : std::is_arithmetic<T> {};
+
+template <class T>
+struct cl_scalar_of {
+    using type = T;
+};
+
+// Pointers into each address space, for parameter lists. A plain `T*` is global.
+template <class T>
+struct global_ptr {};
+template <class T>
+struct shared_ptr {};
+template <class T>
+struct constant_ptr {};
+template <class T>
+struct regstr_ptr {};
+
+namespace detail {
+
+template <class T>
+struct struct_tag : vexil_global_namespace {};
+
+template <class T>
+concept device_number =
+    (std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double>;
+
+template <class T>
+concept described_struct = requires { vexil_describe_struct(struct_tag<T>{}); };
+
+template <class T>
+concept named_by_user = requires { type_name_impl<T>::get(); };
+
+/// A type whose values can be kernel arguments.
+template <class T>
+concept device_value = device_number<T> || described_struct<T> || named_by_user<T>;
+
+template <class T>
+const type_ref& type_of();
+
+template <class T, address_space Space>
+struct pointer_description {
+    static type_ref make() {
+        return make_pointer_type(type_of<std::remove_const_t<T>>(), Space,
+                                 std::is_const_v<T> ? constness::read_only : constness::writable);
+    }
+};
+
+template <class T>
+struct type_description {
+    static type_ref make() {
+        if constexpr (std::is_void_v<T>) {
+            return make_scalar_type(type_kind::nothing, 0);
+        } else if constexpr (std::same_as<T, bool>) {
+            return make_scalar_type(type_kind::boolean, 1);
+        } else if constexpr (device_number<T>) {
+            constexpr bool is_signed = std::is_signed_v<T> || std::same_as<T, char>;
+            constexpr type_kind integer = is_signed ? type_kind::signed_integer : type_kind::unsigned_integer;
+            return make_scalar_type(std::integral<T> ? integer : type_kind::real, sizeof(T));
+        } else if constexpr (described_struct<T>) {
+            return vexil_describe_struct(struct_tag<T>{});
+        } else if constexpr (named_by_user<T>) {
+            return make_opaque_type(type_name_impl<T>::get(), sizeof(T), alignof(T));
+        } else {
+            static_assert(std::is_enum_v<T>,
+                          "the device does not know this type: declare it with VEX_STRUCT");
+            return type_of<std::underlying_type_t<T>>();
+        }
+    }
+};
+
+template <class T>
+struct type_description<T*> : pointer_description<T, address_space::global> {};
+template <class T>
+struct type_description<global_ptr<T>> : pointer_description<T, address_space::global> {};
+template <class T>
+struct type_description<shared_ptr<T>> : pointer_description<T, address_space::shared> {};
+template <class T>
+struct type_description<constant_ptr<T>> : pointer_description<T, address_space::constant> {};
+template <class T>
+struct type_description<regstr_ptr<T>> : pointer_description<T, address_space::registers> {};
+
+template <class T>
+const type_ref& type_of() {
+    static const immortal<type_ref> type{type_description<std::remove_cvref_t<T>>::make()};
+    return *type;
+}
+
+} // namespace detail
+
+/// The spelling of `T` in device code. Integers are spelled by width: `long long` is `long`.
+template <class T>
+std::string type_name() {
+    return detail::spelling(*detail::type_of<T>());
+}
+
+} // namespace vex

@@ -1,0 +1,187 @@
+// A vector whose items live on one or more devices.
+#pragma once
+
+#include <vexil/context.hpp>
+#include <vexil/detail/vector_iterator.hpp>
+#include <vexil/detail/vector_storage.hpp>
+#include <vexil/error.hpp>
+#include <vexil/expression.hpp>
+#include <vexil/operators.hpp>
+#include <vexil/partition.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace vex {
+
+namespace detail {
+
+/// A size as a first parameter. A plain size_t would accept a Context, which converts to bool.
+struct item_count {
+    item_count(std::size_t items) : value(items) {}
+    std::size_t value;
+};
+
+} // namespace detail
+
+/// Each queue holds a contiguous partition. Operations are queued in order; those that return data wait.
+template <class T>
+class vector : public expression_base {
+    static_assert(std::is_trivially_copyable_v<T>, "the items of a vex::vector must be trivially copyable");
+    static_assert(!std::same_as<T, bool>, "devices cannot store bool: use vex::vector<char>");
+
+    using queues = std::vector<backend::command_queue>;
+    static constexpr backend::mem_flags read_write = backend::MEM_READ_WRITE;
+
+public:
+    using value_type = T;
+    using size_type = std::size_t;
+    using element = detail::item_proxy<T>;
+    using iterator = detail::vector_iterator<T>;
+    using const_iterator = detail::vector_iterator<const T>;
+
+    /// Has no queues. As the target of an operation it takes the size and queues of the source.
+    vector() = default;
+
+    /// Without host data the contents are unspecified.
+    vector(const queues& on, std::size_t size, const T* host = nullptr,
+           backend::mem_flags flags = read_write) {
+        resize(on, size, host, flags);
+    }
+
+    vector(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
+        : vector(on, host.size(), host.data(), flags) {}
+
+    // On the current context.
+    explicit vector(detail::item_count size, const T* host = nullptr, backend::mem_flags flags = read_write)
+        : vector(current_context(), size.value, host, flags) {}
+    vector(const std::vector<T>& host, backend::mem_flags flags = read_write)
+        : vector(current_context(), host, flags) {}
+
+    /// Shares the first `size` items of a buffer; 0 means all of it.
+    vector(const backend::command_queue& queue, const backend::device_vector<T>& items,
+           std::size_t size = 0) {
+        const std::size_t count = size == 0 ? items.size() : size;
+        storage_.adopt(detail::layout::share({queue}, count), {items});
+    }
+
+    vector(const vector& other) : expression_base() { storage_.copy_from(other.storage_); }
+    vector(vector&& other) noexcept { swap(other); }
+
+    /// Takes the size and queues of the expression.
+    template <expression E>
+        requires detail::expression_of<E, T>
+    vector(const E& value) {
+        *this = value;
+    }
+
+    /// One kernel evaluates the expression. The sizes must match.
+    template <detail::expression_of<T> E>
+    const vector& operator=(const E& value) {
+        detail::assign(detail::lower(detail::as_node(*this)), detail::lower(detail::as_node(value)));
+        return *this;
+    }
+
+    /// Item by item, like any other expression: it never resizes a vector that has queues.
+    const vector& operator=(const vector& other) {
+        if (nparts() == 0)
+            storage_.copy_from(other.storage_);
+        else if (this != std::addressof(other))
+            operator= <vector>(other);
+        return *this;
+    }
+
+    const vector& operator=(vector&& other) noexcept {
+        swap(other);
+        return *this;
+    }
+
+    // All forms of resize discard the contents.
+    void resize(const queues& on, std::size_t size, const T* host = nullptr,
+                backend::mem_flags flags = read_write) {
+        storage_.allocate(detail::layout::share(on, size), host, flags);
+    }
+    void resize(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write) {
+        resize(on, host.size(), host.data(), flags);
+    }
+    void resize(detail::item_count size, const T* host = nullptr, backend::mem_flags flags = read_write) {
+        resize(current_context(), size.value, host, flags);
+    }
+    void resize(const vector& other, backend::mem_flags flags = read_write) {
+        storage_.copy_from(other.storage_, flags);
+    }
+
+    /// Writes zeros. The size stays.
+    void clear() { storage_.fill_zero(); }
+
+    void swap(vector& other) noexcept { std::swap(storage_, other.storage_); }
+
+    std::size_t size() const { return storage_.size(); }
+    std::size_t nparts() const { return storage_.shape().parts(); }
+    std::size_t part_size(std::size_t d) const { return storage_.shape().part_size(d); }
+    std::size_t part_start(std::size_t d) const { return partition().at(d); }
+    const std::vector<std::size_t>& partition() const { return storage_.shape().offsets; }
+    const queues& queue_list() const { return storage_.shape().queues; }
+
+    /// The buffer of one partition.
+    backend::device_vector<T>& operator()(std::size_t d = 0) {
+        return static_cast<backend::device_vector<T>&>(storage_.part(d));
+    }
+    const backend::device_vector<T>& operator()(std::size_t d = 0) const {
+        return static_cast<const backend::device_vector<T>&>(storage_.part(d));
+    }
+
+    auto map(std::size_t d = 0) { return (*this)(d).map(queue_list().at(d)); }
+    auto map(std::size_t d = 0) const { return (*this)(d).map(queue_list().at(d)); }
+
+    /// The same memory as items of another type.
+    template <class U>
+    vector<U> reinterpret() const {
+        vector<U> view;
+        view.storage().alias(storage_);
+        return view;
+    }
+
+    element operator[](std::size_t index) { return {storage_, index}; }
+    detail::item_proxy<const T> operator[](std::size_t index) const { return {storage_, index}; }
+    element at(std::size_t index) { return (*this)[checked(index)]; }
+    detail::item_proxy<const T> at(std::size_t index) const { return (*this)[checked(index)]; }
+
+    iterator begin() { return {storage_, 0}; }
+    iterator end() { return {storage_, size()}; }
+    const_iterator begin() const { return {storage_, 0}; }
+    const_iterator end() const { return {storage_, size()}; }
+
+    /// The address of each item, in an expression. It also converts to a pointer to this vector.
+    const detail::vector_address<vector> operator&() { return detail::vector_address<vector>(this); }
+    const detail::vector_address<const vector> operator&() const {
+        return detail::vector_address<const vector>(this);
+    }
+
+    detail::vector_storage& storage() { return storage_; }
+    const detail::vector_storage& storage() const { return storage_; }
+
+private:
+    static std::shared_ptr<detail::buffer> make_handle() {
+        return std::make_shared<backend::device_vector<T>>();
+    }
+
+    std::size_t checked(std::size_t index) const {
+        if (index < size()) return index;
+        throw std::out_of_range("vector::at: index " + std::to_string(index) + " but only " +
+                                std::to_string(size()) + " items");
+    }
+
+    detail::vector_storage storage_{sizeof(T), make_handle};
+};
+
+template <class T>
+void swap(vector<T>& a, vector<T>& b) noexcept {
+    a.swap(b);
+}
+
+} // namespace vex
