@@ -1,0 +1,46 @@
+set(VEXIL_PEER_FLAGS "-O3;-march=native" CACHE STRING "Compiler flags of the CPU peers")
+set(VEXIL_PEER_CUDA_ARCHITECTURES 90 CACHE STRING "Architectures that nvcc builds the GPU peers for")
+
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(benchmark_harness STATIC
+    harness/parallel.cpp
+    harness/program.cpp
+    harness/race.cpp
+    harness/report.cpp
+    harness/suite.cpp
+    harness/workloads.cpp
+    libraries/vexil.cpp)
+target_include_directories(benchmark_harness PUBLIC .)
+target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
+
+if(TARGET Vexil::OpenCL)
+    find_package(TBB REQUIRED)
+
+    add_library(cpu_peers OBJECT libraries/boost_compute.cpp libraries/parallel_std.cpp libraries/serial.cpp)
+    # -fopenmp-simd lets the unsequenced policies vectorise.
+    target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS} -fopenmp-simd)
+    target_compile_definitions(cpu_peers PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    target_link_libraries(cpu_peers PRIVATE benchmark_harness OpenCL::OpenCL TBB::tbb)
+
+    add_executable(cpu_benchmark cpu_benchmark.cpp)
+    target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::OpenCL)
+endif()
+
+if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
+    set(CMAKE_CUDA_ARCHITECTURES ${VEXIL_PEER_CUDA_ARCHITECTURES})
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+    enable_language(CUDA)
+
+    add_executable(gpu_benchmark gpu_benchmark.cpp libraries/cub.cu libraries/plain_cuda.cu libraries/thrust.cu)
+    # CMake knows nvcc's flag for C++20 only from 3.25.2.
+    target_compile_options(gpu_benchmark PRIVATE
+        "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>"
+        "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${VEXIL_WARNINGS_AS_ERRORS}>>:-Werror=all-warnings>")
+    target_link_libraries(gpu_benchmark PRIVATE benchmark_harness Vexil::CUDA)
+    if(TARGET Vexil::OpenCL)
+        target_link_libraries(gpu_benchmark PRIVATE Vexil::OpenCL)
+    endif()
+endif()

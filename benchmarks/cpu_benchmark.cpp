@@ -1,0 +1,32 @@
+// Vexil on the host's cores, beside Boost.Compute, TBB and serial code.
+#include "harness/program.hpp"
+#include "libraries/libraries.hpp"
+
+#include <vexil/context.hpp>
+
+#include <iostream>
+#include <optional>
+#include <string>
+
+namespace {
+
+std::optional<bench::lineup> line_up() {
+    const vex::Context cpu(vex::Filter::CPU && vex::Filter::Count(1));
+    if (cpu.empty()) {
+        std::cerr << "No OpenCL device is a CPU. PoCL provides one (Debian: pocl-opencl-icd).\n";
+        return std::nullopt;
+    }
+    const vex::device device = cpu.device(0);
+    return bench::lineup{device.name() + ", " + std::to_string(device.multiprocessor_count()) + " threads",
+                         {bench::vexil_library("Vexil", cpu.context(0)), bench::parallel_std_library(),
+                          bench::boost_compute_library(device.name()), bench::serial_library()}};
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return bench::run({.summary = "Times Vexil on the CPU, beside its peers, and checks every result.",
+                       .log2_sizes = {24, 26},
+                       .line_up = line_up},
+                      argc, argv);
+}

@@ -1,0 +1,57 @@
+// Vexil on an NVIDIA GPU, through CUDA and through OpenCL, beside CUB, Thrust and plain CUDA.
+#include "harness/program.hpp"
+#include "libraries/libraries.hpp"
+
+#include <vexil/context.hpp>
+#include <vexil/error.hpp>
+
+#include <malloc.h>
+
+#include <iostream>
+#include <optional>
+#include <string>
+
+namespace {
+
+/// If there is none, says why.
+std::optional<vex::backend::context> first_nvidia_gpu(const vex::backend::driver& driver,
+                                                      const std::string& api) try {
+    const vex::Context gpu(driver,
+                           vex::Filter::GPU && vex::Filter::Vendor("NVIDIA") && vex::Filter::Count(1));
+    vex::precondition(gpu, "it has no NVIDIA GPU");
+    return gpu.context(0);
+} catch (const vex::error& failure) {
+    std::cerr << api << " is left out: " << failure.what() << '\n';
+    return std::nullopt;
+}
+
+std::optional<bench::lineup> line_up() {
+    const auto cuda = first_nvidia_gpu(vex::backend::cuda(), "CUDA");
+    if (!cuda) return std::nullopt;
+
+    bench::lineup field{cuda->device().name(), {bench::vexil_library("Vexil CUDA", *cuda)}};
+#ifdef VEXCL_BACKEND_OPENCL
+    if (const auto opencl = first_nvidia_gpu(vex::backend::opencl(), "OpenCL"))
+        field.libraries.push_back(bench::vexil_library("Vexil OpenCL", *opencl));
+#endif
+    field.libraries.push_back(bench::cub_library());
+    field.libraries.push_back(bench::thrust_library());
+    field.libraries.push_back(bench::plain_cuda_library());
+    return field;
+}
+
+/// Results come back a gigabyte at a time. Faulting in new pages for each would take most of the run.
+void keep_freed_host_memory() {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    keep_freed_host_memory();
+    return bench::run({.summary = "Times Vexil on an NVIDIA GPU, beside its peers, and checks every result.",
+                       .log2_sizes = {28, 24, 20, 16},
+                       .line_up = line_up},
+                      argc, argv);
+}

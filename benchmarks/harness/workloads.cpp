@@ -1,0 +1,71 @@
+// Every item of every result is checked, exactly. Scans are checked by induction on the item before, which
+// needs no reference array and runs in parallel.
+#include "harness/workloads.hpp"
+
+#include "harness/parallel.hpp"
+
+#include <numeric>
+
+namespace bench {
+
+namespace {
+
+bool starts_run(const std::uint32_t* keys, std::size_t i) {
+    return i == 0 || keys[i] != keys[i - 1];
+}
+
+} // namespace
+
+bool copy::is_right(const host_array<float>& y) const {
+    const float* xs = x.host().data();
+    return y.size() == x.size() && all_indices(y.size(), [&](std::size_t i) { return y[i] == xs[i]; });
+}
+
+bool saxpy::is_right(const host_array<float>& y) const {
+    const float* xs = x.host().data();
+    const float* zs = z.host().data();
+    return y.size() == x.size() &&
+           all_indices(y.size(), [&](std::size_t i) { return y[i] == xs[i] + 2 * zs[i]; });
+}
+
+bool sum::is_right(const host_array<float>& total) const {
+    return total[0] == std::reduce(x.host().begin(), x.host().end());
+}
+
+template <class T>
+bool scan<T>::is_right(const host_array<T>& y) const {
+    const T* xs = x.host().data();
+    return y.size() == x.size() &&
+           all_indices(y.size(), [&](std::size_t i) { return y[i] == (i == 0 ? xs[i] : y[i - 1] + xs[i]); });
+}
+
+template struct scan<std::uint32_t>;
+template struct scan<float>;
+template struct scan<std::uint64_t>;
+template struct scan<double>;
+
+bool scan_by_key::is_right(const host_array<float>& y) const {
+    const std::uint32_t* ks = keys.host().data();
+    const float* vs = values.host().data();
+    return y.size() == keys.size() && all_indices(y.size(), [&](std::size_t i) {
+               return y[i] == (starts_run(ks, i) ? vs[i] : y[i - 1] + vs[i]);
+           });
+}
+
+bool reduce_by_key::is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
+                             const host_array<std::uint32_t>& count) const {
+    if (count[0] != runs() || run_keys.size() != runs() || totals.size() != runs()) return false;
+
+    const std::uint32_t* ks = keys.host().data();
+    const float* vs = values.host().data();
+    return all_indices(keys.size(), [&, size = keys.size()](std::size_t first) {
+        if (!starts_run(ks, first)) return true;
+        const std::uint32_t run = ks[first];
+        float total = 0;
+        for (std::size_t i = first; i < size && ks[i] == run; ++i)
+            total += vs[i];
+        return run_keys[run] == run && totals[run] == total;
+    });
+}
+
+} // namespace bench

@@ -1,0 +1,78 @@
+// Device memory and the stream that the CUDA peers share.
+#pragma once
+
+#include "harness/contender.hpp"
+#include "harness/host_array.hpp"
+#include "harness/input.hpp"
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+
+namespace bench {
+
+inline void check(cudaError_t status) {
+    if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+inline cudaStream_t stream() {
+    static const cudaStream_t only = [] {
+        cudaStream_t created = nullptr;
+        check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking));
+        return created;
+    }();
+    return only;
+}
+
+/// Checks the status of a call that queued work, then waits for the work.
+inline void complete(cudaError_t queued) {
+    check(queued);
+    check(cudaStreamSynchronize(stream()));
+}
+
+/// A shared handle: copies refer to the same items.
+template <class T>
+class cuda_array {
+public:
+    explicit cuda_array(std::size_t size) : size_(size) {
+        void* memory = nullptr;
+        check(cudaMalloc(&memory, bytes()));
+        memory_.reset(memory, cudaFree);
+    }
+
+    explicit cuda_array(const host_array<T>& host) : cuda_array(host.size()) {
+        complete(cudaMemcpyAsync(data(), host.data(), bytes(), cudaMemcpyHostToDevice, stream()));
+    }
+
+    T* data() const { return static_cast<T*>(memory_.get()); }
+    std::size_t bytes() const { return size_ * sizeof(T); }
+
+    /// All ones is a NaN, or the largest unsigned integer.
+    void poison() const { complete(cudaMemsetAsync(data(), 0xff, bytes(), stream())); }
+
+    host_array<T> read() const {
+        host_array<T> host(size_);
+        complete(cudaMemcpyAsync(host.data(), data(), bytes(), cudaMemcpyDeviceToHost, stream()));
+        return host;
+    }
+
+private:
+    std::shared_ptr<void> memory_;
+    std::size_t size_;
+};
+
+template <class T>
+const T* on_device(const input<T>& items) {
+    return items.copy_in("CUDA runtime", [](const host_array<T>& host) { return cuda_array<T>(host); })
+        .data();
+}
+
+/// The peers are fastest with 32-bit counts.
+template <class T>
+int count_of(const input<T>& items) {
+    return static_cast<int>(items.size());
+}
+
+} // namespace bench

@@ -1,0 +1,27 @@
+// The libraries that can be measured. Each is in a file of its own, built with the compiler and flags it
+// needs.
+#pragma once
+
+#include "harness/contender.hpp"
+
+#include <string>
+
+namespace vex::backend {
+class context;
+} // namespace vex::backend
+
+namespace bench {
+
+library vexil_library(const std::string& name, const vex::backend::context& context);
+
+// On the host's cores.
+library boost_compute_library(const std::string& device_name);
+library parallel_std_library();
+library serial_library();
+
+// On the first CUDA device.
+library cub_library();
+library thrust_library();
+library plain_cuda_library();
+
+} // namespace bench

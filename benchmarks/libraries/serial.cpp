@@ -1,0 +1,68 @@
+// What one would write without a library.
+#include "libraries/libraries.hpp"
+
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+
+namespace bench {
+
+namespace {
+
+struct entries {
+    contender operator()(const copy& work) const {
+        const host_array<float> x = work.x.host();
+        const host_array<float> y(x.size());
+        return make_contender(work, [=] { std::memcpy(y.data(), x.data(), x.size() * sizeof(float)); }, y);
+    }
+
+    template <class T>
+    contender operator()(const scan<T>& work) const {
+        const host_array<T> x = work.x.host();
+        const host_array<T> y(x.size());
+        return make_contender(work, [=] { std::inclusive_scan(x.begin(), x.end(), y.begin()); }, y);
+    }
+
+    contender operator()(const scan_by_key& work) const {
+        const host_array<std::uint32_t> keys = work.keys.host();
+        const host_array<float> values = work.values.host();
+        const host_array<float> y(keys.size());
+        const auto call = [=] {
+            float total = y[0] = values[0];
+            for (std::size_t i = 1; i < keys.size(); ++i) {
+                total = keys[i] == keys[i - 1] ? total + values[i] : values[i];
+                y[i] = total;
+            }
+        };
+        return make_contender(work, call, y);
+    }
+
+    contender operator()(const reduce_by_key& work) const {
+        const host_array<std::uint32_t> keys = work.keys.host();
+        const host_array<float> values = work.values.host();
+        const host_array<std::uint32_t> run_keys(work.runs());
+        const host_array<float> totals(work.runs());
+        const host_array<std::uint32_t> count(1);
+        const auto call = [=] {
+            std::uint32_t runs = 0;
+            for (std::size_t i = 0; i < keys.size(); ++runs) {
+                const std::uint32_t key = keys[i];
+                float total = 0;
+                for (; i < keys.size() && keys[i] == key; ++i)
+                    total += values[i];
+                run_keys[runs] = key;
+                totals[runs] = total;
+            }
+            count[0] = runs;
+        };
+        return make_contender(work, call, run_keys, totals, count);
+    }
+};
+
+} // namespace
+
+library serial_library() {
+    return make_library("Serial", "memcpy and plain loops, on one core", entries{});
+}
+
+} // namespace bench

@@ -1,0 +1,81 @@
+#include "libraries/cuda_array.cuh"
+#include "libraries/libraries.hpp"
+
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+#include <thrust/scan.h>
+#include <thrust/transform.h>
+
+#include <cstdint>
+
+namespace bench {
+
+namespace {
+
+/// Under this policy every algorithm waits for the stream before it returns.
+auto policy() {
+    return thrust::cuda::par.on(stream());
+}
+
+struct add_twice {
+    __host__ __device__ float operator()(float x, float z) const { return x + 2 * z; }
+};
+
+struct entries {
+    contender operator()(const saxpy& work) const {
+        const float* x = on_device(work.x);
+        const float* z = on_device(work.z);
+        const int n = count_of(work.x);
+        const cuda_array<float> y(work.x.size());
+        return make_contender(
+            work, [=] { thrust::transform(policy(), x, x + n, z, y.data(), add_twice()); }, y);
+    }
+
+    contender operator()(const sum& work) const {
+        const float* x = on_device(work.x);
+        const int n = count_of(work.x);
+        const host_array<float> total(1);
+        return make_contender(work, [=] { total[0] = thrust::reduce(policy(), x, x + n); }, total);
+    }
+
+    template <class T>
+    contender operator()(const scan<T>& work) const {
+        const T* x = on_device(work.x);
+        const int n = count_of(work.x);
+        const cuda_array<T> y(work.x.size());
+        return make_contender(work, [=] { thrust::inclusive_scan(policy(), x, x + n, y.data()); }, y);
+    }
+
+    contender operator()(const scan_by_key& work) const {
+        const std::uint32_t* keys = on_device(work.keys);
+        const float* values = on_device(work.values);
+        const int n = count_of(work.keys);
+        const cuda_array<float> y(work.keys.size());
+        const auto call = [=] { thrust::inclusive_scan_by_key(policy(), keys, keys + n, values, y.data()); };
+        return make_contender(work, call, y);
+    }
+
+    contender operator()(const reduce_by_key& work) const {
+        const std::uint32_t* keys = on_device(work.keys);
+        const float* values = on_device(work.values);
+        const int n = count_of(work.keys);
+        const cuda_array<std::uint32_t> run_keys(work.runs());
+        const cuda_array<float> totals(work.runs());
+        const host_array<std::uint32_t> count(1);
+        const auto call = [=] {
+            const auto ends =
+                thrust::reduce_by_key(policy(), keys, keys + n, values, run_keys.data(), totals.data());
+            count[0] = static_cast<std::uint32_t>(ends.first - run_keys.data());
+        };
+        return make_contender(work, call, run_keys, totals, count);
+    }
+};
+
+} // namespace
+
+library thrust_library() {
+    return make_library("Thrust", "allocates its storage in each call; sums and counts return to the host",
+                        entries{});
+}
+
+} // namespace bench
