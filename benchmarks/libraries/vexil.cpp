@@ -51,7 +51,7 @@ public:
 
     /// For a call that returns only when its result is complete.
     template <class Work, class Call, class... Outputs>
-    contender blocking(const Work& work, Call call, const Outputs&... outputs) const {
+    contender blocking(const Work& work, const Call& call, const Outputs&... outputs) const {
         contender entry = make_contender(work, call, outputs...);
         entry.memory = [queue = queue_] {
             const vex::backend::statistics counts = vex::backend::get_statistics(queue);
@@ -62,7 +62,7 @@ public:
 
     /// For a call that returns once its work is queued.
     template <class Work, class Call, class... Outputs>
-    contender queued(const Work& work, Call call, const Outputs&... outputs) const {
+    contender queued(const Work& work, const Call& call, const Outputs&... outputs) const {
         const auto call_and_wait = [call, queue = queue_] {
             call();
             queue.finish();
