@@ -11,6 +11,11 @@
 
 namespace vex {
 
+namespace detail {
+/// Says what to check or install.
+[[noreturn]] void throw_no_devices();
+} // namespace detail
+
 namespace backend {
 
 /// The devices that pass the filter, which is copied, so that one that counts can be used again.
@@ -32,7 +37,7 @@ public:
                      const backend::driver& source = backend::default_driver())
         : Context(backend::queue_list(filter, properties, source)) {
 #ifdef VEXCL_THROW_ON_EMPTY_CONTEXT
-        require_devices();
+        if (empty()) detail::throw_no_devices();
 #endif
     }
 
@@ -65,7 +70,6 @@ public:
 private:
     explicit Context(std::pair<std::vector<backend::context>, std::vector<backend::command_queue>> lists)
         : Context(std::move(lists.first), std::move(lists.second)) {}
-    void require_devices() const;
 
     std::vector<backend::context> contexts_;
     std::vector<backend::command_queue> queues_;

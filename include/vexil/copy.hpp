@@ -16,9 +16,6 @@ namespace vex {
 
 namespace detail {
 
-/// The count is the device vector's size, so the host's may be larger but not smaller.
-void require_host_room(std::size_t device_items, std::size_t host_items);
-
 template <class T, class U>
 void download(const queue_list& queues, const vector<T>& source, U* target, bool blocking) {
     if constexpr (std::same_as<T, U>) {

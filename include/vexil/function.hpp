@@ -22,8 +22,8 @@ template <class Function>
 struct call_operation {
     static constexpr bool is_lvalue = false;
 
-    static expr describe(const type_ref&, std::vector<expr> arguments) {
-        return make_call(Function::description(), std::move(arguments));
+    static expr describe(const type_ref& result, std::vector<expr> arguments) {
+        return make_call(Function::description(), result, std::move(arguments));
     }
 };
 

@@ -27,7 +27,7 @@ struct some_queues {
 
 // A device that several of the queues share is changed once.
 void push_build_text(build_stack stack, const some_queues& queues, const std::string& text);
-void pop_build_text(build_stack stack, const some_queues& queues) noexcept;
+void pop_build_text(build_stack stack, const some_queues& queues);
 
 template <build_stack Stack>
 class scoped_build_text {

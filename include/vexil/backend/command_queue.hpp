@@ -11,7 +11,16 @@
 namespace vex {
 
 namespace detail {
+
 struct queue_state;
+
+/// From now on, the text of each program goes to stdout when it is built.
+bool show_kernels() noexcept;
+
+#ifdef VEXCL_SHOW_KERNELS
+inline const bool kernels_are_shown = show_kernels();
+#endif
+
 } // namespace detail
 
 namespace backend {

@@ -50,25 +50,25 @@ struct slot {
 struct expr_node {
     node_kind kind;
     type_ref type;
-    std::string text; ///< the operator, the built-in's name or the literal
-    function_ref function;
-    std::vector<expr> children;
+    std::string text{}; ///< the operator, the built-in's name or the literal
+    function_ref function{};
+    std::vector<expr> children{};
 
-    std::vector<slot> slots;  ///< of the whole subtree
-    unsigned calls = 0;       ///< function calls in the subtree: a measure of its cost
-    bool has_effects = false; ///< the subtree increments or decrements something
-    digest id;
+    std::vector<slot> slots{}; ///< of the whole subtree
+    unsigned calls = 0;        ///< function calls in the subtree: a measure of its cost
+    bool has_effects = false;  ///< the subtree increments or decrements something
+    digest id{};
 };
 
 expr make_leaf(node_kind kind, type_ref type);
 expr make_node(node_kind kind, type_ref type, std::string text, std::vector<expr> children);
-expr make_call(function_ref function, std::vector<expr> arguments);
+expr make_call(const function_ref& function, type_ref result, std::vector<expr> arguments);
 expr make_tuple(std::vector<expr> members);
 
 /// A constant that is written into the kernel text. `value` points to an object of the arithmetic `type`.
 expr make_literal(type_ref type, const void* value);
 
-/// The same lvalue, with the slots that a store to it writes marked as addressed.
-expr make_target(const expr& lvalue);
+/// The slots of an lvalue, or of a tuple of them, with those that a store writes marked as addressed.
+std::vector<slot> target_slots(const expr_node& lvalue);
 
 } // namespace vex::detail

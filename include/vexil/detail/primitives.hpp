@@ -2,6 +2,7 @@
 // All check sizes and devices first, and act as if they read every input before writing any output.
 #pragma once
 
+#include <vexil/detail/scan_kind.hpp>
 #include <vexil/detail/term.hpp>
 
 #include <cstddef>
@@ -12,15 +13,13 @@ namespace vex::detail {
 void assign(term target, term value);
 
 /// Folds `init`, if given, and then every item, into `result`, which has the type that `op` is applied to.
-/// Returns false, and leaves `result` alone, if there was nothing to fold. `queues` serve if the input has
+/// Returns false, and leaves `result` alone, if there are no items. `queues` serve if the input has
 /// no vector.
-bool reduce(term input, const type_ref& type, const function_ref& op, const void* init,
+bool reduce(const term& input, const type_ref& type, const function_ref& op, const void* init,
             const queue_list& queues, void* result);
 
-enum class scan_kind { inclusive, exclusive };
-
 /// Accumulates in the type of `output`, which is also that of `init`. An inclusive scan may have none.
-void scan(scan_kind kind, term input, term output, const function_ref& op, const void* init);
+void scan(scan_kind kind, term input, const term& output, const function_ref& op, const void* init);
 
 /// Runs of adjacent keys, and the values to fold within each.
 struct keyed_values {
@@ -31,7 +30,7 @@ struct keyed_values {
 };
 
 /// An exclusive scan starts each run from `init`; an inclusive one ignores it.
-void scan_by_key(scan_kind kind, keyed_values input, term output, const void* init);
+void scan_by_key(scan_kind kind, keyed_values input, const term& output, const void* init);
 
 /// Both return the number of runs. The first resizes the outputs to it; the second throws if they are
 /// smaller.

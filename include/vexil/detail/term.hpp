@@ -13,6 +13,7 @@ namespace vex::detail {
 struct operand {
     const vector_storage* vector = nullptr;
     vector_storage* resizable = nullptr; ///< the same vector, if the call may give it a size
+    const buffer* memory = nullptr;      ///< in place of a vector: scratch on one queue
     const void* value = nullptr;         ///< a scalar, or the 64-bit offset of a position
     std::size_t stride = 0;              ///< bytes between one partition's scalar and the next one's
     std::size_t length = 0;              ///< the size that a position gives an expression without vectors
@@ -26,12 +27,16 @@ struct term {
 };
 
 term vector_term(const type_ref& type, const vector_storage& vector);
+term buffer_term(const type_ref& type, const buffer& memory);
 term scalar_term(const type_ref& type, const void* value);
 
 /// A scalar that differs by partition: `values` is an array of `type`.
 term per_partition_term(const type_ref& type, const void* values);
 
 term tuple_term(const std::vector<term>& members);
+
+/// The members of a tuple, or else the term itself.
+std::vector<term> columns_of(const term& source);
 
 /// Item i is `source[index[i]]`, within each partition.
 term gather_term(const term& index, const term& source);

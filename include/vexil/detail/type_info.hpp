@@ -40,12 +40,12 @@ struct field_info {
 
 struct type_info {
     type_kind kind = type_kind::nothing;
-    std::string name; ///< as device code spells it; for a pointer, the qualifiers before the pointee
+    std::string name{}; ///< as device code spells it; for a pointer, the qualifiers before the pointee
     std::size_t size = 0;
     std::size_t alignment = 1;
-    std::vector<field_info> fields; ///< ordered by offset
-    type_ref pointee;
-    digest id;
+    std::vector<field_info> fields{}; ///< ordered by offset
+    type_ref pointee{};
+    digest id{};
 
     bool is_arithmetic() const {
         return kind == type_kind::signed_integer || kind == type_kind::unsigned_integer ||

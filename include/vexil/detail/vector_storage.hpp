@@ -69,4 +69,7 @@ private:
     std::vector<std::shared_ptr<buffer>> parts_;
 };
 
+/// A copy's count is the device vector's size, so the host's may be larger but not smaller.
+void require_host_room(std::size_t device_items, std::size_t host_items);
+
 } // namespace vex::detail

@@ -1,0 +1,57 @@
+find_package(Threads REQUIRED)
+find_path(VEXIL_BOOST_INCLUDE_DIR boost/preprocessor.hpp REQUIRED)
+find_path(VEXIL_OPENCL_INCLUDE_DIR CL/cl_platform.h HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+find_path(VEXIL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.cl)
+set(embedded_kernels ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp)
+add_custom_command(
+    OUTPUT ${embedded_kernels}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/kernels -DOUTPUT=${embedded_kernels}
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+    DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+    COMMENT "Embedding the kernel files"
+    VERBATIM)
+
+file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp generate/*.cpp runtime/*.cpp engines/*.cpp primitives/*.cpp)
+add_library(vexil_core ${core_sources} ${embedded_kernels})
+target_compile_features(vexil_core PUBLIC cxx_std_20)
+target_compile_definitions(vexil_core PRIVATE VEXIL_VERSION="${PROJECT_VERSION}")
+target_include_directories(vexil_core
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE .)
+target_include_directories(vexil_core SYSTEM
+    PUBLIC $<BUILD_INTERFACE:${VEXIL_BOOST_INCLUDE_DIR}> $<BUILD_INTERFACE:${VEXIL_OPENCL_INCLUDE_DIR}>
+    PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
+target_link_libraries(vexil_core PUBLIC Threads::Threads)
+
+# The library's own headers, for its tests and benchmarks.
+add_library(vexil_internal INTERFACE)
+target_include_directories(vexil_internal INTERFACE .)
+
+# A backend is a driver, and the compile flag that makes it the default.
+function(vexil_add_backend name)
+    string(TOLOWER ${name} folder)
+    string(TOUPPER ${name} flag)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_library(vexil_${folder} ${sources})
+    add_library(Vexil::${name} ALIAS vexil_${folder})
+    set_target_properties(vexil_${folder} PROPERTIES EXPORT_NAME ${name})
+    target_compile_definitions(vexil_${folder} PUBLIC VEXCL_BACKEND_${flag})
+    target_include_directories(vexil_${folder} PRIVATE .)
+    target_link_libraries(vexil_${folder} PUBLIC vexil_core PRIVATE ${ARGN})
+endfunction()
+
+if(VEXIL_OPENCL)
+    find_package(OpenCL REQUIRED)
+    vexil_add_backend(OpenCL OpenCL::OpenCL)
+    target_compile_definitions(vexil_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()
+
+if(VEXIL_CUDA)
+    find_package(CUDAToolkit REQUIRED)
+    vexil_add_backend(CUDA CUDA::nvrtc ${CMAKE_DL_LIBS})
+    target_include_directories(vexil_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()

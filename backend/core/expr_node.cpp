@@ -1,0 +1,128 @@
+#include <vexil/detail/expr_node.hpp>
+
+#include "core/concat.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+namespace vex::detail {
+namespace {
+
+/// Appends the slots of an lvalue, marking those that a store to it writes.
+void add_target_slots(const expr_node& lvalue, std::vector<slot>& slots) {
+    slots.insert(slots.end(), lvalue.slots.begin(), lvalue.slots.end());
+
+    // A dereference needs no mark: the `&` within it has left one, and raw pointers are the user's affair.
+    const expr_node* stored = &lvalue;
+    while (stored->kind == node_kind::gather)
+        stored = stored->children.back().get();
+    if (stored->kind == node_kind::vector) slots.back().addressed = true;
+}
+
+void summarise_children(expr_node& node) {
+    const bool is_unary = node.kind == node_kind::prefix || node.kind == node_kind::postfix;
+    const bool steps = is_unary && (node.text == "++" || node.text == "--");
+    node.has_effects = steps;
+    node.calls = node.kind == node_kind::builtin || node.kind == node_kind::call ? 1 : 0;
+
+    for (const expr& child : node.children) {
+        if (steps || (is_unary && node.text == "&"))
+            add_target_slots(*child, node.slots);
+        else
+            node.slots.insert(node.slots.end(), child->slots.begin(), child->slots.end());
+        node.calls += child->calls;
+        node.has_effects = node.has_effects || child->has_effects;
+    }
+    if (node.kind == node_kind::gather)
+        for (std::size_t i = node.children.front()->slots.size(); i < node.slots.size(); ++i)
+            node.slots[i].gathered = true;
+}
+
+expr seal(expr_node node) {
+    hasher id;
+    id.add(static_cast<unsigned>(node.kind)).add(node.type->id).add(node.text);
+    if (node.function) id.add(node.function->id);
+    for (const expr& child : node.children)
+        id.add(child->id);
+    node.id = id.finish();
+    summarise_children(node);
+    return std::make_shared<const expr_node>(std::move(node));
+}
+
+template <class T>
+T read_as(const void* bytes) {
+    T value;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+template <class Real>
+std::string spell_real(Real value, std::string_view suffix) {
+    if (std::isnan(value)) return "NAN";
+    if (std::isinf(value)) return value < 0 ? "-INFINITY" : "INFINITY";
+    std::array<char, 32> digits{};
+    std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::scientific);
+    return concat(digits.data(), suffix);
+}
+
+/// The value's bits, which the literal's cast turns back into it.
+std::string spell_integer(const void* value, std::size_t size) {
+    switch (size) {
+    case 1: return concat(read_as<std::uint8_t>(value), "u");
+    case 2: return concat(read_as<std::uint16_t>(value), "u");
+    case 4: return concat(read_as<std::uint32_t>(value), "u");
+    default: return concat(read_as<std::uint64_t>(value), "ul");
+    }
+}
+
+} // namespace
+
+expr make_leaf(node_kind kind, type_ref type) {
+    return seal({.kind = kind, .type = type, .slots = {{kind, type}}});
+}
+
+expr make_node(node_kind kind, type_ref type, std::string text, std::vector<expr> children) {
+    if (kind == node_kind::cast && children.front()->type->id == type->id) return children.front();
+    return seal(
+        {.kind = kind, .type = std::move(type), .text = std::move(text), .children = std::move(children)});
+}
+
+expr make_call(const function_ref& function, type_ref result, std::vector<expr> arguments) {
+    return seal({.kind = node_kind::call,
+                 .type = std::move(result),
+                 .function = function,
+                 .children = std::move(arguments)});
+}
+
+expr make_tuple(std::vector<expr> members) {
+    std::vector<type_ref> types(members.size());
+    std::ranges::transform(members, types.begin(), &expr_node::type);
+    return seal({.kind = node_kind::tuple, .type = make_tuple_type(types), .children = std::move(members)});
+}
+
+expr make_literal(type_ref type, const void* value) {
+    std::string text;
+    if (type->kind != type_kind::real)
+        text = spell_integer(value, type->size);
+    else if (type->size == sizeof(float))
+        text = spell_real(read_as<float>(value), "f");
+    else
+        text = spell_real(read_as<double>(value), "");
+    return seal({.kind = node_kind::literal, .type = std::move(type), .text = std::move(text)});
+}
+
+std::vector<slot> target_slots(const expr_node& lvalue) {
+    std::vector<slot> slots;
+    slots.reserve(lvalue.slots.size());
+    if (lvalue.kind != node_kind::tuple)
+        add_target_slots(lvalue, slots);
+    else
+        for (const expr& member : lvalue.children)
+            add_target_slots(*member, slots);
+    return slots;
+}
+
+} // namespace vex::detail

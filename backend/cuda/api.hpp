@@ -1,0 +1,67 @@
+// The CUDA Driver API, loaded at run time so that programs start where there is no driver.
+#pragma once
+
+#include <cuda.h>
+
+#include <cstddef>
+
+// cuda.h makes these names macros for versioned symbols, which are the ones that get declared and looked up.
+// clang-format off
+#define VEXIL_CUDA_FUNCTIONS(X) \
+    X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) \
+    X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
+    X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxPushCurrent) X(cuCtxPopCurrent) \
+    X(cuCtxSynchronize) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) \
+    X(cuFuncGetAttribute) X(cuLaunchKernel) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
+    X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) \
+    X(cuMemAlloc) X(cuMemFree) X(cuMemAllocHost) X(cuMemFreeHost) X(cuMemsetD8Async) \
+    X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync)
+// clang-format on
+
+namespace vex::detail::cuda {
+
+struct functions {
+#define VEXIL_DECLARE(name) decltype(&::name) name; // NOLINT(bugprone-macro-parentheses)
+    VEXIL_CUDA_FUNCTIONS(VEXIL_DECLARE)
+#undef VEXIL_DECLARE
+
+    /// cuFuncGetParamInfo; null before CUDA 12.4.
+    CUresult (*parameter_info)(CUfunction, std::size_t, std::size_t*, std::size_t*);
+};
+
+/// Throws a backend::error that says what to install if the driver is missing.
+const functions& api();
+
+/// Throws a backend::error, or out_of_memory, unless `status` is CUDA_SUCCESS.
+void check(CUresult status, const char* call);
+
+/// A device's primary context, which code that uses the runtime API shares.
+class primary_context {
+public:
+    explicit primary_context(CUdevice device);
+    primary_context(const primary_context&) = delete;
+    primary_context& operator=(const primary_context&) = delete;
+    ~primary_context();
+
+    /// Makes a driver call with this context current, then restores the caller's.
+    template <class Function, class... Arguments>
+    CUresult attempt(Function function, Arguments... arguments) const noexcept {
+        if (const CUresult status = api_.cuCtxPushCurrent(handle_); status != CUDA_SUCCESS) return status;
+        const CUresult status = function(arguments...);
+        CUcontext popped = nullptr;
+        api_.cuCtxPopCurrent(&popped);
+        return status;
+    }
+
+    template <class Function, class... Arguments>
+    void call(const char* name, Function function, Arguments... arguments) const {
+        check(attempt(function, arguments...), name);
+    }
+
+private:
+    const functions& api_;
+    CUdevice device_;
+    CUcontext handle_ = nullptr;
+};
+
+} // namespace vex::detail::cuda

@@ -1,0 +1,144 @@
+// Loads CUDA programs and launches their kernels.
+#include "core/concat.hpp"
+#include "cuda/nvrtc.hpp"
+#include "cuda/objects.hpp"
+
+#include <vexil/error.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace vex::detail::cuda {
+
+class loaded_module {
+public:
+    loaded_module(const context_ref& context, std::string binary)
+        : handle_(context, api().cuModuleUnload), binary_(std::move(binary)) {
+        context->call("cuModuleLoadData", api().cuModuleLoadData, handle_.receiver(), binary_.c_str());
+    }
+    loaded_module(const loaded_module&) = delete;
+    loaded_module& operator=(const loaded_module&) = delete;
+
+    // Its kernels may still be queued.
+    ~loaded_module() { context().attempt(api().cuCtxSynchronize); }
+
+    const primary_context& context() const { return *handle_.context(); }
+    CUmodule get() const { return handle_.get(); }
+    const std::string& binary() const { return binary_; }
+
+private:
+    owned<CUmodule> handle_;
+    std::string binary_;
+};
+
+function::function(std::shared_ptr<const loaded_module> code, const std::string& name)
+    : module_(std::move(code)), name_(name) {
+    const primary_context& context = module_->context();
+    context.call(concat("looking up the kernel ", name).c_str(), api().cuModuleGetFunction, &function_,
+                 module_->get(), name.c_str());
+    if (api().parameter_info == nullptr) return;
+
+    // The driver has no count of the parameters; it refuses the index after the last.
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    while (context.attempt(api().parameter_info, function_, parameter_sizes_.size(), &offset, &size) ==
+           CUDA_SUCCESS)
+        parameter_sizes_.push_back(size);
+}
+
+driver::function_limits function::limits() const {
+    const auto attribute = [&](CUfunction_attribute what) {
+        int value = 0;
+        module_->context().call("cuFuncGetAttribute", api().cuFuncGetAttribute, &value, what, function_);
+        return static_cast<std::size_t>(value);
+    };
+    return {attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), 32,
+            attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
+}
+
+// The driver reads as many bytes as the kernel wants, whatever it was given.
+void function::check_arguments(const std::vector<std::size_t>& sizes) const {
+    if (api().parameter_info == nullptr || sizes == parameter_sizes_) return;
+    if (sizes.size() != parameter_sizes_.size())
+        throw backend::error(concat("kernel ", name_, ": ", sizes.size(), " arguments for ",
+                                    parameter_sizes_.size(), " parameters"));
+    const auto [given, wanted] = std::ranges::mismatch(sizes, parameter_sizes_);
+    throw backend::error(concat("argument ", given - sizes.begin() + 1, " of the kernel ", name_, " has ",
+                                *given, " bytes, but its parameter has ", *wanted));
+}
+
+void function::launch(CUstream stream, const driver::grid& shape,
+                      std::span<const driver::argument> arguments) const {
+    std::vector<CUdeviceptr> addresses(arguments.size());
+    std::vector<void*> values;
+    std::vector<std::size_t> sizes;
+    values.reserve(arguments.size());
+    sizes.reserve(arguments.size());
+    std::size_t shared_bytes = 0;
+    for (const driver::argument& argument : arguments) {
+        if (argument.what == driver::argument::kind::shared_memory) {
+            shared_bytes += argument.bytes;
+            continue;
+        }
+        CUdeviceptr& address = addresses[values.size()];
+        if (argument.buffer != nullptr) address = address_of(*argument.buffer);
+        const bool is_buffer = argument.what == driver::argument::kind::buffer;
+        values.push_back(is_buffer ? &address : const_cast<void*>(argument.value));
+        sizes.push_back(is_buffer ? sizeof address : argument.bytes);
+    }
+    check_arguments(sizes);
+
+    // An extent that does not fit becomes one that the driver refuses.
+    const auto narrow = [](std::size_t extent) {
+        return static_cast<unsigned>(std::min<std::size_t>(extent, std::numeric_limits<unsigned>::max()));
+    };
+    const auto& [blocks, threads] = shape;
+    module_->context().call("cuLaunchKernel", api().cuLaunchKernel, function_, narrow(blocks[0]),
+                            narrow(blocks[1]), narrow(blocks[2]), narrow(threads[0]), narrow(threads[1]),
+                            narrow(threads[2]), narrow(shared_bytes), stream, values.data(), nullptr);
+}
+
+namespace {
+
+class program final : public driver::program {
+public:
+    program(const context_ref& context, std::string binary)
+        : module_(std::make_shared<loaded_module>(context, std::move(binary))) {}
+    std::unique_ptr<driver::function> find(const std::string& name) const override {
+        return std::make_unique<function>(module_, name);
+    }
+    std::string binary() const override { return module_->binary(); }
+
+private:
+    std::shared_ptr<const loaded_module> module_;
+};
+
+class context final : public driver::context {
+public:
+    context(CUdevice device, device_traits traits)
+        : context_(std::make_shared<primary_context>(device)), traits_(std::move(traits)) {}
+
+    std::unique_ptr<driver::stream> make_stream(std::uint64_t) override {
+        return cuda::make_stream(context_);
+    }
+
+    std::unique_ptr<driver::program> compile(const std::string& text, const std::string& options) override {
+        return load(cuda::compile(text, options, traits_).binary, options);
+    }
+
+    std::unique_ptr<driver::program> load(const std::string& binary, const std::string&) override {
+        return std::make_unique<program>(context_, binary);
+    }
+
+private:
+    context_ref context_;
+    device_traits traits_;
+};
+
+} // namespace
+
+std::shared_ptr<driver::context> make_context(CUdevice device, const device_traits& traits) {
+    return std::make_shared<context>(device, traits);
+}
+
+} // namespace vex::detail::cuda

@@ -1,0 +1,87 @@
+#include "cuda/nvrtc.hpp"
+
+#include "core/concat.hpp"
+
+#include <vexil/error.hpp>
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <sstream>
+#include <vector>
+
+namespace vex::detail::cuda {
+namespace {
+
+void check(nvrtcResult status, const char* call) {
+    if (status != NVRTC_SUCCESS)
+        throw backend::error(concat("NVRTC: ", call, " gave ", nvrtcGetErrorString(status)), status);
+}
+
+struct program_destroyer {
+    void operator()(nvrtcProgram program) const noexcept { nvrtcDestroyProgram(&program); }
+};
+
+template <class GetSize, class Get>
+std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
+    std::size_t size = 0;
+    check(get_size(program, &size), "a query");
+    std::string bytes(size, '\0');
+    if (size > 0) check(get(program, bytes.data()), "a query");
+    return bytes;
+}
+
+/// The newest architecture that NVRTC knows and that the device can run.
+int best_architecture(const device_traits& device) {
+    int count = 0;
+    check(nvrtcGetNumSupportedArchs(&count), "nvrtcGetNumSupportedArchs");
+    std::vector<int> known(static_cast<std::size_t>(count));
+    check(nvrtcGetSupportedArchs(known.data()), "nvrtcGetSupportedArchs");
+
+    const auto newer = std::ranges::upper_bound(known, device.compute_capability);
+    if (newer == known.begin())
+        throw backend::error(concat(device.name, " is sm_", device.compute_capability,
+                                    ", which is too old for ", compiler_version(),
+                                    "; use an older CUDA toolkit, or OpenCL"));
+    return *std::prev(newer);
+}
+
+} // namespace
+
+compilation compile(const std::string& text, const std::string& options, const device_traits& device) {
+    const int architecture = best_architecture(device);
+    const bool is_exact = architecture == device.compute_capability;
+
+    // OpenCL's address spaces mean nothing here, and a function is a device function unless it says
+    // otherwise.
+    std::istringstream words(concat(is_exact ? "-arch=sm_" : "-arch=compute_", architecture,
+                                    " -default-device -D__global= -D__local= -D__constant= ", options));
+    const std::vector<std::string> arguments(std::istream_iterator<std::string>(words), {});
+    std::vector<const char*> pointers(arguments.size());
+    std::ranges::transform(arguments, pointers.begin(), [](const std::string& word) { return word.c_str(); });
+
+    nvrtcProgram program = nullptr;
+    check(nvrtcCreateProgram(&program, text.c_str(), "source", 0, nullptr, nullptr), "nvrtcCreateProgram");
+    const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, program_destroyer> owner(program);
+
+    const nvrtcResult status =
+        nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data());
+    std::string log = fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+    std::erase(log, '\0');
+    if (status != NVRTC_SUCCESS)
+        throw backend::build_error(log.empty() ? nvrtcGetErrorString(status) : log, status);
+    return {is_exact ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
+                     : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX),
+            log};
+}
+
+std::string compiler_version() {
+    int major = 0;
+    int minor = 0;
+    check(nvrtcVersion(&major, &minor), "nvrtcVersion");
+    return concat("NVRTC ", major, ".", minor);
+}
+
+} // namespace vex::detail::cuda

@@ -1,0 +1,20 @@
+// Compiles CUDA text. It needs neither a GPU nor the driver.
+#pragma once
+
+#include <vexil/detail/device_traits.hpp>
+
+#include <string>
+
+namespace vex::detail::cuda {
+
+struct compilation {
+    std::string binary; ///< a cubin; or PTX, for a GPU that is newer than NVRTC
+    std::string log;
+};
+
+/// Throws a build_error whose message is the log.
+compilation compile(const std::string& text, const std::string& options, const device_traits& device);
+
+std::string compiler_version();
+
+} // namespace vex::detail::cuda

@@ -1,0 +1,29 @@
+#include "engines/fold.hpp"
+
+namespace vex::detail {
+
+fold_operator plain_operator(const type_ref& type, const function_ref& op) {
+    fold_operator plain{type, {}, op->result->id == type->id ? op->facts : operator_facts{}};
+    plain.code.alias("acc_t", type).function("combine_values", type, op).include("thread/plain_operator.cl");
+    return plain;
+}
+
+workload fold::measure() const {
+    workload work{.widest_item = value_bytes, .held_item = held_bytes, .accumulator = op.accumulator->size};
+    source.measure(work);
+    return work;
+}
+
+fragment fold::code() const {
+    fragment both = op.code;
+    both.constant("COMMUTES", op.facts.commutes).constant("IS_SUM", op.facts.is_sum).append(source);
+    return both;
+}
+
+fold fold_of_values(const fold_operator& op, const term& values) {
+    fold items{op, {}, op.accumulator->size, op.accumulator->size};
+    items.source.reader("value", op.accumulator, values).include("thread/value_source.cl");
+    return items;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,33 @@
+// What the reduce and scan engines work on. A primitive is a source, an operator and a sink, not a kernel.
+#pragma once
+
+#include "engines/fragment.hpp"
+
+namespace vex::detail {
+
+struct fold_operator {
+    type_ref accumulator;
+    fragment code; ///< gives acc_t and combine()
+    operator_facts facts;
+};
+
+/// Applies a function to values of `type`.
+fold_operator plain_operator(const type_ref& type, const function_ref& op);
+
+/// A sequence of items under an operator.
+struct fold {
+    fold_operator op;
+    fragment source;         ///< gives what kernels/thread/value_source.cl lists
+    std::size_t value_bytes; ///< of the widest thing that the source makes for an item
+    std::size_t held_bytes;  ///< of all that a thread keeps of an item
+
+    workload measure() const;
+
+    /// The operator and the source, to which an engine adds its own files.
+    fragment code() const;
+};
+
+/// The items are the values of an expression, converted to the accumulator's type.
+fold fold_of_values(const fold_operator& op, const term& values);
+
+} // namespace vex::detail

@@ -1,0 +1,126 @@
+#include "engines/fragment.hpp"
+
+#include "runtime/pool.hpp"
+#include "runtime/programs.hpp"
+
+#include <vexil/detail/immortal.hpp>
+
+#include <algorithm>
+
+namespace vex::detail {
+namespace {
+
+const buffer& buffer_of(const operand& bound, const site& where) {
+    static const immortal<buffer> none;
+    if (bound.memory != nullptr) return *bound.memory;
+    return bound.vector->shape().parts() == 0 ? *none : bound.vector->part(where.part);
+}
+
+/// What the buffers of one launch allow.
+struct buffer_use {
+    bool aligned = true;
+    std::size_t fresh_bytes = 0; ///< stored in order, in buffers that the launch does not also read
+};
+
+buffer_use survey(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
+    buffer_use use;
+    bool in_place = false;
+    for (std::size_t n = 0; n < slots.size(); ++n) {
+        if (slots[n].leaf != node_kind::vector) continue;
+        const auto& memory = buffer_of(operands[n], where).memory();
+        use.aligned = use.aligned && (!memory || memory->is_aligned());
+        if (!slots[n].addressed || slots[n].gathered) continue;
+
+        use.fresh_bytes += where.size * slots[n].type->size;
+        for (std::size_t other = 0; other < slots.size(); ++other)
+            in_place = in_place ||
+                       (slots[other].is_streamed() && buffer_of(operands[other], where).memory() == memory);
+    }
+    if (in_place) use.fresh_bytes = 0;
+    return use;
+}
+
+void bind(const slot& place, const operand& bound, const site& where, argument_list& arguments) {
+    if (place.takes_buffer())
+        arguments.add(buffer_of(bound, where));
+    else if (place.leaf == node_kind::position)
+        arguments.add(*static_cast<const std::uint64_t*>(bound.value) + where.offset);
+    else
+        arguments.add_bytes(static_cast<const std::byte*>(bound.value) + where.part * bound.stride,
+                            place.type->size);
+}
+
+} // namespace
+
+fragment& fragment::constant(std::string_view name, std::uint64_t value) {
+    parts_.constant(name, value);
+    return *this;
+}
+
+fragment& fragment::alias(std::string_view name, const type_ref& type) {
+    parts_.alias(name, type);
+    return *this;
+}
+
+fragment& fragment::function(std::string_view name, const type_ref& type, const function_ref& called) {
+    parts_.function(name, type, called);
+    return *this;
+}
+
+fragment& fragment::include(std::string_view path) {
+    parts_.include(path);
+    return *this;
+}
+
+fragment& fragment::reader(std::string_view name, const type_ref& type, const term& source) {
+    parts_.reader(name, type, source.structure);
+    operands_.insert(operands_.end(), source.operands.begin(), source.operands.end());
+    return *this;
+}
+
+fragment& fragment::writer(std::string_view name, const type_ref& type, const term& target) {
+    parts_.writer(name, type, target.structure);
+    operands_.insert(operands_.end(), target.operands.begin(), target.operands.end());
+    return *this;
+}
+
+fragment& fragment::append(const fragment& other) {
+    for (const recipe::ingredient& part : other.parts_.ingredients())
+        parts_.add(part);
+    operands_.insert(operands_.end(), other.operands_.begin(), other.operands_.end());
+    return *this;
+}
+
+void fragment::measure(workload& work) const {
+    for (const recipe::ingredient& part : parts_.ingredients()) {
+        if (!part.structure) continue;
+        work.calls += part.structure->calls;
+        for (const slot& place : part.structure->slots) {
+            if (place.leaf != node_kind::vector) continue;
+            work.widest_item = std::max(work.widest_item, place.type->size);
+            if (part.what == recipe::role::reader) work.read_item += place.type->size;
+        }
+    }
+}
+
+void fragment::launch(const site& where, const launch_plan& plan, std::string_view entry, std::size_t blocks,
+                      argument_list arguments) && {
+    const device_traits& device = where.queue.device().traits();
+    const std::vector<slot> slots = parts_.slots();
+    const buffer_use use = survey(slots, operands_, where);
+    const bool on_host = device.is_host() && plan.order == schedule::chunks;
+
+    parts_.constant("THREADS", plan.shape.threads)
+        .constant("ROWS", plan.shape.rows)
+        .constant("PACK", plan.shape.pack);
+    parts_.constant("PREFETCH_TILES", plan.shape.prefetch_tiles).constant("ON_HOST", on_host);
+    parts_.constant("WORD_BYTES", !use.aligned ? 1 : on_host ? 32 : 16);
+    parts_.constant("STREAM_STORES", on_host && use.aligned && use.fresh_bytes > device.cache_bytes / 2);
+
+    for (std::size_t n = 0; n < slots.size(); ++n)
+        bind(slots[n], operands_[n], where, arguments);
+    detail::launch(where.queue, *find_kernel(where.queue, parts_, entry, plan.variant), blocks,
+                   plan.shape.threads, arguments);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,41 @@
+#include "engines/reduce.hpp"
+
+#include "runtime/exchange.hpp"
+
+namespace vex::detail {
+
+buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan) {
+    const std::size_t tiles = plan.shape.tiles(where.size);
+    buffer totals(where.queue, tiles * items.op.accumulator->size);
+
+    const bool in_chunks = plan.order == schedule::chunks;
+    fragment kernel = items.code();
+    kernel.constant("HAS_INIT", 0).include(in_chunks ? "device/reduce_chunks.cl" : "device/reduce_tiles.cl");
+    std::move(kernel).launch(where, plan, in_chunks ? "reduce_chunks" : "reduce_tiles", tiles,
+                             argument_list().add(where.size).add(totals));
+    return totals;
+}
+
+buffer reduce_site(const fold& items, const site& where) {
+    const launch_plan plan = plan_launch(where.queue, engine::reduce, items.measure());
+    buffer totals = reduce_tiles(items, where, plan);
+    const std::size_t tiles = plan.shape.tiles(where.size);
+    if (tiles == 1) return totals;
+    return reduce_site(fold_of_values(items.op, buffer_term(items.op.accumulator, totals)),
+                       where.resized(tiles));
+}
+
+std::vector<std::byte> summarise(const fold& items, const layout& shape) {
+    std::vector<buffer> totals(shape.parts());
+    std::vector<std::size_t> counts(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        if (shape.part_size(part) == 0) continue;
+        totals[part] = reduce_site(items, site::of(shape, part));
+        counts[part] = 1;
+    }
+    vector_storage summaries(items.op.accumulator->size);
+    summaries.adopt(layout::from_sizes(shape.queues, counts), std::move(totals));
+    return all_gather(summaries);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,21 @@
+// The reduce engine. Items are folded tile by tile, and the totals likewise until one is left: a fixed tree,
+// which keeps the order of the operands.
+#pragma once
+
+#include "engines/fold.hpp"
+
+#include <cstddef>
+#include <vector>
+
+namespace vex::detail {
+
+/// The total of each tile that the plan cuts the site into.
+buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan);
+
+/// The total of the site, which is not empty: one accumulator.
+buffer reduce_site(const fold& items, const site& where);
+
+/// The total of each partition that has items, in order, as bytes on the host. Blocks.
+std::vector<std::byte> summarise(const fold& items, const layout& shape);
+
+} // namespace vex::detail

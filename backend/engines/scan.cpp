@@ -1,0 +1,133 @@
+#include "engines/scan.hpp"
+
+#include "engines/reduce.hpp"
+#include "engines/status_board.hpp"
+
+namespace vex::detail {
+namespace {
+
+/// What comes before a partition. The device folds it: the host never applies the operator.
+struct carry_in {
+    const void* init;
+    buffer summaries;
+};
+
+class site_scan {
+public:
+    site_scan(const fold& items, const sink& out, const carry_in& carry, const site& where)
+        : items_(items), out_(out), carry_(carry), where_(where), plan_(plan()),
+          tiles_(plan_.shape.tiles(where.size)) {}
+
+    void run() const {
+        switch (plan_.order) {
+        case schedule::look_back: return look_back();
+        case schedule::two_pass: return two_pass();
+        case schedule::chunks: return chunks();
+        }
+    }
+
+private:
+    const type_ref& accumulator() const { return items_.op.accumulator; }
+    bool compacts() const { return out_.payload_bytes > 0; }
+
+    launch_plan plan() const {
+        workload work = items_.measure();
+        if (compacts()) work.kept_item = out_.payload_bytes + accumulator()->size;
+        work.held_item += out_.payload_bytes;
+        return plan_launch(where_.queue, engine::scan, work);
+    }
+
+    fragment kernel(std::string_view file) const {
+        fragment all = items_.code();
+        all.constant("HAS_INIT", carry_.init != nullptr);
+        if (carry_.init != nullptr)
+            all.reader("init", accumulator(), scalar_term(accumulator(), carry_.init));
+        all.append(out_.code);
+        if (plan_.order == schedule::chunks)
+            all.include(compacts() ? "thread/compact_chunk.cl" : "thread/store_chunk.cl");
+        else
+            all.include(compacts() ? "block/compact_tile.cl" : "block/store_tile.cl");
+        all.include(file);
+        return all;
+    }
+
+    argument_list arguments() const {
+        argument_list first;
+        first.add(where_.size)
+            .add(carry_.summaries)
+            .add(static_cast<std::uint32_t>(carry_.summaries.bytes() / accumulator()->size));
+        return first;
+    }
+
+    void look_back() const {
+        constexpr std::size_t span_tiles = 32;
+        const auto board = status_board::of(where_.queue)
+                               .take(where_.queue, tiles_ + tiles_ / span_tiles, accumulator()->size);
+        kernel("device/scan_look_back.cl")
+            .launch(where_, plan_, "scan_look_back", tiles_, arguments().add(board.words).add(board.epoch));
+    }
+
+    void two_pass() const {
+        buffer through_tile;
+        if (tiles_ > 1) {
+            through_tile = reduce_tiles(items_, where_, plan_);
+            const term totals = buffer_term(accumulator(), through_tile);
+            site_scan(fold_of_values(items_.op, totals), scan_sink(scan_kind::inclusive, totals), carry_,
+                      where_.resized(tiles_))
+                .run();
+        }
+        kernel("device/scan_two_pass.cl")
+            .launch(where_, plan_, "scan_two_pass", tiles_, arguments().add(through_tile));
+    }
+
+    void chunks() const {
+        // A driver deals blocks to its threads several at a time, so there are more workers than cores; those
+        // that start late find nothing to do. One worker alone never waits, which is safe on any device.
+        const device_traits& device = where_.queue.device().traits();
+        const std::size_t workers = device.is_host() || device.has_ptx() ? 8 * device.compute_units : 1;
+        const auto board = status_board::of(where_.queue).take(where_.queue, tiles_, accumulator()->size);
+        kernel("device/scan_chunks.cl")
+            .launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers,
+                    arguments().add(board.words).add(board.epoch));
+    }
+
+    const fold& items_;
+    const sink& out_;
+    const carry_in& carry_;
+    const site& where_;
+    launch_plan plan_;
+    std::size_t tiles_;
+};
+
+} // namespace
+
+sink scan_sink(scan_kind kind, const term& output) {
+    sink out;
+    out.code.constant("EXCLUSIVE", kind == scan_kind::exclusive).alias("result_t", output.type());
+    out.code.writer("result", output.type(), output).include("thread/scan_sink.cl");
+    return out;
+}
+
+void scan(const fold& items, const sink& out, const void* init, const layout& shape) {
+    // Nothing comes after the last partition that has items, so it needs no summary.
+    layout earlier = shape;
+    while (earlier.parts() > 0 && earlier.size() == shape.size()) {
+        earlier.queues.pop_back();
+        earlier.offsets.pop_back();
+    }
+    scan(items, out, init, shape, earlier.size() == 0 ? std::vector<std::byte>() : summarise(items, earlier));
+}
+
+void scan(const fold& items, const sink& out, const void* init, const layout& shape,
+          std::span<const std::byte> summaries) {
+    std::size_t earlier_bytes = 0;
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const site where = site::of(shape, part);
+        if (where.size == 0) continue;
+        const carry_in carry{init, buffer(where.queue, earlier_bytes, summaries.data())};
+        site_scan(items, out, carry, where).run();
+        earlier_bytes += items.op.accumulator->size;
+    }
+}
+
+} // namespace vex::detail

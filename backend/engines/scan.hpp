@@ -1,0 +1,31 @@
+// The scan engine: the running fold of a source, handed to a sink.
+#pragma once
+
+#include "engines/fold.hpp"
+
+#include <vexil/detail/scan_kind.hpp>
+
+#include <cstddef>
+#include <span>
+
+namespace vex::detail {
+
+struct sink {
+    /// Gives result_t, result_of() and store_result(); or, if it compacts, what run_total_sink.cl lists.
+    fragment code;
+
+    /// Of what a kept item takes with it; 0 unless the sink compacts. A compacting scan needs an init.
+    std::size_t payload_bytes = 0;
+};
+
+/// Writes the fold before each item, or through it, to `output`.
+sink scan_sink(scan_kind kind, const term& output);
+
+/// `init` is an accumulator, or null. Several partitions are summarised first, which blocks.
+void scan(const fold& items, const sink& out, const void* init, const layout& shape);
+
+/// The same, for a caller that has already called summarise(), or has one partition and needs no summaries.
+void scan(const fold& items, const sink& out, const void* init, const layout& shape,
+          std::span<const std::byte> summaries);
+
+} // namespace vex::detail

@@ -1,0 +1,41 @@
+#include "engines/schedule.hpp"
+
+#include "core/concat.hpp"
+#include "core/environment.hpp"
+#include "runtime/state.hpp"
+
+namespace vex::detail {
+namespace {
+
+std::optional<schedule> schedule_from_environment() {
+    const auto name = environment_text("VEXIL_SCHEDULE");
+    if (!name) return std::nullopt;
+    if (*name == "look_back") return schedule::look_back;
+    if (*name == "two_pass") return schedule::two_pass;
+    if (*name == "chunks") return schedule::chunks;
+    throw error(concat("VEXIL_SCHEDULE is '", *name, "'; it must be look_back, two_pass or chunks"));
+}
+
+struct queue_overrides {
+    overrides choices{.forced_schedule = schedule_from_environment()};
+};
+
+} // namespace
+
+void set_overrides(const backend::command_queue& queue, const overrides& choices) {
+    queue.state().engine_objects.get<queue_overrides>().choices = choices;
+}
+
+const overrides& overrides_of(const backend::command_queue& queue) {
+    return queue.state().engine_objects.get<queue_overrides>().choices;
+}
+
+// OpenCL 1.2 promises no progress between blocks, so they wait for each other only where the hardware does.
+schedule schedule_of(const backend::command_queue& queue) {
+    const device_traits& device = queue.device().traits();
+    if (const auto forced = overrides_of(queue).forced_schedule) return *forced;
+    if (device.is_host() && device.has_wide_atomics) return schedule::chunks;
+    return device.has_ptx() ? schedule::look_back : schedule::two_pass;
+}
+
+} // namespace vex::detail

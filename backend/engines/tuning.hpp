@@ -1,0 +1,32 @@
+// Chooses the shape of a launch. The choice is a pure function of the device and the types, never of a timing
+// or a size, because the shape fixes the order in which floats are added.
+#pragma once
+
+#include "engines/schedule.hpp"
+#include "generate/kernel_files.hpp"
+
+#include <cstddef>
+
+namespace vex::detail {
+
+enum class engine { for_each, reduce, scan };
+
+/// The sizes, in bytes, that a shape has to suit.
+struct workload {
+    std::size_t widest_item = 1; ///< among the vectors and values that are moved
+    std::size_t read_item = 0;   ///< all that is read for one item
+    std::size_t held_item = 1;   ///< all that a thread keeps of one item between fold and finish
+    std::size_t accumulator = 1;
+    std::size_t kept_item = 0; ///< what a compacting sink sets aside for one item
+    unsigned calls = 0;        ///< functions called per item
+};
+
+struct launch_plan {
+    schedule order;
+    tile_shape shape;
+    file_variant variant;
+};
+
+launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work);
+
+} // namespace vex::detail

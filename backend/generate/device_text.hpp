@@ -1,0 +1,31 @@
+// The little that the generator needs to read in device code.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vex::detail {
+
+std::vector<std::string_view> lines_of(std::string_view text);
+
+/// What lies between a line's first and last double quotes.
+std::string_view quoted_part(std::string_view line);
+
+/// A `#line` directive, with its line end.
+std::string line_marker(std::size_t line, std::string_view file);
+
+/// Describes the first line of `text` at which a compiler's log reports an error, or returns nothing.
+std::string offending_line(std::string_view text, const std::string& log);
+
+struct identifiers {
+    std::set<std::string> used;     ///< all of them, outside comments and strings
+    std::set<std::string> declared; ///< functions, types, variables and enumerators at file scope
+    std::set<std::string> macros;
+};
+
+identifiers scan_identifiers(std::string_view text);
+
+} // namespace vex::detail

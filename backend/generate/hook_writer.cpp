@@ -1,0 +1,189 @@
+#include "generate/hook_writer.hpp"
+
+#include "core/concat.hpp"
+#include "generate/expression_writer.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace vex::detail {
+namespace {
+
+using ingredient = recipe::ingredient;
+
+/// One value that a hook moves: the whole item, or a member of a tuple.
+struct column {
+    const expr_node& node;
+    std::string member; ///< `.m0`, or nothing
+};
+
+std::vector<column> split_columns(const expr_node& node) {
+    if (node.kind != node_kind::tuple) return {{node, ""}};
+    std::vector<column> columns;
+    columns.reserve(node.children.size());
+    for (const expr& child : node.children)
+        columns.push_back({*child, concat(".m", columns.size())});
+    return columns;
+}
+
+class hook_writer {
+public:
+    hook_writer(const recipe& parts, backend::source_generator& user)
+        : parts_(parts), slots_(parts.slots()), names_(user), text_(dialect::opencl) {}
+
+    std::string write() {
+        write_operands();
+        write_prefetch();
+        for (const ingredient& part : parts_.ingredients()) {
+            if (part.what == recipe::role::alias)
+                line("typedef ", names_.type(part.type), " ", part.name, ";");
+            if (part.what == recipe::role::reader) write_reader(part);
+            if (part.what == recipe::role::writer) write_writer(part);
+            if (part.what == recipe::role::function) write_function(part);
+            if (part.structure) first_slot_ += part.structure->slots.size();
+        }
+        return text_.str() + "\n";
+    }
+
+private:
+    template <class... Pieces>
+    void line(const Pieces&... pieces) {
+        text_.new_line() << concat(pieces...);
+    }
+
+    template <class... Pieces>
+    void begin_hook(const Pieces&... signature) {
+        text_.new_line().open(concat("DEVICE ", signature..., " {"));
+    }
+
+    expression_writer writer(item_source source) { return {names_, slots_, first_slot_, source}; }
+    std::string pack_type(const type_ref& item) { return names_.type(item) + "_pack"; }
+
+    void write_operands() {
+        std::string parameters;
+        std::vector<std::string> arguments;
+        text_.open("typedef struct {");
+        for (const slot& place : slots_) {
+            const bool is_written = place.addressed || place.leaf == node_kind::pointer;
+            const std::string type = names_.type(place.type);
+            arguments.push_back(concat("arg", arguments.size()));
+            const std::string declaration = concat(
+                place.takes_buffer() ? concat(is_written ? "GLOBAL " : "GLOBAL const ", type, "*") : type,
+                " ", arguments.back());
+            line(declaration, ";");
+            parameters += (parameters.empty() ? "" : ", ") + declaration;
+        }
+        text_.close("} operands;");
+        line("#define OPERANDS ", parameters);
+        line("#define BIND_OPERANDS {", join(arguments, ", "), "}");
+
+        std::set<std::string> packed;
+        for (const slot& place : slots_)
+            if (place.leaf == node_kind::vector && packed.insert(pack_type(place.type)).second)
+                line("DEFINE_PACK(", pack_type(place.type), ", ", names_.type(place.type), ", ",
+                     pack_word(place.type), ")");
+    }
+
+    /// The widest word in which a pack of `item`s can move.
+    std::string pack_word(const type_ref& item) {
+        const std::size_t bytes = std::gcd(constant("PACK") * item->size, constant("WORD_BYTES"));
+        return item->is_arithmetic() && bytes <= item->size ? names_.type(item) : concat("word", bytes, "_t");
+    }
+
+    std::size_t constant(std::string_view name) const {
+        const auto found = std::ranges::find(parts_.ingredients(), name, &ingredient::name);
+        return found == parts_.ingredients().end() ? 1 : found->number;
+    }
+
+    void write_prefetch() {
+        begin_hook("void prefetch_inputs(const operands* io, index_t i, uint count)");
+        for (std::size_t n = 0; n < slots_.size(); ++n)
+            if (slots_[n].is_streamed())
+                line("prefetch_bytes(io->arg", n, " + i, count * ", slots_[n].type->size, ");");
+        text_.close("}");
+    }
+
+    void load_streamed_packs(const expr_node& node) {
+        for (std::size_t n = first_slot_; n < first_slot_ + node.slots.size(); ++n) {
+            if (!slots_[n].is_streamed()) continue;
+            const std::string pack = pack_type(slots_[n].type);
+            line("const ", pack, " arg", n, " = read_", pack, "(io->arg", n, " + i);");
+        }
+    }
+
+    void write_reader(const ingredient& part) {
+        const std::string type = names_.type(part.type);
+        const std::vector<column> columns = split_columns(*part.structure);
+
+        begin_hook(type, " load_", part.name, "(const operands* io, index_t i)");
+        line(type, " item;");
+        expression_writer single = writer(item_source::memory);
+        for (const auto& [node, member] : columns)
+            line("item", member, " = ", single.write(node), ";");
+        line("return item;");
+        text_.close("}");
+
+        begin_hook("void load_", part.name, "_pack(const operands* io, index_t i, ", type, "* items)");
+        load_streamed_packs(*part.structure);
+        expression_writer packed = writer(item_source::pack);
+        for (const auto& [node, member] : columns)
+            line("FOR_EACH_IN_PACK(k) items[k]", member, " = ", packed.write(node), ";");
+        text_.close("}");
+    }
+
+    void write_writer(const ingredient& part) {
+        const std::string type = names_.type(part.type);
+        const std::vector<column> columns = split_columns(*part.structure);
+
+        begin_hook("void store_", part.name, "(const operands* io, index_t i, ", type, " item)");
+        expression_writer single = writer(item_source::memory);
+        for (const auto& [node, member] : columns)
+            line(single.write(node), " = item", member, ";");
+        text_.close("}");
+
+        begin_hook("void store_", part.name, "_pack(const operands* io, index_t i, const ", type, "* items)");
+        load_streamed_packs(*part.structure);
+        expression_writer packed = writer(item_source::pack);
+        std::size_t n = first_slot_;
+        for (const auto& [node, member] : columns) {
+            const std::string target = packed.write(node);
+            const bool is_vector = node.kind == node_kind::vector;
+            if (is_vector) line(pack_type(node.type), " arg", n, ";");
+            line("FOR_EACH_IN_PACK(k) ", is_vector ? concat("arg", n, ".item[k]") : target, " = items[k]",
+                 member, ";");
+            if (is_vector) line("write_", pack_type(node.type), "(io->arg", n, " + i, &arg", n, ");");
+            n += node.slots.size();
+        }
+        text_.close("}");
+    }
+
+    void write_function(const ingredient& part) {
+        std::vector<std::string> arguments;
+        for (const char* side : {"a", "b"}) {
+            if (part.function->parameters.size() == 2)
+                arguments.emplace_back(side);
+            else
+                for (const field_info& member : part.type->fields)
+                    arguments.push_back(concat(side, ".", member.name));
+        }
+        const std::string type = names_.type(part.type);
+        begin_hook(names_.type(part.function->result), " ", part.name, "(", type, " a, ", type, " b)");
+        line("return ", names_.function(part.function), "(", join(arguments, ", "), ");");
+        text_.close("}");
+    }
+
+    const recipe& parts_;
+    std::vector<slot> slots_;
+    user_names names_;
+    backend::source_generator text_;
+    std::size_t first_slot_ = 0;
+};
+
+} // namespace
+
+std::string write_hooks(const recipe& parts, backend::source_generator& user) {
+    return hook_writer(parts, user).write();
+}
+
+} // namespace vex::detail

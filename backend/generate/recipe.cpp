@@ -1,0 +1,99 @@
+// A program is the user's part (prelude, header, structs, functions) and then the library's (constants,
+// hooks, files). Only the first can see the user's names, and where both parts declare one name, the user's
+// is renamed, so our files may use plain words.
+#include "generate/recipe.hpp"
+
+#include "core/concat.hpp"
+#include "generate/device_text.hpp"
+#include "generate/hook_writer.hpp"
+
+#include <vexil/backend/source_generator.hpp>
+
+#include <regex>
+
+namespace vex::detail {
+namespace {
+
+std::set<std::string> macros_in_options(const std::string& options) {
+    const std::regex definition(R"((?:^|\s)-D\s*(\w+))");
+    std::set<std::string> names;
+    for (std::sregex_iterator at(options.begin(), options.end(), definition), end; at != end; ++at)
+        names.insert(at->str(1));
+    return names;
+}
+
+/// Directives that keep the user's part and the library's apart.
+struct separation {
+    std::string before_user;
+    std::string before_library;
+};
+
+separation separate(const std::string& user, std::string_view options, const std::string& library) {
+    const identifiers ours = scan_identifiers(library);
+    identifiers theirs = scan_identifiers(user);
+    if (!options.empty()) theirs.macros.merge(macros_in_options(std::string(options)));
+
+    separation directives;
+    for (const std::string& name : theirs.declared) {
+        if (!ours.declared.contains(name) && !ours.macros.contains(name)) continue;
+        directives.before_user += concat("#define ", name, " users_", name, "\n");
+        directives.before_library += concat("#undef ", name, "\n");
+    }
+    for (const std::string& name : theirs.macros)
+        if (ours.used.contains(name)) directives.before_library += concat("#undef ", name, "\n");
+    return directives;
+}
+
+} // namespace
+
+recipe& recipe::add(ingredient next) {
+    if (ingredients_.empty()) ingredients_.reserve(24);
+    ingredients_.push_back(std::move(next));
+    return *this;
+}
+
+std::vector<slot> recipe::slots() const {
+    std::vector<slot> all;
+    for (const ingredient& part : ingredients_) {
+        if (!part.structure) continue;
+        const auto own = part.what == role::writer ? target_slots(*part.structure) : part.structure->slots;
+        all.insert(all.end(), own.begin(), own.end());
+    }
+    return all;
+}
+
+void recipe::hash(hasher& id) const {
+    for (const ingredient& part : ingredients_) {
+        id.add(static_cast<unsigned>(part.what)).add(part.name);
+        if (part.what == role::constant) id.add(part.number);
+        if (part.type) id.add(part.type->id);
+        if (part.structure) id.add(part.structure->id);
+        if (part.function) id.add(part.function->id);
+    }
+}
+
+std::string write_program(const recipe& parts, const program_setting& setting) {
+    const bool is_cuda = setting.device.language == dialect::cuda;
+    const std::string header =
+        setting.header.empty() ? "" : concat(line_marker(1, "program header"), setting.header, "\n");
+    backend::source_generator user(setting.device, header);
+
+    std::string library = line_marker(1, "constants");
+    for (const recipe::ingredient& part : parts.ingredients())
+        if (part.what == recipe::role::constant)
+            library += concat("#define ", part.name, " ", part.number, "\n");
+
+    includer files(setting.variant);
+    library += files.include(is_cuda ? "dialect/cuda.cl" : "dialect/opencl.cl");
+    library += files.include("thread/pack.cl");
+    library += line_marker(1, "hooks") + write_hooks(parts, user);
+    for (const recipe::ingredient& part : parts.ingredients())
+        if (part.what == recipe::role::file) library += files.include(part.name);
+
+    const std::string user_text = user.str();
+    const separation directives = separate(user_text, setting.options, library);
+    return concat(prelude(setting.device.language), directives.before_user, user_text, "\n",
+                  directives.before_library, library);
+}
+
+} // namespace vex::detail

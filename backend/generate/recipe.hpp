@@ -1,0 +1,80 @@
+// What one of the library's kernels is made from. The files hold the algorithm; the recipe binds the names
+// that they leave open. Its digest keys the kernel cache, so a hit generates no text.
+#pragma once
+
+#include "generate/kernel_files.hpp"
+
+#include <vexil/detail/expr_node.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vex::detail {
+
+/// Names must outlive the recipe. Each method's comment says what the kernel files can then use.
+class recipe {
+public:
+    enum class role { constant, alias, reader, writer, function, file };
+
+    struct ingredient {
+        role what;
+        std::string_view name;
+        std::uint64_t number = 0;
+        type_ref type{};
+        expr structure{};
+        function_ref function{};
+    };
+
+    /// The macro NAME.
+    recipe& constant(std::string_view name, std::uint64_t value) {
+        return add({role::constant, name, value});
+    }
+
+    /// The type NAME.
+    recipe& alias(std::string_view name, type_ref type) {
+        return add({role::alias, name, 0, std::move(type)});
+    }
+
+    /// `load_NAME(io, i)` and `load_NAME_pack(io, i, items)`, which evaluate the expression as a `type`.
+    recipe& reader(std::string_view name, type_ref type, expr source) {
+        return add({role::reader, name, 0, std::move(type), std::move(source)});
+    }
+
+    /// `store_NAME(io, i, item)` and `store_NAME_pack(io, i, items)`, which assign a `type` to the lvalue.
+    recipe& writer(std::string_view name, type_ref type, expr target) {
+        return add({role::writer, name, 0, std::move(type), std::move(target)});
+    }
+
+    /// `NAME(a, b)`, of two `type`s. Tuples are passed member by member unless the function takes them whole.
+    recipe& function(std::string_view name, type_ref type, function_ref called) {
+        return add({role::function, name, 0, std::move(type), nullptr, std::move(called)});
+    }
+
+    /// Files follow all that is generated, in the order given.
+    recipe& include(std::string_view path) { return add({role::file, path}); }
+
+    recipe& add(ingredient next);
+    const std::vector<ingredient>& ingredients() const { return ingredients_; }
+
+    /// The operands of the readers and writers, in order: the kernel's last parameters.
+    std::vector<slot> slots() const;
+
+    void hash(hasher& id) const;
+
+private:
+    std::vector<ingredient> ingredients_;
+};
+
+/// The parts of a program that depend on the device and on the user's settings.
+struct program_setting {
+    const device_traits& device;
+    file_variant variant;
+    std::string_view header;
+    std::string_view options;
+};
+
+std::string write_program(const recipe& parts, const program_setting& setting);
+
+} // namespace vex::detail

@@ -1,0 +1,96 @@
+#include "generate/symbol_table.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/concat.hpp"
+#include "generate/device_text.hpp"
+
+#include <algorithm>
+
+namespace vex::detail {
+
+std::string symbol_table::spell(const type_info& type) {
+    if (type.pointee) return concat(type.name, spell(*type.pointee), "*");
+    if (type.fields.empty()) return type.name;
+    if (const auto known = symbols_.find(type.id.hex()); known != symbols_.end()) return known->second;
+    return symbols_[type.id.hex()] = define_struct(type);
+}
+
+// Padding is written only where alignment would not put it, so that `{1, 2}` initialises the listed members.
+std::string symbol_table::define_struct(const type_info& type) {
+    std::string members;
+    std::size_t end = 0;
+    std::size_t alignment = 1;
+    const auto pad_to = [&](std::size_t offset, std::size_t natural_alignment) {
+        if (round_up(end, natural_alignment) != offset)
+            members += concat("    uchar padding_", end, "[", offset - end, "];\n");
+    };
+    for (const field_info& field : type.fields) {
+        pad_to(field.offset, field.type->alignment);
+        members += concat("    ", spell(*field.type), " ", field.name);
+        for (const std::size_t extent : field.extents)
+            members += concat("[", extent, "]");
+        members += ";\n";
+        end = field.offset + field.count() * field.type->size;
+        alignment = std::max(alignment, field.type->alignment);
+    }
+    pad_to(type.size, alignment);
+
+    const int namesakes = ++struct_names_[type.name];
+    std::string symbol = namesakes == 1 ? type.name : concat(type.name, "_", namesakes);
+    const std::string attribute =
+        alignment < type.alignment ? concat("__attribute__((aligned(", type.alignment, "))) ") : "";
+    definitions_ += concat(line_marker(1, "struct " + type.name), "typedef struct ", attribute, symbol,
+                           " {\n", members, "} ", symbol, ";\n", "typedef char ", symbol,
+                           "_has_its_host_size[sizeof(", symbol, ") == ", type.size, " ? 1 : -1];\n");
+    return symbol;
+}
+
+void symbol_table::alias_structs(const type_info& type, aliases& names) {
+    if (type.pointee) alias_structs(*type.pointee, names);
+    if (type.kind == type_kind::record) names.emplace(type.name, spell(type));
+    for (const field_info& field : type.fields)
+        alias_structs(*field.type, names);
+}
+
+// A body may also call what its dependencies call; the nearer meaning of a name wins.
+void symbol_table::alias_dependencies(const function_info& function, aliases& names, std::string& text) {
+    for (const auto& [alias, dependency] : function.dependencies)
+        names.emplace(alias, define(*dependency, text));
+    for (const auto& dependency : function.dependencies)
+        alias_dependencies(*dependency.function, names, text);
+}
+
+std::string symbol_table::define(const function_info& function, std::string& text) {
+    if (const auto known = symbols_.find(function.id.hex()); known != symbols_.end()) return known->second;
+    const std::string symbol = concat(function.name, "_fn", ++functions_);
+    define_as(function, symbol, text);
+    return symbols_[function.id.hex()] = symbol;
+}
+
+void symbol_table::define_as(const function_info& function, const std::string& symbol, std::string& text) {
+    aliases names;
+    alias_dependencies(function, names, text);
+    alias_structs(*function.result, names);
+    std::vector<std::string> parameters;
+    for (const auto& [type, name] : function.parameters) {
+        alias_structs(*type, names);
+        parameters.push_back(concat(spell(*type), " ", name));
+    }
+    std::erase_if(names, [](const auto& alias) { return alias.first == alias.second; });
+
+    text += "\n";
+    if (!function.preamble.empty())
+        text += concat(line_marker(1, "preamble of " + function.name), function.preamble, "\n");
+    text += concat(language_ == dialect::cuda ? "__device__ " : "", spell(*function.result), " ", symbol, "(",
+                   join(parameters, ", "), ") {\n");
+    // An alias may hide a built-in that the compiler defines as a macro, so the old meaning is saved.
+    for (const auto& [name, meaning] : names)
+        text += concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ", meaning,
+                       "\n");
+    text += concat(line_marker(1, "function " + function.name), "    ", function.body, "\n}\n");
+    for (const auto& alias : names)
+        text += concat("#pragma pop_macro(\"", alias.first, "\")\n");
+    text += line_marker(1, "after " + symbol);
+}
+
+} // namespace vex::detail

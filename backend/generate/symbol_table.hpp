@@ -1,0 +1,40 @@
+// Defines the types and functions of one program, each once, under symbols that cannot collide.
+#pragma once
+
+#include <vexil/detail/device_traits.hpp>
+#include <vexil/detail/function_info.hpp>
+
+#include <map>
+#include <string>
+
+namespace vex::detail {
+
+class symbol_table {
+public:
+    explicit symbol_table(dialect language) : language_(language) {}
+
+    /// Returns the type's spelling, adding any struct that it needs to definitions().
+    std::string spell(const type_info& type);
+    const std::string& definitions() const { return definitions_; }
+
+    /// Returns the function's symbol. The first time, its definition is appended to `text`.
+    std::string define(const function_info& function, std::string& text);
+
+    /// Appends a definition under a symbol of the caller's choice.
+    void define_as(const function_info& function, const std::string& symbol, std::string& text);
+
+private:
+    using aliases = std::map<std::string, std::string>; ///< from a name in a body to its symbol
+
+    std::string define_struct(const type_info& type);
+    void alias_structs(const type_info& type, aliases& names);
+    void alias_dependencies(const function_info& function, aliases& names, std::string& text);
+
+    dialect language_;
+    std::string definitions_;
+    std::map<std::string, std::string> symbols_; ///< by digest
+    std::map<std::string, int> struct_names_;    ///< how many structs have each name
+    int functions_ = 0;
+};
+
+} // namespace vex::detail

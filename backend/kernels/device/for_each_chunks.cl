@@ -1,0 +1,16 @@
+// Stores each item of an expression. One thread per chunk.
+// Needs: value_t, load_value(), store_target().
+KERNEL void for_each_chunks(index_t n, OPERANDS) {
+    const operands io = BIND_OPERANDS;
+    const tile_t chunk = nth_tile(block_index(), n);
+    const index_t end = chunk.first + chunk.count;
+
+    index_t i = chunk.first;
+    for (; i + PACK <= end; i += PACK) {
+        value_t values[PACK];
+        load_value_pack(&io, i, values);
+        store_target_pack(&io, i, values);
+    }
+    NO_UNROLL for (; i < end; ++i)
+        store_target(&io, i, load_value(&io, i));
+}

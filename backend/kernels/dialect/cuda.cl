@@ -1,0 +1,45 @@
+// The vocabulary of the library's kernels, in CUDA.
+#define KERNEL extern "C" __global__ __launch_bounds__(THREADS)
+#define DEVICE static __device__ __forceinline__
+#define GLOBAL
+#define SHARED __shared__ // declares a block's variable
+#define IN_SHARED         // qualifies a pointer to one
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+typedef ulong index_t;
+typedef uint2 word8_t;
+typedef uint4 word16_t;
+
+DEVICE uint thread_index(void) {
+    return threadIdx.x;
+}
+
+DEVICE uint block_index(void) {
+    return blockIdx.x;
+}
+
+DEVICE uint block_count(void) {
+    return gridDim.x;
+}
+
+DEVICE void block_barrier(void) {
+    __syncthreads();
+}
+
+// Adds 1, and returns the earlier value.
+DEVICE uint atomic_count(uint* counter) {
+    return atomicAdd(counter, 1u);
+}
+
+DEVICE void atomic_reset(uint* counter) {
+    atomicExch(counter, 0u);
+}
+
+DEVICE ulong atomic_read(ulong* word) {
+    return atomicAdd((unsigned long long*)word, 0ull);
+}
+
+DEVICE void atomic_write(ulong* word, ulong value) {
+    atomicExch((unsigned long long*)word, value);
+}

@@ -1,0 +1,79 @@
+// OpenCL C's scalar types, limits and built-ins, so that a function body is written once.
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+
+#define CHAR_BIT 8
+#define CHAR_MAX 127
+#define CHAR_MIN (-128)
+#define UCHAR_MAX 255
+#define SHRT_MAX 32767
+#define SHRT_MIN (-32768)
+#define USHRT_MAX 65535
+#define INT_MAX 2147483647
+#define INT_MIN (-INT_MAX - 1)
+#define UINT_MAX 0xffffffffu
+#define LONG_MAX 0x7fffffffffffffffl
+#define LONG_MIN (-LONG_MAX - 1)
+#define ULONG_MAX 0xfffffffffffffffful
+#define FLT_MAX 0x1.fffffep127f
+#define FLT_MIN 0x1p-126f
+#define FLT_EPSILON 0x1p-23f
+#define DBL_MAX 0x1.fffffffffffffp1023
+#define DBL_MIN 0x1p-1022
+#define DBL_EPSILON 0x1p-52
+#define MAXFLOAT FLT_MAX
+#define INFINITY __int_as_float(0x7f800000)
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((double)INFINITY)
+#define NAN __int_as_float(0x7fffffff)
+#define M_E 2.718281828459045
+#define M_LN2 0.6931471805599453
+#define M_LN10 2.302585092994046
+#define M_PI 3.141592653589793
+#define M_PI_2 (M_PI / 2)
+#define M_PI_4 (M_PI / 4)
+#define M_SQRT2 1.4142135623730951
+#define M_E_F ((float)M_E)
+#define M_PI_F ((float)M_PI)
+#define M_SQRT2_F ((float)M_SQRT2)
+
+// Templates, so that a program header may still define any of these for itself.
+// clang-format off
+template <class T> T degrees(T x) { return x * T(180 / M_PI); }
+template <class T> T radians(T x) { return x * T(M_PI / 180); }
+template <class T> T sign(T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x == 0 ? x : T(0); }
+template <class T, class U> U step(T edge, U x) { return x < edge ? 0 : 1; }
+template <class T> T mad(T a, T b, T c) { return a * b + c; }
+template <class T, class U> T mix(T a, T b, U part) { return a + (b - a) * part; }
+template <class T, class U> T clamp(T x, U low, U high) { return min(max(x, T(low)), T(high)); }
+template <class T> T pown(T x, int n) { return pow(x, T(n)); }
+template <class T> T powr(T x, T y) { return pow(x, y); }
+template <class T, class U> U smoothstep(T low, T high, U x) {
+    const U t = clamp(U((x - low) / (high - low)), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+template <class T> ulong vex_bits(T x) { return ulong(x) & ULONG_MAX >> (64 - 8 * sizeof(T)); }
+template <class T> T popcount(T x) { return sizeof(T) == 8 ? __popcll(x) : __popc(vex_bits(x)); }
+template <class T> T clz(T x) { return sizeof(T) == 8 ? __clzll(x) : __clz(vex_bits(x)) - (32 - 8 * int(sizeof(T))); }
+template <class T> T rotate(T x, T by) {
+    const uint last = 8 * sizeof(T) - 1;
+    return T(vex_bits(x) << (by & last) | vex_bits(x) >> (-by & last));
+}
+template <class T> T mul_hi(T a, T b) {
+    if (sizeof(T) < 8) return T(ulong(a) * ulong(b) >> 8 * sizeof(T) % 64);
+    return T(-1) < T(1) ? T(__mul64hi(a, b)) : T(__umul64hi(a, b));
+}
+// CUDA's own abs has no unsigned forms.
+inline uint abs(uint x) { return x; }
+inline ulong abs(ulong x) { return x; }
+
+#define VEX_CONVERSIONS(type) \
+    template <class T> type convert_##type(T x) { return type(x); } \
+    template <class T> type as_##type(T x) { union { T from; type to; } same = {x}; return same.to; }
+VEX_CONVERSIONS(char) VEX_CONVERSIONS(short) VEX_CONVERSIONS(int) VEX_CONVERSIONS(long) VEX_CONVERSIONS(float)
+VEX_CONVERSIONS(uchar) VEX_CONVERSIONS(ushort) VEX_CONVERSIONS(uint) VEX_CONVERSIONS(ulong) VEX_CONVERSIONS(double)
+#undef VEX_CONVERSIONS
+// clang-format on

@@ -1,0 +1,50 @@
+// The vocabulary of the library's kernels, in OpenCL C 1.2.
+#define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
+#define DEVICE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define SHARED __local    // declares a block's variable
+#define IN_SHARED __local // qualifies a pointer to one
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+typedef ulong index_t;
+typedef uint2 word8_t;
+typedef uint4 word16_t;
+typedef uint8 word32_t;
+
+DEVICE uint thread_index(void) {
+    return get_local_id(0);
+}
+
+DEVICE uint block_index(void) {
+    return get_group_id(0);
+}
+
+DEVICE uint block_count(void) {
+    return get_num_groups(0);
+}
+
+DEVICE void block_barrier(void) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Adds 1, and returns the earlier value.
+DEVICE uint atomic_count(GLOBAL uint* counter) {
+    return atomic_inc(counter);
+}
+
+DEVICE void atomic_reset(GLOBAL uint* counter) {
+    atomic_xchg(counter, 0u);
+}
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+
+DEVICE ulong atomic_read(GLOBAL ulong* word) {
+    return atom_add(word, 0ul);
+}
+
+DEVICE void atomic_write(GLOBAL ulong* word, ulong value) {
+    atom_xchg(word, value);
+}
+#endif

@@ -1,0 +1,53 @@
+// A chunk is the tile of a block with one thread. It is folded in stretches, which bounds the rounding of floats.
+#include "thread/fold.cl"
+
+#define STRETCH_PACKS 32
+#define STRETCHES ((ROWS + STRETCH_PACKS - 1) / STRETCH_PACKS)
+
+// Loads and settles the pack at `place`, which has `live` items.
+DEVICE void fetch_pack(const operands* io, tile_t chunk, uint place, uint live, pack_t* pack) {
+    if (live == PACK) load_pack(io, pack_start(chunk, place), pack);
+    else load_partial_pack(io, chunk, place, pack);
+    settle_pack(io, pack_start(chunk, place), live, pack);
+}
+
+// Folds the whole packs [begin, end), of which there is at least one.
+DEVICE acc_t fold_whole_packs(const operands* io, tile_t chunk, uint begin, uint end) {
+    pack_t pack;
+    fetch_pack(io, chunk, begin, PACK, &pack);
+#if COMMUTES
+    // One fold per place in the pack: a loop that the compiler turns into vector instructions.
+    pack_t lanes = pack;
+    for (uint place = begin + 1; place < end; ++place) {
+        fetch_pack(io, chunk, place, PACK, &pack);
+        FOR_EACH_IN_PACK(k) lanes.values[k] = combine(lanes.values[k], pack.values[k]);
+    }
+    return fold_pack(&lanes, PACK);
+#else
+    acc_t total = fold_pack(&pack, PACK);
+    for (uint place = begin + 1; place < end; ++place) {
+        fetch_pack(io, chunk, place, PACK, &pack);
+        total = combine(total, fold_pack(&pack, PACK));
+    }
+    return total;
+#endif
+}
+
+DEVICE uint whole_packs(tile_t chunk) {
+    return chunk.count / PACK;
+}
+
+// Returns the chunk's total, and gives the fold through each stretch of its whole packs.
+DEVICE acc_t fold_chunk(const operands* io, tile_t chunk, acc_t* through_stretch) {
+    carry_t total = no_carry();
+    for (uint begin = 0; begin < whole_packs(chunk); begin += STRETCH_PACKS) {
+        total = extend(total, fold_whole_packs(io, chunk, begin, min(begin + STRETCH_PACKS, whole_packs(chunk))));
+        through_stretch[begin / STRETCH_PACKS] = total.value;
+    }
+    if (chunk.count % PACK != 0) {
+        pack_t pack;
+        fetch_pack(io, chunk, whole_packs(chunk), chunk.count % PACK, &pack);
+        total = extend(total, fold_pack(&pack, chunk.count % PACK));
+    }
+    return total.value;
+}

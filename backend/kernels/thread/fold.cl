@@ -1,0 +1,52 @@
+// Folds that may be empty. No identity is assumed, and the earlier operand is always on the left.
+// Needs: acc_t, combine(), a source; load_init() if HAS_INIT.
+typedef struct {
+    acc_t value;
+    uint exists;
+} carry_t;
+
+DEVICE carry_t no_carry(void) {
+    carry_t none;
+    none.exists = 0;
+    return none;
+}
+
+DEVICE carry_t carry_of(acc_t value) {
+    carry_t carry;
+    carry.value = value;
+    carry.exists = 1;
+    return carry;
+}
+
+DEVICE acc_t after(carry_t carry, acc_t next) {
+    if (carry.exists) next = combine(carry.value, next);
+    return next;
+}
+
+DEVICE carry_t extend(carry_t carry, acc_t next) {
+    return carry_of(after(carry, next));
+}
+
+DEVICE carry_t join(carry_t left, carry_t right) {
+    if (right.exists) left = extend(left, right.value);
+    return left;
+}
+
+// What comes before a partition: init, then the summaries of the partitions before it.
+DEVICE carry_t initial_carry(const operands* io, GLOBAL const acc_t* summaries, uint count) {
+    carry_t carry = no_carry();
+#if HAS_INIT
+    carry = carry_of(load_init(io, 0));
+#endif
+    for (uint i = 0; i < count; ++i)
+        carry = extend(carry, summaries[i]);
+    return carry;
+}
+
+// The pack has at least one live item.
+DEVICE acc_t fold_pack(const pack_t* pack, uint live) {
+    acc_t total = item_of(pack, 0);
+    UNROLL for (uint k = 1; k < PACK; ++k)
+        if (k < live) total = combine(total, item_of(pack, k));
+    return total;
+}

@@ -1,0 +1,39 @@
+// The source whose items are (1 if a run starts here, value). value_source.cl says what a source gives.
+// Needs: acc_t, key_t, value_t, load_key(), load_value(), equal_keys(); and, for the partition's first item,
+//        load_follows_keys() and load_key_before(), the last key of the partitions before.
+typedef struct {
+    key_t key_before;
+    key_t keys[PACK];
+    value_t values[PACK];
+    uint starts; // bit k: item k starts a run
+} pack_t;
+
+DEVICE void load_pack(const operands* io, index_t first, pack_t* pack) {
+    load_key_pack(io, first, pack->keys);
+    load_value_pack(io, first, pack->values);
+    pack->key_before = load_key(io, first - (first > 0));
+}
+
+DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
+    FOR_EACH_IN_PACK(k) {
+        pack->keys[k] = load_key(io, clamped_index(tile, place, k));
+        pack->values[k] = load_value(io, clamped_index(tile, place, k));
+    }
+    const index_t first = clamped_index(tile, place, 0);
+    pack->key_before = load_key(io, first - (first > 0));
+}
+
+DEVICE void settle_pack(const operands* io, index_t first, uint live, pack_t* pack) {
+    if (first == 0) pack->key_before = load_key_before(io, 0);
+    uint starts = (first == 0 && !load_follows_keys(io, 0)) || !equal_keys(pack->key_before, pack->keys[0]);
+    UNROLL for (uint k = 1; k < PACK; ++k)
+        if (k < live) starts |= (uint)!equal_keys(pack->keys[k - 1], pack->keys[k]) << k;
+    pack->starts = starts;
+}
+
+DEVICE acc_t item_of(const pack_t* pack, uint k) {
+    acc_t item;
+    item.runs = pack->starts >> k & 1;
+    item.value = pack->values[k];
+    return item;
+}

@@ -1,0 +1,65 @@
+// The board on which the blocks of one launch post folds for each other.
+//
+// A fold of any size is cut into 32-bit pieces, and each piece shares a 64-bit word with a tag. A reader accepts
+// the fold when all its tags agree, so no fence is needed. Tags hold the launch's epoch, so what earlier
+// launches left reads as nothing, and the board is not cleared between them.
+//
+// Words [0, BOARD_HEADER) hold the ticket counter; slots follow.
+#include "thread/status_word.cl"
+
+#define ACC_WORDS ((sizeof(acc_t) + 3) / 4)
+#define BOARD_HEADER 16
+
+typedef union {
+    acc_t fold;
+    uint pieces[ACC_WORDS];
+} acc_pieces;
+
+typedef struct {
+    GLOBAL ulong* words;
+    uint epoch;
+} board_t;
+
+// What a slot holds: nothing yet; the total of its own items; or the fold of everything through them.
+enum { POSTED_NOTHING, POSTED_TOTAL, POSTED_PREFIX };
+
+DEVICE GLOBAL ulong* slot_words(board_t board, uint slot) {
+    return board.words + BOARD_HEADER + (index_t)slot * ACC_WORDS;
+}
+
+DEVICE void post(board_t board, uint slot, uint status, acc_t fold) {
+    acc_pieces cut;
+    cut.pieces[ACC_WORDS - 1] = 0;
+    cut.fold = fold;
+    const ulong tag = (ulong)(board.epoch << 2 | status) << 32;
+    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) write_status_word(slot_words(board, slot) + w, tag | cut.pieces[w]);
+}
+
+// Returns the status. `fold` means nothing if that is POSTED_NOTHING.
+DEVICE uint peek(board_t board, uint slot, acc_t* fold) {
+    ulong words[ACC_WORDS];
+    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) words[w] = read_status_word(slot_words(board, slot) + w);
+
+    const uint tag = words[0] >> 32;
+    bool whole = tag >> 2 == board.epoch;
+    acc_pieces cut;
+    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) {
+        cut.pieces[w] = (uint)words[w];
+        whole &= (uint)(words[w] >> 32) == tag;
+    }
+    *fold = cut.fold;
+    return whole ? tag & 3 : (uint)POSTED_NOTHING;
+}
+
+DEVICE acc_t await_post(board_t board, uint slot) {
+    acc_t fold;
+    while (peek(board, slot, &fold) == POSTED_NOTHING) {}
+    return fold;
+}
+
+// Gives 0, 1, 2... The last of the launch's `draws` resets the counter for the next launch.
+DEVICE uint draw_ticket(board_t board, uint draws) {
+    const uint ticket = atomic_count((GLOBAL uint*)board.words);
+    if (ticket == draws - 1) atomic_reset((GLOBAL uint*)board.words);
+    return ticket;
+}

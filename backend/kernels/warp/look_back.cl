@@ -1,0 +1,48 @@
+// Look-back in a fixed order, by one thread: the serial twin of look_back.nvidia.cl, which explains the method.
+#include "thread/status_board.cl"
+#include "warp/scan.cl"
+
+DEVICE uint span_slot(uint span, uint tiles) {
+    return tiles + span;
+}
+
+DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles) {
+    acc_t fold;
+    uint start = span - 1;
+    for (;;) {
+        const uint status = peek(board, span_slot(start, tiles), &fold);
+        if (status == POSTED_PREFIX) break;
+        if (status == POSTED_TOTAL) --start;
+    }
+    // A span may have posted its prefix since; it has the same bits as the fold so far would give.
+    for (uint next = start + 1; next < span;) {
+        acc_t posted;
+        const uint status = peek(board, span_slot(next, tiles), &posted);
+        if (status == POSTED_NOTHING) continue;
+        fold = status == POSTED_PREFIX ? posted : combine(fold, posted);
+        ++next;
+    }
+    return fold;
+}
+
+// Posts the tile's total and returns the fold of the tiles before it. The block's first warp calls it, and its
+// first lane gets the result.
+DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
+    carry_t within = no_carry();
+    if (thread_index() != 0) return within;
+    const uint span = tile / WARP;
+    const bool ends_span = tile % WARP == WARP - 1;
+
+    post(board, tile, POSTED_TOTAL, total);
+    for (uint earlier = span * WARP; earlier < tile; ++earlier)
+        within = extend(within, await_post(board, earlier));
+    const acc_t span_total = after(within, total);
+
+    carry_t before = no_carry();
+    if (span > 0) {
+        if (ends_span) post(board, span_slot(span, tiles), POSTED_TOTAL, span_total);
+        before = carry_of(fold_earlier_spans(board, span, tiles));
+    }
+    if (ends_span) post(board, span_slot(span, tiles), POSTED_PREFIX, after(before, span_total));
+    return join(before, within);
+}

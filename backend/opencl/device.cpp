@@ -1,0 +1,98 @@
+// Finds the OpenCL devices and reads their traits.
+#include "core/concat.hpp"
+#include "opencl/objects.hpp"
+
+#include <CL/cl_ext.h>
+
+namespace vex::detail::opencl {
+namespace {
+
+device_traits read_traits(cl_platform_id platform, cl_device_id id, std::size_t position) {
+    const auto text = [&](cl_device_info what) { return query<std::string>(clGetDeviceInfo, id, what); };
+    const auto count = [&](cl_device_info what) { return query<cl_uint>(clGetDeviceInfo, id, what); };
+    const auto bytes = [&](cl_device_info what) { return query<cl_ulong>(clGetDeviceInfo, id, what); };
+
+    device_traits traits;
+    traits.name = text(CL_DEVICE_NAME);
+    traits.vendor = text(CL_DEVICE_VENDOR);
+    traits.platform = query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+    traits.extensions = text(CL_DEVICE_EXTENSIONS);
+    traits.software = concat(query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "; ",
+                             text(CL_DEVICE_VERSION), "; ", text(CL_DRIVER_VERSION));
+    traits.identity = concat("OpenCL ", traits.platform, " ", position, " ", traits.name);
+
+    const cl_device_type type = bytes(CL_DEVICE_TYPE);
+    traits.is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0;
+    traits.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    traits.is_accelerator = (type & CL_DEVICE_TYPE_ACCELERATOR) != 0;
+
+    const auto has = [&](const char* extension) {
+        return traits.extensions.find(extension) != std::string::npos;
+    };
+    traits.has_doubles = has("cl_khr_fp64") || has("cl_amd_fp64");
+    traits.has_wide_atomics = has("cl_khr_int64_base_atomics");
+    // The version reads "OpenCL MAJOR.MINOR ...".
+    if (const std::string version = text(CL_DEVICE_VERSION); version.size() >= 10)
+        traits.opencl_version = (version[7] - '0') * 10 + (version[9] - '0');
+    if (traits.platform == "NVIDIA CUDA" && has("cl_nv_device_attribute_query"))
+        traits.compute_capability = static_cast<int>(count(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
+                                                     count(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+
+    traits.compute_units = count(CL_DEVICE_MAX_COMPUTE_UNITS);
+    traits.max_threads = query<std::size_t>(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    traits.parameter_bytes = query<std::size_t>(clGetDeviceInfo, id, CL_DEVICE_MAX_PARAMETER_SIZE);
+    traits.shared_bytes = bytes(CL_DEVICE_LOCAL_MEM_SIZE);
+    traits.cache_bytes = bytes(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    traits.memory_bytes = bytes(CL_DEVICE_GLOBAL_MEM_SIZE);
+    traits.max_buffer_bytes = bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    return traits;
+}
+
+class device final : public driver::device {
+public:
+    device(cl_device_id id, device_traits traits) : id_(id), traits_(std::move(traits)) {}
+    const device_traits& traits() const override { return traits_; }
+    std::shared_ptr<driver::context> make_context() const override {
+        return opencl::make_context(id_, traits_);
+    }
+
+private:
+    cl_device_id id_;
+    device_traits traits_;
+};
+
+/// Calls clGetPlatformIDs or clGetDeviceIDs. Having none is no error.
+template <class Id, class Function, class... Subjects>
+std::vector<Id> list(const char* call, Function function, Subjects... subjects) {
+    cl_uint count = 0;
+    const cl_int status = function(subjects..., 0, nullptr, &count);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || status == CL_DEVICE_NOT_FOUND) return {};
+    check(status, call);
+    std::vector<Id> ids(count);
+    if (count > 0) check(function(subjects..., count, ids.data(), nullptr), call);
+    return ids;
+}
+
+std::vector<std::unique_ptr<driver::device>> find_devices() {
+    // Some drivers start up on their first query, and cannot do so on two threads at once.
+    static std::mutex starting;
+    const std::scoped_lock lock(starting);
+
+    std::vector<std::unique_ptr<driver::device>> devices;
+    for (cl_platform_id platform : list<cl_platform_id>("clGetPlatformIDs", clGetPlatformIDs)) {
+        const auto ids = list<cl_device_id>("clGetDeviceIDs", clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+        for (std::size_t position = 0; position < ids.size(); ++position)
+            if (query<cl_bool>(clGetDeviceInfo, ids[position], CL_DEVICE_AVAILABLE) == CL_TRUE)
+                devices.push_back(
+                    std::make_unique<device>(ids[position], read_traits(platform, ids[position], position)));
+    }
+    return devices;
+}
+
+} // namespace
+} // namespace vex::detail::opencl
+
+const vex::backend::driver& vex::backend::opencl() {
+    static constexpr driver instance{detail::opencl::find_devices};
+    return instance;
+}

@@ -1,0 +1,140 @@
+// An in-order OpenCL command queue, and the memory that it works on.
+#include "opencl/objects.hpp"
+
+#include <vexil/error.hpp>
+
+namespace vex::detail::opencl {
+namespace {
+
+using owned_queue = owned<cl_command_queue, clReleaseCommandQueue>;
+
+void* map_buffer(cl_command_queue queue, cl_mem buffer, std::size_t bytes) {
+    return create("clEnqueueMapBuffer", clEnqueueMapBuffer, queue, buffer, CL_TRUE,
+                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
+}
+
+/// OpenCL pins host memory by way of a buffer that is allocated on the host and stays mapped.
+class pinned_memory final : public driver::pinned_memory {
+public:
+    pinned_memory(cl_context context, cl_command_queue queue, std::size_t bytes)
+        : buffer_(create("clCreateBuffer", clCreateBuffer, context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr)),
+          data_(map_buffer(queue, buffer_.get(), bytes)) {
+        clRetainCommandQueue(queue);
+        queue_.reset(queue);
+    }
+    ~pinned_memory() override {
+        clEnqueueUnmapMemObject(queue_.get(), buffer_.get(), data_, 0, nullptr, nullptr);
+        clFinish(queue_.get());
+    }
+    std::byte* data() const override { return static_cast<std::byte*>(data_); }
+
+private:
+    owned_queue queue_;
+    owned<cl_mem, clReleaseMemObject> buffer_;
+    void* data_;
+};
+
+class event final : public driver::event {
+public:
+    explicit event(cl_event created) : event_(created) {}
+    void wait() const override {
+        cl_event awaited = event_.get();
+        check(clWaitForEvents(1, &awaited), "clWaitForEvents");
+    }
+
+private:
+    owned<cl_event, clReleaseEvent> event_;
+};
+
+class stream final : public driver::stream {
+public:
+    stream(cl_context context, cl_device_id device, const device_traits& traits, std::uint64_t properties)
+        : context_(context),
+          queue_(create("clCreateCommandQueue", clCreateCommandQueue, context, device, properties)),
+          on_host_(traits.is_host()) {}
+    ~stream() override { clFinish(queue()); }
+
+    std::unique_ptr<driver::memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) override {
+        auto buffer =
+            std::make_unique<memory>(create("clCreateBuffer", clCreateBuffer, context_, flags, bytes, host));
+        // GPU drivers find the memory at its first use. Use it now, so that a shortage shows here.
+        if (!on_host_ && host == nullptr) fill_zero(*buffer, 1);
+        return buffer;
+    }
+
+    std::unique_ptr<driver::pinned_memory> allocate_pinned(std::size_t bytes) override {
+        return std::make_unique<pinned_memory>(context_, queue(), bytes);
+    }
+
+    void write(const driver::memory& to, std::size_t offset, std::size_t bytes, const void* host) override {
+        check(
+            clEnqueueWriteBuffer(queue(), handle_of(to), CL_FALSE, offset, bytes, host, 0, nullptr, nullptr),
+            "clEnqueueWriteBuffer");
+    }
+
+    void read(const driver::memory& from, std::size_t offset, std::size_t bytes, void* host) override {
+        check(
+            clEnqueueReadBuffer(queue(), handle_of(from), CL_FALSE, offset, bytes, host, 0, nullptr, nullptr),
+            "clEnqueueReadBuffer");
+    }
+
+    void copy(const driver::memory& from, std::size_t from_offset, const driver::memory& to,
+              std::size_t to_offset, std::size_t bytes) override {
+        check(clEnqueueCopyBuffer(queue(), handle_of(from), handle_of(to), from_offset, to_offset, bytes, 0,
+                                  nullptr, nullptr),
+              "clEnqueueCopyBuffer");
+    }
+
+    void fill_zero(const driver::memory& to, std::size_t bytes) override {
+        const cl_uint zero = 0;
+        const std::size_t pattern = bytes % sizeof zero == 0 ? sizeof zero : 1;
+        check(clEnqueueFillBuffer(queue(), handle_of(to), &zero, pattern, 0, bytes, 0, nullptr, nullptr),
+              "clEnqueueFillBuffer");
+    }
+
+    void* map(const driver::memory& buffer, std::size_t bytes) override {
+        return on_host_ ? map_buffer(queue(), handle_of(buffer), bytes) : nullptr;
+    }
+
+    void unmap(const driver::memory& buffer, void* mapped) override {
+        check(clEnqueueUnmapMemObject(queue(), handle_of(buffer), mapped, 0, nullptr, nullptr),
+              "clEnqueueUnmapMemObject");
+    }
+
+    void launch(const driver::function& kernel, const driver::grid& shape,
+                std::span<const driver::argument> arguments) override {
+        const bool is_first = static_cast<const function&>(kernel).enqueue(queue(), shape, arguments);
+        // PoCL makes machine code at the first launch, on a thread that crashes if the process exits
+        // meanwhile.
+        if (is_first && on_host_) finish();
+    }
+
+    std::unique_ptr<driver::event> mark() override {
+        cl_event marker = nullptr;
+        check(clEnqueueMarkerWithWaitList(queue(), 0, nullptr, &marker), "clEnqueueMarkerWithWaitList");
+        auto marked = std::make_unique<event>(marker);
+        check(clFlush(queue()), "clFlush");
+        return marked;
+    }
+
+    void finish() override { check(clFinish(queue()), "clFinish"); }
+
+private:
+    cl_command_queue queue() const { return queue_.get(); }
+
+    cl_context context_;
+    owned_queue queue_;
+    bool on_host_;
+};
+
+} // namespace
+
+std::unique_ptr<driver::stream> make_stream(cl_context context, cl_device_id device,
+                                            const device_traits& traits, std::uint64_t properties) {
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        throw error(
+            "command_queue: Vexil needs in-order queues; leave out CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    return std::make_unique<stream>(context, device, traits, properties);
+}
+
+} // namespace vex::detail::opencl

@@ -1,0 +1,49 @@
+// Makes a call act as if it read all its inputs before writing any output. Where a thread could read an item
+// that another has already overwritten, the input is pointed at a copy.
+#pragma once
+
+#include <vexil/detail/term.hpp>
+
+#include <list>
+#include <vector>
+
+namespace vex::detail {
+
+/// Which items are touched on behalf of index i.
+enum class reach {
+    own_index, ///< item i alone, unless a permutation says otherwise
+    elsewhere
+};
+
+/// It holds the copies, so it must live until the work is queued.
+class alias_guard {
+public:
+    void add_output(const term& output, reach written);
+
+    bool overlaps(const term& input) const;
+    void protect(term& input, reach read);
+
+    /// For what a target itself reads, such as the indices of a permutation.
+    void protect_target(term& target);
+
+private:
+    struct output_vector {
+        const vector_storage* vector;
+        reach written;
+    };
+
+    struct snapshot {
+        const vector_storage* original;
+        vector_storage copy;
+    };
+
+    void protect(const std::vector<slot>& slots, std::vector<operand>& operands, reach read);
+    const vector_storage& snapshot_of(const vector_storage& original);
+
+    std::vector<output_vector> outputs_;
+    std::list<snapshot> snapshots_;
+};
+
+bool share_memory(const vector_storage& a, const vector_storage& b);
+
+} // namespace vex::detail

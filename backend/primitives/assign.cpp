@@ -1,0 +1,22 @@
+#include "engines/for_each.hpp"
+#include "primitives/aliasing.hpp"
+#include "primitives/operands.hpp"
+
+#include <vexil/detail/primitives.hpp>
+
+namespace vex::detail {
+
+void assign(term target, term value) {
+    layout_finder operands("assignment");
+    const layout shape = operands.target("target", target).input("expression", value).find();
+    operands.size_targets(shape);
+
+    alias_guard aliases;
+    aliases.add_output(target, reach::own_index);
+    aliases.protect(value, reach::own_index);
+    aliases.protect_target(target);
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        for_each(site::of(shape, part), target, value);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,43 @@
+// Keyed values as a fold: the source and the operator that the by-key primitives share.
+#pragma once
+
+#include "engines/fold.hpp"
+
+#include <vexil/detail/primitives.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace vex::detail {
+
+/// An accumulator is (runs started, value since the last start).
+class runs {
+public:
+    /// Values are folded as `value_type`. With several partitions it fetches their last keys, which blocks.
+    runs(const keyed_values& input, const type_ref& value_type, const layout& shape);
+    runs(const runs&) = delete;
+    runs& operator=(const runs&) = delete;
+
+    const fold& items() const { return items_; }
+
+    /// An unsigned integer that can count the items.
+    const type_ref& rank_type() const { return rank_type_; }
+
+    /// The accumulator that has no runs. The first item starts one, so its value never reaches the operator.
+    const void* none() const { return none_.data(); }
+
+    /// The number of runs in the accumulator at `bytes`.
+    std::size_t count_in(const std::byte* bytes) const;
+
+private:
+    void fetch_keys_before(const term& keys, const layout& shape);
+
+    type_ref rank_type_;
+    std::vector<std::byte> none_;
+    std::vector<std::uint32_t> follows_keys_; ///< by partition: whether any item comes before it
+    std::vector<std::byte> keys_before_;      ///< by partition: the key of that item
+    fold items_;
+};
+
+} // namespace vex::detail

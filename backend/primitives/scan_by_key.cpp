@@ -1,0 +1,34 @@
+#include "engines/scan.hpp"
+#include "primitives/aliasing.hpp"
+#include "primitives/operands.hpp"
+#include "primitives/runs.hpp"
+
+namespace vex::detail {
+
+void scan_by_key(scan_kind kind, keyed_values input, const term& output, const void* init) {
+    const bool exclusive = kind == scan_kind::exclusive;
+    const char* operation = exclusive ? "exclusive_scan_by_key" : "inclusive_scan_by_key";
+    require_pure(operation, input.keys);
+    require_pure(operation, input.values);
+    layout_finder operands(operation);
+    const layout shape =
+        operands.target("output", output).input("keys", input.keys).input("values", input.values).find();
+    operands.size_targets(shape);
+    if (shape.size() == 0) return;
+
+    alias_guard aliases;
+    aliases.add_output(output, reach::own_index);
+    aliases.protect(input.keys, reach::elsewhere);
+    aliases.protect(input.values, reach::own_index);
+
+    const type_ref& type = output.type();
+    sink out;
+    out.code.constant("EXCLUSIVE", exclusive).alias("result_t", type).writer("result", type, output);
+    if (exclusive) out.code.reader("run_init", type, scalar_term(type, init));
+    out.code.include("thread/run_scan_sink.cl");
+
+    const runs keyed(input, type, shape);
+    scan(keyed.items(), out, keyed.none(), shape);
+}
+
+} // namespace vex::detail

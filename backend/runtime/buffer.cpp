@@ -1,0 +1,161 @@
+#include "runtime/buffer.hpp"
+
+#include "core/concat.hpp"
+#include "runtime/state.hpp"
+
+#include <vexil/error.hpp>
+
+#include <algorithm>
+#include <limits>
+#include <new>
+
+namespace vex::detail {
+namespace {
+
+// OpenCL's values.
+constexpr backend::mem_flags use_host_pointer = 1 << 3;
+constexpr backend::mem_flags copy_host_pointer = 1 << 5;
+
+/// The driver's memory for a range of bytes, which must lie within the buffer.
+const driver::memory& checked_range(const backend::command_queue& queue, const buffer& memory,
+                                    std::size_t offset, std::size_t bytes) {
+    if (offset > memory.bytes() || bytes > memory.bytes() - offset)
+        throw error(concat("copy: ", bytes, " bytes from offset ", offset, " do not fit in a buffer of ",
+                           memory.bytes()));
+    return memory.memory()->for_use_on(*queue.state().memory);
+}
+
+void require_host_pointer(const void* host) {
+    if (host == nullptr) throw error("copy: the host pointer is null");
+}
+
+/// The host's view of a buffer: the memory itself where the device allows, otherwise a copy.
+class mapping {
+public:
+    mapping(backend::command_queue queue, buffer mapped, map_access access)
+        : queue_(std::move(queue)), buffer_(std::move(mapped)), access_(access),
+          direct_(queue_.state().stream->map(memory(), buffer_.bytes())) {
+        if (direct_ != nullptr) return;
+        copy_ = std::make_unique_for_overwrite<line[]>(buffer_.bytes() / sizeof(line) + 1);
+        buffer_.read_bytes(queue_, 0, buffer_.bytes(), data(), completion::blocking);
+    }
+    mapping(const mapping&) = delete;
+    mapping& operator=(const mapping&) = delete;
+
+    ~mapping() {
+        try {
+            if (direct_ != nullptr)
+                queue_.state().stream->unmap(memory(), direct_);
+            else if (access_ == map_access::read_write)
+                buffer_.write_bytes(queue_, 0, buffer_.bytes(), data(), completion::blocking);
+        } catch (const error&) { // NOLINT(bugprone-empty-catch): a failed device fails the next call too
+        }
+    }
+
+    void* data() const { return direct_ != nullptr ? direct_ : copy_.get(); }
+
+private:
+    struct alignas(128) line {
+        std::byte bytes[128];
+    };
+
+    const driver::memory& memory() const { return checked_range(queue_, buffer_, 0, buffer_.bytes()); }
+
+    backend::command_queue queue_;
+    buffer buffer_;
+    map_access access_;
+    void* direct_;
+    std::unique_ptr<line[]> copy_;
+};
+
+} // namespace
+
+std::size_t byte_count(std::size_t items, std::size_t item_bytes) {
+    if (items > std::numeric_limits<std::size_t>::max() / item_bytes)
+        throw backend::out_of_memory(concat("out of memory: ", items, " items of ", item_bytes,
+                                            " bytes are more than 64-bit sizes allow"));
+    return items * item_bytes;
+}
+
+buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const void* host,
+               backend::mem_flags flags)
+    : bytes_(bytes) {
+    if (bytes == 0) return;
+    pool& source = *queue.state().memory;
+    flags &= ~copy_host_pointer;
+    const bool is_plain =
+        flags == 0 || flags == backend::MEM_READ_WRITE || queue.device().traits().language == dialect::cuda;
+    const bool shares_host = !is_plain && (flags & use_host_pointer) != 0;
+
+    memory_ = is_plain
+                  ? source.allocate(bytes)
+                  : source.allocate_special(bytes, flags, shares_host ? const_cast<void*>(host) : nullptr);
+    if (host != nullptr && !shares_host) write_bytes(queue, 0, bytes, host, completion::blocking);
+}
+
+std::size_t buffer::capacity() const {
+    return memory_ ? memory_->capacity() : 0;
+}
+
+buffer buffer::resized(std::size_t bytes) const {
+    if (bytes > capacity()) throw error(concat("a buffer of ", capacity(), " bytes cannot hold ", bytes));
+    buffer same = *this;
+    same.bytes_ = bytes;
+    return same;
+}
+
+void buffer::write_bytes(const backend::command_queue& queue, std::size_t offset, std::size_t bytes,
+                         const void* host, completion wait) const {
+    if (bytes == 0) return;
+    require_host_pointer(host);
+    const driver::memory& memory = checked_range(queue, *this, offset, bytes);
+    queue_state& state = queue.state();
+    if (staging::pays_for(queue.device().traits(), bytes))
+        state.transfers.write(*state.stream, memory, offset, bytes, static_cast<const std::byte*>(host));
+    else
+        state.stream->write(memory, offset, bytes, host);
+    if (wait == completion::blocking) queue.finish();
+}
+
+void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset, std::size_t bytes,
+                        void* host, completion wait) const {
+    if (bytes == 0) return;
+    require_host_pointer(host);
+    const driver::memory& memory = checked_range(queue, *this, offset, bytes);
+    queue_state& state = queue.state();
+    if (staging::pays_for(queue.device().traits(), bytes))
+        state.transfers.read(*state.stream, memory, offset, bytes, static_cast<std::byte*>(host));
+    else
+        state.stream->read(memory, offset, bytes, host);
+    if (wait == completion::blocking) queue.finish();
+}
+
+std::pair<void*, unmapper> buffer::map_bytes(const backend::command_queue& queue, map_access access) const {
+    if (bytes_ == 0) return {};
+    const auto view = std::make_shared<mapping>(queue, *this, access);
+    return {view->data(), {view}};
+}
+
+void copy_bytes(const backend::command_queue& queue, const buffer& from, std::size_t from_offset,
+                const buffer& to, std::size_t to_offset, std::size_t bytes) {
+    if (bytes == 0) return;
+    queue.state().stream->copy(checked_range(queue, from, from_offset, bytes), from_offset,
+                               checked_range(queue, to, to_offset, bytes), to_offset, bytes);
+}
+
+void fill_zero(const backend::command_queue& queue, const buffer& to) {
+    if (to.bytes() > 0) queue.state().stream->fill_zero(checked_range(queue, to, 0, to.bytes()), to.bytes());
+}
+
+void require_same_contexts(const char* operation, const std::vector<backend::command_queue>& a,
+                           const std::vector<backend::command_queue>& b) {
+    if (a.size() != b.size())
+        throw error(concat(operation, ": one operand is on ", a.size(), " devices and another on ", b.size(),
+                           "; all must be on the same ones"));
+    if (!std::ranges::equal(a, b, {}, &backend::command_queue::context, &backend::command_queue::context))
+        throw error(concat(
+            operation,
+            ": the operands belong to different contexts; copy through the host to move data between them"));
+}
+
+} // namespace vex::detail

@@ -1,0 +1,16 @@
+// What the library does with buffers, beyond what a device_vector offers.
+#pragma once
+
+#include <vexil/backend/device_vector.hpp>
+
+namespace vex::detail {
+
+void copy_bytes(const backend::command_queue& queue, const buffer& from, std::size_t from_offset,
+                const buffer& to, std::size_t to_offset, std::size_t bytes);
+void fill_zero(const backend::command_queue& queue, const buffer& to);
+
+/// Throws unless the lists name the same contexts, in the same order.
+void require_same_contexts(const char* operation, const std::vector<backend::command_queue>& a,
+                           const std::vector<backend::command_queue>& b);
+
+} // namespace vex::detail

@@ -1,0 +1,167 @@
+#include "runtime/pool.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/concat.hpp"
+
+#include <vexil/detail/immortal.hpp>
+#include <vexil/error.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace vex::detail {
+namespace {
+
+constexpr std::size_t granule = 256;
+constexpr std::size_t most_free_buffers = 256;
+constexpr std::size_t slack_divisor = 4;      ///< a reused buffer is at most a quarter larger than asked
+constexpr std::size_t free_share_divisor = 4; ///< a pool keeps at most a quarter of the device's memory
+
+/// Lets a shortage on one queue empty the pools of the others.
+class pool_list {
+public:
+    void add(const std::shared_ptr<pool>& added) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(pools_, [](const auto& known) { return known.expired(); });
+        pools_.push_back(added);
+    }
+
+    void release_all() {
+        const std::scoped_lock lock(mutex_);
+        for (const auto& known : pools_)
+            if (const auto alive = known.lock()) alive->release();
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<std::weak_ptr<pool>> pools_;
+};
+
+pool_list& all_pools() {
+    static immortal<pool_list> list;
+    return *list;
+}
+
+std::atomic<std::uint64_t> pools_made = 0;
+
+} // namespace
+
+allocation::allocation(pool& owner, std::unique_ptr<driver::memory> memory, std::size_t capacity)
+    : context_(owner.context_), owner_(owner.weak_from_this()), owner_serial_(owner.serial_),
+      memory_(std::move(memory)), capacity_(capacity) {}
+
+allocation::~allocation() {
+    const auto owner = owner_.lock();
+    if (!owner) return;
+    try {
+        if (reusable_)
+            owner->keep(std::move(memory_), capacity_);
+        else
+            owner->stream_->finish(); // if the memory is the caller's own, it may be freed next
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the memory goes back to the driver
+    }
+}
+
+const driver::memory& allocation::for_use_on(const pool& user) {
+    if (user.serial_ == owner_serial_) return *memory_;
+    if (user.context_ != context_)
+        throw error(
+            concat("a buffer cannot be used on ", user.device_.name, ": it belongs to another context"));
+
+    // Work from the buffer's previous life may still be in its own queue, which the other does not wait for.
+    if (const auto owner = owner_.lock(); owner && reusable_) owner->stream_->finish();
+    reusable_ = false;
+    return *memory_;
+}
+
+pool::pool(std::shared_ptr<driver::context> context, std::shared_ptr<driver::stream> stream,
+           const device_traits& device)
+    : context_(std::move(context)), stream_(std::move(stream)), device_(device), serial_(++pools_made) {}
+
+std::shared_ptr<pool> pool::make(std::shared_ptr<driver::context> context,
+                                 std::shared_ptr<driver::stream> stream, const device_traits& device) {
+    std::shared_ptr<pool> made(new pool(std::move(context), std::move(stream), device));
+    all_pools().add(made);
+    return made;
+}
+
+std::shared_ptr<allocation> pool::wrap(std::unique_ptr<driver::memory> memory, std::size_t capacity) {
+    return std::shared_ptr<allocation>(new allocation(*this, std::move(memory), capacity));
+}
+
+std::shared_ptr<allocation> pool::allocate(std::size_t bytes) {
+    const std::size_t wanted = bytes > device_.max_buffer_bytes - granule ? bytes : round_up(bytes, granule);
+    std::unique_lock lock(mutex_);
+    const auto fit = free_.lower_bound(wanted);
+    if (fit != free_.end() && fit->first - wanted <= wanted / slack_divisor) {
+        auto taken = free_.extract(fit);
+        counts_.pooled_bytes -= taken.key();
+        lock.unlock();
+        return wrap(std::move(taken.mapped().memory), taken.key());
+    }
+    lock.unlock();
+    return wrap(ask_driver(wanted, backend::MEM_READ_WRITE, nullptr), wanted);
+}
+
+std::shared_ptr<allocation> pool::allocate_special(std::size_t bytes, backend::mem_flags flags, void* host) {
+    auto made = wrap(ask_driver(bytes, flags, host), bytes);
+    made->reusable_ = false;
+    made->aligned_ = reinterpret_cast<std::uintptr_t>(host) % memory_alignment == 0;
+    return made;
+}
+
+std::unique_ptr<driver::memory> pool::ask_driver(std::size_t bytes, backend::mem_flags flags, void* host) {
+    int status = 0;
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        if (attempt > 0) all_pools().release_all();
+        if (bytes > device_.max_buffer_bytes) continue;
+        try {
+            auto memory = stream_->allocate(bytes, flags, host);
+            const std::scoped_lock lock(mutex_);
+            ++counts_.allocations;
+            counts_.allocated_bytes += bytes;
+            return memory;
+        } catch (const backend::out_of_memory& shortage) {
+            status = shortage.err();
+        }
+    }
+    throw backend::out_of_memory(concat("out of memory on ", device_.name, ": asked for ", bytes,
+                                        " bytes; it allows ", device_.max_buffer_bytes, " in one buffer and ",
+                                        device_.memory_bytes, " in all"),
+                                 status);
+}
+
+void pool::keep(std::unique_ptr<driver::memory> memory, std::size_t capacity) {
+    const std::size_t most_bytes = device_.memory_bytes / free_share_divisor;
+    if (capacity > most_bytes) return;
+
+    const std::scoped_lock lock(mutex_);
+    free_.emplace(capacity, free_buffer{std::move(memory), ++clock_});
+    counts_.pooled_bytes += capacity;
+    while (free_.size() > most_free_buffers || counts_.pooled_bytes > most_bytes) {
+        const auto oldest =
+            std::ranges::min_element(free_, {}, [](const auto& entry) { return entry.second.freed_at; });
+        counts_.pooled_bytes -= oldest->first;
+        free_.erase(oldest);
+    }
+}
+
+void pool::release() {
+    {
+        const std::scoped_lock lock(mutex_);
+        if (free_.empty()) return;
+        free_.clear();
+        counts_.pooled_bytes = 0;
+    }
+    // A driver frees a buffer only when the work that uses it is done.
+    stream_->finish();
+}
+
+void pool::add_counts(backend::statistics& sum) const {
+    const std::scoped_lock lock(mutex_);
+    sum.allocations += counts_.allocations;
+    sum.allocated_bytes += counts_.allocated_bytes;
+    sum.pooled_bytes += counts_.pooled_bytes;
+}
+
+} // namespace vex::detail

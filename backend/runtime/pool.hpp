@@ -1,0 +1,87 @@
+// A queue's device memory. A freed buffer can be handed out again at once, even while queued work uses it,
+// because whatever uses it next is queued behind that work.
+#pragma once
+
+#include "driver/driver.hpp"
+
+#include <vexil/backend/device_vector.hpp>
+#include <vexil/backend/statistics.hpp>
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace vex::detail {
+
+class pool;
+
+/// The address of device memory is a multiple of this, unless the memory is the caller's own.
+inline constexpr std::size_t memory_alignment = 64;
+
+class allocation {
+public:
+    allocation(const allocation&) = delete;
+    allocation& operator=(const allocation&) = delete;
+    ~allocation();
+
+    std::size_t capacity() const { return capacity_; }
+    bool is_aligned() const { return aligned_; }
+    bool is_reusable() const { return reusable_; }
+
+    /// The memory, for work on the queue that `user` belongs to. Throws if that is in another context.
+    const driver::memory& for_use_on(const pool& user);
+
+private:
+    friend class pool;
+    allocation(pool& owner, std::unique_ptr<driver::memory> memory, std::size_t capacity);
+
+    std::shared_ptr<driver::context> context_;
+    std::weak_ptr<pool> owner_;
+    std::uint64_t owner_serial_;
+    std::unique_ptr<driver::memory> memory_;
+    std::size_t capacity_;
+    bool aligned_ = true;
+    std::atomic<bool> reusable_ = true; ///< not if it has special flags, or another queue has used it
+};
+
+class pool : public std::enable_shared_from_this<pool> {
+public:
+    static std::shared_ptr<pool> make(std::shared_ptr<driver::context> context,
+                                      std::shared_ptr<driver::stream> stream, const device_traits& device);
+
+    /// Throws out_of_memory, but only after every pool has given its free buffers back.
+    std::shared_ptr<allocation> allocate(std::size_t bytes);
+
+    /// The same, for memory with special flags, which is never pooled.
+    std::shared_ptr<allocation> allocate_special(std::size_t bytes, backend::mem_flags flags, void* host);
+
+    void release();
+    void add_counts(backend::statistics& sum) const;
+
+private:
+    friend class allocation;
+
+    struct free_buffer {
+        std::unique_ptr<driver::memory> memory;
+        std::uint64_t freed_at;
+    };
+
+    pool(std::shared_ptr<driver::context> context, std::shared_ptr<driver::stream> stream,
+         const device_traits& device);
+    std::shared_ptr<allocation> wrap(std::unique_ptr<driver::memory> memory, std::size_t capacity);
+    std::unique_ptr<driver::memory> ask_driver(std::size_t bytes, backend::mem_flags flags, void* host);
+    void keep(std::unique_ptr<driver::memory> memory, std::size_t capacity);
+
+    std::shared_ptr<driver::context> context_;
+    std::shared_ptr<driver::stream> stream_;
+    device_traits device_;
+    std::uint64_t serial_;
+
+    mutable std::mutex mutex_;
+    std::multimap<std::size_t, free_buffer> free_; ///< by capacity
+    std::uint64_t clock_ = 0;
+    backend::statistics counts_;
+};
+
+} // namespace vex::detail

@@ -1,0 +1,149 @@
+#include "runtime/programs.hpp"
+
+#include "core/concat.hpp"
+#include "core/environment.hpp"
+#include "generate/device_text.hpp"
+#include "runtime/disk_cache.hpp"
+#include "runtime/state.hpp"
+
+#include <iostream>
+
+namespace vex {
+namespace detail {
+namespace {
+
+std::atomic<bool> kernels_shown = false;
+
+std::unique_ptr<driver::program> compile(const backend::command_queue& queue, const std::string& text,
+                                         const std::string& options) {
+    try {
+        auto program = queue.context().state().native->compile(text, options);
+        ++queue.state().compiles;
+        return program;
+    } catch (const backend::build_error& failure) {
+        const std::string line = offending_line(text, failure.what());
+        throw backend::build_error(concat("cannot build a kernel for ", queue.device().name(),
+                                          line.empty() ? "" : "\nin ", line,
+                                          options.empty() ? "" : "\nwith the options: ", options,
+                                          "\nThe compiler says:\n", failure.what()),
+                                   failure.err());
+    }
+}
+
+std::unique_ptr<driver::program> load(const backend::command_queue& queue, const std::string& binary,
+                                      const std::string& options) {
+    try {
+        auto program = queue.context().state().native->load(binary, options);
+        ++queue.state().disk_hits;
+        return program;
+    } catch (const backend::error&) {
+        return nullptr;
+    }
+}
+
+backend::program build(const backend::command_queue& queue, const std::string& text,
+                       const std::string& options) {
+    if (kernels_shown || environment_text("VEXCL_SHOW_KERNELS")) std::cout << text + "\n" << std::flush;
+
+    const device_traits& device = queue.device().traits();
+    const digest key = hasher()
+                           .add(VEXIL_VERSION)
+                           .add(device.platform)
+                           .add(device.name)
+                           .add(device.compute_capability)
+                           .add(device.software)
+                           .add(options)
+                           .add(text)
+                           .finish();
+    // The key cannot cover the files that a user's text includes.
+    const auto disk = text.find("#include") == std::string::npos ? disk_cache::open() : std::nullopt;
+
+    std::unique_ptr<driver::program> program;
+    if (const auto binary = disk ? disk->load(key) : std::nullopt) program = load(queue, *binary, options);
+    if (!program) {
+        program = compile(queue, text, options);
+        if (disk) disk->store(key, program->binary());
+    }
+    return std::make_shared<compiled_program>(
+        compiled_program{queue.context().state().native, std::move(program)});
+}
+
+template <class Write>
+backend::program find_program(const backend::command_queue& queue, const digest& key,
+                              const std::string& options, Write write) {
+    bool missed = false;
+    backend::program found = queue.context().state().programs.get(key, [&] {
+        missed = true;
+        return build(queue, write(), options);
+    });
+    if (!missed) ++queue.state().cache_hits;
+    return found;
+}
+
+} // namespace
+
+bool show_kernels() noexcept {
+    return kernels_shown = true;
+}
+
+kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts, std::string_view entry,
+                       file_variant variant) {
+    const auto texts = queue.device().state().settings.current();
+    hasher id;
+    parts.hash(id.add(entry).add(static_cast<unsigned>(variant)).add(texts->id));
+    const digest key = id.finish();
+
+    bool missed = false;
+    kernel_ref found = queue.state().kernels.get(key, [&] {
+        missed = true;
+        const backend::program program = find_program(queue, key, texts->options, [&] {
+            return write_program(parts, {queue.device().traits(), variant, texts->header, texts->options});
+        });
+        const std::string name(entry);
+        return std::make_shared<compiled_kernel>(compiled_kernel{program, program->native->find(name), name});
+    });
+    if (!missed) ++queue.state().cache_hits;
+    return found;
+}
+
+void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
+            const backend::ndrange& blocks, const backend::ndrange& threads, const argument_list& arguments) {
+    queue_state& state = queue.state();
+    if (kernel.program->context != state.context.state().native)
+        throw error(concat("kernel ", kernel.name, " was built for another context; build one for each"));
+
+    std::vector<driver::argument> bound;
+    bound.reserve(arguments.entries().size());
+    std::size_t parameter_bytes = 0;
+    for (const auto& [what, memory, offset, bytes] : arguments.entries()) {
+        using kind = driver::argument::kind;
+        if (what == argument_list::kind::value)
+            bound.push_back({kind::value, arguments.values() + offset, nullptr, bytes});
+        if (what == argument_list::kind::buffer)
+            bound.push_back(
+                {kind::buffer, nullptr, memory ? &memory->for_use_on(*state.memory) : nullptr, 0});
+        if (what == argument_list::kind::shared_memory)
+            bound.push_back({kind::shared_memory, nullptr, nullptr, bytes});
+        parameter_bytes += what == argument_list::kind::value ? bytes : sizeof(void*);
+    }
+    if (const std::size_t limit = queue.device().traits().parameter_bytes; parameter_bytes > limit)
+        throw error(concat("kernel ", kernel.name, ": its arguments take ", parameter_bytes, " bytes, and ",
+                           queue.device().name(), " allows ", limit,
+                           "; split the expression, or put large values in a vector"));
+
+    state.stream->launch(*kernel.native, {blocks.extents, threads.extents}, bound);
+    ++state.launches;
+}
+
+} // namespace detail
+
+backend::program backend::build_sources(const command_queue& queue, const std::string& source,
+                                        const std::string& options) {
+    const std::string pushed = get_compile_options(queue);
+    const std::string all_options =
+        detail::concat(options, options.empty() || pushed.empty() ? "" : " ", pushed);
+    return detail::find_program(queue, detail::hasher().add(source).add(all_options).finish(), all_options,
+                                [&] { return source; });
+}
+
+} // namespace vex

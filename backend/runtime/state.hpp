@@ -1,0 +1,81 @@
+// What the public handles point to. Ownership runs one way: queue, context, device.
+#pragma once
+
+#include "driver/driver.hpp"
+#include "runtime/attachments.hpp"
+#include "runtime/build_cache.hpp"
+#include "runtime/build_settings.hpp"
+#include "runtime/pool.hpp"
+#include "runtime/staging.hpp"
+
+#include <vexil/backend/command_queue.hpp>
+#include <vexil/error.hpp>
+
+#include <atomic>
+#include <optional>
+
+namespace vex::detail {
+
+struct device_state {
+    explicit device_state(std::unique_ptr<driver::device> found)
+        : native(std::move(found)), settings(build_settings::of(native->traits())) {}
+
+    std::unique_ptr<driver::device> native;
+    build_settings& settings;
+};
+
+struct compiled_program {
+    std::shared_ptr<driver::context> context;
+    std::unique_ptr<driver::program> native;
+};
+
+struct compiled_kernel {
+    std::shared_ptr<const compiled_program> program;
+    std::unique_ptr<driver::function> native;
+    std::string name;
+};
+
+struct context_state {
+    explicit context_state(backend::device on)
+        : device(std::move(on)), native(device.state().native->make_context()) {}
+
+    backend::device device;
+    std::shared_ptr<driver::context> native;
+    build_cache<compiled_program> programs; ///< shared by the context's queues
+    std::shared_ptr<attachments> users_objects = std::make_shared<attachments>();
+};
+
+struct queue_state {
+    queue_state(backend::context in, backend::command_queue_properties flags)
+        : context(std::move(in)), properties(flags), stream(context.state().native->make_stream(flags)),
+          memory(pool::make(context.state().native, stream, context.device().traits())) {}
+
+    queue_state(const queue_state&) = delete;
+    queue_state& operator=(const queue_state&) = delete;
+
+    /// Queued work may use the pinned buffers below.
+    ~queue_state() {
+        try {
+            stream->finish();
+        } catch (const backend::error&) { // NOLINT(bugprone-empty-catch): the driver has failed or shut down
+        }
+    }
+
+    backend::context context;
+    backend::command_queue_properties properties;
+    std::shared_ptr<driver::stream> stream;
+    std::shared_ptr<pool> memory;
+    staging transfers;
+    build_cache<compiled_kernel> kernels;
+    attachments engine_objects;
+    std::shared_ptr<attachments> users_objects = std::make_shared<attachments>();
+
+    std::optional<double> weight; ///< its share of a vector; set once
+
+    std::atomic<std::size_t> cache_hits = 0;
+    std::atomic<std::size_t> disk_hits = 0;
+    std::atomic<std::size_t> compiles = 0;
+    std::atomic<std::size_t> launches = 0;
+};
+
+} // namespace vex::detail

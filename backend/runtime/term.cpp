@@ -1,0 +1,56 @@
+#include <vexil/detail/term.hpp>
+
+namespace vex::detail {
+
+term vector_term(const type_ref& type, const vector_storage& vector) {
+    return {make_leaf(node_kind::vector, type), {{.vector = &vector}}};
+}
+
+term buffer_term(const type_ref& type, const buffer& memory) {
+    return {make_leaf(node_kind::vector, type), {{.memory = &memory}}};
+}
+
+term scalar_term(const type_ref& type, const void* value) {
+    return {make_leaf(node_kind::scalar, type), {{.value = value}}};
+}
+
+term per_partition_term(const type_ref& type, const void* values) {
+    return {make_leaf(node_kind::scalar, type), {{.value = values, .stride = type->size}}};
+}
+
+term tuple_term(const std::vector<term>& members) {
+    std::vector<expr> structures;
+    std::vector<operand> operands;
+    for (const term& member : members) {
+        structures.push_back(member.structure);
+        operands.insert(operands.end(), member.operands.begin(), member.operands.end());
+    }
+    return {make_tuple(std::move(structures)), std::move(operands)};
+}
+
+std::vector<term> columns_of(const term& source) {
+    if (source.structure->kind != node_kind::tuple) return {source};
+    std::vector<term> columns;
+    auto next = source.operands.begin();
+    for (const expr& member : source.structure->children) {
+        const auto end = next + std::ssize(member->slots);
+        columns.push_back({member, {next, end}});
+        next = end;
+    }
+    return columns;
+}
+
+term gather_term(const term& index, const term& source) {
+    if (source.structure->kind == node_kind::tuple) {
+        std::vector<term> columns = columns_of(source);
+        for (term& column : columns)
+            column = gather_term(index, column);
+        return tuple_term(columns);
+    }
+    term gathered{make_node(node_kind::gather, source.type(), "", {index.structure, source.structure}),
+                  index.operands};
+    gathered.operands.insert(gathered.operands.end(), source.operands.begin(), source.operands.end());
+    return gathered;
+}
+
+} // namespace vex::detail
