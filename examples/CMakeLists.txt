@@ -1,0 +1,33 @@
+set(backends "")
+foreach(backend Vexil::OpenCL Vexil::CUDA)
+    if(TARGET ${backend})
+        list(APPEND backends ${backend})
+    endif()
+endforeach()
+list(GET backends 0 default_backend)
+
+set(short_examples overview expressions primitives custom_kernel)
+foreach(example IN LISTS short_examples)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE ${default_backend})
+endforeach()
+
+add_executable(text_stats text_stats/main.cpp text_stats/stats.cpp)
+target_link_libraries(text_stats PRIVATE ${backends})
+
+if(VEXIL_BUILD_TESTS)
+    foreach(example IN LISTS short_examples)
+        add_test(NAME example_${example} COMMAND ${example})
+    endforeach()
+    foreach(inputs samples books)
+        add_test(NAME example_text_stats_${inputs}
+                 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats/check $<TARGET_FILE:text_stats> ${inputs})
+    endforeach()
+
+    get_directory_property(example_tests TESTS)
+    set(caches ${CMAKE_CURRENT_BINARY_DIR}/caches)
+    set_tests_properties(${example_tests} PROPERTIES
+        LABELS examples
+        SKIP_RETURN_CODE 77
+        ENVIRONMENT "VEXIL_CACHE_DIR=${caches}/vexil;POCL_CACHE_DIR=${caches}/pocl")
+endif()
