@@ -33,6 +33,7 @@ endif()
 
 include(GNUInstallDirs)
 add_subdirectory(backend)
+include(cmake/Install.cmake)
 
 if(VEXIL_BUILD_TESTS)
     enable_testing()

@@ -1,0 +1,23 @@
+# The rules behind `cmake --install` and find_package(Vexil).
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Vexil)
+
+set_target_properties(vexil_core PROPERTIES EXPORT_NAME Core)
+
+# Each backend is exported alone, so that a machine without one backend's toolkit can still use the other.
+foreach(part Core OpenCL CUDA)
+    string(TOLOWER vexil_${part} target)
+    if(TARGET ${target})
+        install(TARGETS ${target} EXPORT Vexil${part}Targets)
+        install(EXPORT Vexil${part}Targets NAMESPACE Vexil:: DESTINATION ${package_dir})
+    endif()
+endforeach()
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+
+configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/VexilConfig.cmake.in VexilConfig.cmake
+                              INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(VexilConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/VexilConfig.cmake ${PROJECT_BINARY_DIR}/VexilConfigVersion.cmake
+        DESTINATION ${package_dir})

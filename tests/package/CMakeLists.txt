@@ -1,0 +1,17 @@
+# A project that knows only the installed package. scripts/test-package builds and runs it.
+cmake_minimum_required(VERSION 3.22)
+project(VexilConsumer LANGUAGES CXX)
+
+find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL OPTIONAL_COMPONENTS CUDA)
+enable_testing()
+
+add_executable(on_opencl main.cpp)
+target_link_libraries(on_opencl PRIVATE Vexil::OpenCL)
+add_test(NAME computes_on_opencl COMMAND on_opencl)
+
+if(Vexil_CUDA_FOUND)
+    add_executable(on_cuda main.cpp)
+    target_link_libraries(on_cuda PRIVATE Vexil::CUDA)
+    add_test(NAME computes_on_cuda_or_says_why_not COMMAND on_cuda)
+    set_tests_properties(computes_on_cuda_or_says_why_not PROPERTIES PASS_REGULAR_EXPRESSION "Right|No device")
+endif()
