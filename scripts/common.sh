@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# What the scripts share: installing prerequisites, configuring and building. Progress goes to standard error.
+#
+#   VEXIL_BUILD_DIR           where to build (default: build/scripted in the checkout)
+#   VEXIL_WARNINGS_AS_ERRORS  ON to fail on any compiler warning
+
+set -euo pipefail
+
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
+
+# What the library needs to build, and to run on a CPU.
+# shellcheck disable=SC2034 # the scripts read it
+library_packages=(g++ cmake ninja-build libboost-dev libxxhash-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
+
+say() {
+    echo "==> $*" >&2
+}
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Prints the script's opening comment, and exits, if the argument asks for help.
+offer_help() {
+    [[ ${1:-} == -h || ${1:-} == --help ]] || return 0
+    sed -n '2,/^[^#]/s/^# \?//p' "$0"
+    exit 0
+}
+
+has_command() {
+    command -v "$1" >/dev/null
+}
+
+has_header() {
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | "${CXX:-c++}" -x c++ -E - &>/dev/null
+}
+
+has_library() {
+    echo 'int main() {}' | "${CXX:-c++}" -x c++ - -o /dev/null "-l$1" &>/dev/null
+}
+
+# Looks for what a Debian package provides, so that a copy from any other source counts too.
+is_present() {
+    case $1 in
+        g++) has_command "${CXX:-c++}" ;;
+        ninja-build) has_command ninja ;;
+        libboost-dev) has_header boost/version.hpp ;;
+        libcli11-dev) has_header CLI/CLI.hpp ;;
+        libtbb-dev) has_header tbb/version.h ;;
+        libxxhash-dev) has_header xxhash.h ;;
+        opencl-headers) has_header CL/cl.h ;;
+        ocl-icd-opencl-dev) has_library OpenCL ;;
+        pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' >/dev/null ;;
+        python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
+        *) has_command "$1" ;;
+    esac
+}
+
+# Installs those of the given Debian packages that are missing. Where it cannot, it lists them and exits.
+require() {
+    local package missing=() as_root=()
+    for package in "$@"; do
+        is_present "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    has_command apt-get ||
+        fail "install these (given by their Debian names), then run this again: ${missing[*]}"
+    if ((EUID != 0)); then
+        has_command sudo || fail "as root, run: apt-get update && apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+
+    say "Installing with apt-get: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq >&2 || say 'Some package lists are out of date; trying with them'
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure PARTS [CMAKE_OPTION...], where PARTS lists those to build beside the library, as in 'examples tests'.
+# The scripts share one build folder, so the library is compiled once.
+configure() {
+    local part options=()
+    for part in examples tests benchmarks; do
+        options+=("-DVEXIL_BUILD_${part^^}=$([[ $1 == *$part* ]] && echo ON || echo OFF)")
+    done
+    say "Configuring in $build"
+    cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+        -DVEXIL_OPENCL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
+        "${options[@]}" "${@:2}" >&2
+}
+
+build_target() {
+    say "Building $1"
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1" >&2
+}
