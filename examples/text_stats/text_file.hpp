@@ -27,19 +27,21 @@ inline std::string read_bytes(const std::string& path) {
     return bytes;
 }
 
-/// NUL is valid UTF-8, but in practice it means UTF-16 or a binary file.
-inline bool is_utf8_text(const std::string& bytes) {
-    const bool decodes_whole = boost::locale::conv::utf_to_utf<char>(bytes).size() == bytes.size();
-    return decodes_whole && bytes.find('\0') == std::string::npos;
+/// Decoding drops whatever is invalid.
+inline bool is_utf8(const std::string& bytes) {
+    return boost::locale::conv::utf_to_utf<char>(bytes).size() == bytes.size();
 }
 
 /// The contents of a UTF-8 file, without its byte order mark.
 inline std::string read_text(const std::string& path) {
     std::string text = read_bytes(path);
-    if (!is_utf8_text(text))
-        throw std::runtime_error(path +
-                                 " is not UTF-8 text. If it has another encoding, convert it first, "
-                                 "as with `iconv -f UTF-16 -t UTF-8` or `iconv -f WINDOWS-1252 -t UTF-8`");
+    const auto not_text = [&](const std::string& reason, const std::string& likely_encoding) {
+        return std::runtime_error(path + " is not UTF-8 text: it holds " + reason + ". If it is in " +
+                                  likely_encoding + ", convert it with `iconv -f " + likely_encoding +
+                                  " -t UTF-8`");
+    };
+    if (text.find('\0') != std::string::npos) throw not_text("a NUL byte", "UTF-16");
+    if (!is_utf8(text)) throw not_text("an invalid byte sequence", "WINDOWS-1252");
 
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
