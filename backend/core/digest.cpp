@@ -20,23 +20,18 @@ digest digest_of(std::string_view bytes) {
     return {hash.low64, hash.high64};
 }
 
-hasher::hasher() {
-    bytes_.reserve(512);
-}
-
-hasher& hasher::add(std::uint64_t number) {
-    bytes_.append(reinterpret_cast<const char*>(&number), sizeof number);
-    return *this;
-}
-
 hasher& hasher::add(std::string_view text) {
-    add(text.size());
-    bytes_ += text;
-    return *this;
+    return add(digest_of(text));
 }
 
-hasher& hasher::add(const digest& id) {
-    return add(id.low).add(id.high);
+digest hasher::finish() const {
+    return digest_of({reinterpret_cast<const char*>(words_.data()), count_ * sizeof(std::uint64_t)});
+}
+
+void hasher::condense() {
+    const digest so_far = finish();
+    count_ = 0;
+    add(so_far);
 }
 
 } // namespace vex::detail

@@ -11,15 +11,20 @@
 namespace vex::detail {
 namespace {
 
-/// Appends the slots of an lvalue, marking those that a store to it writes.
-void add_target_slots(const expr_node& lvalue, std::vector<slot>& slots) {
-    slots.insert(slots.end(), lvalue.slots.begin(), lvalue.slots.end());
-
-    // A dereference needs no mark: the `&` within it has left one, and raw pointers are the user's affair.
-    const expr_node* stored = &lvalue;
+// A dereference needs no mark: the `&` within it has left one, and raw pointers are the user's affair.
+std::vector<slot> slots_as_target(const expr_node& node) {
+    std::vector<slot> slots;
+    if (node.kind == node_kind::tuple) {
+        for (const expr& member : node.children)
+            slots.insert(slots.end(), member->target_slots.begin(), member->target_slots.end());
+        return slots;
+    }
+    const expr_node* stored = &node;
     while (stored->kind == node_kind::gather)
         stored = stored->children.back().get();
+    slots = node.slots;
     if (stored->kind == node_kind::vector) slots.back().addressed = true;
+    return slots;
 }
 
 void summarise_children(expr_node& node) {
@@ -29,10 +34,8 @@ void summarise_children(expr_node& node) {
     node.calls = node.kind == node_kind::builtin || node.kind == node_kind::call ? 1 : 0;
 
     for (const expr& child : node.children) {
-        if (steps || (is_unary && node.text == "&"))
-            add_target_slots(*child, node.slots);
-        else
-            node.slots.insert(node.slots.end(), child->slots.begin(), child->slots.end());
+        const auto& slots = steps || (is_unary && node.text == "&") ? child->target_slots : child->slots;
+ node.slots.insert(node.slots.end(), slots.begin(), slots.end());
         node.calls += child->calls;
         node.has_effects = node.has_effects || child->has_effects;
     }
@@ -49,6 +52,7 @@ expr seal(expr_node node) {
         id.add(child->id);
     node.id = id.finish();
     summarise_children(node);
+ node.target_slots = slots_as_target(node);
     return std::make_shared<const expr_node>(std::move(node));
 }
 
@@ -80,8 +84,8 @@ std::string spell_integer(const void* value, std::size_t size) {
 
 } // namespace
 
-expr make_leaf(node_kind kind, type_ref type) {
-    return seal({.kind = kind, .type = type, .slots = {{kind, type}}});
+expr make_leaf(node_kind kind, const type_ref& type) {
+ return seal({.kind = kind, .type = type, .slots = {{kind, type.get()}}});
 }
 
 expr make_node(node_kind kind, type_ref type, std::string text, std::vector<expr> children) {
@@ -112,17 +116,6 @@ expr make_literal(type_ref type, const void* value) {
     else
         text = spell_real(read_as<double>(value), "");
     return seal({.kind = node_kind::literal, .type = std::move(type), .text = std::move(text)});
-}
-
-std::vector<slot> target_slots(const expr_node& lvalue) {
-    std::vector<slot> slots;
-    slots.reserve(lvalue.slots.size());
-    if (lvalue.kind != node_kind::tuple)
-        add_target_slots(lvalue, slots);
-    else
-        for (const expr& member : lvalue.children)
-            add_target_slots(*member, slots);
-    return slots;
 }
 
 } // namespace vex::detail

@@ -11,7 +11,7 @@ void for_each(const site& where, const term& target, const term& value) {
         .writer("target", target.type(), target);
     workload work{.held_item = target.type()->size};
     kernel.measure(work);
-    const launch_plan plan = plan_launch(where.queue, engine::for_each, work);
+    const launch_plan plan = plan_launch(where.queue, engine::for_each, work, where.size);
 
     const bool in_chunks = plan.order == schedule::chunks;
     kernel.include(in_chunks ? "device/for_each_chunks.cl" : "device/for_each_tiles.cl");

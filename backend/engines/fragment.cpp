@@ -16,28 +16,12 @@ const buffer& buffer_of(const operand& bound, const site& where) {
     return bound.vector->shape().parts() == 0 ? *none : bound.vector->part(where.part);
 }
 
-/// What the buffers of one launch allow.
-struct buffer_use {
-    bool aligned = true;
-    std::size_t fresh_bytes = 0; ///< stored in order, in buffers that the launch does not also read
-};
-
-buffer_use survey(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
-    buffer_use use;
-    bool in_place = false;
+bool all_aligned(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
     for (std::size_t n = 0; n < slots.size(); ++n) {
         if (slots[n].leaf != node_kind::vector) continue;
-        const auto& memory = buffer_of(operands[n], where).memory();
-        use.aligned = use.aligned && (!memory || memory->is_aligned());
-        if (!slots[n].addressed || slots[n].gathered) continue;
-
-        use.fresh_bytes += where.size * slots[n].type->size;
-        for (std::size_t other = 0; other < slots.size(); ++other)
-            in_place = in_place ||
-                       (slots[other].is_streamed() && buffer_of(operands[other], where).memory() == memory);
+        if (const auto& memory = buffer_of(operands[n], where).memory(); memory && !memory->is_aligned()) return false;
     }
-    if (in_place) use.fresh_bytes = 0;
-    return use;
+    return true;
 }
 
 void bind(const slot& place, const operand& bound, const site& where, argument_list& arguments) {
@@ -85,8 +69,7 @@ fragment& fragment::writer(std::string_view name, const type_ref& type, const te
 }
 
 fragment& fragment::append(const fragment& other) {
-    for (const recipe::ingredient& part : other.parts_.ingredients())
-        parts_.add(part);
+    parts_.append(other.parts_);
     operands_.insert(operands_.end(), other.operands_.begin(), other.operands_.end());
     return *this;
 }
@@ -98,24 +81,36 @@ void fragment::measure(workload& work) const {
         for (const slot& place : part.structure->slots) {
             if (place.leaf != node_kind::vector) continue;
             work.widest_item = std::max(work.widest_item, place.type->size);
-            if (part.what == recipe::role::reader) work.read_item += place.type->size;
+            (part.what == recipe::role::reader ? work.read_item : work.written_item) += place.type->size;
         }
     }
+}
+
+bool fragment::overwrites_input(const site& where) const {
+    const std::vector<slot> slots = parts_.slots();
+    for (std::size_t written = 0; written < slots.size(); ++written) {
+        if (!slots[written].addressed) continue;
+        const auto& memory = buffer_of(operands_[written], where).memory();
+        for (std::size_t read = 0; read < slots.size(); ++read)
+            if (slots[read].takes_buffer() && !slots[read].addressed && buffer_of(operands_[read], where).memory() == memory) return true;
+    }
+    return false;
 }
 
 void fragment::launch(const site& where, const launch_plan& plan, std::string_view entry, std::size_t blocks,
                       argument_list arguments) && {
     const device_traits& device = where.queue.device().traits();
     const std::vector<slot> slots = parts_.slots();
-    const buffer_use use = survey(slots, operands_, where);
+    const bool aligned = all_aligned(slots, operands_, where);
     const bool on_host = device.is_host() && plan.order == schedule::chunks;
 
     parts_.constant("THREADS", plan.shape.threads)
         .constant("ROWS", plan.shape.rows)
         .constant("PACK", plan.shape.pack);
-    parts_.constant("PREFETCH_TILES", plan.shape.prefetch_tiles).constant("ON_HOST", on_host);
-    parts_.constant("WORD_BYTES", !use.aligned ? 1 : on_host ? 32 : 16);
-    parts_.constant("STREAM_STORES", on_host && use.aligned && use.fresh_bytes > device.cache_bytes / 2);
+    parts_.constant("MAX_REGISTERS", device.has_ptx() ? plan.shape.registers : 0);
+ parts_.constant("PREFETCH_TILES", plan.shape.prefetch_tiles).constant("ON_HOST", on_host);
+    parts_.constant("WORD_BYTES", !aligned ? 1 : on_host ? 32 : 16);
+    parts_.constant("STREAM_STORES", on_host && aligned && plan.outgrows_cache && !overwrites_input(where));
 
     for (std::size_t n = 0; n < slots.size(); ++n)
         bind(slots[n], operands_[n], where, arguments);

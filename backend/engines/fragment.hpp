@@ -39,6 +39,9 @@ public:
     /// Adds what the readers and writers move to `work`.
     void measure(workload& work) const;
 
+    /// Whether a buffer that it writes is also one that it reads.
+    bool overwrites_input(const site& where) const;
+
     /// Runs `entry`, whose file has been included, with `arguments` and then the operands.
     void launch(const site& where, const launch_plan& plan, std::string_view entry, std::size_t blocks,
                 argument_list arguments) &&;

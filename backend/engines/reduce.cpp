@@ -17,7 +17,7 @@ buffer reduce_tiles(const fold& items, const site& where, const launch_plan& pla
 }
 
 buffer reduce_site(const fold& items, const site& where) {
-    const launch_plan plan = plan_launch(where.queue, engine::reduce, items.measure());
+    const launch_plan plan = plan_launch(where.queue, engine::reduce, items.measure(), where.size);
     buffer totals = reduce_tiles(items, where, plan);
     const std::size_t tiles = plan.shape.tiles(where.size);
     if (tiles == 1) return totals;

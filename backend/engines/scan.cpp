@@ -33,8 +33,9 @@ private:
     launch_plan plan() const {
         workload work = items_.measure();
         if (compacts()) work.kept_item = out_.payload_bytes + accumulator()->size;
-        work.held_item += out_.payload_bytes;
-        return plan_launch(where_.queue, engine::scan, work);
+        else work.written_item = items_.value_bytes;
+ work.held_item += out_.payload_bytes;
+        return plan_launch(where_.queue, engine::scan, work, where_.size);
     }
 
     fragment kernel(std::string_view file) const {
@@ -86,9 +87,10 @@ private:
         const device_traits& device = where_.queue.device().traits();
         const std::size_t workers = device.is_host() || device.has_ptx() ? 8 * device.compute_units : 1;
         const auto board = status_board::of(where_.queue).take(where_.queue, tiles_, accumulator()->size);
-        kernel("device/scan_chunks.cl")
-            .launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers,
-                    arguments().add(board.words).add(board.epoch));
+        constexpr std::uint32_t polls = 2048; // about as long as it takes to fold a few chunks
+        fragment all = kernel("device/scan_chunks.cl");
+        const std::uint32_t patience = all.overwrites_input(where_) ? 0 : polls;
+        std::move(all).launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers, arguments().add(board.words).add(board.epoch).add(patience));
     }
 
     const fold& items_;
@@ -109,6 +111,8 @@ sink scan_sink(scan_kind kind, const term& output) {
 }
 
 void scan(const fold& items, const sink& out, const void* init, const layout& shape) {
+    if (shape.parts() == 1) return scan(items, out, init, shape, {});
+
     // Nothing comes after the last partition that has items, so it needs no summary.
     layout earlier = shape;
     while (earlier.parts() > 0 && earlier.size() == shape.size()) {

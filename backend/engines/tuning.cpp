@@ -11,18 +11,23 @@ constexpr unsigned warp_threads = 32;
 /// How much a block takes on, whatever the types.
 struct tile_budget {
     unsigned threads;
-    unsigned thread_bytes;   ///< of items, in each thread's registers
-    unsigned prefetch_bytes; ///< how far ahead to prefetch, per compute unit
+    unsigned thread_bytes;       ///< of items, in each thread's registers
+    unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
+    unsigned registers = 0;
 };
 
-// Measured on an H100 with benchmarks/shape_sweep, at 2^28 items.
-constexpr tile_budget nvidia_for_each{256, 16, 0};
-constexpr tile_budget nvidia_reduce{256, 144, 0};
-constexpr tile_budget nvidia_scan{128, 368, 0};
+// Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small scan at 2^16 and 2^20.
+constexpr tile_budget nvidia_for_each{256, 16};
+constexpr tile_budget nvidia_reduce{256, 80};
+constexpr tile_budget nvidia_scan{128, 304, 32 << 10, 128};
+constexpr tile_budget nvidia_small_scan{256, 48};
+
+// Below this many items per compute unit, the time of a scan is that of one tile.
+constexpr std::size_t small_scan_items = 16 << 10;
 
 // Safe on any GPU; not measured.
-constexpr tile_budget other_for_each{256, 16, 0};
-constexpr tile_budget other_fold{128, 80, 0};
+constexpr tile_budget other_for_each{256, 16};
+constexpr tile_budget other_fold{128, 80};
 
 // Measured on AMD EPYC cores under PoCL, at 2^26 items. The chunk and its prefetched successor fit the L2
 // cache.
@@ -39,14 +44,14 @@ unsigned odd_floor(unsigned value) {
 std::size_t shared_bytes_of(const tile_shape& shape, const workload& work, file_variant variant) {
     const std::size_t warp_scan = variant == file_variant::nvidia ? 0 : shape.threads;
     const std::size_t folds = shape.threads * shape.rows + warp_scan + shape.threads / warp_threads + 2;
-    return folds * work.accumulator + shape.threads * shape.pack * work.kept_item + 256;
+    return folds * work.accumulator + (shape.rows + 2) / 3 * shape.threads * shape.pack * work.kept_item + 256;
 }
 
 /// Returns nothing if even one warp with one item each does not fit.
 std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, const device_traits& device,
                                         file_variant variant) {
     // Leaves room for several blocks on each compute unit, where that is possible.
-    constexpr std::size_t comfortable_bytes = std::size_t{32} << 10;
+    constexpr std::size_t comfortable_bytes = std::size_t{46} << 10;
     const auto bytes = [&] { return shared_bytes_of(shape, work, variant); };
 
     while (shape.rows > 1 && bytes() > std::min(comfortable_bytes, device.shared_bytes))
@@ -60,40 +65,41 @@ std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, 
     return shape;
 }
 
-tile_shape wanted_tile(const device_traits& device, engine which, const workload& work) {
-    tile_budget budget = which == engine::for_each ? other_for_each : other_fold;
-    if (device.has_ptx())
-        budget = which == engine::for_each ? nvidia_for_each
-                 : which == engine::reduce ? nvidia_reduce
-                                           : nvidia_scan;
+tile_budget budget_for(const device_traits& device, engine which, std::size_t size) {
+    if (!device.has_ptx()) return which == engine::for_each ? other_for_each : other_fold;
+    if (which == engine::scan) return size < small_scan_items * device.compute_units ? nvidia_small_scan : nvidia_scan;
+    return which == engine::for_each ? nvidia_for_each : nvidia_reduce;
+}
+
+tile_shape wanted_tile(const device_traits& device, engine which, const workload& work, std::size_t size) {
+    const tile_budget budget = budget_for(device, which, size);
 
     // A pack fills a 16-byte load. Folds of wider items go in fours, so that few totals cross shared memory.
     const bool is_wide_fold = which != engine::for_each && work.widest_item > 16;
     const unsigned pack = is_wide_fold ? 4 : std::bit_floor(clamped(16 / work.widest_item, 1, 16));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
-    const std::size_t rows =
-        budget.thread_bytes / (pack * std::max<std::size_t>(work.held_item, 4)) / (1 + work.calls);
+    const std::size_t rows = budget.thread_bytes / (pack * std::max<std::size_t>(work.held_item, 4)) / (1 + work.calls);
     tile_shape shape{budget.threads, odd_floor(clamped(rows, 1, 31)), pack};
     shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
                                                  (shape.items() * std::max<std::size_t>(work.read_item, 1)));
-    return shape;
-}
+    if (!is_wide_fold && work.calls == 0) shape.registers = budget.registers;
+ return shape; }
 
-tile_shape chunk_shape(const device_traits& device, const workload& work) {
+ tile_shape chunk_shape(const device_traits& device, const workload& work) {
     // A pack fills a cache line.
     const unsigned pack = std::bit_floor(clamped(64 / work.widest_item, 1, 16));
     std::size_t items = std::max<std::size_t>(chunk_bytes / std::max(work.read_item, work.widest_item), 256);
     if (work.kept_item > 0)
-        items = std::min(items, std::min(chunk_bytes, device.shared_bytes / 2) / work.kept_item);
+        items = std::min(items, std::min(chunk_bytes, device.shared_bytes / 3) / work.kept_item);
     return {1, std::bit_floor(clamped(items / pack, 2, 2048)), pack,
             static_cast<unsigned>(device.compute_units)};
 }
 
 } // namespace
 
-launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work) {
-    const device_traits& device = queue.device().traits();
+launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work, std::size_t size) {
+ const device_traits& device = queue.device().traits();
     const overrides& forced = overrides_of(queue);
     const file_variant variant =
         device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
@@ -104,13 +110,13 @@ launch_plan plan_launch(const backend::command_queue& queue, engine which, const
         constexpr std::size_t widest_posted = 64;
         if (!forced.forced_schedule && work.accumulator > widest_posted) order = schedule::two_pass;
 
-        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(device, which, work));
+        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(device, which, work, size));
         const workload shared = which == engine::for_each ? workload{.accumulator = 0} : work;
         if (const auto shape = shrink_to_fit(wanted, shared, device, variant))
             return {order, *shape, variant};
     }
     const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;
-    return {schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(device, work), variant};
+    return {schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(device, work), variant, size * work.written_item > device.cache_bytes / 2};
 }
 
 } // namespace vex::detail

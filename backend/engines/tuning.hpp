@@ -1,5 +1,5 @@
-// Chooses the shape of a launch. The choice is a pure function of the device and the types, never of a timing
-// or a size, because the shape fixes the order in which floats are added.
+// Chooses the shape of a launch. The choice is a pure function of the device, the types and the size,
+// never of a timing, because the shape fixes the order in which floats are added.
 #pragma once
 
 #include "engines/schedule.hpp"
@@ -15,7 +15,8 @@ enum class engine { for_each, reduce, scan };
 struct workload {
     std::size_t widest_item = 1; ///< among the vectors and values that are moved
     std::size_t read_item = 0;   ///< all that is read for one item
-    std::size_t held_item = 1;   ///< all that a thread keeps of one item between fold and finish
+    std::size_t written_item = 0; ///< all that is written for every item
+ std::size_t held_item = 1;   ///< all that a thread keeps of one item between fold and finish
     std::size_t accumulator = 1;
     std::size_t kept_item = 0; ///< what a compacting sink sets aside for one item
     unsigned calls = 0;        ///< functions called per item
@@ -25,8 +26,9 @@ struct launch_plan {
     schedule order;
     tile_shape shape;
     file_variant variant;
+ bool outgrows_cache = false; ///< what is written will have left a CPU's cache before it is read
 };
 
-launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work);
+launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work, std::size_t size);
 
 } // namespace vex::detail

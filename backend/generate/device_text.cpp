@@ -40,6 +40,10 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
     return tokens;
 }
 
+std::string without_blanks(std::string_view line) {
+    return join(tokens_of(line), "");
+}
+
 bool is_identifier(std::string_view token) {
     return is_word_character(token.front()) && !is_digit(token.front());
 }
@@ -88,12 +92,15 @@ std::string offending_line(std::string_view text, const std::string& log) {
     const std::regex place(R"(^(?:error: )?(.+?)(?::(\d{1,9}):\d+|\((\d{1,9})\): error))");
     std::match_results<std::string_view::const_iterator> reported;
     const auto messages = lines_of(log);
-    const bool found = std::ranges::any_of(messages, [&](std::string_view message) {
+    const auto report = std::ranges::find_if(messages, [&](std::string_view message) {
         const std::string_view head = message.substr(0, 512);
         return head.find("error") != std::string_view::npos &&
                std::regex_search(head.begin(), head.end(), reported, place);
     });
-    if (!found) return {};
+    if (report == messages.end()) return {};
+
+    // NVIDIA's OpenCL compiler heeds no markers, but quotes the line.
+    const bool by_quote = reported.str(1) == "<kernel>" && report + 1 != messages.end();
 
     // Text before the first marker goes by a name of the compiler's choosing.
     std::string file = reported.str(1);
@@ -106,8 +113,10 @@ std::string offending_line(std::string_view text, const std::string& log) {
         if (line.starts_with("#line ")) {
             number = std::strtoul(line.data() + 6, nullptr, 10);
             current_file = quoted_part(line);
-        } else if (number++ == wanted && current_file == file) {
-            return concat(file.empty() ? "the source" : file, ", line ", wanted, ": ", line);
+        } else if (by_quote ? without_blanks(line) == without_blanks(report[1]) : number == wanted && current_file == file) {
+            return concat(current_file.empty() ? "the source" : current_file, ", line ", number, ": ", line);
+        } else {
+            ++number;
         }
     }
     return {};

@@ -6,16 +6,16 @@
 
 namespace vex::detail {
 
-std::string user_names::type(const type_ref& described) {
-    if (described->pointee) return concat(described->name, type(described->pointee), "*");
+std::string user_names::type(const type_info& described) {
+    if (described.pointee) return concat(described.name, type(*described.pointee), "*");
     std::string spelled = user_.declare(described);
-    if (described->kind != type_kind::record && described->kind != type_kind::opaque) return spelled;
+    if (described.kind != type_kind::record && described.kind != type_kind::opaque) return spelled;
 
     const auto [alias, is_new] = aliases_.emplace(spelled, concat("user_type", aliases_.size() + 1));
     if (is_new) user_.new_line() << "typedef " << spelled << " " << alias->second << ";";
-    if (is_new && described->kind == type_kind::opaque)
+    if (is_new && described.kind == type_kind::opaque)
         user_.new_line() << "typedef char " << alias->second << "_has_its_host_size[sizeof(" << spelled
-                         << ") == " << described->size << " ? 1 : -1];";
+                         << ") == " << described.size << " ? 1 : -1];";
     return alias->second;
 }
 
@@ -44,18 +44,18 @@ std::string expression_writer::write(const expr_node& node, const std::string& i
     case node_kind::scalar:
     case node_kind::position:
     case node_kind::pointer: return write_leaf(index);
-    case node_kind::literal: return concat("((", names_.type(node.type), ")", node.text, ")");
+    case node_kind::literal: return concat("((", names_.type(*node.type), ")", node.text, ")");
     case node_kind::prefix: return concat("(", node.text, parts[0], ")");
     case node_kind::postfix: return concat("(", parts[0], node.text, ")");
     case node_kind::infix: return concat("(", parts[0], " ", node.text, " ", parts[1], ")");
     case node_kind::subscript: return concat(parts[0], "[", parts[1], "]");
     case node_kind::select: return concat("(", parts[0], " != 0 ? ", parts[1], " : ", parts[2], ")");
-    case node_kind::cast: return concat("((", names_.type(node.type), ")", parts[0], ")");
+    case node_kind::cast: return concat("((", names_.type(*node.type), ")", parts[0], ")");
     case node_kind::call: return concat(names_.function(node.function), "(", join(parts, ", "), ")");
     case node_kind::builtin: {
         // OpenCL's abs returns an unsigned type, and CUDA's does not.
         const std::string call = concat(node.text, "(", join(parts, ", "), ")");
-        return node.text == "abs" ? concat("((", names_.type(node.type), ")", call, ")") : call;
+        return node.text == "abs" ? concat("((", names_.type(*node.type), ")", call, ")") : call;
     }
     default: throw error("a tuple cannot be part of an expression");
     }

@@ -16,7 +16,7 @@ class user_names {
 public:
     explicit user_names(backend::source_generator& user) : user_(user) {}
 
-    std::string type(const type_ref& described);
+    std::string type(const type_info& described);
     std::string function(const function_ref& described) { return user_.define(described); }
 
 private:

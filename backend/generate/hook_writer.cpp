@@ -3,7 +3,7 @@
 #include "core/concat.hpp"
 #include "generate/expression_writer.hpp"
 
-#include <algorithm>
+
 #include <numeric>
 #include <set>
 
@@ -37,7 +37,7 @@ public:
         write_prefetch();
         for (const ingredient& part : parts_.ingredients()) {
             if (part.what == recipe::role::alias)
-                line("typedef ", names_.type(part.type), " ", part.name, ";");
+                line("typedef ", names_.type(*part.type), " ", part.name, ";");
             if (part.what == recipe::role::reader) write_reader(part);
             if (part.what == recipe::role::writer) write_writer(part);
             if (part.what == recipe::role::function) write_function(part);
@@ -58,7 +58,7 @@ private:
     }
 
     expression_writer writer(item_source source) { return {names_, slots_, first_slot_, source}; }
-    std::string pack_type(const type_ref& item) { return names_.type(item) + "_pack"; }
+    std::string pack_type(const type_info* item) { return names_.type(*item) + "_pack"; }
 
     void write_operands() {
         std::string parameters;
@@ -66,7 +66,7 @@ private:
         text_.open("typedef struct {");
         for (const slot& place : slots_) {
             const bool is_written = place.addressed || place.leaf == node_kind::pointer;
-            const std::string type = names_.type(place.type);
+            const std::string type = names_.type(*place.type);
             arguments.push_back(concat("arg", arguments.size()));
             const std::string declaration = concat(
                 place.takes_buffer() ? concat(is_written ? "GLOBAL " : "GLOBAL const ", type, "*") : type,
@@ -81,20 +81,17 @@ private:
         std::set<std::string> packed;
         for (const slot& place : slots_)
             if (place.leaf == node_kind::vector && packed.insert(pack_type(place.type)).second)
-                line("DEFINE_PACK(", pack_type(place.type), ", ", names_.type(place.type), ", ",
+                line("DEFINE_PACK(", pack_type(place.type), ", ", names_.type(*place.type), ", ",
                      pack_word(place.type), ")");
     }
 
     /// The widest word in which a pack of `item`s can move.
-    std::string pack_word(const type_ref& item) {
-        const std::size_t bytes = std::gcd(constant("PACK") * item->size, constant("WORD_BYTES"));
-        return item->is_arithmetic() && bytes <= item->size ? names_.type(item) : concat("word", bytes, "_t");
+    std::string pack_word(const type_info* item) {
+        const std::size_t bytes = std::gcd(parts_.value_of("PACK") * item->size, parts_.value_of("WORD_BYTES"));
+        return item->is_arithmetic() && bytes <= item->size ? names_.type(*item) : concat("word", bytes, "_t");
     }
 
-    std::size_t constant(std::string_view name) const {
-        const auto found = std::ranges::find(parts_.ingredients(), name, &ingredient::name);
-        return found == parts_.ingredients().end() ? 1 : found->number;
-    }
+    
 
     void write_prefetch() {
         begin_hook("void prefetch_inputs(const operands* io, index_t i, uint count)");
@@ -113,7 +110,7 @@ private:
     }
 
     void write_reader(const ingredient& part) {
-        const std::string type = names_.type(part.type);
+        const std::string type = names_.type(*part.type);
         const std::vector<column> columns = split_columns(*part.structure);
 
         begin_hook(type, " load_", part.name, "(const operands* io, index_t i)");
@@ -133,7 +130,7 @@ private:
     }
 
     void write_writer(const ingredient& part) {
-        const std::string type = names_.type(part.type);
+        const std::string type = names_.type(*part.type);
         const std::vector<column> columns = split_columns(*part.structure);
 
         begin_hook("void store_", part.name, "(const operands* io, index_t i, ", type, " item)");
@@ -149,10 +146,10 @@ private:
         for (const auto& [node, member] : columns) {
             const std::string target = packed.write(node);
             const bool is_vector = node.kind == node_kind::vector;
-            if (is_vector) line(pack_type(node.type), " arg", n, ";");
+            if (is_vector) line(pack_type(node.type.get()), " arg", n, ";");
             line("FOR_EACH_IN_PACK(k) ", is_vector ? concat("arg", n, ".item[k]") : target, " = items[k]",
                  member, ";");
-            if (is_vector) line("write_", pack_type(node.type), "(io->arg", n, " + i, &arg", n, ");");
+            if (is_vector) line("write_", pack_type(node.type.get()), "(io->arg", n, " + i, &arg", n, ");");
             n += node.slots.size();
         }
         text_.close("}");
@@ -167,8 +164,8 @@ private:
                 for (const field_info& member : part.type->fields)
                     arguments.push_back(concat(side, ".", member.name));
         }
-        const std::string type = names_.type(part.type);
-        begin_hook(names_.type(part.function->result), " ", part.name, "(", type, " a, ", type, " b)");
+        const std::string type = names_.type(*part.type);
+        begin_hook(names_.type(*part.function->result), " ", part.name, "(", type, " a, ", type, " b)");
         line("return ", names_.function(part.function), "(", join(arguments, ", "), ");");
         text_.close("}");
     }

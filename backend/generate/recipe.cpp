@@ -9,6 +9,7 @@
 
 #include <vexil/backend/source_generator.hpp>
 
+#include <algorithm>
 #include <regex>
 
 namespace vex::detail {
@@ -47,16 +48,28 @@ separation separate(const std::string& user, std::string_view options, const std
 } // namespace
 
 recipe& recipe::add(ingredient next) {
-    if (ingredients_.empty()) ingredients_.reserve(24);
+    if (ingredients_.empty()) ingredients_.reserve(8);
     ingredients_.push_back(std::move(next));
     return *this;
 }
 
+recipe& recipe::append(const recipe& other) {
+    ingredients_.reserve(48);
+    ingredients_.insert(ingredients_.end(), other.ingredients_.begin(), other.ingredients_.end());
+    return *this;
+}
+
+std::uint64_t recipe::value_of(std::string_view name) const {
+    const auto found = std::ranges::find(ingredients_, name, &ingredient::name);
+    return found == ingredients_.end() ? 0 : found->number;
+}
+
 std::vector<slot> recipe::slots() const {
     std::vector<slot> all;
+    all.reserve(16);
     for (const ingredient& part : ingredients_) {
         if (!part.structure) continue;
-        const auto own = part.what == role::writer ? target_slots(*part.structure) : part.structure->slots;
+        const auto& own = part.what == role::writer ? part.structure->target_slots : part.structure->slots;
         all.insert(all.end(), own.begin(), own.end());
     }
     return all;
@@ -70,6 +83,12 @@ void recipe::hash(hasher& id) const {
         if (part.structure) id.add(part.structure->id);
         if (part.function) id.add(part.function->id);
     }
+}
+
+std::string options_for(const recipe& parts, const device_traits& device) {
+    const std::uint64_t registers = parts.value_of("MAX_REGISTERS");
+    if (registers == 0) return {};
+    return concat(device.language == dialect::cuda ? "--maxrregcount=" : "-cl-nv-maxrregcount=", registers, " ");
 }
 
 std::string write_program(const recipe& parts, const program_setting& setting) {

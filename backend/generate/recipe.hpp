@@ -55,8 +55,11 @@ public:
     /// Files follow all that is generated, in the order given.
     recipe& include(std::string_view path) { return add({role::file, path}); }
 
-    recipe& add(ingredient next);
-    const std::vector<ingredient>& ingredients() const { return ingredients_; }
+    recipe& append(const recipe& other);
+ const std::vector<ingredient>& ingredients() const { return ingredients_; }
+
+    /// The value of a constant, or 0 if there is none.
+    std::uint64_t value_of(std::string_view name) const;
 
     /// The operands of the readers and writers, in order: the kernel's last parameters.
     std::vector<slot> slots() const;
@@ -64,6 +67,8 @@ public:
     void hash(hasher& id) const;
 
 private:
+    recipe& add(ingredient next);
+
     std::vector<ingredient> ingredients_;
 };
 
@@ -74,6 +79,9 @@ struct program_setting {
     std::string_view header;
     std::string_view options;
 };
+
+/// The options that the recipe itself asks of the compiler, each followed by a space.
+std::string options_for(const recipe& parts, const device_traits& device);
 
 std::string write_program(const recipe& parts, const program_setting& setting);
 

@@ -131,8 +131,8 @@ std::string source_generator::num_groups(int axis) const {
     return coordinate("get_num_groups", "gridDim.?", axis);
 }
 
-std::string source_generator::declare(const detail::type_ref& type) {
-    return symbols_->spell(*type);
+std::string source_generator::declare(const detail::type_info& type) {
+ return symbols_->spell(type);
 }
 
 source_generator& source_generator::define(const detail::function_ref& function, const std::string& name) {

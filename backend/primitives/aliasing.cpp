@@ -11,7 +11,7 @@ bool share_memory(const vector_storage& a, const vector_storage& b) {
 }
 
 void alias_guard::add_output(const term& output, reach written) {
-    const std::vector<slot> slots = target_slots(*output.structure);
+    const std::vector<slot>& slots = output.structure->target_slots;
     for (std::size_t n = 0; n < slots.size(); ++n)
         if (slots[n].addressed)
             outputs_.push_back({output.operands[n].vector, slots[n].gathered ? reach::elsewhere : written});
@@ -30,7 +30,7 @@ void alias_guard::protect(term& input, reach read) {
 }
 
 void alias_guard::protect_target(term& target) {
-    protect(target_slots(*target.structure), target.operands, reach::elsewhere);
+    protect(target.structure->target_slots, target.operands, reach::elsewhere);
 }
 
 void alias_guard::protect(const std::vector<slot>& slots, std::vector<operand>& operands, reach read) {

@@ -15,7 +15,7 @@ layout_finder& layout_finder::input(const char* name, const term& items) {
 }
 
 layout_finder& layout_finder::target(const char* name, const term& items) {
-    const std::vector<slot> slots = target_slots(*items.structure);
+    const std::vector<slot>& slots = items.structure->target_slots;
     for (std::size_t n = 0; n < slots.size(); ++n) {
         vector_storage* stored =
             slots[n].addressed && !slots[n].gathered ? items.operands[n].resizable : nullptr;

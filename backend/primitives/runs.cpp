@@ -18,7 +18,7 @@ fold_operator run_operator(const type_ref& rank, const type_ref& value, const fu
         make_record_type("vex_run_fold", pair->size, pair->alignment,
                          {{"runs", rank, 0, {}}, {"value", value, pair->fields[1].offset, {}}});
 
-    fold_operator within_runs{accumulator, {}, {}};
+    fold_operator within_runs{accumulator, {}, {.is_sum = plain_operator(value, op).facts.is_sum}};
     within_runs.code.alias("acc_t", accumulator)
         .function("combine_values", value, op)
         .include("thread/run_operator.cl");

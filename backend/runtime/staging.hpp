@@ -18,6 +18,9 @@ public:
         return !device.is_host() && bytes > slice_bytes;
     }
 
+    /// A driver reads even a few bytes faster into pinned memory, and such reads end every reduction.
+    static bool pays_for_waiting_read(const device_traits& device) { return !device.is_host(); }
+
     /// Returns once `host` has been read.
     void write(driver::stream& stream, const driver::memory& to, std::size_t offset, std::size_t bytes,
                const std::byte* host);

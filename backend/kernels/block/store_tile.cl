@@ -4,11 +4,15 @@
 
 typedef char sink_storage;
 
+DEVICE bool needs_carry(tile_t tile, index_t n, acc_t total) {
+    return true;
+}
+
 DEVICE void store_rows(const operands* io, tile_t tile, const pack_t* packs, IN_SHARED const tile_storage* shared) {
     const carry_t carry = shared->carry;
     FOR_EACH_ROW(row) {
         const uint live = live_items(tile, place_in(row));
-        if (live > 0) store_pack(io, pack_start(tile, 0) + thread_index() * PACK + row * THREADS * PACK, live, &packs[row], carry_into(place_in(row), carry, shared));
+        if (live > 0) store_pack(io, pack_start(tile, place_in(row)), live, &packs[row], carry_into(place_in(row), carry, shared));
     }
 }
 

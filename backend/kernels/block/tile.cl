@@ -29,14 +29,14 @@ DEVICE void fold_packs(const operands* io, tile_t tile, pack_t* packs, IN_SHARED
     FOR_EACH_ROW(row) {
         const uint live = live_items(tile, place_in(row));
         if (live == 0) continue;
-        settle_pack(io, pack_start(tile, place_in(row)), live, &packs[row]);
+        settle_pack(io, tile, place_in(row), live, &packs[row]);
         shared->packs[place_in(row)] = fold_pack(&packs[row], live);
     }
 }
 
 DEVICE void load_tile(const operands* io, tile_t tile, index_t n, pack_t* packs, IN_SHARED tile_storage* shared) {
     if (tile.count == TILE_ITEMS) {
-        FOR_EACH_ROW(row) load_pack(io, pack_start(tile, 0) + thread_index() * PACK + row * THREADS * PACK, &packs[row]);
+        FOR_EACH_ROW(row) load_pack(io, tile, place_in(row), &packs[row]);
         prefetch_ahead(io, tile, n);
         fold_packs(io, as_full(tile), packs, shared);
     } else {

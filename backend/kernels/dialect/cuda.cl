@@ -1,5 +1,9 @@
 // The vocabulary of the library's kernels, in CUDA.
+#if MAX_REGISTERS // a stated block size would override the cap
+#define KERNEL extern "C" __global__
+#else
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS)
+#endif
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
 #define SHARED __shared__ // declares a block's variable

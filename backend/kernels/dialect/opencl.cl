@@ -1,5 +1,9 @@
 // The vocabulary of the library's kernels, in OpenCL C 1.2.
+#if MAX_REGISTERS // a stated block size would override the cap
+#define KERNEL __kernel
+#else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
+#endif
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define SHARED __local    // declares a block's variable

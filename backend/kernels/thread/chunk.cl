@@ -1,14 +1,20 @@
 // A chunk is the tile of a block with one thread. It is folded in stretches, which bounds the rounding of floats.
-#include "thread/fold.cl"
+#include "thread/scan_items.cl"
 
 #define STRETCH_PACKS 32
 #define STRETCHES ((ROWS + STRETCH_PACKS - 1) / STRETCH_PACKS)
 
 // Loads and settles the pack at `place`, which has `live` items.
 DEVICE void fetch_pack(const operands* io, tile_t chunk, uint place, uint live, pack_t* pack) {
-    if (live == PACK) load_pack(io, pack_start(chunk, place), pack);
+    if (live == PACK) load_pack(io, chunk, place, pack);
     else load_partial_pack(io, chunk, place, pack);
-    settle_pack(io, pack_start(chunk, place), live, pack);
+    settle_pack(io, chunk, place, live, pack);
+}
+
+// The fold through a whole pack. Only its last step waits for the carry.
+DEVICE acc_t add_pack(carry_t carry, const pack_t* pack) {
+    acc_t through[PACK];
+    return VECTOR_SUMS ? scan_items(pack, PACK, carry, through) : after(carry, fold_pack(pack, PACK));
 }
 
 // Folds the whole packs [begin, end), of which there is at least one.
@@ -24,10 +30,10 @@ DEVICE acc_t fold_whole_packs(const operands* io, tile_t chunk, uint begin, uint
     }
     return fold_pack(&lanes, PACK);
 #else
-    acc_t total = fold_pack(&pack, PACK);
+    acc_t total = add_pack(no_carry(), &pack);
     for (uint place = begin + 1; place < end; ++place) {
         fetch_pack(io, chunk, place, PACK, &pack);
-        total = combine(total, fold_pack(&pack, PACK));
+        total = add_pack(carry_of(total), &pack);
     }
     return total;
 #endif

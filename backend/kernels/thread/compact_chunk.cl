@@ -13,34 +13,35 @@ typedef struct {
 } chunk_state;
 
 // Every item is written, and one that is not kept is overwritten by the next: there is no branch to mispredict.
-DEVICE acc_t set_aside(const pack_t* pack, uint first, uint live, acc_t running, IN_SHARED chunk_state* state) {
+DEVICE acc_t set_aside(const pack_t* pack, uint live, carry_t carry, IN_SHARED chunk_state* state) {
+    acc_t through[PACK];
+    scan_items(pack, live, carry, through);
+    uint position = carry.exists ? rank_of(carry.value) : 0;
     FOR_EACH_IN_PACK(k) {
-        if (k < first || k >= live) continue;
-        state->before[rank_of(running)] = running;
-        state->payloads[rank_of(running)] = payload_of(pack, k);
-        running = combine(running, item_of(pack, k));
+        if (k >= live) continue;
+        state->before[position] = k == 0 ? carry.value : through[k - 1];
+        state->payloads[position] = payload_of(pack, k);
+        position = rank_of(through[k]);
     }
-    return running;
+    return through[live - 1];
 }
 
 DEVICE acc_t begin_chunk(const operands* io, tile_t chunk, IN_SHARED chunk_state* state) {
     pack_t pack;
-    fetch_pack(io, chunk, 0, live_items(chunk, 0), &pack);
-    state->keeps_first = rank_of(item_of(&pack, 0)) != 0;
-    state->payloads[0] = payload_of(&pack, 0);
-    acc_t running = set_aside(&pack, 1, live_items(chunk, 0), item_of(&pack, 0), state);
-
-    for (uint place = 1; place < whole_packs(chunk); ++place) {
+    carry_t running = no_carry();
+    for (uint place = 0; place < whole_packs(chunk); ++place) {
         fetch_pack(io, chunk, place, PACK, &pack);
-        if (keeps_any(&pack)) running = set_aside(&pack, 0, PACK, running, state);
-        else running = combine(running, fold_pack(&pack, PACK));
+        if (place == 0) state->keeps_first = rank_of(item_of(&pack, 0)) != 0;
+        running.value = keeps_any(&pack) ? set_aside(&pack, PACK, running, state) : add_pack(running, &pack);
+        running.exists = 1;
     }
-    if (chunk.count > PACK && chunk.count % PACK != 0) {
+    if (chunk.count % PACK != 0) {
         fetch_pack(io, chunk, whole_packs(chunk), chunk.count % PACK, &pack);
-        running = set_aside(&pack, 0, chunk.count % PACK, running, state);
+        if (!running.exists) state->keeps_first = rank_of(item_of(&pack, 0)) != 0;
+        running.value = set_aside(&pack, chunk.count % PACK, running, state);
     }
-    state->total = running;
-    return running;
+    state->total = running.value;
+    return running.value;
 }
 
 DEVICE void finish_chunk(const operands* io, tile_t chunk, index_t n, index_t ahead, IN_SHARED const chunk_state* state, carry_t carry) {

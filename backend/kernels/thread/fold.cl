@@ -38,7 +38,7 @@ DEVICE carry_t initial_carry(const operands* io, GLOBAL const acc_t* summaries, 
 #if HAS_INIT
     carry = carry_of(load_init(io, 0));
 #endif
-    for (uint i = 0; i < count; ++i)
+    NO_UNROLL for (uint i = 0; i < count; ++i)
         carry = extend(carry, summaries[i]);
     return carry;
 }

@@ -70,7 +70,7 @@ DEVICE uint live_packs(tile_t tile) {
 }
 
 DEVICE index_t pack_start(tile_t tile, uint place) {
-    return tile.first + place * PACK;
+    return tile.first + (index_t)place * PACK;
 }
 
 // The index of a pack's item; beyond the tile, that of its last item, so that loads need no branch.

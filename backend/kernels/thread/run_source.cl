@@ -1,6 +1,8 @@
 // The source whose items are (1 if a run starts here, value). value_source.cl says what a source gives.
 // Needs: acc_t, key_t, value_t, load_key(), load_value(), equal_keys(); and, for the partition's first item,
 //        load_follows_keys() and load_key_before(), the last key of the partitions before.
+#include "thread/vector_sums.cl"
+
 typedef struct {
     key_t key_before;
     key_t keys[PACK];
@@ -8,10 +10,15 @@ typedef struct {
     uint starts; // bit k: item k starts a run
 } pack_t;
 
-DEVICE void load_pack(const operands* io, index_t first, pack_t* pack) {
+DEVICE bool starts_partition(tile_t tile, uint place) {
+    return place == 0 && tile.first == 0;
+}
+
+DEVICE void load_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
+    const index_t first = pack_start(tile, place);
     load_key_pack(io, first, pack->keys);
     load_value_pack(io, first, pack->values);
-    pack->key_before = load_key(io, first - (first > 0));
+    pack->key_before = load_key(io, starts_partition(tile, place) ? 0 : first - 1);
 }
 
 DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
@@ -23,9 +30,10 @@ DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_
     pack->key_before = load_key(io, first - (first > 0));
 }
 
-DEVICE void settle_pack(const operands* io, index_t first, uint live, pack_t* pack) {
-    if (first == 0) pack->key_before = load_key_before(io, 0);
-    uint starts = (first == 0 && !load_follows_keys(io, 0)) || !equal_keys(pack->key_before, pack->keys[0]);
+DEVICE void settle_pack(const operands* io, tile_t tile, uint place, uint live, pack_t* pack) {
+    const bool is_first = starts_partition(tile, place);
+    if (is_first) pack->key_before = load_key_before(io, 0);
+    uint starts = (is_first && !load_follows_keys(io, 0)) || !equal_keys(pack->key_before, pack->keys[0]);
     UNROLL for (uint k = 1; k < PACK; ++k)
         if (k < live) starts |= (uint)!equal_keys(pack->keys[k - 1], pack->keys[k]) << k;
     pack->starts = starts;
@@ -37,3 +45,18 @@ DEVICE acc_t item_of(const pack_t* pack, uint k) {
     item.value = pack->values[k];
     return item;
 }
+
+#if VECTOR_SUMS
+DEVICE acc_t sum_items(const pack_t* pack, bool has_carry, acc_t carry, acc_t* through) {
+    value_t sums[PACK];
+    acc_t last;
+    last.value = sum_pack(pack->values, pack->starts, has_carry ? carry.value : NOTHING, sums);
+    last.runs = has_carry ? carry.runs : 0;
+    FOR_EACH_IN_PACK(k) {
+        through[k].runs = last.runs + popcount(pack->starts & ((2u << k) - 1));
+        through[k].value = sums[k];
+    }
+    last.runs += popcount(pack->starts);
+    return last;
+}
+#endif

@@ -32,13 +32,15 @@ DEVICE void post(board_t board, uint slot, uint status, acc_t fold) {
     cut.pieces[ACC_WORDS - 1] = 0;
     cut.fold = fold;
     const ulong tag = (ulong)(board.epoch << 2 | status) << 32;
-    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) write_status_word(slot_words(board, slot) + w, tag | cut.pieces[w]);
+    ulong words[ACC_WORDS];
+    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) words[w] = tag | cut.pieces[w];
+    write_status_words(slot_words(board, slot), ACC_WORDS, words);
 }
 
 // Returns the status. `fold` means nothing if that is POSTED_NOTHING.
 DEVICE uint peek(board_t board, uint slot, acc_t* fold) {
     ulong words[ACC_WORDS];
-    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) words[w] = read_status_word(slot_words(board, slot) + w);
+    read_status_words(slot_words(board, slot), ACC_WORDS, words);
 
     const uint tag = words[0] >> 32;
     bool whole = tag >> 2 == board.epoch;

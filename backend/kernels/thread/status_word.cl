@@ -1,11 +1,10 @@
-// Indivisible access to a word that other blocks of this launch read or write.
-DEVICE ulong read_status_word(GLOBAL ulong* word) {
-    return atomic_read(word);
+// Indivisible access to words that other blocks of this launch read or write. Only each word is indivisible.
+DEVICE void read_status_words(GLOBAL ulong* from, uint count, ulong* words) {
+    for (uint w = 0; w < count; ++w)
+        words[w] = atomic_read(from + w);
 }
 
-DEVICE void write_status_word(GLOBAL ulong* word, ulong value) {
-    atomic_write(word, value);
+DEVICE void write_status_words(GLOBAL ulong* to, uint count, const ulong* words) {
+    for (uint w = 0; w < count; ++w)
+        atomic_write(to + w, words[w]);
 }
-
-// Tiles are numbered in the order in which their blocks start, so every tile that one waits for is running.
-#define TILES_BY_TICKET 1

@@ -21,7 +21,8 @@ DEVICE void finish_chunk(const operands* io, tile_t chunk, index_t n, index_t ah
         for (uint place = begin; place < min(begin + STRETCH_PACKS, whole_packs(chunk)); ++place) {
             prefetch_inputs(io, ahead + place * PACK, PACK);
             fetch_pack(io, chunk, place, PACK, &pack);
-            running = carry_of(store_pack(io, pack_start(chunk, place), PACK, &pack, running));
+            running.value = store_pack(io, pack_start(chunk, place), PACK, &pack, running);
+            running.exists = 1;
         }
         running = extend(carry, state->through_stretch[begin / STRETCH_PACKS]);
     }

@@ -5,7 +5,7 @@
 // The pack has at least one live item. If all are, returns the fold through them.
 DEVICE acc_t store_pack(const operands* io, index_t first, uint live, const pack_t* pack, carry_t carry) {
     acc_t through[PACK];
-    scan_items(pack, live, carry, through);
+    const acc_t last = scan_items(pack, live, carry, through);
 
     result_t results[PACK];
     FOR_EACH_IN_PACK(k)
@@ -13,5 +13,5 @@ DEVICE acc_t store_pack(const operands* io, index_t first, uint live, const pack
 
     if (live == PACK) store_result_pack(io, first, results);
     else FOR_EACH_IN_PACK(k) if (k < live) store_result(io, first + k, results[k]);
-    return through[PACK - 1];
+    return last;
 }

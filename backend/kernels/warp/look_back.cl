@@ -1,10 +1,7 @@
 // Look-back in a fixed order, by one thread: the serial twin of look_back.nvidia.cl, which explains the method.
-#include "thread/status_board.cl"
-#include "warp/scan.cl"
+#include "warp/spans.cl"
 
-DEVICE uint span_slot(uint span, uint tiles) {
-    return tiles + span;
-}
+
 
 DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles) {
     acc_t fold;
@@ -31,7 +28,7 @@ DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
     carry_t within = no_carry();
     if (thread_index() != 0) return within;
     const uint span = tile / WARP;
-    const bool ends_span = tile % WARP == WARP - 1;
+    
 
     post(board, tile, POSTED_TOTAL, total);
     for (uint earlier = span * WARP; earlier < tile; ++earlier)
@@ -40,9 +37,9 @@ DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
 
     carry_t before = no_carry();
     if (span > 0) {
-        if (ends_span) post(board, span_slot(span, tiles), POSTED_TOTAL, span_total);
+        if (ends_span(tile)) post(board, span_slot(span, tiles), POSTED_TOTAL, span_total);
         before = carry_of(fold_earlier_spans(board, span, tiles));
     }
-    if (ends_span) post(board, span_slot(span, tiles), POSTED_PREFIX, after(before, span_total));
+    if (ends_span(tile)) post(board, span_slot(span, tiles), POSTED_PREFIX, after(before, span_total));
     return join(before, within);
 }

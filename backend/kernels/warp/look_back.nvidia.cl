@@ -3,32 +3,39 @@
 // Tiles form spans of 32. Each tile posts its total, and folds those of its span before it with a fixed tree.
 // The last tile of a span posts the span's total, and later the prefix through the span. Spans are folded
 // strictly left to right, so starting from any posted prefix gives the same bits as starting from the first.
-//
-// Slots [0, tiles) belong to the tiles, and the spans' follow.
-#include "thread/status_board.cl"
-#include "warp/scan.cl"
+#include "warp/spans.cl"
 
-DEVICE uint span_slot(uint span, uint tiles) {
-    return tiles + span;
+
+
+
+// What a lane has seen of the span that it watches: lane i watches the one 32 - i before this tile's.
+typedef struct {
+    acc_t fold;
+    uint status;
+} sighting;
+
+DEVICE sighting watch_span(board_t board, uint span, uint tiles) {
+    sighting seen;
+    seen.status = POSTED_NOTHING;
+    if (span + thread_index() >= WARP) seen.status = peek(board, span_slot(span + thread_index() - WARP, tiles), &seen.fold);
+    return seen;
 }
 
-// Lane i watches the span 32 - i before this one, until some span has a prefix and all after it have totals.
-DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles) {
-    const uint lane = thread_index();
-    acc_t posted;
+// Waits until some span has a prefix and all after it have totals. Every waiting block polls the same few cache
+// lines, so a lane reads again only if it has to.
+DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles, sighting seen) {
     uint start;
     for (;;) {
-        uint status = POSTED_NOTHING;
-        if (span + lane >= WARP) status = peek(board, span_slot(span + lane - WARP, tiles), &posted);
-        const uint prefixes = warp_vote(status == POSTED_PREFIX);
-        const uint missing = warp_vote(status == POSTED_NOTHING);
-        // The two sets are disjoint, so the larger number has the later lane.
+        const uint prefixes = warp_vote(seen.status == POSTED_PREFIX);
+        const uint missing = warp_vote(seen.status == POSTED_NOTHING);
         start = 31 - clz(prefixes);
-        if (prefixes > missing) break;
+        if (prefixes > missing) break; // the sets are disjoint, so the larger number has the later lane
+
+        if ( prefixes == 0 || (seen.status == POSTED_NOTHING && thread_index() > start)) seen = watch_span(board, span, tiles);
     }
-    acc_t fold = from_lane(posted, start);
+    acc_t fold = from_lane(seen.fold, start);
     for (uint next = start + 1; next < WARP; ++next)
-        fold = combine(fold, from_lane(posted, next));
+        fold = combine(fold, from_lane(seen.fold, next));
     return fold;
 }
 
@@ -38,9 +45,10 @@ DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
     const uint lane = thread_index();
     const uint span = tile / WARP;
     const uint place = tile % WARP;
-    const bool ends_span = place == WARP - 1 && lane == 0;
+    const bool posts_span = ends_span(tile) && lane == 0;
 
     if (lane == 0) post(board, tile, POSTED_TOTAL, total);
+    const sighting first_look = watch_span(board, span, tiles);
     for (bool waiting = lane < place; warp_vote(waiting) != 0;)
         if (waiting) waiting = peek(board, span * WARP + lane, &total) == POSTED_NOTHING;
 
@@ -50,9 +58,9 @@ DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
 
     carry_t before = no_carry();
     if (span > 0) {
-        if (ends_span) post(board, span_slot(span, tiles), POSTED_TOTAL, span_total);
-        before = carry_of(fold_earlier_spans(board, span, tiles));
+        if (posts_span) post(board, span_slot(span, tiles), POSTED_TOTAL, span_total);
+        before = carry_of(fold_earlier_spans(board, span, tiles, first_look));
     }
-    if (ends_span) post(board, span_slot(span, tiles), POSTED_PREFIX, after(before, span_total));
+    if (posts_span) post(board, span_slot(span, tiles), POSTED_PREFIX, after(before, span_total));
     return join(before, within);
 }

@@ -60,7 +60,7 @@ public:
 
     template <class Result>
     source_generator& begin_function(std::string_view name) {
-        return begin_function(declare(detail::type_of<Result>()), name);
+        return begin_function(declare(*detail::type_of<Result>()), name);
     }
 
     // The earlier spellings, which are followed by open("(").
@@ -76,7 +76,7 @@ public:
 
     template <class T>
     source_generator& parameter(std::string_view name) {
-        return parameter(declare(detail::type_of<T>()), name);
+        return parameter(declare(*detail::type_of<T>()), name);
     }
 
     /// Shared memory sized at launch is a parameter on OpenCL and a declaration on CUDA. Write both: each
@@ -88,7 +88,7 @@ public:
 
     template <class T>
     source_generator& smem_declaration(std::string_view name = "smem") {
-        return declare_dynamic_shared(declare(detail::type_of<T>()), name);
+        return declare_dynamic_shared(declare(*detail::type_of<T>()), name);
     }
 
     source_generator& smem_static_var(std::string_view type, std::string_view name);
@@ -105,7 +105,7 @@ public:
     std::string num_groups(int axis) const;
 
     /// Returns the type's spelling. The definition of a VEX_STRUCT goes after the header, once.
-    std::string declare(const detail::type_ref& type);
+    std::string declare(const detail::type_info& type);
 
     /// Writes a function under `name`, after those of its dependencies that the text still lacks.
     source_generator& define(const detail::function_ref& function, const std::string& name);

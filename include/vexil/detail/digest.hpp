@@ -1,6 +1,8 @@
 // Content hashes. Two descriptions with one digest generate the same text, so digests key the caches.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,17 +19,24 @@ struct digest {
 
 digest digest_of(std::string_view bytes);
 
-/// Hashes a sequence of values. Texts are length-prefixed, so ("ab", "c") differs from ("a", "bc").
+/// Hashes a sequence of values. Each text is hashed by itself, so ("ab", "c") differs from ("a", "bc").
 class hasher {
 public:
-    hasher();
-    hasher& add(std::uint64_t number);
+    hasher& add(std::uint64_t number) {
+        if (count_ == words_.size()) condense();
+        words_[count_++] = number;
+        return *this;
+    }
+    hasher& add(const digest& id) { return add(id.low).add(id.high); }
     hasher& add(std::string_view text);
-    hasher& add(const digest& id);
-    digest finish() const { return digest_of(bytes_); }
+    digest finish() const;
 
 private:
-    std::string bytes_;
+    /// Replaces the words by their digest.
+    void condense();
+
+    std::array<std::uint64_t, 128> words_;
+    std::size_t count_ = 0;
 };
 
 } // namespace vex::detail

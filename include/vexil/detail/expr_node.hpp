@@ -37,7 +37,7 @@ enum class node_kind {
 /// that one order fixes both the kernel's parameters and its arguments.
 struct slot {
     node_kind leaf;
-    type_ref type;          ///< of the item or the scalar
+    const type_info* type; ///< of the item or the scalar; the leaf owns it
     bool gathered = false;  ///< under a gather, so used at another item's index
     bool addressed = false; ///< assigned to, incremented, or has its address taken
 
@@ -55,12 +55,13 @@ struct expr_node {
     std::vector<expr> children{};
 
     std::vector<slot> slots{}; ///< of the whole subtree
-    unsigned calls = 0;        ///< function calls in the subtree: a measure of its cost
+    std::vector<slot> target_slots{}; ///< the same if it is stored to, with those written marked as addressed
+ unsigned calls = 0;        ///< function calls in the subtree: a measure of its cost
     bool has_effects = false;  ///< the subtree increments or decrements something
     digest id{};
 };
 
-expr make_leaf(node_kind kind, type_ref type);
+expr make_leaf(node_kind kind, const type_ref& type);
 expr make_node(node_kind kind, type_ref type, std::string text, std::vector<expr> children);
 expr make_call(const function_ref& function, type_ref result, std::vector<expr> arguments);
 expr make_tuple(std::vector<expr> members);
@@ -68,7 +69,6 @@ expr make_tuple(std::vector<expr> members);
 /// A constant that is written into the kernel text. `value` points to an object of the arithmetic `type`.
 expr make_literal(type_ref type, const void* value);
 
-/// The slots of an lvalue, or of a tuple of them, with those that a store writes marked as addressed.
-std::vector<slot> target_slots(const expr_node& lvalue);
+
 
 } // namespace vex::detail

@@ -1,0 +1,40 @@
+// Running sums of a pack on a CPU, eight at a time in vector registers.
+// Needs: value_t; IS_SUM, whether the operator is that type's built-in addition.
+#define VECTOR_SUMS (IS_SUM && ON_HOST && PACK % 8 == 0)
+
+#if VECTOR_SUMS
+typedef value_t eight_t __attribute__((ext_vector_type(8)));
+typedef __typeof__((eight_t)0 == (eight_t)0) eight_bits_t;
+
+#define NOTHING ((value_t)-0.0f) // adding it changes no number, not even the sign of a zero
+
+// Adds `earlier` in the lanes where no run starts between the two; `between` has the bits of those items.
+DEVICE eight_t add_within_run(eight_t sums, eight_t earlier, eight_bits_t starts, eight_bits_t between) {
+    return sums + ((starts & between) == 0 ? earlier : (eight_t)NOTHING);
+}
+
+// The sum starts afresh at item k if bit k of `starts` is set. Returns the last sum.
+DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value_t* through) {
+    eight_t before = carry;
+    UNROLL for (uint first = 0; first < PACK; first += 8) {
+        const eight_bits_t bits = (char)(starts >> first);
+        eight_t sums;
+        UNROLL for (uint k = 0; k < 8; ++k) sums[k] = values[first + k];
+
+        // Pairs, then fours, then all eight. None of this waits for the carry.
+        // clang-format off
+        sums = add_within_run(sums, (eight_t)(NOTHING, sums.s0, NOTHING, sums.s2, NOTHING, sums.s4, NOTHING, sums.s6),
+                              bits, (eight_bits_t)(0, 0x02, 0, 0x08, 0, 0x20, 0, ~0x7f));
+        sums = add_within_run(sums, (eight_t)(NOTHING, NOTHING, sums.s11, NOTHING, NOTHING, sums.s55),
+                              bits, (eight_bits_t)(0, 0, 0x04, 0x0c, 0, 0, 0x40, ~0x3f));
+        sums = add_within_run(sums, (eight_t)(NOTHING, NOTHING, NOTHING, NOTHING, sums.s3333),
+                              bits, (eight_bits_t)(0, 0, 0, 0, 0x10, 0x30, 0x70, ~0x0f));
+        const eight_t all = add_within_run(sums, before, bits, (eight_bits_t)(0x01, 0x03, 0x07, 0x0f, 0x1f, 0x3f, 0x7f, ~0));
+        // clang-format on
+
+        UNROLL for (uint k = 0; k < 8; ++k) through[first + k] = all[k];
+        before = add_within_run(sums.s77777777, before, bits, ~0);
+    }
+    return before.s0;
+}
+#endif
