@@ -1,0 +1,86 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_program(OCLGRIND oclgrind)
+
+# The suites that CTest runs on the test device, slowest first.
+set(suites
+    scan reduce_by_key scan_by_key reductor expression small function builtins memory lifetime kernel_cache
+    disk_cache look_back source_generator vector context)
+
+# Every backend that was built. Tests choose between them at run time.
+add_library(vexil_test_backends INTERFACE)
+target_include_directories(vexil_test_backends INTERFACE .)
+target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+foreach(backend OpenCL CUDA)
+    if(TARGET Vexil::${backend})
+        string(TOUPPER ${backend} flag)
+        target_link_libraries(vexil_test_backends INTERFACE Vexil::${backend})
+        target_compile_definitions(vexil_test_backends INTERFACE VEXIL_TEST_${flag})
+    endif()
+endforeach()
+
+add_library(vexil_test_module MODULE support/module.cpp)
+set_target_properties(vexil_test_module PROPERTIES PREFIX "")
+target_link_libraries(vexil_test_module PRIVATE vexil_test_backends)
+target_link_options(vexil_test_module PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/support/module.map")
+
+list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
+add_executable(vexil_tests
+    main.cpp ${sources} concepts.cpp large.cpp
+    support/builtin_samples.cpp support/devices.cpp support/mock_driver.cpp support/process.cpp)
+target_link_libraries(vexil_tests
+    PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(vexil_tests vexil_test_module)
+
+# add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree.
+function(add_vexil_test name)
+    set(cache "${CMAKE_CURRENT_BINARY_DIR}/cache")
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "VEXIL_CACHE_DIR=${cache}/vexil;POCL_CACHE_DIR=${cache}/pocl"
+        TIMEOUT 900)
+endfunction()
+
+# Stands in for a test whose tool is missing, so that CTest lists it as skipped.
+function(add_skipped_test name reason)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endfunction()
+
+foreach(suite IN LISTS suites)
+    add_vexil_test(${suite} vexil_tests --run_test=${suite})
+endforeach()
+
+if(OCLGRIND AND TARGET Vexil::OpenCL)
+    # Oclgrind's reports do not change the exit status. A clean run prints nothing, so any output fails.
+    add_vexil_test(oclgrind
+        ${CMAKE_COMMAND} -E env --unset=VEXIL_TEST_DEVICE VEXIL_TEST_BACKEND=opencl OCL_PLATFORM=Oclgrind
+        ${OCLGRIND} --data-races --check-api
+        $<TARGET_FILE:vexil_tests> --run_test=small --log_level=error --report_level=no --color_output=no)
+    set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "[A-Za-z]")
+else()
+    add_skipped_test(oclgrind "it needs Oclgrind and the OpenCL backend")
+endif()
+set_tests_properties(oclgrind PROPERTIES LABELS oclgrind)
+
+if(TARGET Vexil::CUDA)
+    target_sources(vexil_tests PRIVATE nvrtc.cpp)
+    add_vexil_test(nvrtc vexil_tests --run_test=nvrtc)
+else()
+    add_skipped_test(nvrtc "it needs the CUDA backend")
+endif()
+set_tests_properties(nvrtc PROPERTIES LABELS nvrtc)
+
+# The drivers' headers, before and after ours, with no macros set.
+set(driver_headers -include CL/cl.h)
+set(header_folders ${OpenCL_INCLUDE_DIRS} ${Boost_INCLUDE_DIRS})
+if(TARGET Vexil::CUDA)
+    list(APPEND driver_headers -include cuda.h -include cuda_runtime.h -include nvrtc.h)
+    list(APPEND header_folders ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+list(TRANSFORM header_folders PREPEND -idirafter)
+set(check_headers
+    ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Werror
+    -I${PROJECT_SOURCE_DIR}/include ${header_folders} ${CMAKE_CURRENT_SOURCE_DIR}/include_order.cpp)
+add_test(NAME driver_headers_first COMMAND ${check_headers} ${driver_headers})
+add_test(NAME driver_headers_last COMMAND ${check_headers} -include vexil/vexil.hpp ${driver_headers})

@@ -1,0 +1,189 @@
+#include "support/checks.hpp"
+#include "support/devices.hpp"
+#include "support/items.hpp"
+#include "support/process.hpp"
+
+#include <vexil/vexil.hpp>
+
+#include <tuple>
+
+using namespace test;
+
+namespace {
+
+namespace doubling {
+VEX_FUNCTION(int, f, (int, x), return 2 * x;);
+VEX_FUNCTION_D(int, twice, (int, x), (f), return f(f(x)););
+
+struct point {
+    std::int32_t x;
+};
+VEX_STRUCT(point, x);
+VEX_FUNCTION(int, x_of, (point, p), return p.x;);
+} // namespace doubling
+
+namespace squaring {
+VEX_FUNCTION(int, f, (int, x), return x * x;);
+VEX_FUNCTION_D(int, twice, (int, x), (f), return f(f(x)););
+
+struct point {
+    std::int64_t y;
+    std::int16_t x;
+};
+VEX_STRUCT(point, x, y);
+VEX_FUNCTION(int, x_of, (point, p), point copy = p; return copy.x;);
+} // namespace squaring
+
+enum class phase : std::uint8_t { solid, liquid };
+
+struct alignas(16) sample {
+    phase state;
+    affine maps[2];
+    std::int16_t unnamed;
+    float grid[2][3];
+};
+VEX_STRUCT(sample, state, maps, grid);
+
+/// Names that the library's own kernels are likely to use.
+struct range {
+    int tile;
+    int carry;
+};
+VEX_STRUCT(range, tile, carry);
+
+struct halves {
+    float low;
+    float high;
+};
+
+} // namespace
+
+template <>
+struct vex::type_name_impl<halves> {
+    static std::string get() { return "halves"; }
+};
+
+BOOST_AUTO_TEST_SUITE(function)
+
+BOOST_AUTO_TEST_CASE(bodies_may_hold_commas_and_opencl_names_on_any_backend) {
+    VEX_FUNCTION(std::uint64_t, pack, (std::uint32_t, high)(std::uint8_t, low), ulong wide = high, shift = 32;
+                 uchar narrow = low; return wide << shift | max((uint)narrow, 2u););
+    const vex::vector<std::uint8_t> x(make_queues(), {1, 200});
+    const vex::vector<std::uint64_t> packed = pack(7, x);
+    BOOST_TEST(holds(packed, {0x7'0000'0002, 0x7'0000'00c8}));
+}
+
+BOOST_AUTO_TEST_CASE(functions_of_one_name_keep_their_own_bodies_and_dependencies) {
+    const vex::vector<int> x(make_queues(), {3, 5});
+    vex::vector<int> direct;
+    vex::vector<int> nested;
+    vex::tie(direct, nested) =
+        std::tie(1000 * doubling::f(x) + squaring::f(x), 1000 * doubling::twice(x) + squaring::twice(x));
+    BOOST_TEST(holds(direct, {6009, 10'025}));
+    BOOST_TEST(holds(nested, {12'081, 20'625}));
+}
+
+BOOST_AUTO_TEST_CASE(structs_of_one_name_keep_their_own_layouts) {
+    const queue_list queues = make_queues();
+    const vex::vector<doubling::point> narrow(queues, {{1}, {2}, {3}});
+    const vex::vector<squaring::point> wide(queues, {{-1, 10}, {-1, 20}, {-1, 30}});
+    const vex::vector<int> sums = doubling::x_of(narrow) + squaring::x_of(wide);
+    BOOST_TEST(holds(sums, {11, 22, 33}));
+}
+
+BOOST_AUTO_TEST_CASE(a_user_may_take_the_names_that_the_kernels_use) {
+    VEX_FUNCTION(range, load, (int, n)(int, io), range i = {n, io}; return i;);
+    VEX_FUNCTION(int, store, (int, acc_t)(int, index_t), return acc_t + index_t;);
+    VEX_FUNCTION_D(range, combine, (range, operands)(range, thread_index), (store),
+                   operands.carry = store(operands.carry, thread_index.carry);
+                   return operands;);
+
+    for_each_plan(small_shapes(), [&](const queue_list& queues) {
+        vex::vector<range> scanned;
+        vex::inclusive_scan(load(vex::vector<int>(queues, {5, 6, 7}), 2), scanned, combine);
+        const range last = scanned[2];
+        BOOST_TEST(last.tile == 5);
+        BOOST_TEST(last.carry == 6);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_function_may_take_the_name_of_a_builtin) {
+    VEX_FUNCTION(float, sqrt, (float, x), return x + 1;);
+    const vex::vector<float> x(make_queues(), {4, 16});
+    const vex::vector<float> both = 10 * sqrt(x) + vex::round(vex::sqrt(x));
+    BOOST_TEST(holds(both, {52, 174}));
+}
+
+BOOST_AUTO_TEST_CASE(a_function_can_read_through_a_pointer) {
+    VEX_FUNCTION(int, sum_of_first, (std::size_t, count)(const int*, items), int sum = 0;
+                 for (size_t i = 0; i < count; ++i) sum += items[i]; return sum;);
+    const queue_list queues = make_queues();
+    const vex::vector<int> x(queues, {1, 2, 4});
+    vex::vector<int> sums(queues, 4);
+    sums = sum_of_first(vex::element_index(), vex::raw_pointer(x));
+    BOOST_TEST(holds(sums, {0, 1, 3, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(a_function_can_be_written_by_hand) {
+    struct scaled_sum : vex::UserFunction<scaled_sum, int(int, int)> {
+        static std::string name() { return "scaled_sum"; }
+        static std::string preamble() { return "#define SCALE 10"; }
+        static std::string body() { return "return SCALE * prm1 + prm2;"; }
+    };
+    const vex::vector<int> x(make_queues(), {1, 2});
+    BOOST_TEST(holds(vex::vector<int>(scaled_sum()(x, 3)), {13, 23}));
+}
+
+BOOST_AUTO_TEST_CASE(a_dual_functor_agrees_with_itself_on_struct_items_and_scalars) {
+    for_each_layout([](const queue_list& queues) {
+        const std::vector<padded> host = random_items<padded>(1000);
+        const padded tail{1, 2, 3};
+        const merge_padded merge;
+        const vex::vector<padded> merged = merge.device(vex::vector<padded>(queues, host), tail);
+        BOOST_TEST(holds(merged, tabulate(host.size(), [&](std::size_t i) { return merge(host[i], tail); })));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(structs_may_nest_and_hold_arrays_enums_and_unnamed_members) {
+    VEX_FUNCTION(sample, touch, (sample, s), s.grid[1][2] = s.state + s.maps[1].offset + s.grid[0][1];
+                 return s;);
+    const sample original{phase::liquid, {{0, 0}, {0, 20}}, -7, {{0, 300, 0}, {0, 0, 0}}};
+    vex::vector<sample> samples(make_queues(), std::vector<sample>(3, original));
+    samples = touch(samples);
+
+    const sample touched = samples[2];
+    BOOST_TEST(touched.grid[1][2] == 321.0F);
+    BOOST_TEST(touched.unnamed == -7);
+}
+
+BOOST_AUTO_TEST_CASE(a_program_header_can_define_a_named_type) {
+    VEX_FUNCTION(float, width, (halves, h), return h.high - h.low;);
+    const queue_list queues = make_queues();
+    const vex::scoped_program_header header(queues, "typedef struct { float low, high; } halves;");
+    const vex::vector<float> widths = width(vex::vector<halves>(queues, {{1, 3}, {2, 7}}));
+    BOOST_TEST(holds(widths, {2, 5}));
+}
+
+BOOST_AUTO_TEST_CASE(types_are_spelled_by_width) {
+    BOOST_TEST(vex::type_name<long long>() == "long");
+    BOOST_TEST(vex::type_name<std::size_t>() == "ulong");
+    BOOST_TEST(vex::type_name<unsigned char>() == "uchar");
+    BOOST_TEST(vex::type_name<halves>() == "halves");
+}
+
+BOOST_AUTO_TEST_CASE(a_build_error_explains_itself_and_prints_nothing) {
+    VEX_FUNCTION_S(int, misspelt, (int, a), "int fine = 1;\nreturn a +* ;");
+    const queue_list queues = make_queues();
+    vex::vector<int> x(queues, {1, 2});
+
+    verdict result = false;
+    const std::string printed = output_of([&] {
+        result = throws<vex::backend::build_error>(
+            [&] { x = misspelt(x); }, {queues[0].device().name(), "misspelt", "expected", "return a +* ;"});
+    });
+    BOOST_TEST(result);
+    BOOST_TEST(printed == "");
+    BOOST_TEST(holds(x, {1, 2}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,144 @@
+// Compiles the CUDA dialect for sm_90 behind the mock driver, so it needs no GPU. Nothing runs: these cases
+// show that the kernels build and fit, not that they are right.
+#include "cuda/nvrtc.hpp"
+#include "generate/kernel_files.hpp"
+#include "support/builtin_samples.hpp"
+#include "support/checks.hpp"
+#include "support/devices.hpp"
+#include "support/items.hpp"
+#include "support/mock_driver.hpp"
+#include "support/process.hpp"
+
+#include <vexil/vexil.hpp>
+
+#include <tuple>
+
+using namespace test;
+
+namespace {
+
+constexpr std::size_t size = 1 << 26;
+
+/// A mock H100 whose compiler is NVRTC.
+class nvrtc_machine {
+public:
+    nvrtc_machine() {
+        machine.compile = [this](const std::string& text, const std::string& options) {
+            auto [binary, log] =
+                vex::detail::cuda::compile(text, options + " --ptxas-options=-v", machine.traits);
+            texts += text;
+            reports += log;
+            return binary;
+        };
+    }
+
+    /// The largest N among ptxas' remarks "N `what`".
+    std::size_t most(const std::string& what) const {
+        std::size_t largest = 0;
+        for (auto at = reports.find(' ' + what); at != std::string::npos;
+             at = reports.find(' ' + what, at + 1))
+            largest = std::max(largest, std::stoul(reports.substr(reports.rfind(' ', at - 1), 12)));
+        return largest;
+    }
+
+    scoped_variable no_disk_cache{"VEXIL_CACHE_SIZE_MB", "0"};
+    mock_machine machine;
+    std::string texts;
+    std::string reports;
+};
+
+template <class T, class Op>
+void use_every_primitive(const queue_list& queues, Op op) {
+    const vex::vector<int> keys(queues, size);
+    const vex::vector<T> values(queues, size);
+    vex::vector<int> run_keys;
+    vex::vector<T> output(queues, size);
+
+    output = op.device(values, values);
+    vex::Reductor<T, Op>{queues}(values);
+    vex::inclusive_scan(values, output, op);
+    vex::exclusive_scan(values, output, T{}, op);
+    vex::inclusive_scan_by_key(keys, values, output, same_key, op);
+    vex::exclusive_scan_by_key(keys, values, output, same_key, op, T{});
+    vex::reduce_by_key(keys, values, run_keys, output, same_key, op);
+}
+
+} // namespace
+
+BOOST_FIXTURE_TEST_SUITE(nvrtc, nvrtc_machine)
+
+BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
+    const vex::command_queue queue = make_queue(machine);
+    for (const plan& each : small_shapes(queue.device())) {
+        BOOST_TEST_INFO_SCOPE(each.name);
+        const queue_list queues = each.applied_to({duplicate_queue(queue), duplicate_queue(queue)});
+        use_every_primitive<affine>(queues, compose{});
+
+        vex::vector<float> reals(queues, size);
+        vex::inclusive_scan(reals, reals);
+        vex::Reductor<float>{queues}(reals);
+    }
+
+    for (const auto& file : vex::detail::kernel_files()) {
+        const std::string path(file.path);
+        if (path.find("opencl") != std::string::npos) continue;
+        BOOST_TEST(texts.find("#line 1 \"" + path + '"') != std::string::npos, path << " was never compiled");
+    }
+}
+
+using common_types = boost::mpl::list<std::uint32_t, float, std::uint64_t, double>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(tuned_shapes_spill_no_registers, T, common_types) {
+    use_every_primitive<T>({make_queue(machine)}, vex::plus<T>());
+    BOOST_TEST(mentions(reports, {"bytes spill stores"}));
+    BOOST_TEST(most("bytes spill stores") == 0U, reports);
+}
+
+BOOST_AUTO_TEST_CASE(large_structs_fit_little_shared_memory) {
+    machine.traits.shared_bytes = 16 << 10;
+    const queue_list queues{make_queue(machine)};
+    vex::vector<bulky> items(queues, size / 64);
+    vex::vector<int> keys(queues, items.size());
+    vex::inclusive_scan(items, items, merge_bulky{});
+    vex::reduce_by_key(keys, items, keys, items, same_key, merge_bulky{});
+
+    BOOST_TEST(most("bytes smem") > 0U);
+    BOOST_TEST(most("bytes smem") <= machine.traits.shared_bytes);
+}
+
+BOOST_AUTO_TEST_CASE(every_kind_of_operand_compiles) {
+    VEX_FUNCTION(padded, widen, (const int*, table)(std::uint8_t, at),
+                 padded item = {at, (ulong)table[at], 0};
+                 return item;);
+    const vex::command_queue queue = make_queue(machine);
+    vex::vector<std::uint8_t> bytes({queue}, size);
+    vex::vector<int> ints({queue}, size);
+    vex::vector<double> reals({queue}, size);
+    vex::vector<padded> structs({queue}, size);
+
+    vex::tie(bytes, reals) = std::tie(if_else(ints > 0, bytes, 1), vex::constants::pi() * ints++);
+    vex::permutation(ints)(reals) = vex::permutation(vex::element_index() / 2)(bytes);
+    vex::inclusive_scan(widen(vex::raw_pointer(ints), bytes), structs, merge_padded{});
+    vex::inclusive_scan(bytes, bytes, vex::maximum<std::uint8_t>());
+    vex::reduce_by_key(std::tie(bytes, structs), reals, std::tie(bytes, structs), reals);
+    BOOST_TEST(vex::backend::get_statistics(queue).compiles >= 5U);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(real_builtins_compile, T, real_types) {
+    sample_real_builtins<T>(make_queue(machine));
+    BOOST_TEST(mentions(reports, {"sm_90"}));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(integer_builtins_compile, T, integer_types) {
+    sample_integer_builtins<T>(make_queue(machine));
+    BOOST_TEST(mentions(reports, {"sm_90"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_build_error_explains_itself) {
+    VEX_FUNCTION_S(int, misspelt, (int, a), "return a +* ;");
+    vex::vector<int> x({make_queue(machine)}, size);
+    BOOST_TEST(throws<vex::backend::build_error>([&] { x = misspelt(x); },
+                                                 {"Mock H100", "misspelt", "expected", "return a +* ;"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,163 @@
+#include "support/checks.hpp"
+#include "support/devices.hpp"
+#include "support/items.hpp"
+#include "support/process.hpp"
+#include "support/serial.hpp"
+
+#include <vexil/vexil.hpp>
+
+#include <cmath>
+#include <limits>
+
+using namespace test;
+
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// A kind in VexCL's form.
+struct sum_of_squares {
+    template <class T>
+    struct impl {
+        using result_type = T;
+        static T initial() { return 0; }
+
+        VEX_FUNCTION(T, add_square, (T, sum)(T, item), return sum + item * item;);
+        VEX_FUNCTION(T, add, (T, a)(T, b), return a + b;);
+        using device_in = vex_function_add_square;
+        using device_out = vex_function_add;
+    };
+};
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(reductor)
+
+BOOST_AUTO_TEST_CASE(init_and_the_items_are_folded_from_the_left_at_every_size) {
+    for_each_layout(all_shapes(), [](const queue_list& queues) {
+        const vex::Reductor<affine, compose> fold(queues);
+        for_each_size(queues, [&](std::size_t size) {
+            const std::vector<affine> maps = random_maps(size);
+            BOOST_TEST(fold(vex::vector<affine>(queues, maps), first_map) ==
+                       serial::fold(maps, first_map, compose{}));
+        });
+    });
+}
+
+BOOST_AUTO_TEST_CASE(narrow_items_are_summed_in_the_result_type_at_every_size) {
+    for_each_layout(all_shapes(), [](const queue_list& queues) {
+        const vex::Reductor<std::uint64_t> sum(queues);
+        for_each_size(queues, [&](std::size_t size) {
+            const std::vector<std::uint8_t> bytes = random_items<std::uint8_t>(size);
+            const std::uint64_t expected = serial::fold<std::uint64_t>({bytes.begin(), bytes.end()}, 0);
+            BOOST_TEST(sum(vex::vector<std::uint8_t>(queues, bytes)) == expected);
+        });
+    });
+}
+
+BOOST_AUTO_TEST_CASE(the_operator_sees_only_real_neighbours) {
+    for_each_layout(small_shapes(), [](const queue_list& queues) {
+        const vex::Reductor<interval, join_neighbours> join(queues);
+        for_each_size(queues, [&](std::size_t size) {
+            const vex::vector<interval> items(queues, unit_intervals(size + 1));
+            interval whole{};
+            const std::string complaints = output_of([&] { whole = join(items); });
+            BOOST_TEST(whole == (interval{0, static_cast<std::uint32_t>(size + 1)}));
+            BOOST_TEST(complaints.substr(0, 200) == "");
+        });
+    });
+}
+
+BOOST_AUTO_TEST_CASE(items_may_be_large_structs) {
+    const std::vector<bulky> host = random_items<bulky>(5003);
+    for_each_layout(tuned_shapes(), [&](const queue_list& queues) {
+        const vex::Reductor<bulky, merge_bulky> merge(queues);
+        BOOST_TEST(merge(vex::vector<bulky>(queues, host)) ==
+                   serial::inclusive_scan(host, merge_bulky{}).back());
+    });
+}
+
+BOOST_AUTO_TEST_CASE(float_sums_round_little_and_repeat) {
+    const std::vector<float> host(10'000'000, 0.1F);
+    for_each_layout(tuned_shapes(), [&](const queue_list& queues) {
+        const vex::Reductor<float> sum(queues);
+        const vex::vector<float> tenths(queues, host);
+        const float first = sum(tenths);
+        BOOST_TEST(std::abs(first / 1e6 - 1) < 1e-5);
+        BOOST_TEST(sum(tenths) == first);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(min_and_max_skip_nans_unless_there_is_nothing_else) {
+    for_each_layout(small_shapes(), [](const queue_list& queues) {
+        const vex::Reductor<float, vex::MIN> min(queues);
+        const vex::Reductor<float, vex::MAX> max(queues);
+        vex::vector<float> items(queues, std::vector<float>(5000, NAN));
+        BOOST_TEST(std::isnan(min(items)));
+        BOOST_TEST(std::isnan(max(items)));
+
+        items[1234] = 0.77F;
+        items[4321] = 0.5F;
+        BOOST_TEST(min(items) == 0.5F);
+        BOOST_TEST(max(items) == 0.77F);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(min_and_max_keep_infinities) {
+    for_each_layout(small_shapes(), [](const queue_list& queues) {
+        const vex::Reductor<float, vex::MIN> min(queues);
+        const vex::Reductor<float, vex::MAX> max(queues);
+        BOOST_TEST(min(vex::vector<float>(queues, {infinity, infinity})) == infinity);
+        BOOST_TEST(max(vex::vector<float>(queues, {-infinity, -infinity})) == -infinity);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(the_input_may_be_an_expression) {
+    for_each_layout([](const queue_list& queues) {
+        const std::vector<int> host = random_between(-9, 9, 10'001);
+        const vex::vector<int> x(queues, host);
+        const auto count = vex::get_reductor<std::ptrdiff_t, vex::SUM>(queues);
+        BOOST_TEST(count(x * x == 49) == std::ranges::count(host, 7) + std::ranges::count(host, -7));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(an_expression_without_vectors_takes_its_size_from_element_index) {
+    for_each_layout([](const queue_list& queues) {
+        const vex::Reductor<std::uint64_t> sum(queues);
+        BOOST_TEST(sum(vex::element_index(1, 100'000)) == 5'000'050'000U);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_custom_kind_prepares_each_item_once) {
+    for_each_layout([](const queue_list& queues) {
+        const vex::Reductor<int, sum_of_squares> reduce(queues);
+        BOOST_TEST(reduce(vex::vector<int>(queues, std::vector<int>(1000, 3))) == 9000);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(empty_input_gives_the_identity_and_launches_nothing) {
+    for_each_layout([](const queue_list& queues) {
+        const vex::vector<int> empty(queues, 0);
+        const vex::Reductor<int> sum(queues);
+        const vex::Reductor<int, vex::MIN> min(queues);
+        const vex::Reductor<int, vex::MAX> max(queues);
+        BOOST_TEST(sum(empty) == 0);
+        BOOST_TEST(min(empty) == std::numeric_limits<int>::max());
+        BOOST_TEST(max(empty) == std::numeric_limits<int>::lowest());
+        BOOST_TEST(vex::backend::get_statistics(queues).launches == 0U);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(empty_input_throws_if_the_operator_has_no_known_identity) {
+    const queue_list queues = make_queues();
+    const vex::Reductor<affine, compose> fold(queues);
+    BOOST_TEST(throws([&] { fold(vex::vector<affine>(queues, 0)); }, {"empty", "initial value"}));
+}
+
+BOOST_AUTO_TEST_CASE(unequal_sizes_throw) {
+    const queue_list queues = make_queues();
+    const vex::Reductor<int> sum(queues);
+    BOOST_TEST(throws([&] { sum(vex::vector<int>(queues, 8) * vex::vector<int>(queues, 4)); }, {"8", "4"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,40 @@
+// A driver with no hardware behind it: launches do nothing and every read gives zeros. It lets tests choose
+// a device's traits and compiler, and see what the runtime asks of it.
+#pragma once
+
+#include <vexil/backend/command_queue.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace test {
+
+/// The traits of an NVIDIA H100, as CUDA reports them.
+vex::detail::device_traits h100_traits();
+
+struct mock_machine {
+    vex::detail::device_traits traits = h100_traits();
+
+    /// Returns the binary of a text.
+    std::function<std::string(const std::string& text, const std::string& options)> compile =
+        [](const std::string& text, const std::string&) { return text; };
+
+    /// Allocations fail once they would hold more than this, whatever the traits say.
+    std::size_t capacity = std::numeric_limits<std::size_t>::max();
+
+    bool refuses_binaries = false;
+
+    std::vector<std::string> loaded_binaries;
+    std::atomic<std::size_t> held_bytes = 0;
+    std::atomic<int> live_objects = 0; ///< contexts, and all that they have made
+};
+
+/// A queue in a new context. The machine must outlive it.
+vex::command_queue make_queue(mock_machine& machine);
+
+} // namespace test
