@@ -35,7 +35,7 @@ void summarise_children(expr_node& node) {
 
     for (const expr& child : node.children) {
         const auto& slots = steps || (is_unary && node.text == "&") ? child->target_slots : child->slots;
- node.slots.insert(node.slots.end(), slots.begin(), slots.end());
+        node.slots.insert(node.slots.end(), slots.begin(), slots.end());
         node.calls += child->calls;
         node.has_effects = node.has_effects || child->has_effects;
     }
@@ -52,7 +52,7 @@ expr seal(expr_node node) {
         id.add(child->id);
     node.id = id.finish();
     summarise_children(node);
- node.target_slots = slots_as_target(node);
+    node.target_slots = slots_as_target(node);
     return std::make_shared<const expr_node>(std::move(node));
 }
 
@@ -85,7 +85,7 @@ std::string spell_integer(const void* value, std::size_t size) {
 } // namespace
 
 expr make_leaf(node_kind kind, const type_ref& type) {
- return seal({.kind = kind, .type = type, .slots = {{kind, type.get()}}});
+    return seal({.kind = kind, .type = type, .slots = {{kind, type.get()}}});
 }
 
 expr make_node(node_kind kind, type_ref type, std::string text, std::vector<expr> children) {

@@ -16,13 +16,18 @@ workload fold::measure() const {
 
 fragment fold::code() const {
     fragment both;
- both.append(op.code).constant("COMMUTES", op.facts.commutes).constant("IS_SUM", op.facts.is_sum).append(source);
+    both.append(op.code)
+        .constant("COMMUTES", op.facts.commutes)
+        .constant("IS_SUM", op.facts.is_sum)
+        .append(source);
     return both;
 }
 
 fold fold_of_values(const fold_operator& op, const term& values) {
     fold items{op, {}, op.accumulator->size, op.accumulator->size};
-    items.source.alias("value_t", op.accumulator).reader("value", op.accumulator, values).include("thread/value_source.cl");
+    items.source.alias("value_t", op.accumulator)
+        .reader("value", op.accumulator, values)
+        .include("thread/value_source.cl");
     return items;
 }
 

@@ -19,7 +19,8 @@ const buffer& buffer_of(const operand& bound, const site& where) {
 bool all_aligned(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
     for (std::size_t n = 0; n < slots.size(); ++n) {
         if (slots[n].leaf != node_kind::vector) continue;
-        if (const auto& memory = buffer_of(operands[n], where).memory(); memory && !memory->is_aligned()) return false;
+        if (const auto& memory = buffer_of(operands[n], where).memory(); memory && !memory->is_aligned())
+            return false;
     }
     return true;
 }
@@ -92,7 +93,9 @@ bool fragment::overwrites_input(const site& where) const {
         if (!slots[written].addressed) continue;
         const auto& memory = buffer_of(operands_[written], where).memory();
         for (std::size_t read = 0; read < slots.size(); ++read)
-            if (slots[read].takes_buffer() && !slots[read].addressed && buffer_of(operands_[read], where).memory() == memory) return true;
+            if (slots[read].takes_buffer() && !slots[read].addressed &&
+                buffer_of(operands_[read], where).memory() == memory)
+                return true;
     }
     return false;
 }
@@ -107,8 +110,8 @@ void fragment::launch(const site& where, const launch_plan& plan, std::string_vi
     parts_.constant("THREADS", plan.shape.threads)
         .constant("ROWS", plan.shape.rows)
         .constant("PACK", plan.shape.pack);
-    parts_.constant("MAX_REGISTERS", device.has_ptx() ? plan.shape.registers : 0);
- parts_.constant("PREFETCH_TILES", plan.shape.prefetch_tiles).constant("ON_HOST", on_host);
+
+    parts_.constant("PREFETCH_TILES", plan.shape.prefetch_tiles).constant("ON_HOST", on_host);
     parts_.constant("WORD_BYTES", !aligned ? 1 : on_host ? 32 : 16);
     parts_.constant("STREAM_STORES", on_host && aligned && plan.outgrows_cache && !overwrites_input(where));
 

@@ -3,6 +3,8 @@
 #include "engines/reduce.hpp"
 #include "engines/status_board.hpp"
 
+#include <algorithm>
+
 namespace vex::detail {
 namespace {
 
@@ -32,24 +34,30 @@ private:
 
     launch_plan plan() const {
         workload work = items_.measure();
-        if (compacts()) work.kept_item = out_.payload_bytes + accumulator()->size;
-        else work.written_item = items_.value_bytes;
- work.held_item += out_.payload_bytes;
+        if (compacts())
+            work.kept_item = out_.payload_bytes + accumulator()->size;
+        else
+            work.written_item = items_.value_bytes;
+        work.held_item = std::max(work.held_item, items_.value_bytes + out_.payload_bytes);
         return plan_launch(where_.queue, engine::scan, work, where_.size);
     }
 
-    fragment kernel(std::string_view file) const {
+    /// The source, the operator and the sink.
+    fragment code() const {
         fragment all = items_.code();
         all.constant("HAS_INIT", carry_.init != nullptr);
         if (carry_.init != nullptr)
             all.reader("init", accumulator(), scalar_term(accumulator(), carry_.init));
         all.append(out_.code);
-        if (plan_.order == schedule::chunks)
-            all.include(compacts() ? "thread/compact_chunk.cl" : "thread/store_chunk.cl");
-        else
-            all.include(compacts() ? "block/compact_tile.cl" : "block/store_tile.cl");
-        all.include(file);
         return all;
+    }
+
+    void launch_tiles(std::string_view carries, argument_list leading) const {
+        fragment all = code();
+        all.include(carries)
+            .include(compacts() ? "block/compact_tile.cl" : "block/store_tile.cl")
+            .include("device/scan_tiles.cl");
+        std::move(all).launch(where_, plan_, "scan_tiles", tiles_, std::move(leading));
     }
 
     argument_list arguments() const {
@@ -64,8 +72,7 @@ private:
         constexpr std::size_t span_tiles = 32;
         const auto board = status_board::of(where_.queue)
                                .take(where_.queue, tiles_ + tiles_ / span_tiles, accumulator()->size);
-        kernel("device/scan_look_back.cl")
-            .launch(where_, plan_, "scan_look_back", tiles_, arguments().add(board.words).add(board.epoch));
+        launch_tiles("block/carry_look_back.cl", arguments().add(board.words).add(board.epoch));
     }
 
     void two_pass() const {
@@ -77,8 +84,7 @@ private:
                       where_.resized(tiles_))
                 .run();
         }
-        kernel("device/scan_two_pass.cl")
-            .launch(where_, plan_, "scan_two_pass", tiles_, arguments().add(through_tile));
+        launch_tiles("block/carry_two_pass.cl", arguments().add(through_tile));
     }
 
     void chunks() const {
@@ -88,9 +94,12 @@ private:
         const std::size_t workers = device.is_host() || device.has_ptx() ? 8 * device.compute_units : 1;
         const auto board = status_board::of(where_.queue).take(where_.queue, tiles_, accumulator()->size);
         constexpr std::uint32_t polls = 2048; // about as long as it takes to fold a few chunks
-        fragment all = kernel("device/scan_chunks.cl");
+        fragment all = code();
+        all.include(compacts() ? "thread/compact_chunk.cl" : "thread/store_chunk.cl")
+            .include("device/scan_chunks.cl");
         const std::uint32_t patience = all.overwrites_input(where_) ? 0 : polls;
-        std::move(all).launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers, arguments().add(board.words).add(board.epoch).add(patience));
+        std::move(all).launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers,
+                              arguments().add(board.words).add(board.epoch).add(patience));
     }
 
     const fold& items_;

@@ -22,8 +22,6 @@ struct tile_shape {
     unsigned pack = 1;
     unsigned prefetch_tiles = 0; ///< how far ahead a block asks the cache to fetch; 0 for not at all
 
-    unsigned registers = 0; ///< a cap per thread on NVIDIA GPUs, which keeps more blocks resident; 0 for none
-
     std::size_t items() const { return std::size_t{threads} * rows * pack; }
     std::size_t tiles(std::size_t size) const { return (size + items() - 1) / items(); }
 };

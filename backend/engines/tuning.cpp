@@ -13,13 +13,12 @@ struct tile_budget {
     unsigned threads;
     unsigned thread_bytes;       ///< of items, in each thread's registers
     unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
-    unsigned registers = 0;
 };
 
 // Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small scan at 2^16 and 2^20.
 constexpr tile_budget nvidia_for_each{256, 16};
 constexpr tile_budget nvidia_reduce{256, 80};
-constexpr tile_budget nvidia_scan{128, 304, 32 << 10, 128};
+constexpr tile_budget nvidia_scan{128, 304, 32 << 10};
 constexpr tile_budget nvidia_small_scan{256, 48};
 
 // Below this many items per compute unit, the time of a scan is that of one tile.
@@ -44,7 +43,8 @@ unsigned odd_floor(unsigned value) {
 std::size_t shared_bytes_of(const tile_shape& shape, const workload& work, file_variant variant) {
     const std::size_t warp_scan = variant == file_variant::nvidia ? 0 : shape.threads;
     const std::size_t folds = shape.threads * shape.rows + warp_scan + shape.threads / warp_threads + 2;
-    return folds * work.accumulator + (shape.rows + 2) / 3 * shape.threads * shape.pack * work.kept_item + 256;
+    return folds * work.accumulator + (shape.rows + 2) / 3 * shape.threads * shape.pack * work.kept_item +
+           256;
 }
 
 /// Returns nothing if even one warp with one item each does not fit.
@@ -67,7 +67,8 @@ std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, 
 
 tile_budget budget_for(const device_traits& device, engine which, std::size_t size) {
     if (!device.has_ptx()) return which == engine::for_each ? other_for_each : other_fold;
-    if (which == engine::scan) return size < small_scan_items * device.compute_units ? nvidia_small_scan : nvidia_scan;
+    if (which == engine::scan)
+        return size < small_scan_items * device.compute_units ? nvidia_small_scan : nvidia_scan;
     return which == engine::for_each ? nvidia_for_each : nvidia_reduce;
 }
 
@@ -79,16 +80,20 @@ tile_shape wanted_tile(const device_traits& device, engine which, const workload
     const unsigned pack = is_wide_fold ? 4 : std::bit_floor(clamped(16 / work.widest_item, 1, 16));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
-    const std::size_t rows = budget.thread_bytes / (pack * std::max<std::size_t>(work.held_item, 4)) / (1 + work.calls);
+    const std::size_t rows =
+        budget.thread_bytes / (pack * std::max<std::size_t>(work.held_item, 4)) / (1 + work.calls);
     tile_shape shape{budget.threads, odd_floor(clamped(rows, 1, 31)), pack};
     shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
                                                  (shape.items() * std::max<std::size_t>(work.read_item, 1)));
-    if (!is_wide_fold && work.calls == 0) shape.registers = budget.registers;
- return shape; }
 
- tile_shape chunk_shape(const device_traits& device, const workload& work) {
-    // A pack fills a cache line.
-    const unsigned pack = std::bit_floor(clamped(64 / work.widest_item, 1, 16));
+    return shape;
+}
+
+tile_shape chunk_shape(const device_traits& device, const workload& work) {
+    // A pack fills a cache line, or two if its items are single values: fewer steps then wait for the carry.
+    const bool is_light = work.held_item == work.widest_item && work.calls == 0;
+    const unsigned pack = std::bit_floor(is_light ? clamped(128 / work.widest_item, 1, 32)
+                                                  : clamped(64 / work.widest_item, 1, 16));
     std::size_t items = std::max<std::size_t>(chunk_bytes / std::max(work.read_item, work.widest_item), 256);
     if (work.kept_item > 0)
         items = std::min(items, std::min(chunk_bytes, device.shared_bytes / 3) / work.kept_item);
@@ -98,8 +103,9 @@ tile_shape wanted_tile(const device_traits& device, engine which, const workload
 
 } // namespace
 
-launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work, std::size_t size) {
- const device_traits& device = queue.device().traits();
+launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work,
+                        std::size_t size) {
+    const device_traits& device = queue.device().traits();
     const overrides& forced = overrides_of(queue);
     const file_variant variant =
         device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
@@ -116,7 +122,8 @@ launch_plan plan_launch(const backend::command_queue& queue, engine which, const
             return {order, *shape, variant};
     }
     const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;
-    return {schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(device, work), variant, size * work.written_item > device.cache_bytes / 2};
+    return {schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(device, work), variant,
+            size * work.written_item > device.cache_bytes / 2};
 }
 
 } // namespace vex::detail

@@ -13,10 +13,10 @@ enum class engine { for_each, reduce, scan };
 
 /// The sizes, in bytes, that a shape has to suit.
 struct workload {
-    std::size_t widest_item = 1; ///< among the vectors and values that are moved
-    std::size_t read_item = 0;   ///< all that is read for one item
+    std::size_t widest_item = 1;  ///< among the vectors and values that are moved
+    std::size_t read_item = 0;    ///< all that is read for one item
     std::size_t written_item = 0; ///< all that is written for every item
- std::size_t held_item = 1;   ///< all that a thread keeps of one item between fold and finish
+    std::size_t held_item = 1;    ///< all that a thread keeps of one item between fold and finish
     std::size_t accumulator = 1;
     std::size_t kept_item = 0; ///< what a compacting sink sets aside for one item
     unsigned calls = 0;        ///< functions called per item
@@ -26,9 +26,10 @@ struct launch_plan {
     schedule order;
     tile_shape shape;
     file_variant variant;
- bool outgrows_cache = false; ///< what is written will have left a CPU's cache before it is read
+    bool outgrows_cache = false; ///< what is written will have left a CPU's cache before it is read
 };
 
-launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work, std::size_t size);
+launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work,
+                        std::size_t size);
 
 } // namespace vex::detail

@@ -113,7 +113,8 @@ std::string offending_line(std::string_view text, const std::string& log) {
         if (line.starts_with("#line ")) {
             number = std::strtoul(line.data() + 6, nullptr, 10);
             current_file = quoted_part(line);
-        } else if (by_quote ? without_blanks(line) == without_blanks(report[1]) : number == wanted && current_file == file) {
+        } else if (by_quote ? without_blanks(line) == without_blanks(report[1])
+                            : number == wanted && current_file == file) {
             return concat(current_file.empty() ? "the source" : current_file, ", line ", number, ": ", line);
         } else {
             ++number;

@@ -3,7 +3,6 @@
 #include "core/concat.hpp"
 #include "generate/expression_writer.hpp"
 
-
 #include <numeric>
 #include <set>
 
@@ -87,11 +86,11 @@ private:
 
     /// The widest word in which a pack of `item`s can move.
     std::string pack_word(const type_info* item) {
-        const std::size_t bytes = std::gcd(parts_.value_of("PACK") * item->size, parts_.value_of("WORD_BYTES"));
-        return item->is_arithmetic() && bytes <= item->size ? names_.type(*item) : concat("word", bytes, "_t");
+        const std::size_t bytes =
+            std::gcd(parts_.value_of("PACK") * item->size, parts_.value_of("WORD_BYTES"));
+        return item->is_arithmetic() && bytes <= item->size ? names_.type(*item)
+                                                            : concat("word", bytes, "_t");
     }
-
-    
 
     void write_prefetch() {
         begin_hook("void prefetch_inputs(const operands* io, index_t i, uint count)");

@@ -85,12 +85,6 @@ void recipe::hash(hasher& id) const {
     }
 }
 
-std::string options_for(const recipe& parts, const device_traits& device) {
-    const std::uint64_t registers = parts.value_of("MAX_REGISTERS");
-    if (registers == 0) return {};
-    return concat(device.language == dialect::cuda ? "--maxrregcount=" : "-cl-nv-maxrregcount=", registers, " ");
-}
-
 std::string write_program(const recipe& parts, const program_setting& setting) {
     const bool is_cuda = setting.device.language == dialect::cuda;
     const std::string header =

@@ -56,7 +56,7 @@ public:
     recipe& include(std::string_view path) { return add({role::file, path}); }
 
     recipe& append(const recipe& other);
- const std::vector<ingredient>& ingredients() const { return ingredients_; }
+    const std::vector<ingredient>& ingredients() const { return ingredients_; }
 
     /// The value of a constant, or 0 if there is none.
     std::uint64_t value_of(std::string_view name) const;
@@ -79,9 +79,6 @@ struct program_setting {
     std::string_view header;
     std::string_view options;
 };
-
-/// The options that the recipe itself asks of the compiler, each followed by a space.
-std::string options_for(const recipe& parts, const device_traits& device);
 
 std::string write_program(const recipe& parts, const program_setting& setting);
 

@@ -132,7 +132,7 @@ std::string source_generator::num_groups(int axis) const {
 }
 
 std::string source_generator::declare(const detail::type_info& type) {
- return symbols_->spell(type);
+    return symbols_->spell(type);
 }
 
 source_generator& source_generator::define(const detail::function_ref& function, const std::string& name) {

@@ -201,15 +201,14 @@ private:
         return counted;
     }
 
-    /// Returns the vector into which the last partition with items writes the number of runs.
-    vector_storage write(const runs& keyed, const columns& targets, const windows& window,
-                         std::span<const std::byte> summaries) const {
+    void write(const runs& keyed, const columns& targets, const windows& window,
+               std::span<const std::byte> summaries) {
         const type_ref& word = type_of<std::uint64_t>();
         const type_ref& rank = keyed.rank_type();
         std::vector<std::size_t> is_last(shape_.parts());
         for (std::size_t part = 0; part < shape_.parts(); ++part)
             is_last[part] = shape_.part_size(part) > 0 && shape_.offsets[part + 1] == shape_.size() ? 1 : 0;
-        vector_storage run_count(word->size, layout::from_sizes(shape_.queues, is_last));
+        run_count_.allocate(layout::from_sizes(shape_.queues, is_last));
 
         std::vector<term> keys;
         for (std::size_t c = 0; c + 1 < targets.size(); ++c)
@@ -220,27 +219,24 @@ private:
         out.code.alias("rank_t", rank)
             .writer("run_key", input_.keys.type(), keys.size() == 1 ? keys.front() : tuple_term(keys))
             .writer("total", total_type, vector_term(total_type, *targets.back()))
-            .writer("run_count", word, vector_term(word, run_count))
+            .writer("run_count", word, vector_term(word, run_count_))
             .reader("first_run", rank, per_partition_term(word, window.first_run.data()))
             .reader("room", rank, per_partition_term(word, window.room.data()))
             .reader("is_last", word, per_partition_term(word, is_last.data()))
             .include("thread/run_total_sink.cl");
         scan(keyed.items(), out, keyed.none(), shape_, summaries);
-        return run_count;
     }
 
     /// Runs beyond `room` are counted but not written.
-    std::size_t write_in_one_pass(const runs& keyed, const columns& targets, std::size_t room) const {
+    std::size_t write_in_one_pass(const runs& keyed, const columns& targets, std::size_t room) {
+        write(keyed, targets, {{0}, {room}}, {});
         std::uint64_t count = 0;
-        write(keyed, targets, {{0}, {room}}, {}).read(0, 1, &count, completion::blocking, shape_.queues);
+        run_count_.read(0, 1, &count, completion::blocking, shape_.queues);
         return count;
     }
 
-    void write_counted(const runs& keyed, const counted_runs& counted, const columns& targets) const {
-        if (shape_.parts() == 1) {
-            write(keyed, targets, {{0}, {counted.total()}}, {});
-            return;
-        }
+    void write_counted(const runs& keyed, const counted_runs& counted, const columns& targets) {
+        if (shape_.parts() == 1) return write(keyed, targets, {{0}, {counted.total()}}, {});
 
         // A partition opens the runs that start in it, and closes each run before one of those. Its window
         // therefore begins with the run that it inherits.
@@ -271,6 +267,7 @@ private:
     std::vector<term> outputs_;
     layout shape_;
     alias_guard aliases_;
+    vector_storage run_count_{sizeof(std::uint64_t)}; ///< written by the partition that ends the input
 };
 
 } // namespace

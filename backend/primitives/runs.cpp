@@ -30,13 +30,14 @@ fold_operator run_operator(const type_ref& rank, const type_ref& value, const fu
 runs::runs(const keyed_values& input, const type_ref& value_type, const layout& shape)
     : rank_type_(shape.size() < std::numeric_limits<std::uint32_t>::max() ? type_of<std::uint32_t>()
                                                                           : type_of<std::uint64_t>()),
-      items_{run_operator(rank_type_, value_type, input.op), {}, value_type->size, value_type->size + 1} {
+      items_{run_operator(rank_type_, value_type, input.op), {}, value_type->size, value_type->size + 2} {
     const type_ref& key_type = input.keys.type();
     none_.resize(items_.op.accumulator->size);
     fetch_keys_before(input.keys, shape);
 
     const type_ref& flag = type_of<std::uint32_t>();
-    items_.source.alias("key_t", key_type)
+    items_.source.constant("PLAIN_KEYS", !input.equal && key_type->is_arithmetic())
+        .alias("key_t", key_type)
         .alias("value_t", value_type)
         .reader("key", key_type, input.keys)
         .reader("value", value_type, input.values)

@@ -124,7 +124,8 @@ void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset,
     const driver::memory& memory = checked_range(queue, *this, offset, bytes);
     queue_state& state = queue.state();
     const device_traits& device = queue.device().traits();
-    if (staging::pays_for(device, bytes) || (wait == completion::blocking && staging::pays_for_waiting_read(device)))
+    if (staging::pays_for(device, bytes) ||
+        (wait == completion::blocking && staging::pays_for_waiting_read(device)))
         return state.transfers.read(*state.stream, memory, offset, bytes, static_cast<std::byte*>(host));
     state.stream->read(memory, offset, bytes, host);
     if (wait == completion::blocking) queue.finish();

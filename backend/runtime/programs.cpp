@@ -96,7 +96,7 @@ kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
     bool missed = false;
     kernel_ref found = queue.state().kernels.get(key, [&] {
         missed = true;
-        const backend::program program = find_program(queue, key, options_for(parts, queue.device().traits()) + texts->options, [&] {
+        const backend::program program = find_program(queue, key, texts->options, [&] {
             return write_program(parts, {queue.device().traits(), variant, texts->header, texts->options});
         });
         const std::string name(entry);

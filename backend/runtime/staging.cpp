@@ -37,9 +37,11 @@ void staging::read(driver::stream& stream, const driver::memory& from, std::size
     const auto fetch = [&](std::size_t slice) {
         slot& through = idle_slot(stream, slice);
         stream.read(from, offset + slice * slice_bytes, size_of(slice), through.memory->data());
-        if (slices > 1) through.in_use_until = stream.mark();
- else stream.finish();
- };
+        if (slices > 1)
+            through.in_use_until = stream.mark();
+        else
+            stream.finish();
+    };
 
     fetch(0);
     for (std::size_t slice = 0; slice < slices; ++slice) {

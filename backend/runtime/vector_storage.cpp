@@ -12,7 +12,8 @@ namespace {
 
 /// Calls `transfer(part, offset there, offset in the range, bytes)` for each partition that a range touches.
 template <class Transfer>
-void for_each_piece(const vector_storage& items, std::size_t first, std::size_t count, const queue_list& queues, Transfer transfer) {
+void for_each_piece(const vector_storage& items, std::size_t first, std::size_t count,
+                    const queue_list& queues, Transfer transfer) {
     if (first > items.size() || count > items.size() - first)
         throw error(concat("copy: ", count, " items from index ", first, " do not fit in a vector of ",
                            items.size()));
@@ -21,15 +22,13 @@ void for_each_piece(const vector_storage& items, std::size_t first, std::size_t 
 
     const std::vector<std::size_t>& offsets = items.shape().offsets;
     const std::size_t bytes = items.item_bytes();
-    
+
     for (std::size_t part = 0; part < queues.size(); ++part) {
         const std::size_t begin = std::max(first, offsets[part]);
         const std::size_t end = std::min(first + count, offsets[part + 1]);
         if (begin >= end) continue;
         transfer(part, (begin - offsets[part]) * bytes, (begin - first) * bytes, (end - begin) * bytes);
-        
     }
-    
 }
 
 } // namespace
@@ -105,8 +104,7 @@ void vector_storage::write(std::size_t first, std::size_t count, const void* hos
     for_each_piece(*this, first, count, queues,
                    [&](std::size_t index, std::size_t offset, std::size_t from, std::size_t bytes) {
                        part(index).write_bytes(queues[index], offset, bytes,
-                                               static_cast<const std::byte*>(host) + from,
-                                               wait);
+                                               static_cast<const std::byte*>(host) + from, wait);
                    });
 }
 

@@ -10,7 +10,6 @@ typedef struct {
     acc_t packs[TILE_PACKS];     // each pack's total; after scan_tile, the fold of the tile through it
     acc_t warps[THREADS / WARP]; // the total of the packs that each warp took
     warp_scan_storage scan;
-    carry_t carry; // all that comes before the tile
 } tile_storage;
 
 // Threads take the packs of a row in turn, so that a warp's loads are contiguous.
@@ -26,7 +25,7 @@ DEVICE void prefetch_ahead(const operands* io, tile_t tile, index_t n) {
 }
 
 DEVICE void fold_packs(const operands* io, tile_t tile, pack_t* packs, IN_SHARED tile_storage* shared) {
-    FOR_EACH_ROW(row) {
+    FOR_EACH_ROW (row) {
         const uint live = live_items(tile, place_in(row));
         if (live == 0) continue;
         settle_pack(io, tile, place_in(row), live, &packs[row]);
@@ -34,13 +33,16 @@ DEVICE void fold_packs(const operands* io, tile_t tile, pack_t* packs, IN_SHARED
     }
 }
 
-DEVICE void load_tile(const operands* io, tile_t tile, index_t n, pack_t* packs, IN_SHARED tile_storage* shared) {
+DEVICE void load_tile(const operands* io, tile_t tile, index_t n, pack_t* packs,
+                      IN_SHARED tile_storage* shared) {
     if (tile.count == TILE_ITEMS) {
-        FOR_EACH_ROW(row) load_pack(io, tile, place_in(row), &packs[row]);
+        FOR_EACH_ROW (row)
+            load_pack(io, tile, place_in(row), &packs[row]);
         prefetch_ahead(io, tile, n);
         fold_packs(io, as_full(tile), packs, shared);
     } else {
-        FOR_EACH_ROW(row) load_partial_pack(io, tile, place_in(row), &packs[row]);
+        FOR_EACH_ROW (row)
+            load_partial_pack(io, tile, place_in(row), &packs[row]);
         fold_packs(io, tile, packs, shared);
     }
     block_barrier();
@@ -54,9 +56,9 @@ DEVICE uint own_totals(tile_t tile) {
 // Returns the fold of the totals that the earlier lanes of this thread's warp took.
 DEVICE carry_t fold_tile(tile_t tile, IN_SHARED tile_storage* shared) {
     IN_SHARED const acc_t* own = shared->packs + thread_index() * ROWS;
-    acc_t total;
+    acc_t total = no_carry().value;
     if (own_totals(tile) > 0) total = own[0];
-    UNROLL for (uint i = 1; i < ROWS; ++i)
+    UNROLLED_FOR (uint i = 1; i < ROWS; ++i)
         if (i < own_totals(tile)) total = combine(total, own[i]);
 
     const uint warp = thread_index() / WARP;
@@ -69,7 +71,7 @@ DEVICE carry_t fold_tile(tile_t tile, IN_SHARED tile_storage* shared) {
 
 DEVICE carry_t fold_warps(uint count, IN_SHARED const tile_storage* shared) {
     carry_t fold = no_carry();
-    UNROLL for (uint warp = 0; warp < THREADS / WARP; ++warp)
+    UNROLLED_FOR (uint warp = 0; warp < THREADS / WARP; ++warp)
         if (warp < count) fold = extend(fold, shared->warps[warp]);
     return fold;
 }
@@ -79,13 +81,12 @@ DEVICE acc_t tile_total(tile_t tile, IN_SHARED const tile_storage* shared) {
     return fold_warps((live_packs(tile) + WARP * ROWS - 1) / (WARP * ROWS), shared).value;
 }
 
-// `in_warp` is what fold_tile returned. Only the first thread's `carry` counts.
-DEVICE void scan_tile(tile_t tile, carry_t in_warp, carry_t carry, IN_SHARED tile_storage* shared) {
-    if (thread_index() == 0) shared->carry = carry;
+// `in_warp` is what fold_tile returned.
+DEVICE void scan_tile(tile_t tile, carry_t in_warp, IN_SHARED tile_storage* shared) {
     if (own_totals(tile) > 0) {
         IN_SHARED acc_t* own = shared->packs + thread_index() * ROWS;
         carry_t running = join(fold_warps(thread_index() / WARP, shared), in_warp);
-        UNROLL for (uint i = 0; i < ROWS; ++i) {
+        UNROLLED_FOR (uint i = 0; i < ROWS; ++i) {
             if (i >= own_totals(tile)) continue;
             running = extend(running, own[i]);
             own[i] = running.value;
@@ -94,8 +95,10 @@ DEVICE void scan_tile(tile_t tile, carry_t in_warp, carry_t carry, IN_SHARED til
     block_barrier();
 }
 
-// After scan_tile: the fold of everything before the pack at `place`, given the tile's carry.
-DEVICE carry_t carry_into(uint place, carry_t carry, IN_SHARED const tile_storage* shared) {
-    if (place > 0) carry = extend(carry, shared->packs[place - 1]);
-    return carry;
+// After scan_tile: the fold of the tile's items before the pack at `place`.
+DEVICE carry_t before_pack(uint place, IN_SHARED const tile_storage* shared) {
+    carry_t before = no_carry();
+    before.exists = place > 0;
+    if (place > 0) before.value = shared->packs[place - 1];
+    return before;
 }

@@ -11,6 +11,6 @@ KERNEL void for_each_chunks(index_t n, OPERANDS) {
         load_value_pack(&io, i, values);
         store_target_pack(&io, i, values);
     }
-    NO_UNROLL for (; i < end; ++i)
+    ROLLED_FOR (; i < end; ++i)
         store_target(&io, i, load_value(&io, i));
 }

@@ -1,9 +1,10 @@
-// A scan for CPUs that reads memory once. Each worker draws a chunk that fits its cache, folds it and posts the
-// total; adds the totals posted since its last chunk to its own running carry; and finishes the chunk. Every
-// worker folds the totals in the same order, so the bits do not depend on who took which chunk.
+// A scan for CPUs that reads memory once. Each worker draws a chunk that fits its cache, folds it and posts
+// the total; adds the totals posted since its last chunk to its own running carry; and finishes the chunk.
+// Every worker folds the totals in the same order, so the bits do not depend on who took which chunk.
 //
 // The system may put a worker to sleep at any time. After `patience` polls for its total, another folds that
-// chunk too. A scan in place must not, since the owner may wake and overwrite it: there `patience` is 0, for ever.
+// chunk too. A scan in place must not, since the owner may wake and overwrite it: there `patience` is 0, for
+// ever.
 //
 // Needs: an operator, a source, and a sink with begin_chunk() and finish_chunk().
 #include "thread/chunk.cl"
@@ -33,7 +34,8 @@ DEVICE bool catch_up(history_t* history, board_t board, uint chunk, uint patienc
     return true;
 }
 
-KERNEL void scan_chunks(index_t n, GLOBAL const acc_t* summaries, uint summary_count, GLOBAL ulong* status, uint epoch, uint patience, OPERANDS) {
+KERNEL void scan_chunks(index_t n, GLOBAL const acc_t* summaries, uint summary_count, GLOBAL ulong* status,
+                        uint epoch, uint patience, OPERANDS) {
     CHUNK_MEMORY chunk_state states[2]; // of the worker's own chunk, and of one that it folds for another
     const operands io = BIND_OPERANDS;
     const board_t board = {status, epoch};
@@ -49,6 +51,7 @@ KERNEL void scan_chunks(index_t n, GLOBAL const acc_t* summaries, uint summary_c
 
         const tile_t chunk = nth_tile(own, n);
         const index_t ahead = chunk.first + (index_t)PREFETCH_TILES * TILE_ITEMS;
-        finish_chunk(&io, chunk, n, ahead + TILE_ITEMS <= n ? ahead : chunk.first, &states[0], join(history.spans, history.open_span));
+        finish_chunk(&io, chunk, n, ahead + TILE_ITEMS <= n ? ahead : chunk.first, &states[0],
+                     join(history.spans, history.open_span));
     }
 }

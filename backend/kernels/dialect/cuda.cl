@@ -1,15 +1,11 @@
 // The vocabulary of the library's kernels, in CUDA.
-#if MAX_REGISTERS // a stated block size would override the cap
-#define KERNEL extern "C" __global__
-#else
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS)
-#endif
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
 #define SHARED __shared__ // declares a block's variable
 #define IN_SHARED         // qualifies a pointer to one
-#define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
+#define UNROLLED_FOR _Pragma("unroll") for
+#define ROLLED_FOR _Pragma("unroll 1") for
 
 typedef ulong index_t;
 typedef uint2 word8_t;

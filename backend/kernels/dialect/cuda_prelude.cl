@@ -76,4 +76,4 @@ inline ulong abs(ulong x) { return x; }
 VEX_CONVERSIONS(char) VEX_CONVERSIONS(short) VEX_CONVERSIONS(int) VEX_CONVERSIONS(long) VEX_CONVERSIONS(float)
 VEX_CONVERSIONS(uchar) VEX_CONVERSIONS(ushort) VEX_CONVERSIONS(uint) VEX_CONVERSIONS(ulong) VEX_CONVERSIONS(double)
 #undef VEX_CONVERSIONS
-// clang-format on
+    // clang-format on

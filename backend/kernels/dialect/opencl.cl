@@ -1,15 +1,11 @@
 // The vocabulary of the library's kernels, in OpenCL C 1.2.
-#if MAX_REGISTERS // a stated block size would override the cap
-#define KERNEL __kernel
-#else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
-#endif
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define SHARED __local    // declares a block's variable
 #define IN_SHARED __local // qualifies a pointer to one
-#define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
+#define UNROLLED_FOR _Pragma("unroll") for
+#define ROLLED_FOR _Pragma("unroll 1") for
 
 typedef ulong index_t;
 typedef uint2 word8_t;

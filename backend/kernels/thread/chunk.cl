@@ -1,15 +1,10 @@
-// A chunk is the tile of a block with one thread. It is folded in stretches, which bounds the rounding of floats.
+// A chunk is the tile of a block with one thread. It is folded in stretches, which bounds the rounding of
+// floats.
 #include "thread/scan_items.cl"
 
 #define STRETCH_PACKS 32
+#define PREFETCH_PACKS 128 // two pages ahead: the hardware's own prefetch stops at the end of one
 #define STRETCHES ((ROWS + STRETCH_PACKS - 1) / STRETCH_PACKS)
-
-// Loads and settles the pack at `place`, which has `live` items.
-DEVICE void fetch_pack(const operands* io, tile_t chunk, uint place, uint live, pack_t* pack) {
-    if (live == PACK) load_pack(io, chunk, place, pack);
-    else load_partial_pack(io, chunk, place, pack);
-    settle_pack(io, chunk, place, live, pack);
-}
 
 // The fold through a whole pack. Only its last step waits for the carry.
 DEVICE acc_t add_pack(carry_t carry, const pack_t* pack) {
@@ -25,8 +20,10 @@ DEVICE acc_t fold_whole_packs(const operands* io, tile_t chunk, uint begin, uint
     // One fold per place in the pack: a loop that the compiler turns into vector instructions.
     pack_t lanes = pack;
     for (uint place = begin + 1; place < end; ++place) {
+        prefetch_inputs(io, pack_start(chunk, place + PREFETCH_PACKS), PACK);
         fetch_pack(io, chunk, place, PACK, &pack);
-        FOR_EACH_IN_PACK(k) lanes.values[k] = combine(lanes.values[k], pack.values[k]);
+        FOR_EACH_IN_PACK (k)
+            lanes.values[k] = combine(lanes.values[k], pack.values[k]);
     }
     return fold_pack(&lanes, PACK);
 #else
@@ -47,7 +44,8 @@ DEVICE uint whole_packs(tile_t chunk) {
 DEVICE acc_t fold_chunk(const operands* io, tile_t chunk, acc_t* through_stretch) {
     carry_t total = no_carry();
     for (uint begin = 0; begin < whole_packs(chunk); begin += STRETCH_PACKS) {
-        total = extend(total, fold_whole_packs(io, chunk, begin, min(begin + STRETCH_PACKS, whole_packs(chunk))));
+        total =
+            extend(total, fold_whole_packs(io, chunk, begin, min(begin + STRETCH_PACKS, whole_packs(chunk))));
         through_stretch[begin / STRETCH_PACKS] = total.value;
     }
     if (chunk.count % PACK != 0) {

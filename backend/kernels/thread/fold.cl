@@ -1,20 +1,17 @@
 // Folds that may be empty. No identity is assumed, and the earlier operand is always on the left.
 // Needs: acc_t, combine(), a source; load_init() if HAS_INIT.
 typedef struct {
-    acc_t value;
     uint exists;
+    acc_t value;
 } carry_t;
 
 DEVICE carry_t no_carry(void) {
-    carry_t none;
-    none.exists = 0;
+    const carry_t none = {0};
     return none;
 }
 
 DEVICE carry_t carry_of(acc_t value) {
-    carry_t carry;
-    carry.value = value;
-    carry.exists = 1;
+    const carry_t carry = {1, value};
     return carry;
 }
 
@@ -28,7 +25,8 @@ DEVICE carry_t extend(carry_t carry, acc_t next) {
 }
 
 DEVICE carry_t join(carry_t left, carry_t right) {
-    if (right.exists) left = extend(left, right.value);
+    if (right.exists) left.value = after(left, right.value);
+    left.exists |= right.exists;
     return left;
 }
 
@@ -38,15 +36,24 @@ DEVICE carry_t initial_carry(const operands* io, GLOBAL const acc_t* summaries, 
 #if HAS_INIT
     carry = carry_of(load_init(io, 0));
 #endif
-    NO_UNROLL for (uint i = 0; i < count; ++i)
+    ROLLED_FOR (uint i = 0; i < count; ++i)
         carry = extend(carry, summaries[i]);
     return carry;
+}
+
+// Loads and settles the pack at `place`, which has `live` items.
+DEVICE void fetch_pack(const operands* io, tile_t tile, uint place, uint live, pack_t* pack) {
+    if (live == PACK)
+        load_pack(io, tile, place, pack);
+    else
+        load_partial_pack(io, tile, place, pack);
+    settle_pack(io, tile, place, live, pack);
 }
 
 // The pack has at least one live item.
 DEVICE acc_t fold_pack(const pack_t* pack, uint live) {
     acc_t total = item_of(pack, 0);
-    UNROLL for (uint k = 1; k < PACK; ++k)
+    UNROLLED_FOR (uint k = 1; k < PACK; ++k)
         if (k < live) total = combine(total, item_of(pack, k));
     return total;
 }

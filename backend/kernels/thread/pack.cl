@@ -1,11 +1,11 @@
-// Packs and tiles. A pack is PACK adjacent items, which one thread moves with wide loads and stores. A tile is
-// ROWS rows of THREADS adjacent packs, and belongs to one block.
+// Packs and tiles. A pack is PACK adjacent items, which one thread moves with wide loads and stores. A tile
+// is ROWS rows of THREADS adjacent packs, and belongs to one block.
 #include "thread/prefetch.cl"
 
 #define TILE_PACKS (THREADS * ROWS)
 #define TILE_ITEMS (TILE_PACKS * PACK)
-#define FOR_EACH_IN_PACK(k) UNROLL for (uint k = 0; k < PACK; ++k)
-#define FOR_EACH_ROW(row) UNROLL for (uint row = 0; row < ROWS; ++row)
+#define FOR_EACH_IN_PACK(k) UNROLLED_FOR (uint k = 0; k < PACK; ++k)
+#define FOR_EACH_ROW(row) UNROLLED_FOR (uint row = 0; row < ROWS; ++row)
 
 typedef uchar word1_t;
 typedef ushort word2_t;
@@ -20,21 +20,24 @@ typedef uint word4_t;
 
 // Defines the type `pack`, and read_ and write_ functions that move it as `word`s. A CPU's compiler widens
 // loads by itself where that pays.
-#define DEFINE_PACK(pack, type, word)                                                                        \
-    typedef union {                                                                                          \
-        type item[PACK];                                                                                     \
-        word words[PACK * sizeof(type) / sizeof(word)];                                                      \
-    } pack;                                                                                                  \
-    DEVICE pack read_##pack(GLOBAL const type* from) {                                                       \
-        pack items;                                                                                          \
-        if (ON_HOST) FOR_EACH_IN_PACK(k) items.item[k] = from[k];                                            \
-        else UNROLL for (uint w = 0; w < sizeof(pack) / sizeof(word); ++w)                                   \
-            items.words[w] = ((GLOBAL const word*)from)[w];                                                  \
-        return items;                                                                                        \
-    }                                                                                                        \
-    DEVICE void write_##pack(GLOBAL type* to, const pack* items) {                                           \
-        UNROLL for (uint w = 0; w < sizeof(pack) / sizeof(word); ++w)                                        \
-            STORE_WORD((GLOBAL word*)to + w, items->words[w]);                                               \
+#define DEFINE_PACK(pack, type, word)                                       \
+    typedef union {                                                         \
+        type item[PACK];                                                    \
+        word words[PACK * sizeof(type) / sizeof(word)];                     \
+    } pack;                                                                 \
+    DEVICE pack read_##pack(GLOBAL const type* from) {                      \
+        pack items;                                                         \
+        if (ON_HOST)                                                        \
+            FOR_EACH_IN_PACK (k)                                            \
+                items.item[k] = from[k];                                    \
+        else                                                                \
+            UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w) \
+                items.words[w] = ((GLOBAL const word*)from)[w];             \
+        return items;                                                       \
+    }                                                                       \
+    DEVICE void write_##pack(GLOBAL type* to, const pack* items) {          \
+        UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w)     \
+            STORE_WORD((GLOBAL word*)to + w, items->words[w]);              \
     }
 
 // Items [first, first + count). Offsets within a tile are 32-bit.

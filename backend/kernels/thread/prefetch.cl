@@ -1,4 +1,5 @@
-// Asks the cache for bytes that will be read soon. The whole block calls it. Only a hint, so it may do nothing.
+// Asks the cache for bytes that will be read soon. The whole block calls it. Only a hint: it may do nothing,
+// and the bytes need not exist.
 DEVICE void prefetch_bytes(GLOBAL const void* first, uint bytes) {
 #if ON_HOST
     for (uint offset = 0; offset < bytes; offset += 64)

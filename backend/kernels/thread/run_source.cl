@@ -1,6 +1,7 @@
 // The source whose items are (1 if a run starts here, value). value_source.cl says what a source gives.
 // Needs: acc_t, key_t, value_t, load_key(), load_value(), equal_keys(); and, for the partition's first item,
 //        load_follows_keys() and load_key_before(), the last key of the partitions before.
+#include "thread/run_starts.cl"
 #include "thread/vector_sums.cl"
 
 typedef struct {
@@ -22,7 +23,7 @@ DEVICE void load_pack(const operands* io, tile_t tile, uint place, pack_t* pack)
 }
 
 DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
-    FOR_EACH_IN_PACK(k) {
+    FOR_EACH_IN_PACK (k) {
         pack->keys[k] = load_key(io, clamped_index(tile, place, k));
         pack->values[k] = load_value(io, clamped_index(tile, place, k));
     }
@@ -33,10 +34,9 @@ DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_
 DEVICE void settle_pack(const operands* io, tile_t tile, uint place, uint live, pack_t* pack) {
     const bool is_first = starts_partition(tile, place);
     if (is_first) pack->key_before = load_key_before(io, 0);
-    uint starts = (is_first && !load_follows_keys(io, 0)) || !equal_keys(pack->key_before, pack->keys[0]);
-    UNROLL for (uint k = 1; k < PACK; ++k)
-        if (k < live) starts |= (uint)!equal_keys(pack->keys[k - 1], pack->keys[k]) << k;
-    pack->starts = starts;
+    const bool starts_first =
+        (is_first && !load_follows_keys(io, 0)) || !equal_keys(pack->key_before, pack->keys[0]);
+    pack->starts = later_starts(pack->keys, live) | starts_first;
 }
 
 DEVICE acc_t item_of(const pack_t* pack, uint k) {
@@ -52,8 +52,8 @@ DEVICE acc_t sum_items(const pack_t* pack, bool has_carry, acc_t carry, acc_t* t
     acc_t last;
     last.value = sum_pack(pack->values, pack->starts, has_carry ? carry.value : NOTHING, sums);
     last.runs = has_carry ? carry.runs : 0;
-    FOR_EACH_IN_PACK(k) {
-        through[k].runs = last.runs + popcount(pack->starts & ((2u << k) - 1));
+    FOR_EACH_IN_PACK (k) {
+        through[k].runs = last.runs + popcount(pack->starts << (31 - k));
         through[k].value = sums[k];
     }
     last.runs += popcount(pack->starts);

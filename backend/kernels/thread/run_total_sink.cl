@@ -1,5 +1,6 @@
 // The sink of reduce_by_key. The start of a run opens it and closes the one before; the end closes the last.
-// Needs: the run source, store_run_key(), store_total(), store_run_count(); load_first_run(), the run that the
+// Needs: the run source, store_run_key(), store_total(), store_run_count(); load_first_run(), the run that
+// the
 //        outputs begin with; load_room(), their size; load_is_last(), whether this partition ends the input.
 //
 // Every compacting sink gives:

@@ -5,7 +5,7 @@ DEVICE acc_t scan_items(const pack_t* pack, uint live, carry_t carry, acc_t* thr
 #if VECTOR_SUMS
     return sum_items(pack, carry.exists, carry.value, through);
 #else
-    FOR_EACH_IN_PACK(k) {
+    FOR_EACH_IN_PACK (k) {
         if (k < live) carry = extend(carry, item_of(pack, k));
         through[k] = carry.value;
     }

@@ -1,8 +1,8 @@
 // The board on which the blocks of one launch post folds for each other.
 //
-// A fold of any size is cut into 32-bit pieces, and each piece shares a 64-bit word with a tag. A reader accepts
-// the fold when all its tags agree, so no fence is needed. Tags hold the launch's epoch, so what earlier
-// launches left reads as nothing, and the board is not cleared between them.
+// A fold of any size is cut into 32-bit pieces, and each piece shares a 64-bit word with a tag. A reader
+// accepts the fold when all its tags agree, so no fence is needed. Tags hold the launch's epoch, so what
+// earlier launches left reads as nothing, and the board is not cleared between them.
 //
 // Words [0, BOARD_HEADER) hold the ticket counter; slots follow.
 #include "thread/status_word.cl"
@@ -33,7 +33,8 @@ DEVICE void post(board_t board, uint slot, uint status, acc_t fold) {
     cut.fold = fold;
     const ulong tag = (ulong)(board.epoch << 2 | status) << 32;
     ulong words[ACC_WORDS];
-    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) words[w] = tag | cut.pieces[w];
+    UNROLLED_FOR (uint w = 0; w < ACC_WORDS; ++w)
+        words[w] = tag | cut.pieces[w];
     write_status_words(slot_words(board, slot), ACC_WORDS, words);
 }
 
@@ -45,7 +46,7 @@ DEVICE uint peek(board_t board, uint slot, acc_t* fold) {
     const uint tag = words[0] >> 32;
     bool whole = tag >> 2 == board.epoch;
     acc_pieces cut;
-    UNROLL for (uint w = 0; w < ACC_WORDS; ++w) {
+    UNROLLED_FOR (uint w = 0; w < ACC_WORDS; ++w) {
         cut.pieces[w] = (uint)words[w];
         whole &= (uint)(words[w] >> 32) == tag;
     }
@@ -55,7 +56,8 @@ DEVICE uint peek(board_t board, uint slot, acc_t* fold) {
 
 DEVICE acc_t await_post(board_t board, uint slot) {
     acc_t fold;
-    while (peek(board, slot, &fold) == POSTED_NOTHING) {}
+    while (peek(board, slot, &fold) == POSTED_NOTHING) {
+    }
     return fold;
 }
 

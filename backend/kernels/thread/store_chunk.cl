@@ -14,7 +14,8 @@ DEVICE acc_t begin_chunk(const operands* io, tile_t chunk, chunk_state* state) {
 }
 
 // Meanwhile it prefetches the chunk at `ahead`, so that memory is read and written at the same time.
-DEVICE void finish_chunk(const operands* io, tile_t chunk, index_t n, index_t ahead, const chunk_state* state, carry_t carry) {
+DEVICE void finish_chunk(const operands* io, tile_t chunk, index_t n, index_t ahead, const chunk_state* state,
+                         carry_t carry) {
     pack_t pack;
     carry_t running = carry;
     for (uint begin = 0; begin < whole_packs(chunk); begin += STRETCH_PACKS) {

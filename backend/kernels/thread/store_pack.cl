@@ -8,10 +8,14 @@ DEVICE acc_t store_pack(const operands* io, index_t first, uint live, const pack
     const acc_t last = scan_items(pack, live, carry, through);
 
     result_t results[PACK];
-    FOR_EACH_IN_PACK(k)
-        if (k < live) results[k] = result_of(io, item_of(pack, k), k == 0 ? carry.value : through[k - 1], through[k]);
+    FOR_EACH_IN_PACK (k)
+        if (k < live)
+            results[k] = result_of(io, item_of(pack, k), k == 0 ? carry.value : through[k - 1], through[k]);
 
-    if (live == PACK) store_result_pack(io, first, results);
-    else FOR_EACH_IN_PACK(k) if (k < live) store_result(io, first + k, results[k]);
+    if (live == PACK)
+        store_result_pack(io, first, results);
+    else
+        FOR_EACH_IN_PACK (k)
+            if (k < live) store_result(io, first + k, results[k]);
     return last;
 }

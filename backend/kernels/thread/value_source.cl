@@ -20,7 +20,8 @@ DEVICE void load_pack(const operands* io, tile_t tile, uint place, pack_t* pack)
 }
 
 DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
-    FOR_EACH_IN_PACK(k) pack->values[k] = load_value(io, clamped_index(tile, place, k));
+    FOR_EACH_IN_PACK (k)
+        pack->values[k] = load_value(io, clamped_index(tile, place, k));
 }
 
 DEVICE void settle_pack(const operands* io, tile_t tile, uint place, uint live, pack_t* pack) {}

@@ -6,7 +6,7 @@
 typedef value_t eight_t __attribute__((ext_vector_type(8)));
 typedef __typeof__((eight_t)0 == (eight_t)0) eight_bits_t;
 
-#define NOTHING ((value_t)-0.0f) // adding it changes no number, not even the sign of a zero
+#define NOTHING ((value_t) - 0.0f) // adding it changes no number, not even the sign of a zero
 
 // Adds `earlier` in the lanes where no run starts between the two; `between` has the bits of those items.
 DEVICE eight_t add_within_run(eight_t sums, eight_t earlier, eight_bits_t starts, eight_bits_t between) {
@@ -16,10 +16,11 @@ DEVICE eight_t add_within_run(eight_t sums, eight_t earlier, eight_bits_t starts
 // The sum starts afresh at item k if bit k of `starts` is set. Returns the last sum.
 DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value_t* through) {
     eight_t before = carry;
-    UNROLL for (uint first = 0; first < PACK; first += 8) {
+    UNROLLED_FOR (uint first = 0; first < PACK; first += 8) {
         const eight_bits_t bits = (char)(starts >> first);
         eight_t sums;
-        UNROLL for (uint k = 0; k < 8; ++k) sums[k] = values[first + k];
+        UNROLLED_FOR (uint k = 0; k < 8; ++k)
+            sums[k] = values[first + k];
 
         // Pairs, then fours, then all eight. None of this waits for the carry.
         // clang-format off
@@ -32,7 +33,8 @@ DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value
         const eight_t all = add_within_run(sums, before, bits, (eight_bits_t)(0x01, 0x03, 0x07, 0x0f, 0x1f, 0x3f, 0x7f, ~0));
         // clang-format on
 
-        UNROLL for (uint k = 0; k < 8; ++k) through[first + k] = all[k];
+        UNROLLED_FOR (uint k = 0; k < 8; ++k)
+            through[first + k] = all[k];
         before = add_within_run(sums.s77777777, before, bits, ~0);
     }
     return before.s0;

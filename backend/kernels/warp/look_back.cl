@@ -1,7 +1,6 @@
-// Look-back in a fixed order, by one thread: the serial twin of look_back.nvidia.cl, which explains the method.
+// Look-back in a fixed order, by one thread: the serial twin of look_back.nvidia.cl, which explains the
+// method.
 #include "warp/spans.cl"
-
-
 
 DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles) {
     acc_t fold;
@@ -22,15 +21,13 @@ DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles) {
     return fold;
 }
 
-// Posts the tile's total and returns the fold of the tiles before it. The block's first warp calls it, and its
-// first lane gets the result.
+// Returns the fold of the tiles before this one, which has posted its `total`. The first warp calls it, and
+// its first lane gets the result.
 DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
     carry_t within = no_carry();
     if (thread_index() != 0) return within;
     const uint span = tile / WARP;
-    
 
-    post(board, tile, POSTED_TOTAL, total);
     for (uint earlier = span * WARP; earlier < tile; ++earlier)
         within = extend(within, await_post(board, earlier));
     const acc_t span_total = after(within, total);

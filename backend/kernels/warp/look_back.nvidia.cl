@@ -5,33 +5,29 @@
 // strictly left to right, so starting from any posted prefix gives the same bits as starting from the first.
 #include "warp/spans.cl"
 
-
-
-
 // What a lane has seen of the span that it watches: lane i watches the one 32 - i before this tile's.
 typedef struct {
-    acc_t fold;
     uint status;
+    acc_t fold;
 } sighting;
 
 DEVICE sighting watch_span(board_t board, uint span, uint tiles) {
-    sighting seen;
-    seen.status = POSTED_NOTHING;
-    if (span + thread_index() >= WARP) seen.status = peek(board, span_slot(span + thread_index() - WARP, tiles), &seen.fold);
+    sighting seen = {POSTED_NOTHING};
+    if (span + thread_index() >= WARP)
+        seen.status = peek(board, span_slot(span + thread_index() - WARP, tiles), &seen.fold);
     return seen;
 }
 
-// Waits until some span has a prefix and all after it have totals. Every waiting block polls the same few cache
-// lines, so a lane reads again only if it has to.
+// Waits until some span has a prefix and all after it have totals.
 DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles, sighting seen) {
     uint start;
     for (;;) {
         const uint prefixes = warp_vote(seen.status == POSTED_PREFIX);
         const uint missing = warp_vote(seen.status == POSTED_NOTHING);
         start = 31 - clz(prefixes);
-        if (prefixes > missing) break; // the sets are disjoint, so the larger number has the later lane
-
-        if ( prefixes == 0 || (seen.status == POSTED_NOTHING && thread_index() > start)) seen = watch_span(board, span, tiles);
+        if (prefixes > missing) break;      // the sets are disjoint, so the larger number has the later lane
+        asm volatile("nanosleep.u32 200;"); // every waiting block polls the same few cache lines
+        seen = watch_span(board, span, tiles);
     }
     acc_t fold = from_lane(seen.fold, start);
     for (uint next = start + 1; next < WARP; ++next)
@@ -39,15 +35,14 @@ DEVICE acc_t fold_earlier_spans(board_t board, uint span, uint tiles, sighting s
     return fold;
 }
 
-// Posts the tile's total and returns the fold of the tiles before it. The block's first warp calls it, and its
-// first lane gets the result.
+// Returns the fold of the tiles before this one, which has posted its `total`. The first warp calls it, and
+// its first lane gets the result.
 DEVICE carry_t look_back(board_t board, uint tile, uint tiles, acc_t total) {
     const uint lane = thread_index();
     const uint span = tile / WARP;
     const uint place = tile % WARP;
     const bool posts_span = ends_span(tile) && lane == 0;
 
-    if (lane == 0) post(board, tile, POSTED_TOTAL, total);
     const sighting first_look = watch_span(board, span, tiles);
     for (bool waiting = lane < place; warp_vote(waiting) != 0;)
         if (waiting) waiting = peek(board, span * WARP + lane, &total) == POSTED_NOTHING;

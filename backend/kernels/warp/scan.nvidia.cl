@@ -14,7 +14,7 @@ typedef union {
 DEVICE acc_t from_lane_below(acc_t value, uint distance) {
     shuffled_t moved;
     moved.fold = value;
-    UNROLL for (uint w = 0; w < sizeof(moved.words) / 4; ++w)
+    UNROLLED_FOR (uint w = 0; w < sizeof(moved.words) / 4; ++w)
         asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(moved.words[w]) : "r"(distance));
     return moved.fold;
 }
@@ -22,7 +22,7 @@ DEVICE acc_t from_lane_below(acc_t value, uint distance) {
 DEVICE acc_t from_lane(acc_t value, uint lane) {
     shuffled_t moved;
     moved.fold = value;
-    UNROLL for (uint w = 0; w < sizeof(moved.words) / 4; ++w)
+    UNROLLED_FOR (uint w = 0; w < sizeof(moved.words) / 4; ++w)
         asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(moved.words[w]) : "r"(lane));
     return moved.fold;
 }
@@ -30,7 +30,9 @@ DEVICE acc_t from_lane(acc_t value, uint lane) {
 // Bit i is lane i's condition.
 DEVICE uint warp_vote(uint condition) {
     uint lanes;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(lanes) : "r"(condition));
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
+                 : "=r"(lanes)
+                 : "r"(condition));
     return lanes;
 }
 
@@ -38,7 +40,7 @@ DEVICE uint warp_vote(uint condition) {
 // lane, `value` becomes the fold through it.
 DEVICE carry_t warp_scan(acc_t* value, uint live, IN_SHARED warp_scan_storage* unused) {
     const uint lane = thread_index() % WARP;
-    UNROLL for (uint distance = 1; distance < WARP; distance *= 2) {
+    UNROLLED_FOR (uint distance = 1; distance < WARP; distance *= 2) {
         const acc_t below = from_lane_below(*value, distance);
         if (lane >= distance && lane < live) *value = combine(below, *value);
     }

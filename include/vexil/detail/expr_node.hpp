@@ -37,7 +37,7 @@ enum class node_kind {
 /// that one order fixes both the kernel's parameters and its arguments.
 struct slot {
     node_kind leaf;
-    const type_info* type; ///< of the item or the scalar; the leaf owns it
+    const type_info* type;  ///< of the item or the scalar; the leaf owns it
     bool gathered = false;  ///< under a gather, so used at another item's index
     bool addressed = false; ///< assigned to, incremented, or has its address taken
 
@@ -54,10 +54,10 @@ struct expr_node {
     function_ref function{};
     std::vector<expr> children{};
 
-    std::vector<slot> slots{}; ///< of the whole subtree
+    std::vector<slot> slots{};        ///< of the whole subtree
     std::vector<slot> target_slots{}; ///< the same if it is stored to, with those written marked as addressed
- unsigned calls = 0;        ///< function calls in the subtree: a measure of its cost
-    bool has_effects = false;  ///< the subtree increments or decrements something
+    unsigned calls = 0;               ///< function calls in the subtree: a measure of its cost
+    bool has_effects = false;         ///< the subtree increments or decrements something
     digest id{};
 };
 
@@ -68,7 +68,5 @@ expr make_tuple(std::vector<expr> members);
 
 /// A constant that is written into the kernel text. `value` points to an object of the arithmetic `type`.
 expr make_literal(type_ref type, const void* value);
-
-
 
 } // namespace vex::detail
