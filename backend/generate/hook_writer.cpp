@@ -86,6 +86,10 @@ private:
 
     /// The widest word in which a pack of `item`s can move.
     std::string pack_word(const type_info* item) {
+        // A CPU computes on whole vectors, and its compiler sees that only if they are loaded as such.
+        const bool in_vectors = parts_.value_of("WORD_BYTES") == 32 && parts_.value_of("PACK") % 8 == 0;
+        if (in_vectors && item->is_arithmetic()) return item->name + "8";
+
         const std::size_t bytes =
             std::gcd(parts_.value_of("PACK") * item->size, parts_.value_of("WORD_BYTES"));
         return item->is_arithmetic() && bytes <= item->size ? names_.type(*item)

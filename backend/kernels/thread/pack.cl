@@ -18,26 +18,21 @@ typedef uint word4_t;
 #define STORE_WORD(to, word) *(to) = word
 #endif
 
-// Defines the type `pack`, and read_ and write_ functions that move it as `word`s. A CPU's compiler widens
-// loads by itself where that pays.
-#define DEFINE_PACK(pack, type, word)                                       \
-    typedef union {                                                         \
-        type item[PACK];                                                    \
-        word words[PACK * sizeof(type) / sizeof(word)];                     \
-    } pack;                                                                 \
-    DEVICE pack read_##pack(GLOBAL const type* from) {                      \
-        pack items;                                                         \
-        if (ON_HOST)                                                        \
-            FOR_EACH_IN_PACK (k)                                            \
-                items.item[k] = from[k];                                    \
-        else                                                                \
-            UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w) \
-                items.words[w] = ((GLOBAL const word*)from)[w];             \
-        return items;                                                       \
-    }                                                                       \
-    DEVICE void write_##pack(GLOBAL type* to, const pack* items) {          \
-        UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w)     \
-            STORE_WORD((GLOBAL word*)to + w, items->words[w]);              \
+// Defines the type `pack`, and read_ and write_ functions that move it as `word`s.
+#define DEFINE_PACK(pack, type, word)                                   \
+    typedef union {                                                     \
+        type item[PACK];                                                \
+        word words[PACK * sizeof(type) / sizeof(word)];                 \
+    } pack;                                                             \
+    DEVICE pack read_##pack(GLOBAL const type* from) {                  \
+        pack items;                                                     \
+        UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w) \
+            items.words[w] = ((GLOBAL const word*)from)[w];             \
+        return items;                                                   \
+    }                                                                   \
+    DEVICE void write_##pack(GLOBAL type* to, const pack* items) {      \
+        UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w) \
+            STORE_WORD((GLOBAL word*)to + w, items->words[w]);          \
     }
 
 // Items [first, first + count). Offsets within a tile are 32-bit.

@@ -8,6 +8,10 @@ typedef __typeof__((eight_t)0 == (eight_t)0) eight_bits_t;
 
 #define NOTHING ((value_t) - 0.0f) // adding it changes no number, not even the sign of a zero
 
+// Picks lanes of `from`; lane 8 is NOTHING.
+#define LANES(from, a, b, c, d, e, f, g, h) \
+    __builtin_shufflevector(from, (eight_t)NOTHING, a, b, c, d, e, f, g, h)
+
 // Adds `earlier` in the lanes where no run starts between the two; `between` has the bits of those items.
 DEVICE eight_t add_within_run(eight_t sums, eight_t earlier, eight_bits_t starts, eight_bits_t between) {
     return sums + ((starts & between) == 0 ? earlier : (eight_t)NOTHING);
@@ -24,12 +28,9 @@ DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value
 
         // Pairs, then fours, then all eight. None of this waits for the carry.
         // clang-format off
-        sums = add_within_run(sums, (eight_t)(NOTHING, sums.s0, NOTHING, sums.s2, NOTHING, sums.s4, NOTHING, sums.s6),
-                              bits, (eight_bits_t)(0, 0x02, 0, 0x08, 0, 0x20, 0, ~0x7f));
-        sums = add_within_run(sums, (eight_t)(NOTHING, NOTHING, sums.s11, NOTHING, NOTHING, sums.s55),
-                              bits, (eight_bits_t)(0, 0, 0x04, 0x0c, 0, 0, 0x40, ~0x3f));
-        sums = add_within_run(sums, (eight_t)(NOTHING, NOTHING, NOTHING, NOTHING, sums.s3333),
-                              bits, (eight_bits_t)(0, 0, 0, 0, 0x10, 0x30, 0x70, ~0x0f));
+        sums = add_within_run(sums, LANES(sums, 8, 0, 8, 2, 8, 4, 8, 6), bits, (eight_bits_t)(0, 0x02, 0, 0x08, 0, 0x20, 0, ~0x7f));
+        sums = add_within_run(sums, LANES(sums, 8, 8, 1, 1, 8, 8, 5, 5), bits, (eight_bits_t)(0, 0, 0x04, 0x0c, 0, 0, 0x40, ~0x3f));
+        sums = add_within_run(sums, LANES(sums, 8, 8, 8, 8, 3, 3, 3, 3), bits, (eight_bits_t)(0, 0, 0, 0, 0x10, 0x30, 0x70, ~0x0f));
         const eight_t all = add_within_run(sums, before, bits, (eight_bits_t)(0x01, 0x03, 0x07, 0x0f, 0x1f, 0x3f, 0x7f, ~0));
         // clang-format on
 
