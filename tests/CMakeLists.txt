@@ -30,6 +30,7 @@ add_executable(vexil_tests
     support/builtin_samples.cpp support/devices.cpp support/mock_driver.cpp support/process.cpp)
 target_link_libraries(vexil_tests
     PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 add_dependencies(vexil_tests vexil_test_module)
 
 # add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree.
@@ -49,13 +50,20 @@ endfunction()
 
 foreach(suite IN LISTS suites)
     add_vexil_test(${suite} vexil_tests --run_test=${suite})
+    # PoCL compiles a kernel again for each kind of grid, which doubles the time of a cold run. One suite,
+    # which reaches every kernel, runs that way.
+    if(NOT suite STREQUAL "small")
+        set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+    endif()
 endforeach()
 
 if(OCLGRIND AND TARGET Vexil::OpenCL)
     # Oclgrind's reports do not change the exit status. A clean run prints nothing, so any output fails.
+    # It checks the kernels as they are written, because it misreads what its optimiser and inliner make of them.
     add_vexil_test(oclgrind
         ${CMAKE_COMMAND} -E env --unset=VEXIL_TEST_DEVICE VEXIL_TEST_BACKEND=opencl OCL_PLATFORM=Oclgrind
-        ${OCLGRIND} --data-races --check-api
+        VEXIL_CACHE_SIZE_MB=0
+        ${OCLGRIND} --data-races --check-api --build-options "-cl-opt-disable -Dalways_inline="
         $<TARGET_FILE:vexil_tests> --run_test=small --log_level=error --report_level=no --color_output=no)
     set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "[A-Za-z]")
 else()

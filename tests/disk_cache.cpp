@@ -1,4 +1,5 @@
 // Most cases run on the mock driver, whose binary is the text itself and which records what it is given.
+#include "runtime/disk_cache.hpp"
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/items.hpp"
@@ -141,6 +142,20 @@ BOOST_AUTO_TEST_CASE(a_changed_text_option_device_or_driver_is_a_miss) {
     BOOST_TEST(origin_with(&traits::software, "mock driver 2") == "compiler");
     BOOST_TEST(origin_with(&traits::name, "Another GPU") == "compiler");
     BOOST_TEST(origin_of() == "disk");
+}
+
+BOOST_AUTO_TEST_CASE(what_another_release_stored_is_a_miss) {
+    const auto store_as = [](std::string_view release, const std::string& text) {
+        const vex::detail::device_traits device = h100_traits();
+        vex::detail::hasher key;
+        key.add(release).add(device.platform).add(device.name).add(device.compute_capability);
+        key.add(device.software).add("").add(text);
+        vex::detail::disk_cache::open().value().store(key.finish(), text);
+    };
+    store_as(VEXIL_VERSION, program_text(1));
+    BOOST_TEST(origin_of(program_text(1)) == "disk");
+    store_as("0.0.1", program_text(2));
+    BOOST_TEST(origin_of(program_text(2)) == "compiler");
 }
 
 BOOST_AUTO_TEST_CASE(a_changed_program_header_is_a_miss) {

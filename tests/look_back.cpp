@@ -74,7 +74,7 @@ affine fold_tiles(std::uint32_t begin, std::uint32_t end) {
     return serial::fold<affine>({totals.begin() + begin, totals.begin() + end}, {1, 0}, compose{});
 }
 
-/// The board as `tile` finds it, if the `unfinished` spans before its own have posted only their totals.
+/// The board once `tile` has posted, if the `unfinished` spans before its own have posted only their totals.
 /// Slots that it has no need of hold what an earlier launch left.
 board board_before(std::uint32_t tile, std::uint32_t unfinished) {
     board state;
@@ -82,7 +82,7 @@ board board_before(std::uint32_t tile, std::uint32_t unfinished) {
         state.post(slot, posted::prefix, first_map, epoch - 1);
 
     const std::uint32_t own_span = tile / span_tiles;
-    for (std::uint32_t earlier = own_span * span_tiles; earlier < tile; ++earlier)
+    for (std::uint32_t earlier = own_span * span_tiles; earlier <= tile; ++earlier)
         state.post(earlier, posted::total, fold_tiles(earlier, earlier + 1));
     for (std::uint32_t back = 1; back <= std::min(own_span, unfinished + 1); ++back) {
         const std::uint32_t span = own_span - back;
@@ -103,7 +103,6 @@ void check_look_back(const queue_list& queues, std::uint32_t tile, board state) 
     make_probe(queues[0], "probe_look_back")(queues[0], words(0), epoch, tile, tiles, total, before(0));
     BOOST_TEST(download(before)[0] == (tile == 0 ? first_map : fold_tiles(0, tile)));
 
-    state.post(tile, posted::total, total);
     if (tile % span_tiles == span_tiles - 1)
         state.post(tiles + tile / span_tiles, posted::prefix, fold_tiles(0, tile + 1));
     BOOST_TEST(holds(words, state.words));

@@ -5,6 +5,7 @@
 #define BOOST_TEST_ALTERNATIVE_INIT_API
 #include <boost/test/included/unit_test.hpp>
 
+#include "support/devices.hpp"
 #include "support/process.hpp"
 
 #include <cstdlib>
@@ -15,5 +16,7 @@ int main(int argc, char** argv) {
 
     // Tests stay out of the user's own kernel cache.
     setenv("VEXIL_CACHE_DIR", (test::program_folder() / "cache" / "vexil").c_str(), 0);
-    return boost::unit_test::unit_test_main(init_unit_test, argc, argv);
+    const int status = boost::unit_test::unit_test_main(init_unit_test, argc, argv);
+    test::release_shared_contexts();
+    return status;
 }

@@ -47,20 +47,29 @@ public:
     std::string reports;
 };
 
+/// Calls `after` with the name of each primitive, once it has been used.
 template <class T, class Op>
-void use_every_primitive(const queue_list& queues, Op op) {
+void use_every_primitive(
+    const queue_list& queues, Op op, const std::function<void(const char*)>& after = [](const char*) {}) {
     const vex::vector<int> keys(queues, size);
     const vex::vector<T> values(queues, size);
     vex::vector<int> run_keys;
     vex::vector<T> output(queues, size);
 
     output = op.device(values, values);
+    after("assignment");
     vex::Reductor<T, Op>{queues}(values);
+    after("Reductor");
     vex::inclusive_scan(values, output, op);
+    after("inclusive_scan");
     vex::exclusive_scan(values, output, T{}, op);
+    after("exclusive_scan");
     vex::inclusive_scan_by_key(keys, values, output, same_key, op);
+    after("inclusive_scan_by_key");
     vex::exclusive_scan_by_key(keys, values, output, same_key, op, T{});
+    after("exclusive_scan_by_key");
     vex::reduce_by_key(keys, values, run_keys, output, same_key, op);
+    after("reduce_by_key");
 }
 
 } // namespace
@@ -89,9 +98,12 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
 using common_types = boost::mpl::list<std::uint32_t, float, std::uint64_t, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(tuned_shapes_spill_no_registers, T, common_types) {
-    use_every_primitive<T>({make_queue(machine)}, vex::plus<T>());
-    BOOST_TEST(mentions(reports, {"bytes spill stores"}));
-    BOOST_TEST(most("bytes spill stores") == 0U, reports);
+    use_every_primitive<T>({make_queue(machine)}, vex::plus<T>(), [&](const char* primitive) {
+        BOOST_TEST_INFO_SCOPE(primitive);
+        BOOST_TEST(mentions(reports, {"bytes spill stores"}));
+        BOOST_TEST(most("bytes spill stores") == 0U);
+        reports.clear();
+    });
 }
 
 BOOST_AUTO_TEST_CASE(large_structs_fit_little_shared_memory) {

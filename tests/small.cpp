@@ -97,7 +97,8 @@ BOOST_AUTO_TEST_CASE(outputs_that_are_too_small_are_not_overrun) {
         vex::vector<int> run_keys(queues, 16);
         vex::vector<affine> totals(queues, 16);
         BOOST_TEST(
-            throws([&] { vex::reduce_by_key_into(keys, values, run_keys, totals, same_key, compose{}); }));
+            throws([&] { vex::reduce_by_key_into(keys, values, run_keys, totals, same_key, compose{}); },
+                   {"2000", "16"}));
     });
 }
 

@@ -34,9 +34,11 @@ std::vector<vex::backend::context> make_contexts() {
     return contexts;
 }
 
+std::vector<vex::backend::context> open_contexts;
+
 const std::vector<vex::backend::context>& shared_contexts() {
-    static const std::vector<vex::backend::context> contexts = make_contexts();
-    return contexts;
+    if (open_contexts.empty()) open_contexts = make_contexts();
+    return open_contexts;
 }
 
 class narrowed_device final : public vex::detail::driver::device {
@@ -58,6 +60,10 @@ private:
 };
 
 } // namespace
+
+void release_shared_contexts() {
+    open_contexts.clear();
+}
 
 queue_list make_queues(std::size_t count) {
     return make_weighted_queues(std::vector<double>(count, 1.0));

@@ -28,6 +28,9 @@ vex::command_queue make_cold_queue();
 /// A queue on the test device, which claims to have only this much shared memory.
 vex::command_queue make_queue_with_shared_memory(std::size_t bytes);
 
+/// Oclgrind corrupts its heap if it is called while statics are being destroyed.
+void release_shared_contexts();
+
 /// A schedule and a shape to force on the engines. The default forces nothing.
 struct plan {
     std::string name = "the device's own schedule";
