@@ -24,8 +24,9 @@ DEVICE uint block_count(void) {
     return get_num_groups(0);
 }
 
+// Orders global memory too: in a scan in place, one thread may load an item that another then stores.
 DEVICE void block_barrier(void) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 // Adds 1, and returns the earlier value.
