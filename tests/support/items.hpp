@@ -124,7 +124,8 @@ std::vector<T> random_between(int low, int high, std::size_t size, unsigned seed
     std::mt19937 engine(seed);
     const int count = high - low + 1;
     return tabulate(size, [&](std::size_t) {
-        return static_cast<T>(low + static_cast<int>(engine() % static_cast<unsigned>(count)));
+        const int number = low + static_cast<int>(engine() % static_cast<unsigned>(count));
+        return static_cast<T>(number);
     });
 }
 
