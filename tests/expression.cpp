@@ -284,4 +284,28 @@ BOOST_AUTO_TEST_CASE(a_target_without_queues_needs_a_source_that_has_some) {
     BOOST_TEST(holds(target.partition(), source.partition()));
 }
 
+BOOST_AUTO_TEST_CASE(the_vectors_under_a_permutation_must_have_one_size) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> index(queues, {7, 0});
+    const vex::vector<int> eight(queues, 8);
+    const vex::vector<int> four(queues, 4);
+    vex::vector<int> result(queues, {1, 2});
+    BOOST_TEST(throws([&] { result = vex::permutation(index)(eight + four); }, {"8", "4"}));
+    BOOST_TEST(holds(result, {1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(a_choice_between_bytes_is_a_byte) {
+    const queue_list queues = make_queues();
+    const vex::vector<std::uint8_t> a(queues, {1, 64});
+    const vex::vector<std::uint8_t> b(queues, {16, 2});
+    const vex::vector<int> zeros = clz(if_else(a < b, a, b)) + 10 * clz(max(a, b));
+    BOOST_TEST(holds(zeros, {37, 16}));
+}
+
+BOOST_AUTO_TEST_CASE(enumerators_are_scalars) {
+    enum class colour : std::uint8_t { red, green };
+    const vex::vector<colour> colours(make_queues(), {colour::green, colour::red});
+    BOOST_TEST(holds(vex::vector<int>(colours == colour::red), {0, 1}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -5,6 +5,10 @@
 
 #include <vexil/vexil.hpp>
 
+#include <cfloat>
+#include <climits>
+#include <cmath>
+
 #include <tuple>
 
 using namespace test;
@@ -182,8 +186,18 @@ BOOST_AUTO_TEST_CASE(a_build_error_explains_itself_and_prints_nothing) {
             [&] { x = misspelt(x); }, {queues[0].device().name(), "misspelt", "expected", "return a +* ;"});
     });
     BOOST_TEST(result);
-    BOOST_TEST(printed == "");
+    // NVIDIA's OpenCL compiler writes this line itself, and has no option to stop it.
+    const bool driver_prints = queues[0].device().platform() == "NVIDIA CUDA";
+    BOOST_TEST((printed.empty() || (driver_prints && printed == "1 error generated.\n")), printed);
     BOOST_TEST(holds(x, {1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(a_body_may_use_limits_that_the_host_defines_too) {
+    VEX_FUNCTION(int, has_limits, (double, one),
+                 return one * DBL_MAX < INFINITY && one + DBL_EPSILON > 1 && isnan(one * NAN) &&
+                        FLT_MAX < HUGE_VAL && one < INT_MAX;);
+    const vex::vector<double> one(make_queues(), std::vector{1.0});
+    BOOST_TEST(holds(vex::vector<int>(has_limits(one)), {1}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -288,4 +288,35 @@ BOOST_AUTO_TEST_CASE(random_runs_and_partitions_give_the_serial_result) {
     }
 }
 
+using summed_types = std::tuple<std::uint8_t, std::int16_t, float, double>;
+
+// CPUs add these in vector registers. Each partition has several chunks.
+BOOST_AUTO_TEST_CASE_TEMPLATE(numbers_of_every_width_are_summed_by_key_and_without, T, summed_types) {
+    const queue_list queues = make_queues(2);
+    const std::vector<int> host_keys = random_runs(400'003, 6);
+    const std::vector<T> host = random_between<T>(0, 9, host_keys.size());
+    const vex::vector<int> keys(queues, host_keys);
+    const vex::vector<T> values(queues, host);
+
+    vex::vector<int> run_keys;
+    vex::vector<T> results;
+    vex::inclusive_scan(values, results);
+    BOOST_TEST(holds(results, serial::inclusive_scan(host)));
+    vex::exclusive_scan_by_key(keys, values, results, 3);
+    BOOST_TEST(holds(results, serial::exclusive_scan_by_key(host_keys, host, T{3})));
+    vex::reduce_by_key(keys, values, run_keys, results);
+    BOOST_TEST(holds(run_keys, serial::run_heads(host_keys, host_keys)));
+    BOOST_TEST(holds(results, serial::run_totals(host_keys, host)));
+}
+
+BOOST_AUTO_TEST_CASE(the_standard_equality_goes_with_any_operator) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> keys(queues, {1, 1, 2});
+    vex::vector<int> run_keys;
+    vex::vector<int> least;
+    vex::reduce_by_key(keys, vex::vector<int>(queues, {5, 4, 6}), run_keys, least, vex::equal_to<int>(),
+                       vex::minimum<int>());
+    BOOST_TEST(holds(least, {4, 6}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -160,4 +160,17 @@ BOOST_AUTO_TEST_CASE(unequal_sizes_throw) {
     BOOST_TEST(throws([&] { sum(vex::vector<int>(queues, 8) * vex::vector<int>(queues, 4)); }, {"8", "4"}));
 }
 
+BOOST_AUTO_TEST_CASE(an_index_of_length_zero_is_an_empty_input) {
+    const vex::Reductor<int> sum(make_queues());
+    BOOST_TEST(sum(vex::element_index(0, 0) + 1) == 0);
+    BOOST_TEST(throws([&] { sum(vex::element_index() + 1); }, {"size"}));
+}
+
+BOOST_AUTO_TEST_CASE(an_input_that_changes_a_vector_is_refused) {
+    const queue_list queues = make_queues();
+    vex::vector<int> items(queues, {0, 0, 0});
+    BOOST_TEST(throws([&] { vex::Reductor<int>{queues}(++items); }, {"++"}));
+    BOOST_TEST(holds(items, {0, 0, 0}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

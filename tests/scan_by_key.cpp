@@ -175,4 +175,31 @@ BOOST_AUTO_TEST_CASE(unequal_sizes_throw_and_leave_the_output_alone) {
     BOOST_TEST(holds(four, {1, 2, 3, 4}));
 }
 
+using selecting_operators = std::tuple<vex::maximum<int>, vex::minimum<float>, vex::maximum<std::int64_t>>;
+
+// GPU compilers turn these into predicate logic, which they have got wrong. The sizes reach both tuned
+// shapes.
+BOOST_AUTO_TEST_CASE_TEMPLATE(operators_that_select_give_the_serial_result, Op, selecting_operators) {
+    using T = decltype(Op()(0, 0));
+    const queue_list queues = make_queues();
+    for (const std::size_t size : {50'001, 3'000'001}) {
+        const std::vector<int> host_keys = random_runs(size, 900);
+        const std::vector<T> noise = random_between<T>(0, 2000, size);
+        const int drift = Op()(0, 1) == 1 ? 1 : -1; // so that the running extreme keeps changing
+        const auto host = tabulate(
+            size, [&](std::size_t i) { return noise[i] + static_cast<T>(drift * static_cast<int>(i / 64)); });
+        const vex::vector<int> keys(queues, host_keys);
+        const vex::vector<T> values(queues, host);
+
+        vex::vector<T> results;
+        vex::inclusive_scan(values, results, Op());
+        BOOST_TEST(holds(results, serial::inclusive_scan(host, Op())));
+        vex::inclusive_scan_by_key(keys, values, results, vex::equal_to<int>(), Op());
+        BOOST_TEST(holds(results, serial::inclusive_scan_by_key(host_keys, host, Op())));
+        vex::vector<int> run_keys;
+        vex::reduce_by_key(keys, values, run_keys, results, vex::equal_to<int>(), Op());
+        BOOST_TEST(holds(results, serial::run_totals(host_keys, host, Op())));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

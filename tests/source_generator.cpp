@@ -108,6 +108,12 @@ BOOST_AUTO_TEST_CASE(blocks_share_memory_across_a_barrier) {
     reverse.set_smem(sizeof(int));
     reverse(queues[0]);
     BOOST_TEST(holds(items, {4, 3, 2, 1, 8, 7, 6, 5}));
+
+    // What config gives lasts for every launch.
+    reverse.config(2, 4, 4 * sizeof(int));
+    reverse(queues[0], items(0));
+    reverse(queues[0], items(0));
+    BOOST_TEST(holds(items, {4, 3, 2, 1, 8, 7, 6, 5}));
 }
 
 BOOST_AUTO_TEST_CASE(a_grid_may_have_two_axes_and_a_kernel_may_use_structs) {

@@ -89,7 +89,11 @@ expr make_leaf(node_kind kind, const type_ref& type) {
 }
 
 expr make_node(node_kind kind, type_ref type, std::string text, std::vector<expr> children) {
-    if (kind == node_kind::cast && children.front()->type->id == type->id) return children.front();
+    if (kind == node_kind::cast && children.front()->type->id == type->id) {
+        // The device may have promoted the result of these two to int.
+        const node_kind inner = children.front()->kind;
+        if (inner != node_kind::select && inner != node_kind::builtin) return children.front();
+    }
     return seal(
         {.kind = kind, .type = std::move(type), .text = std::move(text), .children = std::move(children)});
 }

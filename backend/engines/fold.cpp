@@ -19,12 +19,14 @@ fragment fold::code() const {
     both.append(op.code)
         .constant("COMMUTES", op.facts.commutes)
         .constant("IS_SUM", op.facts.is_sum)
+        .constant("STARTS_FROM_ZERO", op.starts_from_zero)
         .append(source);
     return both;
 }
 
 fold fold_of_values(const fold_operator& op, const term& values) {
     fold items{op, {}, op.accumulator->size, op.accumulator->size};
+    items.op.facts.is_sum &= op.accumulator->is_arithmetic(); // whole folds of runs do not simply add
     items.source.alias("value_t", op.accumulator)
         .reader("value", op.accumulator, values)
         .include("thread/value_source.cl");

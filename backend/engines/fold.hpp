@@ -9,6 +9,9 @@ struct fold_operator {
     type_ref accumulator;
     fragment code; ///< gives acc_t and combine()
     operator_facts facts;
+
+    /// A scan starts from an accumulator of zero bytes, so a carry always exists.
+    bool starts_from_zero = false;
 };
 
 /// Applies a function to values of `type`.

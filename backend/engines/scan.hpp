@@ -14,7 +14,7 @@ struct sink {
     /// Gives result_t, result_of() and store_result(); or, if it compacts, what run_total_sink.cl lists.
     fragment code;
 
-    /// Of what a kept item takes with it; 0 unless the sink compacts. A compacting scan needs an init.
+    /// Of what a kept item takes with it; 0 unless the sink compacts. Then a carry must always exist.
     std::size_t payload_bytes = 0;
 };
 

@@ -50,7 +50,9 @@ std::string expression_writer::write(const expr_node& node, const std::string& i
     case node_kind::infix: return concat("(", parts[0], " ", node.text, " ", parts[1], ")");
     case node_kind::subscript: return concat(parts[0], "[", parts[1], "]");
     case node_kind::select: return concat("(", parts[0], " != 0 ? ", parts[1], " : ", parts[2], ")");
-    case node_kind::cast: return concat("((", names_.type(*node.type), ")", parts[0], ")");
+    case node_kind::cast:
+        return node.type->fields.empty() ? concat("((", names_.type(*node.type), ")", parts[0], ")")
+                                         : parts[0];
     case node_kind::call: return concat(names_.function(node.function), "(", join(parts, ", "), ")");
     case node_kind::builtin: {
         // OpenCL's abs returns an unsigned type, and CUDA's does not.

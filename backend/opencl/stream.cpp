@@ -51,7 +51,7 @@ public:
     stream(cl_context context, cl_device_id device, const device_traits& traits, std::uint64_t properties)
         : context_(context),
           queue_(create("clCreateCommandQueue", clCreateCommandQueue, context, device, properties)),
-          on_host_(traits.is_host()) {}
+          on_host_(traits.is_host()), starts_by_itself_(on_host_ || traits.has_ptx()) {}
     ~stream() override { clFinish(queue()); }
 
     std::unique_ptr<driver::memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) override {
@@ -107,6 +107,8 @@ public:
         // PoCL makes machine code at the first launch, on a thread that crashes if the process exits
         // meanwhile.
         if (is_first && on_host_) finish();
+        // Some drivers hold work back until it is waited for, which would make devices take turns.
+        if (!starts_by_itself_) check(clFlush(queue()), "clFlush");
     }
 
     std::unique_ptr<driver::event> mark() override {
@@ -125,6 +127,7 @@ private:
     cl_context context_;
     owned_queue queue_;
     bool on_host_;
+    bool starts_by_itself_;
 };
 
 } // namespace

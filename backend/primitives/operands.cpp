@@ -6,11 +6,14 @@
 #include <vexil/context.hpp>
 #include <vexil/error.hpp>
 
+#include <algorithm>
+
 namespace vex::detail {
 
 layout_finder& layout_finder::input(const char* name, const term& items) {
     for (std::size_t n = 0; n < items.operands.size(); ++n)
         add(name, items.structure->slots[n], items.operands[n]);
+    check_gathers(*items.structure, items.operands.data());
     return *this;
 }
 
@@ -28,8 +31,12 @@ layout_finder& layout_finder::target(const char* name, const term& items) {
 }
 
 void layout_finder::add(const char* name, const slot& place, const operand& bound) {
-    if (place.leaf == node_kind::position && !place.gathered && bound.length > 0)
-        add_size(name, bound.length);
+    if (place.leaf == node_kind::position && !place.gathered) {
+        if (bound.length == 0)
+            has_empty_position_ = true;
+        else if (bound.length != operand::no_length)
+            add_size(name, bound.length);
+    }
     if (!place.takes_buffer()) return;
 
     const layout& own = bound.vector->shape();
@@ -48,6 +55,24 @@ void layout_finder::add(const char* name, const slot& place, const operand& boun
                            ": the operands are partitioned differently; make them on one list of queues"));
 }
 
+// The vectors that one permutation reads are indexed alike, so they must have one size.
+void layout_finder::check_gathers(const expr_node& node, const operand* operands) const {
+    if (std::ranges::none_of(node.slots, &slot::gathered)) return;
+    for (const expr& child : node.children) {
+        check_gathers(*child, operands);
+        const bool is_source = node.kind == node_kind::gather && &child == &node.children.back();
+        const vector_storage* first = nullptr;
+        for (const slot& place : child->slots) {
+            const vector_storage* read = operands++->vector;
+            if (!is_source || place.leaf != node_kind::vector || place.gathered) continue;
+            if (first == nullptr) first = read;
+            if (read->size() != first->size())
+                throw error(concat(operation_, ": a permutation reads vectors of ", first->size(), " and ",
+                                   read->size(), " items; the sizes must match"));
+        }
+    }
+}
+
 void layout_finder::add_size(const char* name, std::size_t size) {
     if (sized_by_ != nullptr && size != size_)
         throw error(concat(operation_, ": ", size_, " items in the ", sized_by_, " but ", size,
@@ -58,7 +83,7 @@ void layout_finder::add_size(const char* name, std::size_t size) {
 }
 
 layout layout_finder::find(const queue_list& spare) const {
-    if (sized_by_ == nullptr)
+    if (sized_by_ == nullptr && !has_empty_position_)
         throw error(concat(operation_,
                            ": nothing gives a size; use a vector that has one, or element_index(0, size)"));
     if (gathers_from_nothing_ && size_ > 0)

@@ -23,6 +23,7 @@ public:
 
 private:
     void add(const char* name, const slot& place, const operand& bound);
+    void check_gathers(const expr_node& node, const operand* operands) const;
     void add_size(const char* name, std::size_t size);
 
     const char* operation_;
@@ -32,9 +33,10 @@ private:
     std::vector<const layout*> indexed_; ///< of vectors that are reached by permutation or pointer
     std::vector<vector_storage*> unsized_;
     bool gathers_from_nothing_ = false;
+    bool has_empty_position_ = false; ///< as in VexCL, a length of 0 yields to any other size
 };
 
-/// A scan may evaluate an item twice, so it refuses inputs that change vectors.
+/// A reduction or scan may evaluate an item twice, so it refuses inputs that change vectors.
 void require_pure(const char* operation, const term& input);
 
 } // namespace vex::detail

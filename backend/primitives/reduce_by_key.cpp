@@ -224,7 +224,7 @@ private:
             .reader("room", rank, per_partition_term(word, window.room.data()))
             .reader("is_last", word, per_partition_term(word, is_last.data()))
             .include("thread/run_total_sink.cl");
-        scan(keyed.items(), out, keyed.none(), shape_, summaries);
+        scan(keyed.items(), out, nullptr, shape_, summaries);
     }
 
     /// Runs beyond `room` are counted but not written.

@@ -18,7 +18,11 @@ fold_operator run_operator(const type_ref& rank, const type_ref& value, const fu
         make_record_type("vex_run_fold", pair->size, pair->alignment,
                          {{"runs", rank, 0, {}}, {"value", value, pair->fields[1].offset, {}}});
 
-    fold_operator within_runs{accumulator, {}, {.is_sum = plain_operator(value, op).facts.is_sum}};
+    // The first item starts a run, so the zero before it never reaches the user's operator.
+    fold_operator within_runs{.accumulator = accumulator,
+                              .code = {},
+                              .facts = {.is_sum = op->facts.is_sum && op->result->id == value->id},
+                              .starts_from_zero = true};
     within_runs.code.alias("acc_t", accumulator)
         .function("combine_values", value, op)
         .include("thread/run_operator.cl");
@@ -32,7 +36,7 @@ runs::runs(const keyed_values& input, const type_ref& value_type, const layout& 
                                                                           : type_of<std::uint64_t>()),
       items_{run_operator(rank_type_, value_type, input.op), {}, value_type->size, value_type->size + 2} {
     const type_ref& key_type = input.keys.type();
-    none_.resize(items_.op.accumulator->size);
+
     fetch_keys_before(input.keys, shape);
 
     const type_ref& flag = type_of<std::uint32_t>();

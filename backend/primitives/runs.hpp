@@ -24,9 +24,6 @@ public:
     /// An unsigned integer that can count the items.
     const type_ref& rank_type() const { return rank_type_; }
 
-    /// The accumulator that has no runs. The first item starts one, so its value never reaches the operator.
-    const void* none() const { return none_.data(); }
-
     /// The number of runs in the accumulator at `bytes`.
     std::size_t count_in(const std::byte* bytes) const;
 
@@ -34,7 +31,7 @@ private:
     void fetch_keys_before(const term& keys, const layout& shape);
 
     type_ref rank_type_;
-    std::vector<std::byte> none_;
+
     std::vector<std::uint32_t> follows_keys_; ///< by partition: whether any item comes before it
     std::vector<std::byte> keys_before_;      ///< by partition: the key of that item
     fold items_;

@@ -28,7 +28,7 @@ void scan_by_key(scan_kind kind, keyed_values input, const term& output, const v
     out.code.include("thread/run_scan_sink.cl");
 
     const runs keyed(input, type, shape);
-    scan(keyed.items(), out, keyed.none(), shape);
+    scan(keyed.items(), out, nullptr, shape);
 }
 
 } // namespace vex::detail

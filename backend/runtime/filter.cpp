@@ -83,7 +83,10 @@ bool EnvFilter::operator()(const backend::device& device) const {
           passes_variable<Extension>("OCL_EXTENSION", device)))
         return false;
 
-    const auto position = static_cast<std::size_t>(matched_++);
+    const detail::digest id = detail::digest_of(device.traits().identity);
+    if (id == first_match_) matched_ = 0;
+    if (matched_ == 0) first_match_ = id;
+    const std::size_t position = matched_++;
     return position < detail::environment_number("OCL_MAX_DEVICES").value_or(position + 1) &&
            position == detail::environment_number("OCL_POSITION").value_or(position);
 }

@@ -58,7 +58,7 @@ kernel::shared_size kernel::per_thread(std::size_t bytes) {
 kernel& kernel::config(const ndrange& blocks, const ndrange& threads, std::size_t smem_bytes) {
     blocks_ = blocks;
     threads_ = threads;
-    if (smem_bytes > 0) pushed_.add_shared_memory(smem_bytes);
+    shared_bytes_ = smem_bytes;
     return *this;
 }
 
@@ -95,7 +95,8 @@ detail::argument_list kernel::take_pushed() {
     return std::exchange(pushed_, {});
 }
 
-void kernel::launch(const command_queue& queue, const detail::argument_list& arguments) const {
+void kernel::launch(const command_queue& queue, detail::argument_list arguments) const {
+    if (shared_bytes_ > 0) arguments.add_shared_memory(shared_bytes_);
     if (blocks_.volume() > 0) detail::launch(queue, code(), blocks_, threads_, arguments);
 }
 

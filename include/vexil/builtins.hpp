@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vexil/expression.hpp>
+#include <vexil/function.hpp>
 
 #include <concepts>
 #include <type_traits>
@@ -22,6 +23,16 @@ decltype(auto) call_builtin(const Arguments&... arguments) {
     return apply_to<Result, operation<node_kind::builtin, Name>>(
         apply_to<Common, operation<node_kind::cast>>(arguments)...);
 }
+
+// Our own, because NVIDIA's OpenCL computes the built-in in single precision whatever the type.
+template <class T>
+struct smooth_step : UserFunction<smooth_step<T>, T(T, T, T)> {
+    static std::string name() { return "smoothstep"; }
+    static std::string body() {
+        return "prm3 = (prm3 - prm1) / (prm2 - prm1); return prm3 <= 0 ? 0 : prm3 >= 1 ? 1 : prm3 * prm3 * "
+               "(3 - 2 * prm3);";
+    }
+};
 
 } // namespace vex::detail
 
@@ -68,7 +79,7 @@ VEXIL_REAL(1, erf)    VEXIL_REAL(1, erfc)   VEXIL_REAL(1, tgamma) VEXIL_REAL(1, 
 VEXIL_REAL(1, ceil)   VEXIL_REAL(1, floor)  VEXIL_REAL(1, trunc)  VEXIL_REAL(1, round)  VEXIL_REAL(1, rint)
 VEXIL_REAL(1, fabs)   VEXIL_REAL(1, sign)   VEXIL_REAL(2, copysign) VEXIL_REAL(2, nextafter)
 VEXIL_REAL(2, fmin)   VEXIL_REAL(2, fmax)   VEXIL_REAL(2, fdim)   VEXIL_REAL(2, fmod)   VEXIL_REAL(2, remainder)
-VEXIL_REAL(3, fma)    VEXIL_REAL(3, mad)    VEXIL_REAL(3, mix)    VEXIL_REAL(2, step)   VEXIL_REAL(3, smoothstep)
+VEXIL_REAL(3, fma)    VEXIL_REAL(3, mad)    VEXIL_REAL(3, mix)    VEXIL_REAL(2, step)   
 
 VEXIL_REAL_TO_INT(isnan)    VEXIL_REAL_TO_INT(isinf)   VEXIL_REAL_TO_INT(isfinite)
 VEXIL_REAL_TO_INT(signbit)  VEXIL_REAL_TO_INT(ilogb)
@@ -83,8 +94,14 @@ VEXIL_INTEGER(1, popcount)  VEXIL_INTEGER(1, clz)      VEXIL_INTEGER(2, mul_hi) 
 #undef VEXIL_NUMBER
 #undef VEXIL_INTEGER
 
-    /// The result has the argument's type.
-    template <expression E>
+                                                                        template <expression_or_scalar... A>
+    requires(sizeof...(A) == 3 && detail::number_arguments<A...>)
+decltype(auto) smoothstep(const A&... arguments) {
+    return detail::smooth_step<detail::common_real_t<detail::value_t<A>...>>()(arguments...);
+}
+
+/// The result has the argument's type.
+template <expression E>
     requires detail::number_arguments<E>
 decltype(auto) abs(const E& value) {
     using type = detail::value_t<E>;

@@ -22,7 +22,8 @@ struct position : leaf<node_kind::position, std::size_t> {
 
 /// The item's position in the whole vector, plus `offset`. `length` gives a size to an expression that has
 /// no vector.
-inline const detail::position element_index(std::size_t offset = 0, std::size_t length = 0) {
+inline const detail::position element_index(std::size_t offset = 0,
+                                            std::size_t length = detail::operand::no_length) {
     return {{}, offset, length};
 }
 

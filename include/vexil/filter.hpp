@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vexil/backend/device.hpp>
+#include <vexil/detail/digest.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -117,7 +118,8 @@ public:
     bool operator()(const backend::device& device) const;
 
 private:
-    mutable int matched_ = 0;
+    mutable std::size_t matched_ = 0;
+    mutable detail::digest first_match_; ///< meeting that device again begins a new search
 };
 inline constinit const EnvFilter Env{};
 

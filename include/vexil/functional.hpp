@@ -17,11 +17,25 @@ struct standard_function : UserFunction<standard_function<Which, T>, T(T, T)> {
     }
 };
 
+template <class T>
+struct equality_function : UserFunction<equality_function<T>, bool(T, T)> {
+    static const function_ref& description() {
+        static const immortal<function_ref> function{make_equality(type_of<T>())};
+        return *function;
+    }
+};
+
 /// A type that the device can add without being told how.
 template <class T>
 concept addable = device_number<T> || named_by_user<T>;
 
 } // namespace detail
+
+/// The device compares a VEX_STRUCT member by member.
+template <detail::device_value T>
+struct equal_to : std::equal_to<T> {
+    detail::equality_function<T> device;
+};
 
 template <detail::addable T>
 struct plus : std::plus<T> {

@@ -65,12 +65,12 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
 
 #define VEXIL_STEP_OPERATOR(op)                                                                          \
     template <detail::lvalue_expression E>                                                               \
-    decltype(auto) operator op(E&& target) {                                                             \
+    [[nodiscard]] decltype(auto) operator op(E&& target) {                                               \
         return detail::apply_to<detail::value_t<E>, detail::operation<detail::node_kind::prefix, #op>>(  \
             target);                                                                                     \
     }                                                                                                    \
     template <detail::lvalue_expression E>                                                               \
-    decltype(auto) operator op(E&& target, int) {                                                        \
+    [[nodiscard]] decltype(auto) operator op(E&& target, int) {                                          \
         return detail::apply_to<detail::value_t<E>, detail::operation<detail::node_kind::postfix, #op>>( \
             target);                                                                                     \
     }

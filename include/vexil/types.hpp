@@ -62,7 +62,7 @@ concept named_by_user = requires { type_name_impl<T>::get(); };
 
 /// A type whose values can be kernel arguments.
 template <class T>
-concept device_value = device_number<T> || described_struct<T> || named_by_user<T>;
+concept device_value = device_number<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T>;
 
 template <class T>
 const type_ref& type_of();

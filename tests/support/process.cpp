@@ -19,6 +19,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr const char* driver_files_variable = "OCL_ICD_FILENAMES";
+const std::string driver_files = [] {
+    const char* at_start = std::getenv(driver_files_variable);
+    return at_start != nullptr ? at_start : "";
+}();
+
 constexpr const char* this_program = "/proc/self/exe";
 
 [[noreturn]] void fail(const char* call, int code = errno) {
@@ -96,6 +102,9 @@ int helper::run(const std::string& name) {
 }
 
 process::process(const helper& task) : output_(make_temporary_file()) {
+    // Khronos' OpenCL loader cuts this list short, in place, when it reads it.
+    if (!driver_files.empty()) setenv(driver_files_variable, driver_files.c_str(), 1);
+
     std::array<std::string, 3> words{"vexil_tests", "--helper", task.name()};
     const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
 

@@ -32,7 +32,7 @@ DEVICE void offer_total(const operands* io, const carry_source* source, uint num
 
 DEVICE carry_t find_carry(const operands* io, const carry_source* source, uint number, acc_t total) {
     if (number == 0) return initial_carry(io, source->summaries, source->summary_count);
-    return look_back(source->board, number, block_count(), total);
+    return carry_of(look_back(source->board, number, block_count(), total).value);
 }
 
 DEVICE bool can_skip_carry(uint number) {

@@ -86,6 +86,7 @@ DEVICE void scan_tile(tile_t tile, carry_t in_warp, IN_SHARED tile_storage* shar
     if (own_totals(tile) > 0) {
         IN_SHARED acc_t* own = shared->packs + thread_index() * ROWS;
         carry_t running = join(fold_warps(thread_index() / WARP, shared), in_warp);
+        running.exists = thread_index() > 0;
         UNROLLED_FOR (uint i = 0; i < ROWS; ++i) {
             if (i >= own_totals(tile)) continue;
             running = extend(running, own[i]);

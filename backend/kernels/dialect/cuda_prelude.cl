@@ -39,6 +39,12 @@ typedef unsigned long ulong;
 #define M_PI_F ((float)M_PI)
 #define M_SQRT2_F ((float)M_SQRT2)
 
+// What the host's preprocessor makes of INFINITY, HUGE_VAL and NAN in the body of a VEX_FUNCTION.
+#define __builtin_inff() INFINITY
+#define __builtin_huge_valf() INFINITY
+#define __builtin_huge_val() HUGE_VAL
+#define __builtin_nanf(payload) NAN
+
 // Templates, so that a program header may still define any of these for itself.
 // clang-format off
 template <class T> T degrees(T x) { return x * T(180 / M_PI); }
@@ -48,6 +54,7 @@ template <class T, class U> U step(T edge, U x) { return x < edge ? 0 : 1; }
 template <class T> T mad(T a, T b, T c) { return a * b + c; }
 template <class T, class U> T mix(T a, T b, U part) { return a + (b - a) * part; }
 template <class T, class U> T clamp(T x, U low, U high) { return min(max(x, T(low)), T(high)); }
+template <class T, class U> T select(T otherwise, T then, U condition) { return condition ? then : otherwise; }
 template <class T> T pown(T x, int n) { return pow(x, T(n)); }
 template <class T> T powr(T x, T y) { return pow(x, y); }
 template <class T, class U> U smoothstep(T low, T high, U x) {

@@ -3,7 +3,7 @@
 #include "thread/scan_items.cl"
 
 #define STRETCH_PACKS 32
-#define PREFETCH_PACKS 128 // two pages ahead: the hardware's own prefetch stops at the end of one
+
 #define STRETCHES ((ROWS + STRETCH_PACKS - 1) / STRETCH_PACKS)
 
 // The fold through a whole pack. Only its last step waits for the carry.

@@ -24,15 +24,17 @@ DEVICE carry_t extend(carry_t carry, acc_t next) {
     return carry_of(after(carry, next));
 }
 
+// The flags are not simply or-ed: CUDA 13.0's assembler miscompiles that beside an operator that selects.
 DEVICE carry_t join(carry_t left, carry_t right) {
     if (right.exists) left.value = after(left, right.value);
-    left.exists |= right.exists;
+    if (right.exists) left.exists = 1;
     return left;
 }
 
 // What comes before a partition: init, then the summaries of the partitions before it.
 DEVICE carry_t initial_carry(const operands* io, GLOBAL const acc_t* summaries, uint count) {
     carry_t carry = no_carry();
+    carry.exists = STARTS_FROM_ZERO;
 #if HAS_INIT
     carry = carry_of(load_init(io, 0));
 #endif

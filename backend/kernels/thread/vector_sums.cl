@@ -14,7 +14,7 @@ typedef __typeof__((eight_t)0 == (eight_t)0) eight_bits_t;
 
 // Adds `earlier` in the lanes where no run starts between the two; `between` has the bits of those items.
 DEVICE eight_t add_within_run(eight_t sums, eight_t earlier, eight_bits_t starts, eight_bits_t between) {
-    return sums + ((starts & between) == 0 ? earlier : (eight_t)NOTHING);
+    return sums + (!(starts & between) ? earlier : (eight_t)NOTHING);
 }
 
 // The sum starts afresh at item k if bit k of `starts` is set. Returns the last sum.
@@ -36,7 +36,7 @@ DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value
 
         UNROLLED_FOR (uint k = 0; k < 8; ++k)
             through[first + k] = all[k];
-        before = add_within_run(sums.s77777777, before, bits, ~0);
+        before = add_within_run(sums.s77777777, before, bits, (eight_bits_t)~0);
     }
     return before.s0;
 }

@@ -73,10 +73,11 @@ public:
     void operator()(const command_queue& queue, const Arguments&... arguments) {
         detail::argument_list all = take_pushed();
         (all.add(arguments), ...);
-        launch(queue, all);
+        launch(queue, std::move(all));
     }
 
-    /// Sets the launch shape. If `smem_bytes` is not 0 it also does the work of set_smem.
+    /// Sets the launch shape. If `smem_bytes` is not 0, every launch gets that much shared memory, as its
+    /// last argument.
     kernel& config(const ndrange& blocks, const ndrange& threads, std::size_t smem_bytes = 0);
 
     /// Restores the default shape: 8 blocks per compute unit, of as many threads as suit the device.
@@ -92,11 +93,12 @@ private:
     static shared_size per_thread(std::size_t bytes);
     const detail::compiled_kernel& code() const;
     detail::argument_list take_pushed();
-    void launch(const command_queue& queue, const detail::argument_list& arguments) const;
+    void launch(const command_queue& queue, detail::argument_list arguments) const;
 
     std::shared_ptr<const detail::compiled_kernel> code_;
     ndrange blocks_;
     ndrange threads_;
+    std::size_t shared_bytes_ = 0;
     detail::argument_list pushed_;
 };
 

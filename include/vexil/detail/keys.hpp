@@ -24,10 +24,18 @@ inline constexpr bool all_vectors = false;
 template <class... Vectors>
 inline constexpr bool all_vectors<tuple_node<vector_ref<Vectors>...>> = true;
 
+/// A temporary that holds vectors, and not references to them, would take the results with it.
+template <class Outputs>
+inline constexpr bool is_temporary_copy = is_vector<Outputs> && !std::is_reference_v<Outputs>;
+
+template <class... Members>
+inline constexpr bool is_temporary_copy<std::tuple<Members...>> = (is_temporary_copy<Members> || ...);
+
 /// A vector, or a tuple of them, that can hold `Keys`.
 template <class Outputs, class Keys>
-concept vectors_for_keys = columns<Outputs> && all_vectors<columns_t<Outputs>> &&
-                           columns_assignable<columns_t<Outputs>, columns_t<const Keys>>;
+concept vectors_for_keys =
+    columns<Outputs> && !is_temporary_copy<Outputs> && all_vectors<columns_t<Outputs>> &&
+    columns_assignable<columns_t<Outputs>, columns_t<const Keys>>;
 
 /// Stands for `==` where an equality's type is expected.
 struct default_equality {};

@@ -36,7 +36,8 @@ concept standard_tuple = requires(T& members) {
     std::get<0>(members);
 };
 
-/// A Boost.Fusion sequence, read through argument-dependent lookup so that Fusion need not be included.
+/// A Boost.Fusion sequence, read through argument-dependent lookup so that only programs that use one include
+/// Fusion, and its at_c.hpp.
 template <class T>
 concept fusion_sequence = requires(T& members) {
     typename std::remove_cvref_t<T>::fusion_tag;

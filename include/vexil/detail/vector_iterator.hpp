@@ -35,6 +35,7 @@ public:
         return *this;
     }
 
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the item, which is read first
     const item_proxy& operator=(const item_proxy& other) const { return *this = value_type(other); }
 
     friend void swap(item_proxy a, item_proxy b) {
