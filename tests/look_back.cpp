@@ -42,6 +42,7 @@ vex::backend::kernel make_probe(const vex::command_queue& queue, const std::stri
     detail::recipe parts;
     parts.constant("THREADS", span_tiles).constant("ROWS", 1).constant("PACK", 1).constant("WORD_BYTES", 16);
     parts.constant("PREFETCH_TILES", 0).constant("ON_HOST", 0).constant("STREAM_STORES", 0);
+    parts.constant("STARTS_FROM_ZERO", 0);
     parts.alias("acc_t", type).function("combine_values", type, detail::function_of<compose>());
     parts.reader("value", type, detail::make_leaf(detail::node_kind::vector, type));
     parts.include("thread/plain_operator.cl").include("thread/value_source.cl").include("warp/look_back.cl");

@@ -1,5 +1,5 @@
 // Folds that may be empty. No identity is assumed, and the earlier operand is always on the left.
-// Needs: acc_t, combine(), a source; load_init() if HAS_INIT.
+// Needs: acc_t, combine(), a source; STARTS_FROM_ZERO; load_init() if HAS_INIT.
 typedef struct {
     uint exists;
     acc_t value;
