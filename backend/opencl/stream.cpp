@@ -3,6 +3,8 @@
 
 #include <vexil/error.hpp>
 
+#include <sys/mman.h>
+
 namespace vex::detail::opencl {
 namespace {
 
@@ -59,6 +61,7 @@ public:
             std::make_unique<memory>(create("clCreateBuffer", clCreateBuffer, context_, flags, bytes, host));
         // GPU drivers find the memory at its first use. Use it now, so that a shortage shows here.
         if (!on_host_ && host == nullptr) fill_zero(*buffer, 1);
+        if (on_host_ && flags == CL_MEM_READ_WRITE) ask_for_huge_pages(*buffer, bytes);
         return buffer;
     }
 
@@ -122,6 +125,17 @@ public:
     void finish() override { check(clFinish(queue()), "clFinish"); }
 
 private:
+    /// A CPU streams through huge pages faster, and first touches them much faster. It is only advice.
+    void ask_for_huge_pages(const memory& buffer, std::size_t bytes) {
+        constexpr std::size_t huge_page = std::size_t{2} << 20;
+        if (bytes < 4 * huge_page) return;
+        void* mapped = map(buffer, bytes);
+        void* first = mapped;
+        std::align(huge_page, huge_page, first, bytes);
+        madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+        unmap(buffer, mapped);
+    }
+
     cl_command_queue queue() const { return queue_.get(); }
 
     cl_context context_;

@@ -7,7 +7,6 @@ KERNEL void for_each_chunks(index_t n, OPERANDS) {
 
     index_t i = chunk.first;
     for (; i + PACK <= end; i += PACK) {
-        prefetch_inputs(&io, i + PREFETCH_PACKS * PACK, PACK);
         value_t values[PACK];
         load_value_pack(&io, i, values);
         store_target_pack(&io, i, values);

@@ -2,6 +2,7 @@
 // floats.
 #include "thread/scan_items.cl"
 
+#define PREFETCH_PACKS 64 // one stream of loads alone does not keep a core's memory requests full
 #define STRETCH_PACKS 32
 
 #define STRETCHES ((ROWS + STRETCH_PACKS - 1) / STRETCH_PACKS)

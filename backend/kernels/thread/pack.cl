@@ -4,7 +4,6 @@
 
 #define TILE_PACKS (THREADS * ROWS)
 #define TILE_ITEMS (TILE_PACKS * PACK)
-#define PREFETCH_PACKS 32 // a CPU's own prefetch stops at the end of a page; this reaches into the next
 #define FOR_EACH_IN_PACK(k) UNROLLED_FOR (uint k = 0; k < PACK; ++k)
 #define FOR_EACH_ROW(row) UNROLLED_FOR (uint row = 0; row < ROWS; ++row)
 
