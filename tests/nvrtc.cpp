@@ -24,7 +24,7 @@ class nvrtc_machine {
 public:
     nvrtc_machine() {
         machine.compile = [this](const std::string& text, const std::string& options) {
-            auto [binary, log] =
+            auto [binary, log, signatures] =
                 vex::detail::cuda::compile(text, options + " --ptxas-options=-v", machine.traits);
             texts += text;
             reports += log;
@@ -151,6 +151,14 @@ BOOST_AUTO_TEST_CASE(a_build_error_explains_itself) {
     vex::vector<int> x({make_queue(machine)}, size);
     BOOST_TEST(throws<vex::backend::build_error>([&] { x = misspelt(x); },
                                                  {"Mock H100", "misspelt", "expected", "return a +* ;"}));
+}
+
+BOOST_AUTO_TEST_CASE(the_parameters_of_each_kernel_are_counted) {
+    vex::detail::device_traits device;
+    device.compute_capability = 90;
+    const std::string text = R"(extern "C" __global__ void none() {}
+                                extern "C" __global__ void two(int* to, int value) { *to = value; })";
+    BOOST_TEST(mentions(vex::detail::cuda::compile(text, "", device).signatures, {"none 0\n", "two 2\n"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -7,14 +7,17 @@
 
 #include <algorithm>
 #include <limits>
+#include <sstream>
 
 namespace vex::detail::cuda {
 
+/// A stored program is its signatures, a zero byte, and the image that the driver loads.
 class loaded_module {
 public:
-    loaded_module(const context_ref& context, std::string binary)
-        : handle_(context, api().cuModuleUnload), binary_(std::move(binary)) {
-        context->call("cuModuleLoadData", api().cuModuleLoadData, handle_.receiver(), binary_.c_str());
+    loaded_module(const context_ref& context, const std::string& stored)
+        : handle_(context, api().cuModuleUnload), signatures_(stored.substr(0, stored.find('\0'))),
+          image_(stored.substr(stored.find('\0') + 1)) {
+        context->call("cuModuleLoadData", api().cuModuleLoadData, handle_.receiver(), image_.c_str());
     }
     loaded_module(const loaded_module&) = delete;
     loaded_module& operator=(const loaded_module&) = delete;
@@ -24,11 +27,21 @@ public:
 
     const primary_context& context() const { return *handle_.context(); }
     CUmodule get() const { return handle_.get(); }
-    const std::string& binary() const { return binary_; }
+    std::string binary() const { return signatures_ + '\0' + image_; }
+
+    std::size_t parameter_count(const std::string& kernel) const {
+        std::istringstream lines(signatures_);
+        std::string name;
+        std::size_t count = 0;
+        while (lines >> name >> count && name != kernel) {
+        }
+        return count;
+    }
 
 private:
     owned<CUmodule> handle_;
-    std::string binary_;
+    std::string signatures_;
+    std::string image_;
 };
 
 function::function(std::shared_ptr<const loaded_module> code, const std::string& name)
@@ -36,14 +49,12 @@ function::function(std::shared_ptr<const loaded_module> code, const std::string&
     const primary_context& context = module_->context();
     context.call(concat("looking up the kernel ", name).c_str(), api().cuModuleGetFunction, &function_,
                  module_->get(), name.c_str());
+    parameter_sizes_.resize(module_->parameter_count(name));
     if (api().parameter_info == nullptr) return;
 
-    // The driver has no count of the parameters; it refuses the index after the last.
     std::size_t offset = 0;
-    std::size_t size = 0;
-    while (context.attempt(api().parameter_info, function_, parameter_sizes_.size(), &offset, &size) ==
-           CUDA_SUCCESS)
-        parameter_sizes_.push_back(size);
+    for (std::size_t i = 0; i < parameter_sizes_.size(); ++i)
+        context.call("cuFuncGetParamInfo", api().parameter_info, function_, i, &offset, &parameter_sizes_[i]);
 }
 
 driver::function_limits function::limits() const {
@@ -58,10 +69,11 @@ driver::function_limits function::limits() const {
 
 // The driver reads as many bytes as the kernel wants, whatever it was given.
 void function::check_arguments(const std::vector<std::size_t>& sizes) const {
-    if (api().parameter_info == nullptr || sizes == parameter_sizes_) return;
+
     if (sizes.size() != parameter_sizes_.size())
         throw backend::error(concat("kernel ", name_, ": ", sizes.size(), " arguments for ",
                                     parameter_sizes_.size(), " parameters"));
+    if (api().parameter_info == nullptr || sizes == parameter_sizes_) return;
     const auto [given, wanted] = std::ranges::mismatch(sizes, parameter_sizes_);
     throw backend::error(concat("argument ", given - sizes.begin() + 1, " of the kernel ", name_, " has ",
                                 *given, " bytes, but its parameter has ", *wanted));
@@ -102,8 +114,8 @@ namespace {
 
 class program final : public driver::program {
 public:
-    program(const context_ref& context, std::string binary)
-        : module_(std::make_shared<loaded_module>(context, std::move(binary))) {}
+    program(const context_ref& context, const std::string& stored)
+        : module_(std::make_shared<loaded_module>(context, stored)) {}
     std::unique_ptr<driver::function> find(const std::string& name) const override {
         return std::make_unique<function>(module_, name);
     }
@@ -123,7 +135,8 @@ public:
     }
 
     std::unique_ptr<driver::program> compile(const std::string& text, const std::string& options) override {
-        return load(cuda::compile(text, options, traits_).binary, options);
+        const compilation compiled = cuda::compile(text, options, traits_);
+        return load(compiled.signatures + '\0' + compiled.binary, options);
     }
 
     std::unique_ptr<driver::program> load(const std::string& binary, const std::string&) override {

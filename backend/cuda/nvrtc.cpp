@@ -48,6 +48,19 @@ int best_architecture(const device_traits& device) {
     return *std::prev(newer);
 }
 
+/// The driver cannot count a kernel's parameters, but PTX lists them: `.entry NAME(.param ..., .param ...)`.
+std::string signatures_in(std::string_view ptx) {
+    constexpr std::string_view entry = ".entry ";
+    std::string lines;
+    for (std::size_t at = ptx.find(entry); at != std::string_view::npos; at = ptx.find(entry, at + 1)) {
+        const std::string_view head = ptx.substr(at + entry.size(), ptx.find(')', at) - at - entry.size());
+        const auto count =
+            head.find(".param") == std::string_view::npos ? 0 : std::ranges::count(head, ',') + 1;
+        lines += concat(head.substr(0, head.find('(')), " ", count, "\n");
+    }
+    return lines;
+}
+
 } // namespace
 
 compilation compile(const std::string& text, const std::string& options, const device_traits& device) {
@@ -72,9 +85,8 @@ compilation compile(const std::string& text, const std::string& options, const d
     std::erase(log, '\0');
     if (status != NVRTC_SUCCESS)
         throw backend::build_error(log.empty() ? nvrtcGetErrorString(status) : log, status);
-    return {is_exact ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
-                     : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX),
-            log};
+    const std::string ptx = fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
+    return {is_exact ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN) : ptx, log, signatures_in(ptx)};
 }
 
 std::string compiler_version() {

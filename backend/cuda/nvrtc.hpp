@@ -10,6 +10,7 @@ namespace vex::detail::cuda {
 struct compilation {
     std::string binary; ///< a cubin; or PTX, for a GPU that is newer than NVRTC
     std::string log;
+    std::string signatures; ///< for each kernel, a line with its name and its number of parameters
 };
 
 /// Throws a build_error whose message is the log.

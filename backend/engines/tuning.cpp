@@ -15,11 +15,12 @@ struct tile_budget {
     unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
 };
 
-// Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small scan at 2^16 and 2^20.
+// Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small scans at 2^16 and 2^20.
 constexpr tile_budget nvidia_for_each{256, 16};
 constexpr tile_budget nvidia_reduce{256, 80};
 constexpr tile_budget nvidia_scan{128, 304, 32 << 10};
 constexpr tile_budget nvidia_small_scan{256, 48};
+constexpr tile_budget nvidia_small_wide_scan{128, 176}; // items of more than 4 bytes
 
 // Below this many items per compute unit, the time of a scan is that of one tile.
 constexpr std::size_t small_scan_items = 16 << 10;
@@ -65,15 +66,15 @@ std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, 
     return shape;
 }
 
-tile_budget budget_for(const device_traits& device, engine which, std::size_t size) {
+tile_budget budget_for(const device_traits& device, engine which, const workload& work, std::size_t size) {
     if (!device.has_ptx()) return which == engine::for_each ? other_for_each : other_fold;
-    if (which == engine::scan)
-        return size < small_scan_items * device.compute_units ? nvidia_small_scan : nvidia_scan;
-    return which == engine::for_each ? nvidia_for_each : nvidia_reduce;
+    if (which != engine::scan) return which == engine::for_each ? nvidia_for_each : nvidia_reduce;
+    if (size >= small_scan_items * device.compute_units) return nvidia_scan;
+    return work.widest_item > 4 ? nvidia_small_wide_scan : nvidia_small_scan;
 }
 
 tile_shape wanted_tile(const device_traits& device, engine which, const workload& work, std::size_t size) {
-    const tile_budget budget = budget_for(device, which, size);
+    const tile_budget budget = budget_for(device, which, work, size);
 
     // A pack fills a 16-byte load. Folds of wider items go in fours, so that few totals cross shared memory.
     const bool is_wide_fold = which != engine::for_each && work.widest_item > 16;
