@@ -53,7 +53,9 @@ private:
     }
 
     void launch_tiles(std::string_view carries, argument_list leading) const {
+        const device_traits& device = where_.queue.device().traits();
         fragment all = code();
+        all.constant("RESIDENT_BLOCKS", device.has_ptx() ? device.compute_units : 0);
         all.include(carries)
             .include(compacts() ? "block/compact_tile.cl" : "block/store_tile.cl")
             .include("device/scan_tiles.cl");

@@ -17,9 +17,12 @@ typedef struct {
 } carry_source;
 
 // Tiles are numbered in the order in which their blocks start, so every tile that one waits for is running.
+// Up to RESIDENT_BLOCKS all run at once, and need no ticket.
 DEVICE uint take_tile(const carry_source* source, IN_SHARED uint* ticket) {
 
-    if (thread_index() == 0) *ticket = draw_ticket(source->board, block_count());
+    if (thread_index() == 0)
+        *ticket =
+            block_count() <= RESIDENT_BLOCKS ? block_index() : draw_ticket(source->board, block_count());
     block_barrier();
     return *ticket;
 }
