@@ -64,7 +64,7 @@ if(OCLGRIND AND TARGET Vexil::OpenCL)
         ${CMAKE_COMMAND} -E env --unset=VEXIL_TEST_DEVICE VEXIL_TEST_BACKEND=opencl OCL_PLATFORM=Oclgrind
         VEXIL_CACHE_SIZE_MB=0
         ${OCLGRIND} --data-races --check-api --build-options "-cl-opt-disable -Dalways_inline="
-        $<TARGET_FILE:vexil_tests> --run_test=small --log_level=error --report_level=no --color_output=no)
+        $<TARGET_FILE:vexil_tests> --run_test=small --log_level=nothing --report_level=no --color_output=no)
     set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "[A-Za-z]")
 else()
     add_skipped_test(oclgrind "it needs Oclgrind and the OpenCL backend")

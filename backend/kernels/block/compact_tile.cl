@@ -58,7 +58,9 @@ DEVICE void finish_tile(const operands* io, const carry_source* carries, uint nu
     const acc_t total = tile_total(tile, shared);
     const uint kept = (uint)rank_of(total);
     const bool is_last = tile.first + tile.count == n;
+#if CAN_RETURN_BEFORE_BARRIER
     if (kept == 0 && !is_last && can_skip_carry(number)) return;
+#endif
 
     if (thread_index() == 0) line->keeps_first = rank_of(item_of(&packs[0], 0)) != 0;
     scan_tile(tile, in_warp, shared);

@@ -3,6 +3,7 @@
 #include "thread/fold.cl"
 
 #define WARP 32
+#define CAN_RETURN_BEFORE_BARRIER 0 // PoCL miscompiles that, even when the whole block does it
 
 typedef struct {
     acc_t lanes[THREADS];

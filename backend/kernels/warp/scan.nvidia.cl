@@ -2,6 +2,7 @@
 #include "thread/fold.cl"
 
 #define WARP 32
+#define CAN_RETURN_BEFORE_BARRIER 1 // if the whole block does
 
 typedef char warp_scan_storage;
 
