@@ -36,9 +36,10 @@ bool function::enqueue(cl_command_queue queue, const driver::grid& shape,
     for (cl_uint i = 0; i < arguments.size(); ++i) {
         const driver::argument& argument = arguments[i];
         cl_mem buffer = argument.buffer != nullptr ? handle_of(*argument.buffer) : nullptr;
-        const cl_int status = argument.what == driver::argument::kind::buffer
-                                  ? clSetKernelArg(kernel_.get(), i, sizeof(cl_mem), &buffer)
-                                  : clSetKernelArg(kernel_.get(), i, argument.bytes, argument.value);
+        const cl_int status =
+            argument.what == driver::argument::kind::buffer
+                ? clSetKernelArg(kernel_.get(), i, sizeof(cl_mem), static_cast<const void*>(&buffer))
+                : clSetKernelArg(kernel_.get(), i, argument.bytes, argument.value);
         if (status != CL_SUCCESS) check(status, concat("argument ", i + 1, " of the kernel ", name_).c_str());
     }
     check(clEnqueueNDRangeKernel(queue, kernel_.get(), 3, nullptr, global.data(), shape.threads.data(), 0,

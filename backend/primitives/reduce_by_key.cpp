@@ -182,9 +182,9 @@ private:
     std::size_t replace_outputs(owned_columns results, std::size_t count) const {
         const layout shape = shape_.parts() == 0 ? shape_ : layout::share(shape_.queues, count);
         for (std::size_t c = 0; c < outputs_.size(); ++c) {
-            std::vector<buffer> parts;
+            std::vector<buffer> parts(shape.parts());
             for (std::size_t part = 0; part < shape.parts(); ++part)
-                parts.push_back(results.vectors[c].part(part));
+                parts[part] = results.vectors[c].part(part);
             output(c).adopt(shape, std::move(parts));
         }
         return count;
