@@ -5,6 +5,8 @@
 #include <vexil/error.hpp>
 #include <vexil/types.hpp>
 
+#include <algorithm>
+
 namespace vex::detail {
 namespace {
 
@@ -17,20 +19,32 @@ function_ref binary_function(std::string name, const type_ref& result, const typ
                           .facts = facts});
 }
 
-/// Adds `a PATH == b PATH` for each number within a value of `type`.
-void compare_members(const type_info& type, const std::string& path, std::vector<std::string>& tests);
+/// A number within a value, and what to write after the value's name to reach it.
+struct member {
+    const type_info& type;
+    std::string path;
+};
 
-void compare_array(const field_info& field, std::size_t axis, const std::string& path,
-                   std::vector<std::string>& tests) {
-    if (axis == field.extents.size()) return compare_members(*field.type, path, tests);
+void list_members(const type_info& type, const std::string& path, std::vector<member>& found);
+
+void list_array(const field_info& field, std::size_t axis, const std::string& path,
+                std::vector<member>& found) {
+    if (axis == field.extents.size()) return list_members(*field.type, path, found);
     for (std::size_t i = 0; i < field.extents[axis]; ++i)
-        compare_array(field, axis + 1, concat(path, "[", i, "]"), tests);
+        list_array(field, axis + 1, concat(path, "[", i, "]"), found);
 }
 
-void compare_members(const type_info& type, const std::string& path, std::vector<std::string>& tests) {
-    if (type.fields.empty()) tests.push_back(concat("a", path, " == b", path));
+void list_members(const type_info& type, const std::string& path, std::vector<member>& found) {
+    if (type.fields.empty()) found.push_back({type, path});
     for (const field_info& field : type.fields)
-        compare_array(field, 0, concat(path, ".", field.name), tests);
+        list_array(field, 0, concat(path, ".", field.name), found);
+}
+
+std::string is_below(const member& number, const char* low, const char* high) {
+    const std::string x = low + number.path;
+    const std::string y = high + number.path;
+    return number.type.kind == type_kind::real ? concat("!(", x, " >= ", y, ") && ", x, " == ", x)
+                                               : concat(x, " < ", y);
 }
 
 } // namespace
@@ -38,7 +52,10 @@ void compare_members(const type_info& type, const std::string& path, std::vector
 function_ref make_function(function_info description) {
     hasher id;
     id.add(description.name).add(description.result->id).add(description.body).add(description.preamble);
-    id.add(description.facts.commutes).add(description.facts.is_sum).add(description.parameters.size());
+    id.add(description.facts.commutes)
+        .add(description.facts.is_sum)
+        .add(description.facts.order.has_value())
+        .add(description.parameters.size());
     for (const auto& [type, name] : description.parameters)
         id.add(type->id).add(name);
     for (const auto& [alias, function] : description.dependencies)
@@ -68,9 +85,36 @@ function_ref make_operator(standard_operator which, const type_ref& type) {
 }
 
 function_ref make_equality(const type_ref& type) {
-    std::vector<std::string> tests;
-    compare_members(*type, "", tests);
+    std::vector<member> members;
+    list_members(*type, "", members);
+    std::vector<std::string> tests(members.size());
+    std::ranges::transform(members, tests.begin(),
+                           [](const member& each) { return concat("a", each.path, " == b", each.path); });
     return binary_function("equal", type_of<bool>(), type, join(tests, " && "), {});
+}
+
+function_ref make_comparison(std::string_view symbol, const type_ref& type) {
+    return binary_function("compare", type_of<bool>(), type, concat("a ", symbol, " b"), {});
+}
+
+function_ref make_order(direction way, const type_ref& type) {
+    const std::vector<type_ref> columns = column_types(type);
+    function_info order{
+        .name = "order", .result = type_of<bool>(), .parameters = {}, .body = "", .facts = {.order = way}};
+    for (const char* side : {"a", "b"})
+        for (std::size_t c = 0; c < columns.size(); ++c)
+            order.parameters.push_back({columns[c], concat(side, c)});
+
+    std::vector<member> members;
+    for (std::size_t c = 0; c < columns.size(); ++c)
+        list_members(*columns[c], concat(c), members);
+    const char* low = way == direction::ascending ? "a" : "b";
+    const char* high = way == direction::ascending ? "b" : "a";
+    for (std::size_t m = 0; m + 1 < members.size(); ++m)
+        order.body += concat("if (", is_below(members[m], low, high), ") return true;\nif (",
+                             is_below(members[m], high, low), ") return false;\n");
+    order.body += concat("return ", is_below(members.back(), low, high), ";");
+    return make_function(std::move(order));
 }
 
 } // namespace vex::detail

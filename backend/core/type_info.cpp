@@ -109,6 +109,13 @@ type_ref make_tuple_type(const std::vector<type_ref>& members) {
     return seal(std::move(tuple));
 }
 
+std::vector<type_ref> column_types(const type_ref& type) {
+    if (type->kind != type_kind::tuple) return {type};
+    std::vector<type_ref> columns(type->fields.size());
+    std::ranges::transform(type->fields, columns.begin(), &field_info::type);
+    return columns;
+}
+
 std::string spelling(const type_info& type) {
     return type.pointee ? concat(type.name, spelling(*type.pointee), "*") : type.name;
 }

@@ -1,5 +1,7 @@
 #include <vexil/detail/term.hpp>
 
+#include <vexil/types.hpp>
+
 namespace vex::detail {
 
 term vector_term(const type_ref& type, const vector_storage& vector) {
@@ -16,6 +18,14 @@ term scalar_term(const type_ref& type, const void* value) {
 
 term per_partition_term(const type_ref& type, const void* values) {
     return {make_leaf(node_kind::scalar, type), {{.value = values, .stride = type->size}}};
+}
+
+term position_term(const std::uint64_t* offset) {
+    return {make_leaf(node_kind::position, type_of<std::uint64_t>()), {{.value = offset}}};
+}
+
+term join_columns(const std::vector<term>& columns) {
+    return columns.size() == 1 ? columns.front() : tuple_term(columns);
 }
 
 term tuple_term(const std::vector<term>& members) {

@@ -1,4 +1,4 @@
-// The standard operators of reductions and scans, as dual functors.
+// The standard operators and orders, as dual functors.
 #pragma once
 
 #include <vexil/function.hpp>
@@ -25,6 +25,14 @@ struct equality_function : UserFunction<equality_function<T>, bool(T, T)> {
     }
 };
 
+template <fixed_text Symbol, class T>
+struct comparison_function : UserFunction<comparison_function<Symbol, T>, bool(T, T)> {
+    static const function_ref& description() {
+        static const immortal<function_ref> function{make_comparison(Symbol.characters, type_of<T>())};
+        return *function;
+    }
+};
+
 /// A type that the device can add without being told how.
 template <class T>
 concept addable = device_number<T> || named_by_user<T>;
@@ -35,6 +43,34 @@ concept addable = device_number<T> || named_by_user<T>;
 template <detail::device_value T>
 struct equal_to : std::equal_to<T> {
     detail::equality_function<T> device;
+};
+
+/// As an order, `less` and `greater` put NaNs above all numbers and compare a VEX_STRUCT member by member.
+template <class T = void>
+struct less : std::less<T> {
+    detail::comparison_function<"<", T> device;
+};
+
+template <class T = void>
+struct greater : std::greater<T> {
+    detail::comparison_function<">", T> device;
+};
+
+/// These two order keys of any type, and tuples column by column.
+template <>
+struct less<void> : std::less<> {};
+
+template <>
+struct greater<void> : std::greater<> {};
+
+template <detail::device_value T>
+struct less_equal : std::less_equal<T> {
+    detail::comparison_function<"<=", T> device;
+};
+
+template <detail::device_value T>
+struct greater_equal : std::greater_equal<T> {
+    detail::comparison_function<">=", T> device;
 };
 
 template <detail::addable T>

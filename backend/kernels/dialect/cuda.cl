@@ -32,6 +32,15 @@ DEVICE uint atomic_count(uint* counter) {
     return atomicAdd(counter, 1u);
 }
 
+// These two return the earlier value too.
+DEVICE uint atomic_add_global(uint* counter, uint amount) {
+    return atomicAdd(counter, amount);
+}
+
+DEVICE uint atomic_add_shared(uint* counter, uint amount) {
+    return atomicAdd(counter, amount);
+}
+
 DEVICE void atomic_reset(uint* counter) {
     atomicExch(counter, 0u);
 }

@@ -34,6 +34,15 @@ DEVICE uint atomic_count(GLOBAL uint* counter) {
     return atomic_inc(counter);
 }
 
+// These two return the earlier value too.
+DEVICE uint atomic_add_global(GLOBAL uint* counter, uint amount) {
+    return atomic_add(counter, amount);
+}
+
+DEVICE uint atomic_add_shared(IN_SHARED uint* counter, uint amount) {
+    return atomic_add(counter, amount);
+}
+
 DEVICE void atomic_reset(GLOBAL uint* counter) {
     atomic_xchg(counter, 0u);
 }

@@ -4,6 +4,7 @@
 #include <vexil/detail/type_info.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,14 @@ namespace vex::detail {
 struct function_info;
 using function_ref = std::shared_ptr<const function_info>;
 
+enum class direction { ascending, descending };
+
 /// What is known about a binary operator besides its associativity. Without a fact, engines take the
 /// general path.
 struct operator_facts {
     bool commutes = false;
-    bool is_sum = false; ///< the built-in `+` of an arithmetic type
+    bool is_sum = false;              ///< the built-in `+` of an arithmetic type
+    std::optional<direction> order{}; ///< it came from make_order
 };
 
 struct function_info {
@@ -52,5 +56,12 @@ function_ref make_operator(standard_operator which, const type_ref& type);
 
 /// Compares with `==`, member by member for structs and tuples.
 function_ref make_equality(const type_ref& type);
+
+/// `a SYMBOL b`.
+function_ref make_comparison(std::string_view symbol, const type_ref& type);
+
+/// The built-in order: whether one key comes before another, member by member, with NaNs above all numbers.
+/// Like a user's comparator, it takes the columns of a tuple one by one.
+function_ref make_order(direction way, const type_ref& type);
 
 } // namespace vex::detail

@@ -5,6 +5,7 @@
 #include <vexil/detail/vector_storage.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace vex::detail {
@@ -34,6 +35,12 @@ term scalar_term(const type_ref& type, const void* value);
 
 /// A scalar that differs by partition: `values` is an array of `type`.
 term per_partition_term(const type_ref& type, const void* values);
+
+/// Item i is `*offset + i`, counted through the whole vector.
+term position_term(const std::uint64_t* offset);
+
+/// The inverse of columns_of: a lone column stands for itself.
+term join_columns(const std::vector<term>& columns);
 
 term tuple_term(const std::vector<term>& members);
 

@@ -64,6 +64,9 @@ type_ref make_record_type(std::string_view name, std::size_t size, std::size_t a
 /// Members are called m0, m1... and are laid out as a C compiler would.
 type_ref make_tuple_type(const std::vector<type_ref>& members);
 
+/// The members of a tuple, or else the type itself.
+std::vector<type_ref> column_types(const type_ref& type);
+
 /// The type's spelling in device code, in either dialect.
 std::string spelling(const type_info& type);
 
