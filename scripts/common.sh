@@ -13,6 +13,10 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 # shellcheck disable=SC2034 # the scripts read it
 library_packages=(g++ cmake ninja-build libboost-dev libxxhash-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
+# What the benchmarks need besides.
+# shellcheck disable=SC2034 # the scripts read it
+benchmark_packages=(libcli11-dev libhwy-dev libtbb-dev)
+
 say() {
     echo "==> $*" >&2
 }
@@ -48,6 +52,7 @@ is_present() {
         ninja-build) has_command ninja ;;
         libboost-dev) has_header boost/version.hpp ;;
         libcli11-dev) has_header CLI/CLI.hpp ;;
+        libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libtbb-dev) has_header tbb/version.h ;;
         libxxhash-dev) has_header xxhash.h ;;
         opencl-headers) has_header CL/cl.h ;;
