@@ -10,19 +10,28 @@ add_library(benchmark_harness STATIC
     harness/race.cpp
     harness/report.cpp
     harness/suite.cpp
-    harness/workloads.cpp
-    libraries/vexil.cpp)
+    libraries/vexil/entries.cpp
+    libraries/vexil/streams.cpp
+    workloads/blocks.cpp
+    workloads/distributions.cpp
+    workloads/sorts.cpp
+    workloads/streams.cpp)
 target_include_directories(benchmark_harness PUBLIC .)
 target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
 
 if(TARGET Vexil::OpenCL)
+    find_package(hwy REQUIRED)
     find_package(TBB REQUIRED)
 
-    add_library(cpu_peers OBJECT libraries/boost_compute.cpp libraries/parallel_std.cpp libraries/serial.cpp)
+    add_library(cpu_peers OBJECT
+        libraries/boost_compute.cpp
+        libraries/parallel_std.cpp
+        libraries/serial.cpp
+        libraries/vqsort.cpp)
     # -fopenmp-simd lets the unsequenced policies vectorise.
     target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS} -fopenmp-simd)
     target_compile_definitions(cpu_peers PRIVATE CL_TARGET_OPENCL_VERSION=120)
-    target_link_libraries(cpu_peers PRIVATE benchmark_harness OpenCL::OpenCL TBB::tbb)
+    target_link_libraries(cpu_peers PRIVATE benchmark_harness hwy::hwy_contrib OpenCL::OpenCL TBB::tbb)
 
     add_executable(cpu_benchmark cpu_benchmark.cpp)
     target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::OpenCL)
@@ -34,7 +43,14 @@ if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)
 
-    add_executable(gpu_benchmark gpu_benchmark.cpp libraries/cub.cu libraries/plain_cuda.cu libraries/thrust.cu)
+    add_executable(gpu_benchmark
+        gpu_benchmark.cpp
+        libraries/cub/blocks.cu
+        libraries/cub/entries.cu
+        libraries/cub/sorts.cu
+        libraries/cub/streams.cu
+        libraries/plain_cuda.cu
+        libraries/thrust.cu)
     # CMake knows nvcc's flag for C++20 only from 3.25.2.
     target_compile_options(gpu_benchmark PRIVATE
         "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>"

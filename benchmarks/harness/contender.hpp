@@ -21,16 +21,29 @@ struct memory_use {
 
 /// One library, set up for one workload.
 struct contender {
-    std::function<void()> run; ///< returns once the result is complete
+    std::function<void()> restore; ///< puts back what `run` overwrites, and waits; never timed
+    std::function<void()> run;     ///< returns once the result is complete
     std::function<void()> poison;
     std::function<bool()> is_right;
     std::function<memory_use()> memory{}; ///< empty if the library keeps no count
 };
 
+/// An output that is also the call's input.
+template <class Output>
+struct in_place : Output {
+    std::function<void()> restore;
+};
+
+template <class Output>
+void restore_if_in_place(const Output& output) {
+    if constexpr (requires { output.restore(); }) output.restore();
+}
+
 /// An output is a shared handle that has `poison()`, and a `read()` that gives a host_array.
 template <class Work, class... Outputs>
 contender make_contender(const Work& work, std::function<void()> run, const Outputs&... outputs) {
-    return {.run = std::move(run),
+    return {.restore = [=] { (restore_if_in_place(outputs), ...); },
+            .run = std::move(run),
             .poison = [=] { (outputs.poison(), ...); },
             .is_right = [=] { return work.is_right(outputs.read()...); }};
 }

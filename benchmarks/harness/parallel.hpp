@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace bench {
@@ -20,6 +21,19 @@ bool all_indices(std::size_t size, Predicate holds) {
         if (i < end) all = false;
     });
     return all;
+}
+
+/// The sum of `term(i)` over [0, size), modulo 2^64.
+template <class Term>
+std::uint64_t sum_over(std::size_t size, Term term) {
+    std::atomic<std::uint64_t> total = 0;
+    for_ranges(size, [&](std::size_t begin, std::size_t end) {
+        std::uint64_t part = 0;
+        for (std::size_t i = begin; i < end; ++i)
+            part += term(i);
+        total += part;
+    });
+    return total;
 }
 
 } // namespace bench

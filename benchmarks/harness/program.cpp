@@ -21,6 +21,7 @@ constexpr int exit_no_device = 77;
 
 struct options {
     std::vector<int> log2_sizes;
+    std::vector<std::string> families = family_names();
     std::vector<std::string> work{};
     std::vector<std::string> libraries{};
     int rounds = 11;
@@ -32,6 +33,9 @@ void declare(CLI::App& app, options& chosen) {
         ->delimiter(',')
         ->check(CLI::Range(2, 30))
         ->capture_default_str();
+    app.add_option("-f,--families", chosen.families, "Only the rows of these families")
+        ->delimiter(',')
+        ->check(CLI::IsMember(family_names()));
     app.add_option("-w,--work", chosen.work, "Only the rows whose name contains one of these texts");
     app.add_option("-l,--libraries", chosen.libraries, "Only the libraries whose name contains one of these");
     app.add_option("-r,--rounds", chosen.rounds, "Turns per library and row")
@@ -51,12 +55,14 @@ bool measure(lineup field, const options& chosen) {
 
     report results(field.device, field.libraries);
     for (const int log2_size : chosen.log2_sizes) {
-        for_each_row(std::size_t{1} << log2_size, [&](const std::string& name, const workload& work) {
+        const auto measure_row = [&](const std::string& name, const workload& work) {
             if (!is_wanted(name, chosen.work)) return;
             const std::size_t input_bytes =
                 std::visit([](const auto& kind) { return kind.input_bytes(); }, work);
             results.add({name, log2_size, input_bytes, race(field.libraries, work, chosen.rounds)});
-        });
+        };
+        for (const std::string& family : chosen.families)
+            for_each_row(family, std::size_t{1} << log2_size, measure_row);
     }
     if (results.empty()) throw std::invalid_argument("no row matches --work");
     results.finish();

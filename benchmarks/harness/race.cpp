@@ -14,6 +14,9 @@ using clock = std::chrono::steady_clock;
 /// A turn repeats a short call for this long.
 constexpr std::chrono::milliseconds least_turn{2};
 
+/// A call this long hardly feels what ran before it.
+constexpr std::chrono::milliseconds long_call{100};
+
 /// One library's progress through a race. An exception puts it out, and the others go on.
 class lane {
 public:
@@ -21,6 +24,7 @@ public:
         guarded([&] {
             contender_ = entrant.enter(work);
             if (!contender_) return;
+            contender_->restore();
             const memory_use cold = memory();
             contender_->run();
             warm_ = memory();
@@ -28,16 +32,14 @@ public:
         });
     }
 
-    /// The first call is not timed: it takes the device, its caches and its cores over from the last library.
+    /// An untimed call first takes the device, its caches and its cores over from the last library.
     void take_turn() {
         if (!contender_) return;
         guarded([&] {
-            contender_->run();
+            if (samples_.empty() || samples_.back() < long_call) call();
             const clock::time_point deadline = clock::now() + least_turn;
             do {
-                const clock::time_point start = clock::now();
-                contender_->run();
-                samples_.push_back(clock::now() - start);
+                samples_.push_back(call());
             } while (clock::now() < deadline);
         });
     }
@@ -47,7 +49,7 @@ public:
         guarded([&] {
             outcome_.warm_allocations = memory().allocations - warm_.allocations;
             contender_->poison();
-            contender_->run();
+            call();
             if (!contender_->is_right()) outcome_.failure = "wrong result";
             std::ranges::sort(samples_);
             outcome_.microseconds =
@@ -57,6 +59,13 @@ public:
     }
 
 private:
+    clock::duration call() {
+        contender_->restore();
+        const clock::time_point start = clock::now();
+        contender_->run();
+        return clock::now() - start;
+    }
+
     memory_use memory() const { return contender_->memory ? contender_->memory() : memory_use{}; }
 
     template <class Step>

@@ -1,12 +1,17 @@
 #include "harness/suite.hpp"
 
-#include "harness/input.hpp"
+#include "workloads/distributions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace bench {
 
-void for_each_row(std::size_t size, const row_visitor& visit) {
+namespace {
+
+void visit_streams(std::size_t size, const row_visitor& visit) {
     const input<float> x = random_items<float>(size, 1);
 
     visit("copy, float", copy{x});
@@ -26,6 +31,78 @@ void for_each_row(std::size_t size, const row_visitor& visit) {
     visit_by_key("mean run 4", 1.0 / 4);
     visit_by_key("mean run 1000", 1.0 / 1000);
     visit_by_key("one run", 0);
+}
+
+void visit_sorts(std::size_t size, const row_visitor& visit) {
+    const input<std::uint32_t> uniform = random_items<std::uint32_t>(size, 7);
+    const input<std::uint32_t> zipf = zipf_keys(size, 8);
+    const input<std::uint32_t> indices = ascending_indices(size);
+
+    using sort_uint32 = sort_keys<std::uint32_t>;
+    visit("sort, uint32, uniform", sort_uint32{uniform});
+    visit("sort, uint32, sorted", sort_uint32{sorted_keys(size, 9)});
+    visit("sort, uint32, all equal", sort_uint32{few_keys(size, 1, 10)});
+    visit("sort, uint32, 16 distinct", sort_uint32{few_keys(size, 16, 11)});
+    visit("sort, uint32, Zipf", sort_uint32{zipf});
+    visit("sort, float, random bits", sort_keys<float>{random_float_bits(size, 12)});
+
+    using sort_uint64 = sort_keys<std::uint64_t>;
+    visit("sort, uint64, uniform", sort_uint64{random_items<std::uint64_t>(size, 13)});
+    visit("sort, uint64, under 2^20", sort_uint64{random_below<std::uint64_t>(size, 1U << 20U, 14)});
+
+    visit("sort, uint32 pairs, uniform", sort_pairs{uniform, indices});
+    visit("sort, uint32 pairs, Zipf", sort_pairs{zipf, indices});
+    visit("sort, user comparator", sort_by_comparator{uniform});
+
+    visit("top_k, least 1000", top_k{uniform, std::min<std::size_t>(size, 1000)});
+    visit("segmented_sort, length 32", segmented_sort{uniform, even_segments(size, 32)});
+    visit("segmented_sort, power law", segmented_sort{uniform, power_law_segments(size, 32, 15)});
+}
+
+void visit_blocks(std::size_t size, const row_visitor& visit) {
+    visit("copy_if, half", copy_if{random_items<std::uint32_t>(size, 16)});
+    visit("merge, uint32", merge{sorted_keys(size / 2, 17), sorted_keys(size / 2, 18)});
+
+    const std::size_t needles = std::max<std::size_t>(size / 16, 1);
+    visit("lower_bound, a needle per 16",
+          lower_bound{sorted_keys(size, 19), random_below<std::uint32_t>(needles, sorted_keys_span, 20)});
+
+    visit("histogram, bytes, uniform", histogram{random_items<std::uint8_t>(size, 21)});
+    visit("histogram, bytes, all equal", histogram{random_below<std::uint8_t>(size, 1, 22)});
+
+    const input<float> x = random_items<float>(size, 23);
+    visit("segmented_reduce, length 32", segmented_reduce{x, even_segments(size, 32)});
+    visit("segmented_reduce, length 4096", segmented_reduce{x, even_segments(size, 4096)});
+    visit("segmented_reduce, power law", segmented_reduce{x, power_law_segments(size, 32, 24)});
+
+    const auto visit_groups = [&](const std::string& groups, std::size_t limit) {
+        visit("reduce_by_group, " + groups,
+              reduce_by_group{random_below<std::uint32_t>(size, limit, 25), x, limit});
+    };
+    visit_groups("16 groups", 16);
+    visit_groups("4096 groups", 4096);
+    visit_groups("2^20 groups", 1U << 20U);
+}
+
+struct row_family {
+    std::string_view name;
+    void (*visit_rows)(std::size_t size, const row_visitor& visit);
+};
+
+constexpr std::array families{row_family{"streams", visit_streams}, row_family{"sorts", visit_sorts},
+                              row_family{"blocks", visit_blocks}};
+
+} // namespace
+
+std::vector<std::string> family_names() {
+    std::vector<std::string> names(families.size());
+    std::ranges::transform(families, names.begin(), &row_family::name);
+    return names;
+}
+
+void for_each_row(const std::string& family, std::size_t size, const row_visitor& visit) {
+    for (const row_family& known : families)
+        if (known.name == family) known.visit_rows(size, visit);
 }
 
 } // namespace bench

@@ -6,12 +6,16 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace bench {
 
 using row_visitor = std::function<void(const std::string& name, const workload& work)>;
 
-/// Visits every row at one size. A workload's inputs last only until the visit returns.
-void for_each_row(std::size_t size, const row_visitor& visit);
+/// Every row is in one family.
+std::vector<std::string> family_names();
+
+/// Visits a family's rows at one size. A workload's inputs last only until the visit returns.
+void for_each_row(const std::string& family, std::size_t size, const row_visitor& visit);
 
 } // namespace bench

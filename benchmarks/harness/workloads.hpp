@@ -2,69 +2,19 @@
 // To add one, list it in `workload`, give it rows in suite.cpp, and an overload in each library that has it.
 #pragma once
 
-#include "harness/host_array.hpp"
-#include "harness/input.hpp"
+#include "workloads/blocks.hpp"
+#include "workloads/sorts.hpp"
+#include "workloads/streams.hpp"
 
-#include <cstddef>
 #include <cstdint>
 #include <variant>
 
 namespace bench {
 
-/// `y = x`
-struct copy {
-    const input<float>& x;
-
-    std::size_t input_bytes() const { return x.bytes(); }
-    bool is_right(const host_array<float>& y) const;
-};
-
-/// `y = x + 2 * z`
-struct saxpy {
-    const input<float>& x;
-    const input<float>& z;
-
-    std::size_t input_bytes() const { return x.bytes() + z.bytes(); }
-    bool is_right(const host_array<float>& y) const;
-};
-
-struct sum {
-    const input<float>& x;
-
-    std::size_t input_bytes() const { return x.bytes(); }
-    bool is_right(const host_array<float>& total) const;
-};
-
-/// Inclusive sums.
-template <class T>
-struct scan {
-    const input<T>& x;
-
-    std::size_t input_bytes() const { return x.bytes(); }
-    bool is_right(const host_array<T>& y) const;
-};
-
-/// Inclusive sums that restart with each run.
-struct scan_by_key {
-    const input<std::uint32_t>& keys;
-    const input<float>& values;
-
-    std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
-    bool is_right(const host_array<float>& y) const;
-};
-
-/// The key and sum of each run, and the count of runs.
-struct reduce_by_key {
-    const input<std::uint32_t>& keys;
-    const input<float>& values;
-
-    std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
-    std::size_t runs() const { return std::size_t{keys.host()[keys.size() - 1]} + 1; }
-    bool is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
-                  const host_array<std::uint32_t>& count) const;
-};
-
-using workload = std::variant<copy, saxpy, sum, scan<std::uint32_t>, scan<float>, scan<std::uint64_t>,
-                              scan<double>, scan_by_key, reduce_by_key>;
+using workload =
+    std::variant<copy, saxpy, sum, scan<std::uint32_t>, scan<float>, scan<std::uint64_t>, scan<double>,
+                 scan_by_key, reduce_by_key, sort_keys<std::uint32_t>, sort_keys<float>,
+                 sort_keys<std::uint64_t>, sort_pairs, sort_by_comparator, top_k, segmented_sort, copy_if,
+                 merge, lower_bound, histogram, segmented_reduce, reduce_by_group>;
 
 } // namespace bench

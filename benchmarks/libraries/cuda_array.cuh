@@ -52,10 +52,21 @@ public:
     /// All ones is a NaN, or the largest unsigned integer.
     void poison() const { complete(cudaMemsetAsync(data(), 0xff, bytes(), stream())); }
 
+    void copy_from(const T* device_items) const {
+        complete(cudaMemcpyAsync(data(), device_items, bytes(), cudaMemcpyDeviceToDevice, stream()));
+    }
+
     host_array<T> read() const {
         host_array<T> host(size_);
         complete(cudaMemcpyAsync(host.data(), data(), bytes(), cudaMemcpyDeviceToHost, stream()));
         return host;
+    }
+
+    /// A handle on the first `size` items.
+    cuda_array front(std::size_t size) const {
+        cuda_array part = *this;
+        part.size_ = size;
+        return part;
     }
 
 private:

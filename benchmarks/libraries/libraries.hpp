@@ -1,5 +1,4 @@
-// The libraries that can be measured. Each is in a file of its own, built with the compiler and flags it
-// needs.
+// The libraries that can be measured. Each has files of its own, built with the compiler and flags it needs.
 #pragma once
 
 #include "harness/contender.hpp"
@@ -17,7 +16,9 @@ library vexil_library(const std::string& name, const vex::backend::context& cont
 // On the host's cores.
 library boost_compute_library(const std::string& device_name);
 library parallel_std_library();
+library parallel_stable_sort_library();
 library serial_library();
+library vqsort_library();
 
 // On the first CUDA device.
 library cub_library();

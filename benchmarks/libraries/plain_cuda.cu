@@ -21,10 +21,7 @@ struct entries {
     contender operator()(const copy& work) const {
         const float* x = on_device(work.x);
         const cuda_array<float> y(work.x.size());
-        const auto call = [=] {
-            complete(cudaMemcpyAsync(y.data(), x, y.bytes(), cudaMemcpyDeviceToDevice, stream()));
-        };
-        return make_contender(work, call, y);
+        return make_contender(work, [=] { y.copy_from(x); }, y);
     }
 
     contender operator()(const saxpy& work) const {

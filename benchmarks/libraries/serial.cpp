@@ -1,9 +1,14 @@
 // What one would write without a library.
 #include "libraries/libraries.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <numeric>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <vector>
 
 namespace bench {
 
@@ -57,12 +62,50 @@ struct entries {
         };
         return make_contender(work, call, run_keys, totals, count);
     }
+
+    contender operator()(const top_k& work) const {
+        const host_array<std::uint32_t> keys = work.keys.host();
+        const host_array<std::uint32_t> least(work.k);
+        return make_contender(work, [=] { std::ranges::partial_sort_copy(keys, least); }, least);
+    }
+
+    contender operator()(const histogram& work) const {
+        const host_array<std::uint8_t> samples = work.samples.host();
+        const host_array<std::uint32_t> counts(histogram::bins);
+        const auto call = [=] {
+            std::ranges::fill(counts, 0);
+            for (const std::uint8_t sample : samples)
+                ++counts[sample];
+        };
+        return make_contender(work, call, counts);
+    }
+
+    contender operator()(const reduce_by_group& work) const {
+        const host_array<std::uint32_t> keys = work.keys.host();
+        const host_array<float> values = work.values.host();
+        const host_array<std::uint32_t> group_keys(work.most_groups());
+        const host_array<float> totals(work.most_groups());
+        const host_array<std::uint32_t> count(1);
+        const auto call = [=] {
+            std::unordered_map<std::uint32_t, float> table;
+            for (std::size_t i = 0; i < keys.size(); ++i)
+                table[keys[i]] += values[i];
+            std::vector<std::pair<std::uint32_t, float>> groups(table.begin(), table.end());
+            std::ranges::sort(groups);
+            for (std::size_t i = 0; i < groups.size(); ++i)
+                std::tie(group_keys[i], totals[i]) = groups[i];
+            count[0] = static_cast<std::uint32_t>(groups.size());
+        };
+        return make_contender(work, call, group_keys, totals, count);
+    }
 };
 
 } // namespace
 
 library serial_library() {
-    return make_library("Serial", "memcpy and plain loops, on one core", entries{});
+    return make_library("Serial",
+                        "memcpy, plain loops, std::partial_sort_copy and std::unordered_map, on one core",
+                        entries{});
 }
 
 } // namespace bench

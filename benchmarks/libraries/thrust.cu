@@ -1,6 +1,7 @@
 #include "libraries/cuda_array.cuh"
 #include "libraries/libraries.hpp"
 
+#include <thrust/binary_search.h>
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
@@ -68,6 +69,18 @@ struct entries {
             count[0] = static_cast<std::uint32_t>(ends.first - run_keys.data());
         };
         return make_contender(work, call, run_keys, totals, count);
+    }
+
+    contender operator()(const lower_bound& work) const {
+        const std::uint32_t* sorted = on_device(work.sorted);
+        const std::uint32_t* needles = on_device(work.needles);
+        const int n = count_of(work.sorted);
+        const int searches = count_of(work.needles);
+        const cuda_array<std::uint32_t> positions(work.needles.size());
+        const auto call = [=] {
+            thrust::lower_bound(policy(), sorted, sorted + n, needles, needles + searches, positions.data());
+        };
+        return make_contender(work, call, positions);
     }
 };
 

@@ -1,6 +1,5 @@
-// Every item of every result is checked, exactly. Scans are checked by induction on the item before, which
-// needs no reference array and runs in parallel.
-#include "harness/workloads.hpp"
+// Scans are checked by induction on the item before, which needs no reference array and runs in parallel.
+#include "workloads/streams.hpp"
 
 #include "harness/parallel.hpp"
 

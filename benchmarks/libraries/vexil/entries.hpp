@@ -1,0 +1,25 @@
+// The work that Vexil does. Each family of rows is defined in the file of its name.
+#pragma once
+
+#include "harness/contender.hpp"
+
+#include <vexil/backend/command_queue.hpp>
+
+#include <string>
+
+namespace bench {
+
+struct vexil_entries {
+    vex::backend::command_queue home; ///< holds the inputs
+    std::string name;
+
+    contender operator()(const copy& work) const;
+    contender operator()(const saxpy& work) const;
+    contender operator()(const sum& work) const;
+    template <class T>
+    contender operator()(const scan<T>& work) const;
+    contender operator()(const scan_by_key& work) const;
+    contender operator()(const reduce_by_key& work) const;
+};
+
+} // namespace bench

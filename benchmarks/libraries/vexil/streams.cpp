@@ -1,0 +1,71 @@
+#include "libraries/vexil/entries.hpp"
+#include "libraries/vexil/row_queue.hpp"
+
+#include <vexil/reduce_by_key.hpp>
+#include <vexil/reductor.hpp>
+#include <vexil/scan.hpp>
+#include <vexil/scan_by_key.hpp>
+
+#include <cstdint>
+
+namespace bench {
+
+contender vexil_entries::operator()(const copy& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const vexil_output<float> y(queue.get(), x->size());
+    return queue.queued(work, [=] { *y = *x; }, y);
+}
+
+contender vexil_entries::operator()(const saxpy& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const auto z = queue.view(work.z);
+    const vexil_output<float> y(queue.get(), x->size());
+    return queue.queued(work, [=] { *y = *x + 2 * *z; }, y);
+}
+
+contender vexil_entries::operator()(const sum& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const vex::Reductor<float, vex::SUM> add_up(std::vector{queue.get()});
+    const host_array<float> total(1);
+    return queue.blocking(work, [=] { total[0] = add_up(*x); }, total);
+}
+
+template <class T>
+contender vexil_entries::operator()(const scan<T>& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const vexil_output<T> y(queue.get(), x->size());
+    return queue.queued(work, [=] { vex::inclusive_scan(*x, *y); }, y);
+}
+
+template contender vexil_entries::operator()(const scan<std::uint32_t>&) const;
+template contender vexil_entries::operator()(const scan<float>&) const;
+template contender vexil_entries::operator()(const scan<std::uint64_t>&) const;
+template contender vexil_entries::operator()(const scan<double>&) const;
+
+contender vexil_entries::operator()(const scan_by_key& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const auto values = queue.view(work.values);
+    const vexil_output<float> y(queue.get(), keys->size());
+    return queue.queued(work, [=] { vex::inclusive_scan_by_key(*keys, *values, *y); }, y);
+}
+
+/// The outputs start with the room that the call would give them, which keeps them out of its scratch.
+contender vexil_entries::operator()(const reduce_by_key& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const auto values = queue.view(work.values);
+    const vexil_output<std::uint32_t> run_keys(queue.get(), keys->size());
+    const vexil_output<float> totals(queue.get(), keys->size());
+    const host_array<std::uint32_t> count(1);
+    const auto call = [=] {
+        count[0] = static_cast<std::uint32_t>(vex::reduce_by_key(*keys, *values, *run_keys, *totals));
+    };
+    return queue.queued(work, call, run_keys, totals, count);
+}
+
+} // namespace bench

@@ -1,0 +1,91 @@
+#include "workloads/distributions.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <vector>
+
+namespace bench {
+
+namespace {
+
+/// Item i is the sum of `step(0)` to `step(i)`.
+template <class Step>
+input<std::uint32_t> running_sums(std::size_t size, Step step) {
+    return {size, [=](const host_array<std::uint32_t>& items) {
+                items.tabulate([=](std::size_t i) { return static_cast<std::uint32_t>(step(i)); });
+                std::partial_sum(items.begin(), items.end(), items.begin());
+            }};
+}
+
+/// Spreads small numbers over all the bits of a key.
+std::uint64_t key_numbered(std::uint64_t number) {
+    return random_bits(0, number + 1);
+}
+
+std::size_t segment_count(std::size_t items, std::size_t length) {
+    return (items + length - 1) / length;
+}
+
+} // namespace
+
+input<float> random_float_bits(std::size_t size, std::uint64_t seed) {
+    return tabulated<float>(size, [=](std::size_t i) {
+        const std::uint64_t sign_and_fraction = random_bits(seed, i) & 0x807fffffU;
+        const std::uint64_t exponent = 1 + random_index(seed, i, 254);
+        return std::bit_cast<float>(static_cast<std::uint32_t>(sign_and_fraction | exponent << 23U));
+    });
+}
+
+input<std::uint32_t> ascending_indices(std::size_t size) {
+    return tabulated<std::uint32_t>(size, [](std::size_t i) { return i; });
+}
+
+input<std::uint32_t> random_runs(std::size_t size, double probability, std::uint64_t seed) {
+    const auto threshold = static_cast<std::uint64_t>(probability * 0x1p32);
+    return running_sums(size,
+                        [=](std::size_t i) { return i > 0 && random_bits(seed, i) >> 32U < threshold; });
+}
+
+input<std::uint32_t> sorted_keys(std::size_t size, std::uint64_t seed) {
+    const std::uint64_t step_limit = 2 * sorted_keys_span / size;
+    return running_sums(size, [=](std::size_t i) { return random_index(seed, i, step_limit); });
+}
+
+input<std::uint32_t> few_keys(std::size_t size, std::uint64_t distinct, std::uint64_t seed) {
+    return tabulated<std::uint32_t>(
+        size, [=](std::size_t i) { return key_numbered(random_index(seed, i, distinct)); });
+}
+
+input<std::uint32_t> zipf_keys(std::size_t size, std::uint64_t seed) {
+    return tabulated<std::uint32_t>(size, [=](std::size_t i) {
+        const double fraction = static_cast<double>(random_bits(seed, i) >> 11U) * 0x1p-53;
+        return key_numbered(static_cast<std::uint32_t>(std::exp2(20 * fraction)));
+    });
+}
+
+input<std::uint32_t> even_segments(std::size_t items, std::size_t length) {
+    return tabulated<std::uint32_t>(segment_count(items, length) + 1,
+                                    [=](std::size_t i) { return std::min(i * length, items); });
+}
+
+input<std::uint32_t> power_law_segments(std::size_t items, std::size_t mean_length, std::uint64_t seed) {
+    const std::size_t segments = segment_count(items, mean_length);
+    const auto fill = [=](const host_array<std::uint32_t>& offsets) {
+        std::vector<double> shares(segments);
+        for (std::size_t k = 0; k < segments; ++k)
+            shares[k] = 1 / static_cast<double>(k + 1);
+        std::ranges::shuffle(shares, std::mt19937_64(seed));
+        std::partial_sum(shares.begin(), shares.end(), shares.begin());
+        offsets.tabulate([&](std::size_t i) {
+            return i == 0 ? 0
+                          : static_cast<std::uint32_t>(shares[i - 1] / shares.back() *
+                                                       static_cast<double>(items));
+        });
+    };
+    return {segments + 1, fill};
+}
+
+} // namespace bench

@@ -1,0 +1,65 @@
+// Work that reads its input once, in order: expressions, sums and scans.
+#pragma once
+
+#include "harness/host_array.hpp"
+#include "harness/input.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace bench {
+
+/// `y = x`
+struct copy {
+    const input<float>& x;
+
+    std::size_t input_bytes() const { return x.bytes(); }
+    bool is_right(const host_array<float>& y) const;
+};
+
+/// `y = x + 2 * z`
+struct saxpy {
+    const input<float>& x;
+    const input<float>& z;
+
+    std::size_t input_bytes() const { return x.bytes() + z.bytes(); }
+    bool is_right(const host_array<float>& y) const;
+};
+
+struct sum {
+    const input<float>& x;
+
+    std::size_t input_bytes() const { return x.bytes(); }
+    bool is_right(const host_array<float>& total) const;
+};
+
+/// Inclusive sums.
+template <class T>
+struct scan {
+    const input<T>& x;
+
+    std::size_t input_bytes() const { return x.bytes(); }
+    bool is_right(const host_array<T>& y) const;
+};
+
+/// Inclusive sums that restart with each run.
+struct scan_by_key {
+    const input<std::uint32_t>& keys;
+    const input<float>& values;
+
+    std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
+    bool is_right(const host_array<float>& y) const;
+};
+
+/// The key and sum of each run, and the count of runs.
+struct reduce_by_key {
+    const input<std::uint32_t>& keys;
+    const input<float>& values;
+
+    std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
+    std::size_t runs() const { return std::size_t{keys.host()[keys.size() - 1]} + 1; }
+    bool is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
+                  const host_array<std::uint32_t>& count) const;
+};
+
+} // namespace bench
