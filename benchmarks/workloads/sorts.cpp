@@ -60,13 +60,13 @@ bool top_k::is_right(const uint32_array& least) const {
 
 bool segmented_sort::is_right(const uint32_array& sorted) const {
     const uint32_array& unsorted = keys.host();
-    return sorted.size() == keys.size() &&
-           all_segments(offsets.host(), [&](std::size_t, std::size_t begin, std::size_t end) {
-               std::uint64_t difference = 0;
-               for (std::size_t i = begin; i < end; ++i)
-                   difference += hash(sorted[i]) - hash(unsorted[i]);
-               return difference == 0 && std::is_sorted(sorted.data() + begin, sorted.data() + end);
-           });
+    const auto is_sorted_segment = [&](std::size_t, std::size_t begin, std::size_t end) {
+        std::uint64_t difference = 0;
+        for (std::size_t i = begin; i < end; ++i)
+            difference += hash(sorted[i]) - hash(unsorted[i]);
+        return difference == 0 && std::is_sorted(sorted.data() + begin, sorted.data() + end);
+    };
+    return sorted.size() == keys.size() && all_segments(offsets.host(), is_sorted_segment);
 }
 
 } // namespace bench
