@@ -43,7 +43,8 @@ unsigned odd_floor(unsigned value) {
 
 std::size_t shared_bytes_of(const tile_shape& shape, const workload& work, file_variant variant) {
     const std::size_t warp_scan = variant == file_variant::nvidia ? 0 : shape.threads;
-    const std::size_t line = std::size_t{(shape.rows + 2) / 3} * shape.threads * shape.pack;
+    const std::size_t line_rows = work.keeps_whole_tile ? shape.rows : (shape.rows + 2) / 3;
+    const std::size_t line = line_rows * shape.threads * shape.pack;
     const std::size_t folds =
         std::size_t{shape.threads} * shape.rows + warp_scan + shape.threads / warp_threads + 2;
     return folds * work.accumulator + line * work.kept_item + 256;

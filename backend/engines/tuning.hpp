@@ -18,8 +18,9 @@ struct workload {
     std::size_t written_item = 0; ///< all that is written for every item
     std::size_t held_item = 1;    ///< all that a thread keeps of one item between fold and finish
     std::size_t accumulator = 1;
-    std::size_t kept_item = 0; ///< what a compacting sink sets aside for one item
-    unsigned calls = 0;        ///< functions called per item
+    std::size_t kept_item = 0;     ///< what a compacting sink sets aside for one item
+    bool keeps_whole_tile = false; ///< it sets aside all of a tile at once, and not a third
+    unsigned calls = 0;            ///< functions called per item
 };
 
 struct launch_plan {
