@@ -1,5 +1,7 @@
 #include "engines/fold.hpp"
 
+#include <algorithm>
+
 namespace vex::detail {
 
 fold_operator plain_operator(const type_ref& type, const function_ref& op) {
@@ -22,6 +24,10 @@ fragment fold::code() const {
         .constant("STARTS_FROM_ZERO", op.starts_from_zero)
         .append(source);
     return both;
+}
+
+std::size_t widest_column(const type_ref& type) {
+    return std::ranges::max(column_types(type), {}, &type_info::size)->size;
 }
 
 fold fold_of_values(const fold_operator& op, const term& values) {

@@ -30,6 +30,9 @@ struct fold {
     fragment code() const;
 };
 
+/// The bytes of a type, or of the widest member of a tuple: what a pack is sized by.
+std::size_t widest_column(const type_ref& type);
+
 /// The items are the values of an expression, converted to the accumulator's type.
 fold fold_of_values(const fold_operator& op, const term& values);
 

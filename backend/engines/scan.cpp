@@ -14,6 +14,18 @@ struct carry_in {
     buffer summaries;
 };
 
+/// The files that hand a tile, or a chunk, to a sink.
+struct finishers {
+    std::string_view tile;
+    std::string_view chunk;
+};
+
+finishers finishers_of(sink_kind kind) {
+    if (kind == sink_kind::compacts) return {"block/compact_tile.cl", "thread/compact_chunk.cl"};
+    if (kind == sink_kind::selects) return {"block/select_tile.cl", "thread/select_chunk.cl"};
+    return {"block/store_tile.cl", "thread/store_chunk.cl"};
+}
+
 class site_scan {
 public:
     site_scan(const fold& items, const sink& out, const carry_in& carry, const site& where)
@@ -30,15 +42,20 @@ public:
 
 private:
     const type_ref& accumulator() const { return items_.op.accumulator; }
-    bool compacts() const { return out_.payload_bytes > 0; }
 
     launch_plan plan() const {
         workload work = items_.measure();
-        if (compacts())
+        switch (out_.kind) {
+        case sink_kind::stores: work.written_item = items_.value_bytes; break;
+        case sink_kind::compacts:
             work.kept_item = out_.payload_bytes + accumulator()->size;
-        else
-            work.written_item = items_.value_bytes;
-        work.held_item = std::max(work.held_item, items_.value_bytes + out_.payload_bytes);
+            work.held_item = std::max(work.held_item, items_.value_bytes + out_.payload_bytes);
+            break;
+        case sink_kind::selects:
+            work.kept_item = out_.payload_bytes;
+            work.keeps_whole_tile = true;
+            break;
+        }
         return plan_launch(where_.queue, engine::scan, work, where_.size);
     }
 
@@ -56,9 +73,7 @@ private:
         const device_traits& device = where_.queue.device().traits();
         fragment all = code();
         all.constant("RESIDENT_BLOCKS", device.has_ptx() ? device.compute_units : 0);
-        all.include(carries)
-            .include(compacts() ? "block/compact_tile.cl" : "block/store_tile.cl")
-            .include("device/scan_tiles.cl");
+        all.include(carries).include(finishers_of(out_.kind).tile).include("device/scan_tiles.cl");
         std::move(all).launch(where_, plan_, "scan_tiles", tiles_, std::move(leading));
     }
 
@@ -97,8 +112,7 @@ private:
         const auto board = status_board::of(where_.queue).take(where_.queue, tiles_, accumulator()->size);
         constexpr std::uint32_t polls = 2048; // about as long as it takes to fold a few chunks
         fragment all = code();
-        all.include(compacts() ? "thread/compact_chunk.cl" : "thread/store_chunk.cl")
-            .include("device/scan_chunks.cl");
+        all.include(finishers_of(out_.kind).chunk).include("device/scan_chunks.cl");
         const std::uint32_t patience = all.overwrites_input(where_) ? 0 : polls;
         std::move(all).launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers,
                               arguments().add(board.words).add(board.epoch).add(patience));

@@ -10,12 +10,17 @@
 
 namespace vex::detail {
 
-struct sink {
-    /// Gives result_t, result_of() and store_result(); or, if it compacts, what run_total_sink.cl lists.
-    fragment code;
+enum class sink_kind {
+    stores,   ///< one result per item; it gives result_t, result_of() and store_result()
+    compacts, ///< writes some items, each with the fold before it; it gives what run_total_sink.cl lists
+    selects   ///< the same, where that fold is only their count; it gives what select_sink.cl lists
+};
 
-    /// Of what a kept item takes with it; 0 unless the sink compacts. Then a carry must always exist.
-    std::size_t payload_bytes = 0;
+/// Unless it stores, a carry must always exist.
+struct sink {
+    sink_kind kind = sink_kind::stores;
+    fragment code{};
+    std::size_t payload_bytes = 0; ///< of what a kept item takes with it
 };
 
 /// Writes the fold before each item, or through it, to `output`.

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "engines/fold.hpp"
+#include "primitives/run_starts.hpp"
 
 #include <vexil/detail/primitives.hpp>
 
 #include <cstddef>
-#include <cstdint>
-#include <vector>
 
 namespace vex::detail {
 
@@ -28,12 +27,8 @@ public:
     std::size_t count_in(const std::byte* bytes) const;
 
 private:
-    void fetch_keys_before(const term& keys, const layout& shape);
-
     type_ref rank_type_;
-
-    std::vector<std::uint32_t> follows_keys_; ///< by partition: whether any item comes before it
-    std::vector<std::byte> keys_before_;      ///< by partition: the key of that item
+    run_starts starts_;
     fold items_;
 };
 

@@ -1,6 +1,6 @@
 // A chunk's two steps for a compacting sink: set the kept items aside with the fold since the chunk began,
-// and emit them once its carry is known. The source is evaluated once. Needs: a compacting sink
-// (run_total_sink.cl); a carry that always exists.
+// and emit them once its carry is known. The source is evaluated once.
+// Needs: a compacting sink (run_total_sink.cl); a carry that always exists.
 #include "thread/chunk.cl"
 
 #define CHUNK_MEMORY SHARED // ordinary memory on a CPU, of a size that the device states
@@ -31,7 +31,6 @@ DEVICE acc_t begin_chunk(const operands* io, tile_t chunk, IN_SHARED chunk_state
     pack_t pack;
     carry_t running = no_carry();
     for (uint place = 0; place < whole_packs(chunk); ++place) {
-
         fetch_pack(io, chunk, place, PACK, &pack);
         if (place == 0) state->keeps_first = rank_of(item_of(&pack, 0)) != 0;
         running.value = keeps_any(&pack) ? set_aside(&pack, PACK, running, state) : add_pack(running, &pack);

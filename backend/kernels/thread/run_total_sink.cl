@@ -1,7 +1,5 @@
 // The sink of reduce_by_key. The start of a run opens it and closes the one before; the end closes the last.
-// Needs: the run source, store_run_key(), store_total(), store_run_count(); load_first_run(), the run that
-// the
-//        outputs begin with; load_room(), their size; load_is_last(), whether this partition ends the input.
+// Needs: the run source, store_run_key(), store_total(), and the hooks that primitives/compaction.hpp lists.
 //
 // Every compacting sink gives:
 //   rank_of       how many items a fold has kept
@@ -20,17 +18,17 @@ DEVICE bool keeps_any(const pack_t* pack) {
 }
 
 DEVICE payload_t payload_of(const pack_t* pack, uint k) {
-    return pack->keys[k];
+    return pack->keys.own[k];
 }
 
 // Run 0 has none before it: the index wraps round, and so lies beyond the room.
 DEVICE void close_run(const operands* io, acc_t before) {
-    const rank_t run = before.runs - 1 - load_first_run(io, 0);
+    const rank_t run = before.runs - 1 - load_first_kept(io, 0);
     if (run < load_room(io, 0)) store_total(io, run, before.value);
 }
 
 DEVICE void emit(const operands* io, acc_t before, payload_t key) {
-    const rank_t run = before.runs - load_first_run(io, 0);
+    const rank_t run = before.runs - load_first_kept(io, 0);
     if (run < load_room(io, 0)) store_run_key(io, run, key);
     close_run(io, before);
 }
@@ -38,5 +36,5 @@ DEVICE void emit(const operands* io, acc_t before, payload_t key) {
 DEVICE void emit_end(const operands* io, acc_t all) {
     if (!load_is_last(io, 0)) return;
     close_run(io, all);
-    store_run_count(io, 0, all.runs);
+    store_kept_count(io, 0, all.runs);
 }

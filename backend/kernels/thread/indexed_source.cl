@@ -1,0 +1,28 @@
+// The source whose items are (index, key). value_source.cl says what a source gives.
+// Needs: acc_t {index, key}, key_t, load_key(); load_index(), which counts through all partitions.
+#define VECTOR_SUMS 0
+
+typedef struct {
+    key_t keys[PACK];
+    index_t first;
+} pack_t;
+
+DEVICE void load_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
+    load_key_pack(io, pack_start(tile, place), pack->keys);
+}
+
+DEVICE void load_partial_pack(const operands* io, tile_t tile, uint place, pack_t* pack) {
+    FOR_EACH_IN_PACK (k)
+        pack->keys[k] = load_key(io, clamped_index(tile, place, k));
+}
+
+DEVICE void settle_pack(const operands* io, tile_t tile, uint place, uint live, pack_t* pack) {
+    pack->first = load_index(io, pack_start(tile, place));
+}
+
+DEVICE acc_t item_of(const pack_t* pack, uint k) {
+    acc_t item;
+    item.index = pack->first + k;
+    item.key = pack->keys[k];
+    return item;
+}

@@ -1,0 +1,41 @@
+#include "primitives/output_columns.hpp"
+
+#include "core/concat.hpp"
+#include "primitives/aliasing.hpp"
+
+#include <vexil/error.hpp>
+
+#include <algorithm>
+
+namespace vex::detail {
+
+output_columns::output_columns(const char* operation, std::vector<term> vectors)
+    : vectors_(std::move(vectors)) {
+    for (std::size_t a = 0; a < size(); ++a)
+        for (std::size_t b = 0; b < a; ++b)
+            if (&(*this)[a] == &(*this)[b] || share_memory((*this)[a], (*this)[b]))
+                throw error(concat(operation, ": one vector is given for two outputs"));
+}
+
+bool output_columns::are_read_by(const term& input) const {
+    alias_guard aliases;
+    for (const term& column : vectors_)
+        aliases.add_output(column, reach::elsewhere);
+    return aliases.overlaps(input);
+}
+
+output_columns::scratch output_columns::allocate(const layout& shape) const {
+    scratch columns;
+    for (const term& column : vectors_)
+        columns.emplace_back(column.type()->size, shape);
+    return columns;
+}
+
+std::vector<term> output_columns::terms_of(const scratch& columns) const {
+    std::vector<term> terms = vectors_;
+    for (std::size_t c = 0; c < size(); ++c)
+        terms[c].operands.front() = {.vector = &columns[c]};
+    return terms;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,66 @@
+// One pass counts the kept items, which tells a second where the rejected ones begin. Each partition orders
+// its own items; an exchange then brings the kept ones of all partitions together.
+#include "primitives/operands.hpp"
+#include "primitives/selection.hpp"
+#include "runtime/exchange.hpp"
+
+#include <vexil/detail/compaction_primitives.hpp>
+#include <vexil/types.hpp>
+
+namespace vex::detail {
+namespace {
+
+void partition_locally(const selection& chosen, const kept_counts& counted, const layout& shape,
+                       const std::vector<term>& targets) {
+    std::vector<std::uint64_t> kept(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        kept[part] = counted.offsets[part + 1] - counted.offsets[part];
+
+    const type_ref& word = type_of<std::uint64_t>();
+    const type_ref& rank = chosen.items().op.accumulator;
+    sink out = chosen.sink_to(targets, rejected::appended);
+    out.code.reader("first_kept", rank, per_partition_term(word, counted.offsets.data()))
+        .reader("room", rank, per_partition_term(word, kept.data()));
+    scan(chosen.items(), out, nullptr, shape, counted.summaries);
+}
+
+std::vector<transfer> kept_then_rejected(const kept_counts& counted, const layout& shape) {
+    std::vector<transfer> transfers;
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const std::size_t kept_before = counted.offsets[part];
+        const std::size_t rejected_before = shape.offsets[part] - kept_before;
+        const std::size_t kept = counted.offsets[part + 1] - kept_before;
+        transfers.push_back({part, 0, kept, kept_before});
+        transfers.push_back({part, kept, shape.part_size(part) - kept, counted.total() + rejected_before});
+    }
+    return transfers;
+}
+
+} // namespace
+
+std::size_t stable_partition(const term& items, const term& condition, const term& outputs) {
+    const char* operation = "stable_partition";
+    const output_columns columns(operation, columns_of(outputs));
+    require_pure(operation, items);
+    require_pure(operation, condition);
+    layout_finder operands(operation);
+    const layout shape =
+        operands.target("outputs", outputs).input("items", items).input("condition", condition).find();
+    operands.size_targets(shape);
+    if (shape.size() == 0) return 0;
+
+    const selection chosen = selection::where(items, condition, shape.size());
+    const kept_counts counted = count_kept(chosen.items(), shape);
+    if (shape.parts() == 1 && !columns.are_read_by(items) && !columns.are_read_by(condition)) {
+        partition_locally(chosen, counted, shape, columns.terms());
+    } else {
+        const output_columns::scratch local = columns.allocate(shape);
+        partition_locally(chosen, counted, shape, columns.terms_of(local));
+        const std::vector<transfer> transfers = kept_then_rejected(counted, shape);
+        for (std::size_t c = 0; c < columns.size(); ++c)
+            all_to_all(local[c], transfers, columns[c]);
+    }
+    return counted.total();
+}
+
+} // namespace vex::detail
