@@ -117,4 +117,41 @@ function_ref make_order(direction way, const type_ref& type) {
     return make_function(std::move(order));
 }
 
+function_ref make_equivalence(const type_ref& type) {
+    std::vector<member> members;
+    list_members(*type, "", members);
+    std::vector<std::string> tests;
+    for (const auto& [number, path] : members) {
+        const std::string both_nan = concat(" || (a", path, " != a", path, " && b", path, " != b", path, ")");
+        tests.push_back(
+            concat("(a", path, " == b", path, number.kind == type_kind::real ? both_nan : "", ")"));
+    }
+    return binary_function("equivalent", type_of<bool>(), type, join(tests, " && "), {});
+}
+
+function_ref make_hash(const type_ref& type) {
+    function_info hash{.name = "hash",
+                       .result = type_of<std::uint64_t>(),
+                       .parameters = name_parameters(column_types(type), {}),
+                       .body = "ulong bits = 0;\n"};
+    std::vector<member> members;
+    for (const auto& [column, name] : hash.parameters)
+        list_members(*column, name, members);
+    for (const auto& [number, x] : members) {
+        // Neither comparison holds for a zero or a NaN.
+        const std::string real_bits =
+            concat(x, " < 0 || ", x, " > 0 ? as_", number.size == 4 ? "uint(" : "ulong(", x, ") : 0");
+        hash.body += concat("bits = (bits ^ (ulong)(", number.kind == type_kind::real ? real_bits : x,
+                            ")) * 0x9e3779b97f4a7c15ul;\nbits ^= bits >> 32;\n");
+    }
+    hash.body += "return bits * 0x9e3779b97f4a7c15ul;";
+    return make_function(std::move(hash));
+}
+
+bool has_member(const type_ref& type, type_kind kind) {
+    return type->kind == kind || std::ranges::any_of(type->fields, [&](const field_info& field) {
+               return has_member(field.type, kind);
+           });
+}
+
 } // namespace vex::detail

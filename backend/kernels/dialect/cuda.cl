@@ -32,13 +32,30 @@ DEVICE uint atomic_count(uint* counter) {
     return atomicAdd(counter, 1u);
 }
 
-// These two return the earlier value too.
+// The next six return the earlier value too.
 DEVICE uint atomic_add_global(uint* counter, uint amount) {
     return atomicAdd(counter, amount);
 }
 
 DEVICE uint atomic_add_shared(uint* counter, uint amount) {
     return atomicAdd(counter, amount);
+}
+
+DEVICE uint atomic_max_global(uint* word, uint value) {
+    return atomicMax(word, value);
+}
+
+DEVICE uint atomic_max_shared(uint* word, uint value) {
+    return atomicMax(word, value);
+}
+
+// These two store the value only in a word that is 0.
+DEVICE uint atomic_claim_global(uint* word, uint value) {
+    return atomicCAS(word, 0u, value);
+}
+
+DEVICE uint atomic_claim_shared(uint* word, uint value) {
+    return atomicCAS(word, 0u, value);
 }
 
 DEVICE void atomic_reset(uint* counter) {

@@ -34,13 +34,30 @@ DEVICE uint atomic_count(GLOBAL uint* counter) {
     return atomic_inc(counter);
 }
 
-// These two return the earlier value too.
+// The next six return the earlier value too.
 DEVICE uint atomic_add_global(GLOBAL uint* counter, uint amount) {
     return atomic_add(counter, amount);
 }
 
 DEVICE uint atomic_add_shared(IN_SHARED uint* counter, uint amount) {
     return atomic_add(counter, amount);
+}
+
+DEVICE uint atomic_max_global(GLOBAL uint* word, uint value) {
+    return atomic_max(word, value);
+}
+
+DEVICE uint atomic_max_shared(IN_SHARED uint* word, uint value) {
+    return atomic_max(word, value);
+}
+
+// These two store the value only in a word that is 0.
+DEVICE uint atomic_claim_global(GLOBAL uint* word, uint value) {
+    return atomic_cmpxchg(word, 0u, value);
+}
+
+DEVICE uint atomic_claim_shared(IN_SHARED uint* word, uint value) {
+    return atomic_cmpxchg(word, 0u, value);
 }
 
 DEVICE void atomic_reset(GLOBAL uint* counter) {

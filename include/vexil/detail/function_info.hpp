@@ -64,4 +64,14 @@ function_ref make_comparison(std::string_view symbol, const type_ref& type);
 /// Like a user's comparator, it takes the columns of a tuple one by one.
 function_ref make_order(direction way, const type_ref& type);
 
+/// Whether the built-in order holds two keys equivalent: as make_equality, except that all NaNs are alike.
+function_ref make_equivalence(const type_ref& type);
+
+/// A 64-bit hash in which equivalent keys agree; its high bits are the best. It takes the columns of a tuple
+/// one by one. No member may be opaque.
+function_ref make_hash(const type_ref& type);
+
+/// Whether the type, or a member of it at any depth, is of that kind.
+bool has_member(const type_ref& type, type_kind kind);
+
 } // namespace vex::detail

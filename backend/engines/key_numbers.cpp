@@ -1,0 +1,132 @@
+#include "engines/key_numbers.hpp"
+
+#include "core/arithmetic.hpp"
+#include "engines/for_each.hpp"
+#include "engines/table_tuning.hpp"
+#include "runtime/formula.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+namespace vex::detail {
+namespace {
+
+using word = std::uint32_t;
+
+constexpr unsigned gpu_threads = 256;
+constexpr std::size_t gpu_blocks_per_unit = 8;
+
+term words(const vector_storage& vector) {
+    return vector_term(type_of<word>(), vector);
+}
+
+layout with_parts_of(const layout& shape, std::size_t size) {
+    return layout::from_sizes(shape.queues, std::vector<std::size_t>(shape.parts(), size));
+}
+
+/// The cells of a table that has room for `limit` keys, and for one more from each thread.
+std::size_t cells_for(const layout& shape, std::size_t limit) {
+    std::size_t threads = 0;
+    for (const backend::command_queue& queue : shape.queues) {
+        const std::size_t per_unit =
+            schedule_of(queue) == schedule::chunks ? 1 : gpu_threads * gpu_blocks_per_unit;
+        threads = std::max(threads, (queue.device().traits().compute_units + 1) * per_unit);
+    }
+    return std::bit_ceil((limit + std::min(threads, shape.size())) * 3 / 2 + 1);
+}
+
+} // namespace
+
+bool key_numbers::can_hash(const type_ref& key, const layout& shape) {
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        if (shape.part_size(part) >= std::numeric_limits<word>::max()) return false;
+    return !has_member(key, type_kind::opaque);
+}
+
+// Elsewhere, each look at a cell is an atomic operation.
+bool key_numbers::is_fast(const layout& shape) {
+    return std::ranges::all_of(shape.queues, [](const backend::command_queue& queue) {
+        return queue.device().traits().is_host() || queue.device().traits().has_ptx();
+    });
+}
+
+key_numbers::key_numbers(term keys, layout shape, std::size_t limit)
+    : keys_(std::move(keys)), shape_(std::move(shape)), counts_(sizeof(word), with_parts_of(shape_, 1)),
+      cell_of_item_(sizeof(word), shape_),
+      cells_(sizeof(word), with_parts_of(shape_, cells_for(shape_, limit))),
+      number_of_cell_(sizeof(word), cells_.shape()),
+      cell_of_number_(sizeof(word), with_parts_of(shape_, limit)) {
+    counts_.fill_zero();
+    cells_.fill_zero();
+    for (std::size_t part = 0; part < shape_.parts(); ++part)
+        if (shape_.part_size(part) > 0) hash_partition(part, limit);
+
+    std::vector<word> counts(shape_.parts());
+    counts_.read(0, counts.size(), counts.data(), completion::blocking, shape_.queues);
+    most_numbers_ = std::ranges::max(counts);
+    numbers_shape_ = layout::from_sizes(shape_.queues, {counts.begin(), counts.end()});
+    if (most_numbers_ > limit) return;
+
+    std::vector<buffer> used;
+    for (std::size_t part = 0; part < shape_.parts(); ++part)
+        used.push_back(cell_of_number_.part(part));
+    cell_of_number_.adopt(numbers_shape_, std::move(used));
+}
+
+void key_numbers::hash_partition(std::size_t part, std::size_t limit) {
+    const site where = site::of(shape_, part);
+    const type_ref& key = keys_.type();
+    fragment kernel;
+    kernel
+        .constant("KEEPS_FIRST", has_member(key, type_kind::real)) // other equivalent keys are identical
+        .alias("key_t", key)
+        .reader("key", key, keys_)
+        .reader("hash", type_of<std::uint64_t>(), apply_function(make_hash(key), columns_of(keys_)))
+        .writer("cell", type_of<word>(), words(cell_of_item_))
+        .function("equivalent", key, make_equivalence(key))
+        .include("device/number_keys.cl");
+    workload work;
+    kernel.measure(work);
+    launch_plan plan = plan_stream(where.queue, work, gpu_threads, 0);
+    plan.shape.threads = std::min(plan.shape.threads, gpu_threads);
+
+    const auto hash_items = [&](std::size_t size, std::size_t blocks) {
+        const std::size_t stretch = round_up(divide_up(size, blocks), plan.shape.items());
+        argument_list arguments;
+        arguments.add(size).add(stretch).add(static_cast<word>(limit));
+        arguments.add(static_cast<word>(std::countr_zero(cells_.shape().part_size(part))));
+        for (const vector_storage* each : {&counts_, &cells_, &number_of_cell_, &cell_of_number_})
+            arguments.add(each->part(part));
+        fragment(kernel).launch(where, plan, "number_keys", divide_up(size, stretch), std::move(arguments));
+    };
+    const std::size_t units = where.queue.device().traits().compute_units;
+    if (plan.order == schedule::chunks) return hash_items(where.size, units);
+
+    // One block goes ahead, or all threads would claim the cells of the most frequent keys at once.
+    hash_items(std::min(where.size, plan.shape.items()), 1);
+    hash_items(where.size, units * gpu_blocks_per_unit);
+}
+
+term key_numbers::number_of_item() const {
+    return gather_term(words(cell_of_item_), words(number_of_cell_));
+}
+
+void key_numbers::copy_keys(const term& target) const {
+    const term held = gather_term(cell_of_number(), words(cells_));
+    const term keys = gather_term(formula(type_of<word>(), "return ~held;", {{"held", held}}), keys_);
+    for (std::size_t part = 0; part < shape_.parts(); ++part)
+        for_each({shape_.queues[part], part, shape_.offsets[part], numbers_shape_.part_size(part)}, target,
+                 keys);
+}
+
+term key_numbers::cell_of_number() const {
+    return words(cell_of_number_);
+}
+
+void key_numbers::renumber(const term& cells) const {
+    const std::uint64_t zero = 0;
+    for_each(site::of(numbers_shape_, 0), gather_term(cells, words(number_of_cell_)), position_term(&zero));
+}
+
+} // namespace vex::detail

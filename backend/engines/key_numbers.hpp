@@ -1,0 +1,55 @@
+// Numbers the distinct keys of each partition from 0, through a hash table. Which key gets which number
+// depends on timing; how many there are, and whether they are too many, does not.
+#pragma once
+
+#include "engines/fragment.hpp"
+
+#include <cstddef>
+#include <vector>
+
+namespace vex::detail {
+
+class key_numbers {
+public:
+    /// Whether such keys can be hashed, and those devices can do it at speed.
+    static bool can_hash(const type_ref& key, const layout& shape);
+    static bool is_fast(const layout& shape);
+
+    /// Gives up early on a partition with more than `limit` distinct keys. Blocks.
+    key_numbers(term keys, layout shape, std::size_t limit);
+
+    /// In any one partition. If that is above the limit it gave up, and nothing else may be called.
+    std::size_t most_numbers() const { return most_numbers_; }
+
+    /// Each partition has an item per number.
+    const layout& numbers_shape() const { return numbers_shape_; }
+
+    /// The number of each item's key.
+    term number_of_item() const;
+
+    /// Stores the first key with each number in `target`, which has numbers_shape().
+    void copy_keys(const term& target) const;
+
+    /// The cell of the hash table that each number has.
+    term cell_of_number() const;
+
+    /// Makes number_of_item() follow another order of those cells. There must be just one partition.
+    void renumber(const term& cells) const;
+
+private:
+    void hash_partition(std::size_t part, std::size_t limit);
+
+    term keys_;
+    layout shape_;
+    layout numbers_shape_;
+    std::size_t most_numbers_ = 0;
+
+    // See device/number_keys.cl.
+    vector_storage counts_;
+    vector_storage cell_of_item_;
+    vector_storage cells_;
+    vector_storage number_of_cell_;
+    vector_storage cell_of_number_;
+};
+
+} // namespace vex::detail

@@ -1,0 +1,153 @@
+#include "engines/table_tuning.hpp"
+
+#include "core/arithmetic.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace vex::detail {
+namespace {
+
+constexpr std::size_t warp_threads = 32;
+
+// With atomics, blocks are few and large, since each ends by adding all its cells to the table.
+constexpr unsigned nvidia_atomic_threads = 1024;
+constexpr unsigned other_atomic_threads = 256;
+constexpr std::size_t atomic_blocks_per_unit = 2;
+constexpr unsigned atomic_thread_bytes = 64;
+constexpr std::size_t most_windows = 6;
+
+constexpr std::size_t most_private_threads = 128;
+constexpr unsigned private_thread_bytes = 128;
+constexpr std::size_t fewest_private_slots = 4;
+constexpr std::size_t longest_private_stretch = 1024; // which bounds the rounding of floats
+
+constexpr std::size_t shortest_cpu_stretch = std::size_t{16} << 10;
+constexpr std::size_t largest_cpu_table_bytes = std::size_t{16} << 20;
+
+std::size_t usable_shared_bytes(const backend::command_queue& queue) {
+    constexpr std::size_t static_limit = std::size_t{48} << 10;
+    return std::min(queue.device().traits().shared_bytes, static_limit) - 64;
+}
+
+table_method method_for(const backend::command_queue& queue, const table_workload& work) {
+    if (schedule_of(queue) == schedule::chunks) return table_method::chunks;
+    return work.takes_atomics ? table_method::atomics : table_method::threads;
+}
+
+/// How many threads can each keep a table in shared memory.
+std::size_t private_tables(const backend::command_queue& queue, const table_workload& work,
+                           std::size_t slots) {
+    const std::size_t bytes = slots * work.items.accumulator + divide_up(slots, 32) * sizeof(std::uint32_t);
+    return std::min(usable_shared_bytes(queue) / bytes, queue.device().traits().max_threads);
+}
+
+/// Cuts the items into at most `wanted` stretches, each of whole steps.
+void cut(table_plan& plan, std::size_t size, std::size_t wanted, std::size_t step) {
+    plan.stretch = round_up(divide_up(size, std::max<std::size_t>(wanted, 1)), step);
+    plan.stretches = divide_up(size, plan.stretch);
+}
+
+table_plan plan_chunks(const backend::command_queue& queue, const table_workload& work, std::size_t size,
+                       std::size_t slots) {
+    table_plan plan{table_method::chunks, plan_stream(queue, work.items, 1, 0)};
+    const auto& forced = overrides_of(queue).forced_shape;
+    const std::size_t wanted = size / std::max(slots, forced ? forced->items() : shortest_cpu_stretch);
+    cut(plan, size, forced ? wanted : std::min(wanted, queue.device().traits().compute_units),
+        plan.launch.shape.items());
+    return plan;
+}
+
+table_plan plan_atomics(const backend::command_queue& queue, const table_workload& work, std::size_t size,
+                        std::size_t slots) {
+    const device_traits& device = queue.device().traits();
+    const unsigned threads = device.has_ptx() ? nvidia_atomic_threads : other_atomic_threads;
+    table_plan plan{table_method::atomics, plan_stream(queue, work.items, threads, atomic_thread_bytes)};
+
+    const auto cells_with = [&](bool owners) {
+        return usable_shared_bytes(queue) / (work.items.accumulator + (owners ? sizeof(std::uint32_t) : 0));
+    };
+    plan.direct = slots <= most_windows * cells_with(work.marks);
+    plan.cells = cells_with(work.marks || !plan.direct);
+    if (plan.direct) plan.windows = static_cast<unsigned>(divide_up(slots, plan.cells));
+    plan.copy_shift = std::bit_width(std::clamp<std::size_t>(plan.cells / slots, 1, warp_threads)) - 1U;
+
+    const std::size_t blocks =
+        device.compute_units * atomic_blocks_per_unit * nvidia_atomic_threads / threads;
+    cut(plan, size, blocks / plan.windows, plan.launch.shape.items());
+    return plan;
+}
+
+table_plan plan_threads(const backend::command_queue& queue, const table_workload& work, std::size_t size,
+                        std::size_t slots) {
+    // Powers of two, so that few kernels serve all sizes.
+    const std::size_t cells = std::bit_ceil(std::max(slots, fewest_private_slots));
+    const auto threads = static_cast<unsigned>(
+        std::bit_floor(std::min(private_tables(queue, work, cells), most_private_threads)));
+    table_plan plan{table_method::threads, plan_stream(queue, work.items, threads, private_thread_bytes)};
+    tile_shape& shape = plan.launch.shape;
+    shape.threads = std::min(shape.threads, threads);
+    plan.cells = cells;
+
+    // An odd number of steps keeps the threads' loads apart in the caches.
+    constexpr std::size_t blocks_per_unit = 24;
+    const std::size_t step = std::size_t{shape.rows} * shape.pack;
+    const std::size_t even_share = size / (queue.device().traits().compute_units * blocks_per_unit * threads);
+    plan.stretch = (std::min(std::max(even_share, cells), longest_private_stretch) / step | 1) * step;
+    plan.stretches = divide_up(size, plan.stretch);
+    return plan;
+}
+
+} // namespace
+
+launch_plan plan_stream(const backend::command_queue& queue, const workload& work, unsigned gpu_threads,
+                        unsigned thread_bytes) {
+    const device_traits& device = queue.device().traits();
+    const overrides& forced = overrides_of(queue);
+    const schedule order = schedule_of(queue);
+    const file_variant variant =
+        device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
+    const std::size_t widest = std::max(work.widest_item, work.accumulator / 2);
+
+    if (order == schedule::chunks) return {order, {.pack = widest <= 8 ? 8U : 1U}, variant};
+    if (forced.forced_shape) return {order, *forced.forced_shape, variant};
+
+    // A pack fills a 16-byte load. Rows are unrolled, so an expression that calls many functions gets one.
+    const std::size_t pack = std::bit_floor(std::max<std::size_t>(16 / widest, 1));
+    const std::size_t rows =
+        work.calls > 4 ? 1 : thread_bytes / (pack * std::max(work.read_item, work.accumulator));
+    return {order,
+            {std::min(gpu_threads, static_cast<unsigned>(std::bit_floor(device.max_threads))),
+             static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(rows, 1, 8))),
+             static_cast<unsigned>(pack)},
+            variant};
+}
+
+table_plan plan_table(const backend::command_queue& queue, const table_workload& work, std::size_t size,
+                      std::size_t slots) {
+    const table_method method = method_for(queue, work);
+    if (method == table_method::chunks) return plan_chunks(queue, work, size, slots);
+    return (method == table_method::atomics ? plan_atomics : plan_threads)(queue, work, size, slots);
+}
+
+std::size_t most_table_slots(const backend::command_queue& queue, const table_workload& work,
+                             std::size_t size) {
+    const table_method method = method_for(queue, work);
+    if (method == table_method::threads) {
+        std::size_t slots = 0;
+        for (std::size_t next = fewest_private_slots; private_tables(queue, work, next) >= warp_threads;
+             next *= 2)
+            slots = next;
+        return slots;
+    }
+
+    // A table must stay in the cache, and clearing and reading it must not outweigh the items.
+    constexpr std::size_t cheap_slots = std::size_t{1} << 16;
+    const device_traits& device = queue.device().traits();
+    const bool on_cpu = method == table_method::chunks;
+    const std::size_t cached =
+        (on_cpu ? largest_cpu_table_bytes : device.cache_bytes / 2) / work.items.accumulator;
+    return std::max(std::min(cached, on_cpu ? size / device.compute_units : size), cheap_slots);
+}
+
+} // namespace vex::detail

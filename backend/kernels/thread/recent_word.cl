@@ -1,0 +1,4 @@
+// Reads a word that other blocks update atomically. The value may be an older one.
+DEVICE uint recent_word(GLOBAL uint* word) {
+    return ON_HOST ? *(GLOBAL volatile uint*)word : atomic_add_global(word, 0);
+}

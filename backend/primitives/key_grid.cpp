@@ -1,0 +1,99 @@
+#include "primitives/key_grid.hpp"
+
+#include "core/concat.hpp"
+#include "runtime/formula.hpp"
+
+#include <vexil/detail/primitives.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <limits>
+
+namespace vex::detail {
+namespace {
+
+/// The bits of a column's least item, and how far above it the greatest is.
+struct extent {
+    std::uint64_t low = 0;
+    std::uint64_t span = 0;
+};
+
+extent extent_of(const term& column, const layout& shape) {
+    const type_ref& type = column.type();
+    const type_ref pair =
+        make_record_type(concat("vex_bounds_of_", type->name), 2 * type->size, type->alignment,
+                         {{"low", type, 0, {}}, {"high", type, type->size, {}}});
+    const function_ref widen = make_function({.name = "widen",
+                                              .result = pair,
+                                              .parameters = {{pair, "a"}, {pair, "b"}},
+                                              .body = "a.low = b.low < a.low ? b.low : a.low;\n"
+                                                      "a.high = b.high > a.high ? b.high : a.high;\n"
+                                                      "return a;",
+                                              .facts = {.commutes = true}});
+    const term pairs =
+        formula(pair, concat(pair->name, " both = {key, key};\nreturn both;"), {{"key", column}});
+
+    std::array<std::byte, 2 * sizeof(std::uint64_t)> bounds{};
+    reduce(pairs, pair, widen, nullptr, shape.queues, bounds.data());
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    std::memcpy(&low, bounds.data(), type->size);
+    std::memcpy(&high, bounds.data() + type->size, type->size);
+    return {low, (high - low) & ~std::uint64_t{0} >> (64 - 8 * type->size)};
+}
+
+bool is_integer(const term& column) {
+    return column.type()->is_arithmetic() && column.type()->kind != type_kind::real;
+}
+
+} // namespace
+
+std::optional<key_grid> key_grid::around(const term& keys, const layout& shape) {
+    const std::vector<term> columns = columns_of(keys);
+    if (!std::ranges::all_of(columns, is_integer)) return std::nullopt;
+
+    key_grid grid;
+    for (const term& column : columns) {
+        const auto [low, span] = extent_of(column, shape);
+        if (span >= std::numeric_limits<std::uint32_t>::max() / grid.points_) return std::nullopt;
+        const auto length = static_cast<std::uint32_t>(span + 1);
+        for (axis& earlier : grid.axes_)
+            earlier.stride *= length;
+        grid.axes_.push_back({column.type(), low, length});
+        grid.points_ *= length;
+    }
+    return grid;
+}
+
+term key_grid::point_of(const term& keys) const {
+    const type_ref& word = type_of<std::uint32_t>();
+    const std::vector<term> columns = columns_of(keys);
+    term point;
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+        std::vector<named_term> arguments{{"key", columns[c]},
+                                          {"low", scalar_term(axes_[c].type, &axes_[c].low)}};
+        if (c > 0)
+            arguments.insert(arguments.end(), {{"outer", point}, {"length", scalar_of(axes_[c].length)}});
+        point = formula(word, concat("return (uint)key - (uint)low", c > 0 ? " + outer * length;" : ";"),
+                        arguments);
+    }
+    return point;
+}
+
+term key_grid::key_at(const term& points) const {
+    std::vector<term> columns;
+    columns.reserve(axes_.size());
+    for (const axis& each : axes_) {
+        const char* divided = &each == &axes_.back() ? "" : " / stride";
+        const char* wrapped = &each == &axes_.front() ? "" : " % length";
+        columns.push_back(formula(each.type, concat("return low + point", divided, wrapped, ";"),
+                                  {{"point", points},
+                                   {"low", scalar_of(each.low)},
+                                   {"stride", scalar_of(each.stride)},
+                                   {"length", scalar_of(each.length)}}));
+    }
+    return join_columns(columns);
+}
+
+} // namespace vex::detail

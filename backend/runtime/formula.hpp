@@ -1,0 +1,31 @@
+// Terms that compute on other terms, for primitives that fuse a step of their own into an engine.
+#pragma once
+
+#include <vexil/detail/term.hpp>
+#include <vexil/types.hpp>
+
+#include <string>
+#include <vector>
+
+namespace vex::detail {
+
+struct named_term {
+    std::string name;
+    term value;
+};
+
+/// Item i is what the function returns for item i of each argument.
+term apply_function(const function_ref& function, const std::vector<term>& arguments);
+
+/// The same, for a function with this body, whose parameters are the arguments' names.
+term formula(const type_ref& result, std::string body, const std::vector<named_term>& arguments);
+
+term converted(const type_ref& type, term source);
+
+/// The value must outlive the term.
+template <class T>
+term scalar_of(const T& value) {
+    return scalar_term(type_of<T>(), &value);
+}
+
+} // namespace vex::detail

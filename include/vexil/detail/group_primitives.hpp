@@ -1,0 +1,40 @@
+// The compiled primitives that gather items by an unsorted key. primitives.hpp says what all promise.
+// Each output is a vector with a `resizable` operand.
+#pragma once
+
+#include <vexil/detail/term.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+namespace vex::detail {
+
+/// One end of a histogram's range, which need not fit the samples' type.
+using bin_bound = std::variant<std::int64_t, std::uint64_t, double>;
+
+/// There is a bin for each item of `counts`.
+void histogram(const term& bins, const term& counts);
+void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts);
+
+/// Keys, which may be a tuple, and the values to fold for each distinct one.
+struct grouped_values {
+    term keys;
+    term values;
+    function_ref op;
+};
+
+enum class group_method { dense, hash, sort };
+
+struct group_result {
+    std::size_t groups;
+    group_method method = group_method::sort;
+};
+
+/// Resizes the outputs to the number of groups. A forced method, which is for tests, is the only one that is
+/// tried before the sort.
+group_result reduce_by_group(const grouped_values& input, const term& keys, const term& totals,
+                             std::optional<group_method> forced = {});
+
+} // namespace vex::detail
