@@ -85,12 +85,12 @@ term even_bins::of_integers(const term& samples, const bin_bound& low, const bin
     const wide first = std::max(as<wide>(low), least);
     const wide last = std::min(as<wide>(high), least + values) - 1;
 
+    const char* product = word->size == 4
+                              ? "(uint)(((ulong)offset * upper + ((ulong)offset * lower >> 32)) >> 32)"
+                              : "mul_hi(offset, upper) + (mul_hi(offset, lower) > ~(offset * upper))";
     return formula(word,
-                   concat("const ", word->name, " offset = (", word->name,
-                          ")sample - low, part = offset * upper;\n", "const ", word->name,
-                          " bin = offset * whole + mul_hi(offset, upper) + ",
-                          "(part + mul_hi(offset, lower) < part);\n",
-                          "return sample >= first && sample <= last ? bin : ~(", word->name, ")0;"),
+                   concat("const ", word->name, " offset = sample - low, bin = offset * whole + ", product,
+                          ";\nreturn (sample >= first) & (sample <= last) ? bin : -1;"),
                    {{"sample", samples},
                     {"first", kept(type, first <= last ? first : 1)},
                     {"last", kept(type, first <= last ? last : 0)},
@@ -117,8 +117,9 @@ term even_bins::of_reals(const term& samples, const bin_bound& low, const bin_bo
     const type_ref& word = word_for(count_ <= most_narrow_bins);
     const type_ref& real = type_of<Real>();
     return formula(word,
-                   concat("return sample >= low && sample < high ? min((", word->name,
-                          ")((sample - low) * scale), last_bin) : ~(", word->name, ")0;"),
+                   concat("const bool is_inside = (sample >= low) & (sample < high);\nconst ", word->name,
+                          " bin = is_inside ? (sample - low) * scale : 0;\n"
+                          "return !is_inside ? -1 : bin < last_bin ? bin : last_bin;"),
                    {{"sample", samples},
                     {"low", kept(real, as<Real>(low))},
                     {"high", kept(real, as<Real>(high))},
