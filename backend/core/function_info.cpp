@@ -154,4 +154,15 @@ bool has_member(const type_ref& type, type_kind kind) {
            });
 }
 
+function_ref make_weak_order(const function_ref& order) {
+    std::vector<std::string> swapped(order->parameters.size());
+    std::ranges::transform(order->parameters, swapped.begin(), &function_info::parameter::name);
+    std::ranges::rotate(swapped, swapped.begin() + std::ssize(swapped) / 2);
+    return make_function({.name = "weak_order",
+                          .result = type_of<bool>(),
+                          .parameters = order->parameters,
+                          .body = concat("return !strict_order(", join(swapped, ", "), ");"),
+                          .dependencies = {{"strict_order", order}}});
+}
+
 } // namespace vex::detail

@@ -31,6 +31,7 @@ struct overrides {
     std::optional<schedule> forced_schedule{};
     std::optional<tile_shape> forced_shape{}; ///< tiles need a multiple of 32 threads; packs, a power of two
     bool portable = false;                    ///< leave out the NVIDIA-only kernel files
+    bool wide_counts = false;                 ///< sort as if there were more than 2^30 keys
 };
 
 /// Not safe while other threads use the queue. Until it is called, $VEXIL_SCHEDULE gives the forced schedule.

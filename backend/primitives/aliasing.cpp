@@ -1,5 +1,9 @@
 #include "primitives/aliasing.hpp"
 
+#include "core/concat.hpp"
+
+#include <vexil/error.hpp>
+
 #include <algorithm>
 
 namespace vex::detail {
@@ -8,6 +12,17 @@ bool share_memory(const vector_storage& a, const vector_storage& b) {
     for (std::size_t part = 0; part < std::min(a.shape().parts(), b.shape().parts()); ++part)
         if (a.part(part).memory() && a.part(part).memory() == b.part(part).memory()) return true;
     return false;
+}
+
+void require_distinct(const char* operation, const std::vector<term>& outputs) {
+    for (std::size_t a = 0; a < outputs.size(); ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            const vector_storage* one = outputs[a].operands.front().vector;
+            const vector_storage* other = outputs[b].operands.front().vector;
+            if (one == other || share_memory(*one, *other))
+                throw error(concat(operation, ": one vector is given for two outputs"));
+        }
+    }
 }
 
 void alias_guard::add_output(const term& output, reach written) {

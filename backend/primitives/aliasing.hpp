@@ -46,4 +46,7 @@ private:
 
 bool share_memory(const vector_storage& a, const vector_storage& b);
 
+/// Throws if two of the outputs, which are vectors, are one.
+void require_distinct(const char* operation, const std::vector<term>& outputs);
+
 } // namespace vex::detail

@@ -8,7 +8,7 @@ namespace vex::detail {
 
 void assign(term target, term value) {
     layout_finder operands("assignment");
-    const layout shape = operands.target("target", target).input("expression", value).find();
+    const layout shape = operands.target("target", target).input_with_effects("expression", value).find();
     operands.size_targets(shape);
 
     alias_guard aliases;

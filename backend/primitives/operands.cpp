@@ -11,6 +11,16 @@
 namespace vex::detail {
 
 layout_finder& layout_finder::input(const char* name, const term& items) {
+    require_pure(operation_, items);
+    return input_with_effects(name, items);
+}
+
+layout_finder& layout_finder::input(const records& items) {
+    input("keys", items.keys);
+    return items.values ? input("values", *items.values) : *this;
+}
+
+layout_finder& layout_finder::input_with_effects(const char* name, const term& items) {
     for (std::size_t n = 0; n < items.operands.size(); ++n)
         add(name, items.structure->slots[n], items.operands[n]);
     check_gathers(*items.structure, items.operands.data());
@@ -35,7 +45,7 @@ void layout_finder::add(const char* name, const slot& place, const operand& boun
         if (bound.length == 0)
             has_empty_position_ = true;
         else if (bound.length != operand::no_length)
-            add_size(name, bound.length);
+            size(name, bound.length);
     }
     if (!place.takes_buffer()) return;
 
@@ -46,7 +56,7 @@ void layout_finder::add(const char* name, const slot& place, const operand& boun
         return;
     }
 
-    add_size(name, own.size());
+    size(name, own.size());
     if (own.parts() == 0) return;
     if (shape_ == nullptr) shape_ = &own;
     require_same_contexts(operation_, shape_->queues, own.queues);
@@ -73,13 +83,14 @@ void layout_finder::check_gathers(const expr_node& node, const operand* operands
     }
 }
 
-void layout_finder::add_size(const char* name, std::size_t size) {
-    if (sized_by_ != nullptr && size != size_)
-        throw error(concat(operation_, ": ", size_, " items in the ", sized_by_, " but ", size,
+layout_finder& layout_finder::size(const char* name, std::size_t items) {
+    if (sized_by_ != nullptr && items != size_)
+        throw error(concat(operation_, ": ", size_, " items in the ", sized_by_, " but ", items,
                            sized_by_ == name ? " in another part of it" : concat(" in the ", name),
                            "; the sizes must match"));
     if (sized_by_ == nullptr) sized_by_ = name;
-    size_ = size;
+    size_ = items;
+    return *this;
 }
 
 layout layout_finder::find(const queue_list& spare) const {
@@ -107,6 +118,13 @@ layout layout_finder::find(const queue_list& spare) const {
     return shape;
 }
 
+layout layout_finder::find_on(const queue_list& queues) const {
+    layout shape = find(queues);
+    if (shape.parts() == 0) return layout::share(queues, 0);
+    require_same_contexts(operation_, queues, shape.queues);
+    return shape;
+}
+
 void layout_finder::size_targets(const layout& shape) const {
     for (vector_storage* unsized : unsized_)
         unsized->allocate(shape);
@@ -115,6 +133,21 @@ void layout_finder::size_targets(const layout& shape) const {
 void require_pure(const char* operation, const term& input) {
     if (input.structure->has_effects)
         throw error(concat(operation, ": an input uses ++ or --; assign it to a vector first"));
+}
+
+queue_list first_queues(std::initializer_list<const term*> operands) {
+    for (const term* each : operands)
+        for (const operand& bound : each->operands)
+            if (bound.vector != nullptr && bound.vector->shape().parts() > 0)
+                return bound.vector->shape().queues;
+    return current_context().queue();
+}
+
+void require_indices_below(const char* operation, const type_info& index, std::size_t end) {
+    const std::size_t bits = 8 * index.size - (index.kind == type_kind::signed_integer ? 1 : 0);
+    if (bits < 64 && end > std::size_t{1} << bits)
+        throw error(concat(operation, ": an index may be as large as ", end - 1, ", which does not fit in ",
+                           index.name, "; use a wider type"));
 }
 
 } // namespace vex::detail

@@ -3,6 +3,7 @@
 
 #include <vexil/detail/term.hpp>
 
+#include <initializer_list>
 #include <vector>
 
 namespace vex::detail {
@@ -12,19 +13,30 @@ class layout_finder {
 public:
     explicit layout_finder(const char* operation) : operation_(operation) {}
 
+    /// A primitive may evaluate an item twice, so it refuses inputs that change vectors.
     layout_finder& input(const char* name, const term& items);
+    layout_finder& input(const records& items);
+
+    /// An input that is evaluated once, and so may use ++ and --.
+    layout_finder& input_with_effects(const char* name, const term& items);
+
+    /// A size that comes from no operand.
+    layout_finder& size(const char* name, std::size_t items);
 
     /// Vectors that are stored to and have no queues yet are left out; size_targets() gives them the layout.
     layout_finder& target(const char* name, const term& items);
 
     /// `spare` queues, or else the current context's, serve if no operand is a vector.
     layout find(const queue_list& spare = {}) const;
+
+    /// For a call whose operands have several sizes, but must all be in the contexts of `queues`.
+    layout find_on(const queue_list& queues) const;
+
     void size_targets(const layout& shape) const;
 
 private:
     void add(const char* name, const slot& place, const operand& bound);
     void check_gathers(const expr_node& node, const operand* operands) const;
-    void add_size(const char* name, std::size_t size);
 
     const char* operation_;
     const char* sized_by_ = nullptr;
@@ -38,5 +50,11 @@ private:
 
 /// A reduction or scan may evaluate an item twice, so it refuses inputs that change vectors.
 void require_pure(const char* operation, const term& input);
+
+/// Those of the first vector that has any, or else the current context's.
+queue_list first_queues(std::initializer_list<const term*> operands);
+
+/// Throws unless the integer type can hold every number below `end`.
+void require_indices_below(const char* operation, const type_info& index, std::size_t end);
 
 } // namespace vex::detail

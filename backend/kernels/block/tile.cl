@@ -3,6 +3,7 @@
 // meet no bank conflicts.
 //
 // The whole block calls these, in this order: load_tile, fold_tile, then tile_total or scan_tile.
+#include "block/prefetch_tile.cl"
 #include "thread/fold.cl"
 #include "warp/scan.cl"
 
@@ -15,13 +16,6 @@ typedef struct {
 // Threads take the packs of a row in turn, so that a warp's loads are contiguous.
 DEVICE uint place_in(uint row) {
     return row * THREADS + thread_index();
-}
-
-// Asks for the tile that will start PREFETCH_TILES after this one. Its loads then find it in the cache, and
-// memory stays busy while blocks compute or wait.
-DEVICE void prefetch_ahead(const operands* io, tile_t tile, index_t n) {
-    const index_t first = tile.first + (index_t)PREFETCH_TILES * TILE_ITEMS;
-    if (PREFETCH_TILES > 0 && first + TILE_ITEMS <= n) prefetch_inputs(io, first, TILE_ITEMS);
 }
 
 DEVICE void fold_packs(const operands* io, tile_t tile, pack_t* packs, IN_SHARED tile_storage* shared) {

@@ -58,8 +58,8 @@ DEVICE uint atomic_claim_shared(uint* word, uint value) {
     return atomicCAS(word, 0u, value);
 }
 
-DEVICE void atomic_reset(uint* counter) {
-    atomicExch(counter, 0u);
+DEVICE void atomic_write_half(uint* word, uint value) {
+    atomicExch(word, value);
 }
 
 DEVICE ulong atomic_read(ulong* word) {

@@ -60,8 +60,8 @@ DEVICE uint atomic_claim_shared(IN_SHARED uint* word, uint value) {
     return atomic_cmpxchg(word, 0u, value);
 }
 
-DEVICE void atomic_reset(GLOBAL uint* counter) {
-    atomic_xchg(counter, 0u);
+DEVICE void atomic_write_half(GLOBAL uint* word, uint value) {
+    atomic_xchg(word, value);
 }
 
 #ifdef cl_khr_int64_base_atomics

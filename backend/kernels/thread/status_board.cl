@@ -64,6 +64,6 @@ DEVICE acc_t await_post(board_t board, uint slot) {
 // Gives 0, 1, 2... The last of the launch's `draws` resets the counter for the next launch.
 DEVICE uint draw_ticket(board_t board, uint draws) {
     const uint ticket = atomic_count((GLOBAL uint*)board.words);
-    if (ticket == draws - 1) atomic_reset((GLOBAL uint*)board.words);
+    if (ticket == draws - 1) atomic_write_half((GLOBAL uint*)board.words, 0);
     return ticket;
 }

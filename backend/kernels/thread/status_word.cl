@@ -8,3 +8,11 @@ DEVICE void write_status_words(GLOBAL ulong* to, uint count, const ulong* words)
     for (uint w = 0; w < count; ++w)
         atomic_write(to + w, words[w]);
 }
+
+DEVICE uint read_status_half(GLOBAL uint* from) {
+    return atomic_add_global(from, 0);
+}
+
+DEVICE void write_status_half(GLOBAL uint* to, uint word) {
+    atomic_write_half(to, word);
+}

@@ -22,3 +22,13 @@ DEVICE void write_status_words(GLOBAL ulong* to, uint count, const ulong* words)
             asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to + w), "l"(words[w]) : "memory");
     }
 }
+
+DEVICE uint read_status_half(GLOBAL uint* from) {
+    uint word;
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(from) : "memory");
+    return word;
+}
+
+DEVICE void write_status_half(GLOBAL uint* to, uint word) {
+    asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(to), "r"(word) : "memory");
+}

@@ -1,6 +1,6 @@
 // A scan across each warp, through shared memory. The whole block calls it, and must pass a barrier before it
 // calls it again with the same storage.
-#include "thread/fold.cl"
+#include "thread/carry.cl"
 
 #define WARP 32
 #define CAN_RETURN_BEFORE_BARRIER 0 // PoCL miscompiles that, even when the whole block does it

@@ -1,5 +1,5 @@
 // A scan across each warp, by shuffles. Whole warps call it; the storage is unused.
-#include "thread/fold.cl"
+#include "thread/carry.cl"
 
 #define WARP 32
 #define CAN_RETURN_BEFORE_BARRIER 1 // if the whole block does

@@ -74,4 +74,7 @@ function_ref make_hash(const type_ref& type);
 /// Whether the type, or a member of it at any depth, is of that kind.
 bool has_member(const type_ref& type, type_kind kind);
 
+/// Whether the left key may stand before the right one: that is, the right one does not come before it.
+function_ref make_weak_order(const function_ref& order);
+
 } // namespace vex::detail

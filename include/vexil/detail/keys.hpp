@@ -31,11 +31,25 @@ inline constexpr bool is_temporary_copy = is_vector<Outputs> && !std::is_referen
 template <class... Members>
 inline constexpr bool is_temporary_copy<std::tuple<Members...>> = (is_temporary_copy<Members> || ...);
 
-/// A vector, or a tuple of them, that can hold `Keys`.
+/// A vector, or a tuple of them, that a call can change.
+template <class Outputs>
+concept vectors = columns<Outputs> && !is_temporary_copy<Outputs> && all_vectors<columns_t<Outputs>> &&
+                  columns_assignable<columns_t<Outputs>, columns_t<Outputs>>;
+
+/// Those that can hold `Keys`.
 template <class Outputs, class Keys>
-concept vectors_for_keys =
-    columns<Outputs> && !is_temporary_copy<Outputs> && all_vectors<columns_t<Outputs>> &&
-    columns_assignable<columns_t<Outputs>, columns_t<const Keys>>;
+concept vectors_for_keys = vectors<Outputs> && columns_assignable<columns_t<Outputs>, columns_t<const Keys>>;
+
+template <class Columns, class Others>
+concept same_columns =
+    columns<Columns> &&
+    std::same_as<typename columns_t<Columns>::value_type, typename columns_t<Others>::value_type>;
+
+/// The term points to the vectors alone, so it needs no node kept alive.
+template <class Vectors>
+term lower_vectors(Vectors& items) {
+    return lower_columns(as_columns(items));
+}
 
 /// Stands for `==` where an equality's type is expected.
 struct default_equality {};

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace vex::detail {
@@ -27,6 +28,12 @@ struct term {
     std::vector<operand> operands;
 
     const type_ref& type() const { return structure->type; }
+};
+
+/// Keys, and the values that travel with them. Either may be a tuple.
+struct records {
+    term keys;
+    std::optional<term> values{};
 };
 
 term vector_term(const type_ref& type, const vector_storage& vector);

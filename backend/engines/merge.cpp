@@ -1,0 +1,104 @@
+#include "engines/merge.hpp"
+
+#include "core/arithmetic.hpp"
+#include "engines/sort_tuning.hpp"
+#include "runtime/buffer.hpp"
+
+#include <bit>
+#include <cstdint>
+
+namespace vex::detail {
+namespace {
+
+/// As in kernels/thread/merge_pairs.cl.
+struct merge_pairs {
+    std::uint64_t n;
+    std::uint64_t width;
+    std::uint64_t left_origin = 0;
+    std::uint64_t right_origin = 0;
+    std::uint64_t output_origin = 0;
+    std::uint32_t pair_tiles;
+};
+
+class merger {
+public:
+    merger(const site& where, const records& output, const function_ref& order)
+        : where_(where), order_(order), plan_(plan_merge(where, bytes_of(output))),
+          tiles_(plan_.merges.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)),
+          unusable_(where.queue, sizeof(std::uint32_t)) {
+        fill_zero(where.queue, unusable_);
+    }
+
+    std::size_t first_width() const { return plan_.first_runs.shape.items(); }
+    std::uint32_t tiles_in(std::size_t items) const {
+        return static_cast<std::uint32_t>(plan_.merges.shape.tiles(items));
+    }
+
+    void sort_first_runs(const records& input, const records& output) const {
+        fragment code = record_hooks(input, output);
+        code.function("comes_before", output.keys.type(), order_)
+            .include(in_chunks() ? "device/sort_chunks.cl" : "device/sort_tiles.cl");
+        std::move(code).launch(where_, plan_.first_runs, in_chunks() ? "sort_chunks" : "sort_tiles",
+                               plan_.first_runs.shape.tiles(where_.size), argument_list().add(where_.size));
+    }
+
+    void merge(const merge_pairs& pairs, const records& left, const records& right,
+               const records& output) const {
+        const argument_list arguments = argument_list().add(pairs).add(splits_).add(unusable_);
+        const type_ref& key = output.keys.type();
+        fragment runs;
+        runs.constant("MERGED_ITEMS", plan_.merges.shape.items()).function("comes_before", key, order_);
+        runs.reader("left_key", key, left.keys).reader("right_key", key, right.keys);
+
+        fragment splitter = runs;
+        splitter.alias("key_t", key).constant("HAS_VALUES", 0).include("device/find_splits.cl");
+        std::move(splitter).launch(where_, plan_.splits, "find_splits",
+                                   divide_up(tiles_, plan_.splits.shape.threads - 1), arguments);
+
+        if (left.values && right.values && output.values)
+            runs.reader("left_value", output.values->type(), *left.values)
+                .reader("right_value", output.values->type(), *right.values);
+        runs.append(record_writers(output))
+            .include(in_chunks() ? "device/merge_chunks.cl" : "device/merge_tiles.cl");
+        std::move(runs).launch(where_, plan_.merges, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_,
+                               arguments);
+    }
+
+private:
+    bool in_chunks() const { return plan_.merges.order == schedule::chunks; }
+
+    site where_;
+    const function_ref& order_;
+    merge_plan plan_;
+    std::size_t tiles_;
+    buffer splits_;
+    buffer unusable_;
+};
+
+} // namespace
+
+void merge(const site& where, const sorted_run& left, const sorted_run& right, const records& output,
+           std::size_t first, const function_ref& order) {
+    const std::size_t size = left.size + right.size;
+    if (size == 0) return;
+    const merger engine(where.resized(size), output, order);
+    engine.merge({size, left.size, left.first, right.first - left.size, first, engine.tiles_in(size)},
+                 left.items, right.items, output);
+}
+
+void merge_sort(const site& where, const records& items, const records& spare, const function_ref& order) {
+    const merger engine(where, items, order);
+    const std::size_t rounds = std::bit_width((where.size - 1) / engine.first_width());
+
+    // The first runs go to the side from which the last round ends in `items`.
+    const records* from = rounds % 2 == 0 ? &items : &spare;
+    const records* to = rounds % 2 == 0 ? &spare : &items;
+    engine.sort_first_runs(items, *from);
+    for (std::size_t width = engine.first_width(); width < where.size; width *= 2) {
+        engine.merge({.n = where.size, .width = width, .pair_tiles = engine.tiles_in(2 * width)}, *from,
+                     *from, *to);
+        std::swap(from, to);
+    }
+}
+
+} // namespace vex::detail

@@ -1,0 +1,25 @@
+// The merge engine. The merge path deals the output out evenly, whatever the keys. Ties go to the left run.
+// If a run is not sorted, or the comparator is no order, the output still has every record once.
+#pragma once
+
+#include "engines/records.hpp"
+
+#include <cstddef>
+
+namespace vex::detail {
+
+/// Records [first, first + size) of a partition.
+struct sorted_run {
+    const records& items;
+    std::size_t first;
+    std::size_t size;
+};
+
+/// Writes to `output` from index `first` on. All have the same types, and the output overlaps neither run.
+void merge(const site& where, const sorted_run& left, const sorted_run& right, const records& output,
+           std::size_t first, const function_ref& order);
+
+/// Sorts `items` in place, stably, and leaves `spare`, which is like them, in disorder.
+void merge_sort(const site& where, const records& items, const records& spare, const function_ref& order);
+
+} // namespace vex::detail

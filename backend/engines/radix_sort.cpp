@@ -1,0 +1,192 @@
+#include "engines/radix_sort.hpp"
+
+#include "engines/reduce.hpp"
+#include "engines/scan.hpp"
+#include "engines/sort_tuning.hpp"
+#include "runtime/buffer.hpp"
+
+#include <vexil/types.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <numeric>
+
+namespace vex::detail {
+namespace {
+
+/// A number moves as the unsigned integer of its size, so that all of one size share their kernels.
+term as_bits(const term& column) {
+    static const immortal<std::array<expr, 4>> leaves{
+        {make_leaf(node_kind::vector, type_of<std::uint8_t>()),
+         make_leaf(node_kind::vector, type_of<std::uint16_t>()),
+         make_leaf(node_kind::vector, type_of<std::uint32_t>()),
+         make_leaf(node_kind::vector, type_of<std::uint64_t>())}};
+    if (!column.type()->is_arithmetic()) return column;
+    return {(*leaves).at(std::countr_zero(column.type()->size)), column.operands};
+}
+
+/// One column as the keys, and all the others as their values.
+records keyed_by(const records& items, std::size_t column) {
+    std::vector<term> columns = columns_of(items);
+    std::ranges::transform(columns, columns.begin(), as_bits);
+    std::swap(columns.front(), columns[column]);
+    return join_records(columns, 1);
+}
+
+/// The passes over one column of keys.
+class column_sort {
+public:
+    column_sort(const site& where, const records& from, const records& to, std::size_t column, direction way)
+        : where_(where), sides_{keyed_by(from, column), keyed_by(to, column)}, key_(sides_[0].keys.type()),
+          plan_(plan_radix(where, bytes_of(sides_[0])).value()), tiles_(plan_.pass.shape.tiles(where.size)),
+          count_(plan_.wide_counts ? type_of<std::uint64_t>() : type_of<std::uint32_t>()),
+          sum_(plain_operator(count_, make_operator(standard_operator::sum, count_))) {
+        const type_kind kind = column_types(from.keys.type())[column]->kind;
+        digits_.constant("KEY_IS_SIGNED", kind == type_kind::signed_integer)
+            .constant("KEY_IS_REAL", kind == type_kind::real)
+            .constant("DESCENDING", way == direction::descending)
+            .alias("count_t", count_);
+    }
+
+    /// Returns the number of passes, each of which moved the records to the other side.
+    std::size_t run() const {
+        return plan_.pass.order == schedule::look_back ? one_sweep() : count_then_move();
+    }
+
+private:
+    /// The bit offsets of the digits that need a pass.
+    using shifts = std::vector<std::uint32_t>;
+
+    template <class Varies>
+    shifts shifts_where(Varies varies) const {
+        shifts found;
+        for (std::uint32_t place = 0; place < key_->size; ++place)
+            if (varies(place)) found.push_back(8 * place);
+        return found;
+    }
+
+    fragment key_reader(std::size_t pass) const {
+        fragment code = digits_;
+        code.alias("key_t", key_).reader("key", key_, sides_.at(pass % 2).keys);
+        return code;
+    }
+
+    fragment mover(std::size_t pass) const {
+        fragment code = record_hooks(sides_.at(pass % 2), sides_.at(1 - pass % 2));
+        code.append(digits_).append(sum_.code).constant("STAGES_VALUES", plan_.stages_values);
+        return code;
+    }
+
+    std::size_t one_sweep() const {
+        constexpr std::size_t ticket_bytes = 128; // as in thread/digit_board.cl
+        const buffer board(where_.queue, key_->size * radix * sizeof(std::uint64_t) + ticket_bytes +
+                                             tiles_ * radix * count_->size);
+        fill_zero(where_.queue, board);
+
+        const digit_count_plan counting = plan_digit_count(where_, plan_, key_->size);
+        fragment counter = key_reader(0);
+        counter.append(sum_.code).constant("COPIES", counting.copies).include("device/count_all_digits.cl");
+        std::move(counter).launch(where_, counting.launch, "count_all_digits", counting.blocks,
+                                  argument_list().add(where_.size).add(board));
+
+        const shifts passes = varying_digits(board);
+        for (std::uint32_t pass = 0; pass < passes.size(); ++pass) {
+            fragment code = mover(pass);
+            code.include("block/digits_look_back.cl").include("device/radix_tiles.cl");
+            std::move(code).launch(where_, plan_.pass, "radix_tiles", tiles_,
+                                   argument_list().add(where_.size).add(passes[pass]).add(board).add(pass));
+        }
+        return passes.size();
+    }
+
+    shifts varying_digits(const buffer& board) const {
+        // Waiting for the counts would cost a short sort of narrow keys more than it is likely to save.
+        constexpr std::size_t worth_waiting = std::size_t{1} << 21;
+        if (key_->size <= 4 && where_.size < worth_waiting)
+            return shifts_where([](std::size_t) { return true; });
+
+        std::vector<std::array<std::uint64_t, radix>> starts(key_->size);
+        board.read_bytes(where_.queue, 0, starts.size() * sizeof starts[0], starts.data(),
+                         completion::blocking);
+        return shifts_where([&](std::size_t place) {
+            return std::ranges::any_of(
+                starts[place], [&](std::uint64_t lower) { return lower != 0 && lower != where_.size; });
+        });
+    }
+
+    shifts varying_digits() const {
+        const function_ref either = make_function({.name = "either",
+                                                   .result = key_,
+                                                   .parameters = {{key_, "a"}, {key_, "b"}},
+                                                   .body = "return a | b;",
+                                                   .facts = {.commutes = true}});
+        fold differences{plain_operator(key_, either), key_reader(0), key_->size, key_->size};
+        differences.source.alias("value_t", key_).include("thread/differences_source.cl");
+        std::array<std::uint8_t, sizeof(std::uint64_t)> bits{};
+        reduce_site(differences, where_)
+            .read_bytes(where_.queue, 0, key_->size, bits.data(), completion::blocking);
+        return shifts_where([&](std::size_t place) { return bits.at(place) != 0; });
+    }
+
+    std::size_t count_then_move() const {
+        const buffer counts(where_.queue, tiles_ * radix * count_->size);
+        const term starts = buffer_term(count_, counts);
+        const std::uint64_t zero = 0;
+        const bool in_chunks = plan_.pass.order == schedule::chunks;
+
+        const shifts passes = varying_digits();
+        for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+            const argument_list arguments = argument_list().add(where_.size).add(passes[pass]).add(counts);
+            fragment counter = key_reader(pass);
+            counter.include("device/count_digits.cl");
+            std::move(counter).launch(where_, plan_.pass, "count_digits", tiles_, arguments);
+
+            scan(fold_of_values(sum_, starts), scan_sink(scan_kind::exclusive, starts), &zero,
+                 layout::share({where_.queue}, tiles_ * radix));
+
+            fragment code = mover(pass);
+            if (in_chunks)
+                code.include("device/radix_chunks.cl");
+            else
+                code.include("block/digits_two_pass.cl").include("device/radix_tiles.cl");
+            std::move(code).launch(where_, plan_.pass, in_chunks ? "radix_chunks" : "radix_tiles", tiles_,
+                                   arguments);
+        }
+        return passes.size();
+    }
+
+    const site& where_;
+    std::array<records, 2> sides_;
+    type_ref key_;
+    radix_plan plan_;
+    std::size_t tiles_;
+    type_ref count_;
+    fold_operator sum_;
+    fragment digits_;
+};
+
+} // namespace
+
+bool suits_radix_sort(const site& where, const records& items, const function_ref& order) {
+    if (!order->facts.order) return false;
+    const std::vector<type_ref> keys = column_types(items.keys.type());
+    for (std::size_t c = 0; c < keys.size(); ++c)
+        if (!keys[c]->is_arithmetic() || keys[c]->id != order->parameters[c].type->id ||
+            !plan_radix(where, bytes_of(keyed_by(items, c))))
+            return false;
+    return true;
+}
+
+void radix_sort(const site& where, const records& items, const records& spare, const function_ref& order) {
+    const records* from = &items;
+    const records* to = &spare;
+    for (std::size_t column = key_columns_of(items); column-- > 0;)
+        if (column_sort(where, *from, *to, column, order->facts.order.value_or(direction::ascending)).run() %
+                2 !=
+            0)
+            std::swap(from, to);
+    if (from == &spare) copy_records(where, spare, items);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,15 @@
+// The radix sort engine: one stable pass for each byte in which the keys differ, from the lowest up.
+#pragma once
+
+#include "engines/records.hpp"
+
+namespace vex::detail {
+
+/// Whether `order` is built in, the keys are columns of numbers, and the device has room for the records.
+bool suits_radix_sort(const site& where, const records& items, const function_ref& order);
+
+/// Sorts `items` in place, and leaves `spare`, which is like them, in disorder. Blocks, unless the keys are
+/// few.
+void radix_sort(const site& where, const records& items, const records& spare, const function_ref& order);
+
+} // namespace vex::detail

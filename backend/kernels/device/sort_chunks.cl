@@ -1,0 +1,22 @@
+// Sorts each chunk, stably, by merging runs of 1, 2, 4... items in the cache. The output may be the input.
+// Needs: the records' hooks; comes_before().
+#include "thread/merge_in_chunk.cl"
+
+KERNEL void sort_chunks(index_t n, OPERANDS) {
+    SHARED record_t sides[2][TILE_ITEMS];
+    const operands io = BIND_OPERANDS;
+    const tile_t chunk = nth_tile(block_index(), n);
+
+    for (index_t i = 0; i < chunk.count; ++i) {
+        sides[0][i].key = load_key(&io, chunk.first + i);
+#if HAS_VALUES
+        sides[0][i].value = load_value(&io, chunk.first + i);
+#endif
+    }
+    uint side = 0;
+    for (uint width = 1; width < chunk.count; width *= 2, side = !side)
+        for (uint begin = 0; begin < chunk.count; begin += 2 * width)
+            merge_records(sides[side], begin, min(begin + width, chunk.count),
+                          min(begin + 2 * width, chunk.count), sides[!side]);
+    store_records(&io, chunk.first, sides[side], chunk.count);
+}

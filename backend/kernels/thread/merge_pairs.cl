@@ -1,0 +1,60 @@
+// Which items each tile of a merge takes. Items [0, n) form pairs of sorted runs: `width` items on the left,
+// and the rest of the pair on the right. A pair's output is cut into tiles, and a split says where in the
+// left run one begins. Needs: key_t, load_left_key(), load_right_key(); MERGED_ITEMS, the size of a tile.
+typedef struct {
+    index_t n;
+    index_t width;
+    index_t left_origin; // what turns an index in [0, n) into one for the left runs' hooks
+    index_t right_origin;
+    index_t output_origin;
+    uint pair_tiles;
+} merge_pairs;
+
+typedef struct {
+    index_t begin;
+    index_t middle;
+    index_t end;
+} pair_t;
+
+DEVICE pair_t pair_of(merge_pairs pairs, uint tile) {
+    const index_t begin = (index_t)(tile - tile % pairs.pair_tiles) * MERGED_ITEMS;
+    const pair_t pair = {begin, min(begin + pairs.width, pairs.n),
+                         min(begin + (index_t)pairs.pair_tiles * MERGED_ITEMS, pairs.n)};
+    return pair;
+}
+
+// A tile's items: `left_count` from the left run, then the others from the right one.
+typedef struct {
+    index_t left;
+    index_t right; // less left_count, so that an offset in the tile can be added to either
+    uint left_count;
+    uint count;
+    index_t output;
+} share_t;
+
+// If the splits are `unusable`, tiles take the items that lie where their output does.
+DEVICE share_t share_of(merge_pairs pairs, uint number, GLOBAL const index_t* splits, bool unusable) {
+    const tile_t tile = nth_tile(number, pairs.n);
+    const pair_t pair = pair_of(pairs, number);
+    index_t begin = splits[number];
+    index_t end = tile.first + tile.count == pair.end ? pair.middle : splits[number + 1];
+    if (unusable) {
+        begin = min(tile.first, pair.middle);
+        end = min(tile.first + tile.count, pair.middle);
+    }
+    const share_t share = {pairs.left_origin + begin, pairs.right_origin + pair.middle + tile.first - end,
+                           (uint)(end - begin), tile.count, pairs.output_origin + tile.first};
+    return share;
+}
+
+DEVICE key_t load_key_of(const operands* io, share_t share, uint offset) {
+    if (offset < share.left_count) return load_left_key(io, share.left + offset);
+    return load_right_key(io, share.right + offset);
+}
+
+#if HAS_VALUES
+DEVICE value_t load_value_of(const operands* io, share_t share, uint offset) {
+    if (offset < share.left_count) return load_left_value(io, share.left + offset);
+    return load_right_value(io, share.right + offset);
+}
+#endif

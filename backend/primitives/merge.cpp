@@ -1,0 +1,54 @@
+#include "engines/merge.hpp"
+#include "primitives/aliasing.hpp"
+#include "primitives/merge_across.hpp"
+#include "primitives/operands.hpp"
+#include "runtime/buffer.hpp"
+
+#include <vexil/detail/sort_primitives.hpp>
+
+#include <array>
+
+namespace vex::detail {
+namespace {
+
+void evaluate(const records& input, const layout& shape, const records& vectors) {
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        copy_records(site::of(shape, part), input, vectors);
+}
+
+} // namespace
+
+void merge(const char* operation, records left, records right, const records& output,
+           const function_ref& order) {
+    const term targets = join_columns(columns_of(output));
+    const queue_list queues = first_queues({&left.keys, &right.keys, &targets});
+    const layout left_shape = layout_finder(operation).input(left).find_on(queues);
+    const layout right_shape = layout_finder(operation).input(right).find_on(queues);
+
+    layout_finder outputs(operation);
+    const layout shape = outputs.size("two inputs", left_shape.size() + right_shape.size())
+                             .target("output", targets)
+                             .find_on(queues);
+    require_distinct(operation, columns_of(output));
+    outputs.size_targets(shape);
+
+    if (shape.parts() == 1) {
+        alias_guard aliases;
+        aliases.add_output(targets, reach::elsewhere);
+        for (records* input : {&left, &right}) {
+            aliases.protect(input->keys, reach::elsewhere);
+            if (input->values) aliases.protect(*input->values, reach::elsewhere);
+        }
+        return merge(site::of(shape, 0), {left, 0, left_shape.size()}, {right, 0, right_shape.size()}, output,
+                     0, order);
+    }
+
+    const scratch_records left_vectors(output, left_shape);
+    const scratch_records right_vectors(output, right_shape);
+    const scratch_records inbox(output, shape);
+    evaluate(left, left_shape, left_vectors.items());
+    evaluate(right, right_shape, right_vectors.items());
+    merge_across(std::array{left_vectors.items(), right_vectors.items()}, inbox.items(), output, order);
+}
+
+} // namespace vex::detail

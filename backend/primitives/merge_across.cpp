@@ -1,0 +1,60 @@
+#include "primitives/merge_across.hpp"
+
+#include "engines/merge.hpp"
+#include "primitives/splitters.hpp"
+#include "runtime/exchange.hpp"
+
+#include <algorithm>
+
+namespace vex::detail {
+namespace {
+
+/// Where each run of a partition begins, then where the last one ends.
+using run_offsets = std::vector<std::size_t>;
+
+void merge_runs(const site& where, run_offsets offsets, const records& inbox, const records& output,
+                const function_ref& order) {
+    const records* from = &inbox;
+    const records* to = &output;
+    for (; offsets.size() > 2; std::swap(from, to)) {
+        run_offsets merged{0};
+        for (std::size_t run = 0; run + 1 < offsets.size(); run += 2) {
+            const std::size_t begin = offsets[run];
+            const std::size_t middle = offsets[run + 1];
+            const std::size_t end = offsets[std::min(run + 2, offsets.size() - 1)];
+            merge(where, {*from, begin, middle - begin}, {*from, middle, end - middle}, *to, begin, order);
+            merged.push_back(end);
+        }
+        offsets = std::move(merged);
+    }
+    if (from == &inbox) copy_records(where, inbox, output);
+}
+
+} // namespace
+
+void merge_across(std::span<const records> sources, const records& inbox, const records& output,
+                  const function_ref& order) {
+    const layout& shape = layout_of(output);
+    std::vector<std::vector<transfer>> sent(sources.size());
+    std::vector<run_offsets> received(shape.parts(), run_offsets{0});
+
+    cut begin(sources.size() * shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const cut end = split_at(shape.offsets[part + 1], begin, sources, order);
+        for (std::size_t run = 0; run < end.size(); ++run) {
+            const std::size_t count = end[run] - begin[run];
+            if (count == 0) continue;
+            sent[run / shape.parts()].push_back(
+                {run % shape.parts(), begin[run], count, shape.offsets[part] + received[part].back()});
+            received[part].push_back(received[part].back() + count);
+        }
+        begin = end;
+    }
+
+    for (std::size_t source = 0; source < sources.size(); ++source)
+        send_records(sources[source], sent[source], inbox);
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        merge_runs(site::of(shape, part), received[part], inbox, output, order);
+}
+
+} // namespace vex::detail

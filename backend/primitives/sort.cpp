@@ -1,0 +1,63 @@
+// Each device sorts its partition, and then the partitions are merged across the devices.
+#include "engines/merge.hpp"
+#include "engines/radix_sort.hpp"
+#include "engines/reduce.hpp"
+#include "primitives/aliasing.hpp"
+#include "primitives/merge_across.hpp"
+#include "primitives/operands.hpp"
+#include "primitives/runs.hpp"
+
+#include <vexil/detail/sort_primitives.hpp>
+#include <vexil/types.hpp>
+
+namespace vex::detail {
+
+void sort(const char* operation, const records& items, const function_ref& order) {
+    const layout shape = layout_finder(operation).input(items).find();
+    if (shape.size() < 2) return;
+
+    const scratch_records spare(items, shape);
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const site where = site::of(shape, part);
+        if (where.size < 2) continue;
+        (suits_radix_sort(where, items, order) ? radix_sort : merge_sort)(where, items, spare.items(), order);
+    }
+    if (shape.parts() > 1) merge_across({&items, 1}, spare.items(), items, order);
+}
+
+void sort(const char* operation, const records& input, const records& output, const function_ref& order) {
+    const term targets = join_columns(columns_of(output));
+    layout_finder(operation).target("outputs", targets).input(input).find();
+    require_distinct(operation, columns_of(output));
+    assign(targets, join_columns(columns_of(input)));
+    sort(operation, output, order);
+}
+
+void argsort(const term& keys, const term& indices, const function_ref& order) {
+    const layout shape = layout_finder("argsort").target("indices", indices).input("keys", keys).find();
+    require_indices_below("argsort", *indices.type(), shape.size());
+    if (shape.parts() == 0) return;
+
+    const std::uint64_t zero = 0;
+    const scratch_records sorted({keys}, shape);
+    sort("argsort", {keys, position_term(&zero)}, {sorted.items().keys, indices}, order);
+}
+
+// Sorted keys are one run, if a run goes on for as long as no key comes before its predecessor.
+bool is_sorted(const term& keys, const function_ref& order) {
+    const layout shape = layout_finder("is_sorted").input("keys", keys).find();
+    if (shape.size() < 2) return true;
+
+    const type_ref& word = type_of<std::uint32_t>();
+    const std::uint32_t zero = 0;
+    const runs rising(
+        {keys, scalar_term(word, &zero), make_weak_order(order), make_operator(standard_operator::sum, word)},
+        word, shape);
+    const std::vector<std::byte> summaries = summarise(rising.items(), shape);
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < summaries.size(); at += rising.items().op.accumulator->size)
+        count += rising.count_in(&summaries[at]);
+    return count == 1;
+}
+
+} // namespace vex::detail

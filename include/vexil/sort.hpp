@@ -1,0 +1,55 @@
+// Stable sorts. Keys and values are vectors, or tuples of them; the forms with outputs take expressions.
+// Numbers under `less` or `greater` get a radix sort, and everything else a merge sort.
+#pragma once
+
+#include <vexil/detail/order.hpp>
+#include <vexil/detail/sort_primitives.hpp>
+#include <vexil/vector.hpp>
+
+#include <concepts>
+
+namespace vex {
+
+template <detail::vectors Keys, detail::order_on<Keys> Less = less<>>
+void sort(Keys&& keys, const Less& = Less()) {
+    detail::sort("sort", {detail::lower_vectors(keys)}, detail::order_of<Less, Keys>());
+}
+
+template <detail::vectors Keys, detail::vectors Values, detail::order_on<Keys> Less = less<>>
+void sort_by_key(Keys&& keys, Values&& values, const Less& = Less()) {
+    detail::sort("sort_by_key", {detail::lower_vectors(keys), detail::lower_vectors(values)},
+                 detail::order_of<Less, Keys>());
+}
+
+/// Keys are compared once they have the types of `sorted_keys`.
+template <detail::columns Keys, detail::vectors_for_keys<Keys> Sorted, detail::order_on<Sorted> Less = less<>>
+void sort(const Keys& keys, Sorted&& sorted_keys, const Less& = Less()) {
+    detail::sort("sort", {detail::lower_columns(detail::as_columns(keys))},
+                 {detail::lower_vectors(sorted_keys)}, detail::order_of<Less, Sorted>());
+}
+
+template <detail::columns Keys, detail::columns Values, detail::vectors_for_keys<Keys> SortedKeys,
+          detail::vectors_for_keys<Values> SortedValues, detail::order_on<SortedKeys> Less = less<>>
+void sort_by_key(const Keys& keys, const Values& values, SortedKeys&& sorted_keys,
+                 SortedValues&& sorted_values, const Less& = Less()) {
+    detail::sort(
+        "sort_by_key",
+        {detail::lower_columns(detail::as_columns(keys)), detail::lower_columns(detail::as_columns(values))},
+        {detail::lower_vectors(sorted_keys), detail::lower_vectors(sorted_values)},
+        detail::order_of<Less, SortedKeys>());
+}
+
+/// `indices[i]` is the index of the key that a sort would leave at i.
+template <detail::columns Keys, std::integral Index, detail::order_on<Keys> Less = less<>>
+void argsort(const Keys& keys, vector<Index>& indices, const Less& = Less()) {
+    detail::argsort(detail::lower_columns(detail::as_columns(keys)), detail::lower_vectors(indices),
+                    detail::order_of<Less, Keys>());
+}
+
+/// Whether no key comes before the one in front of it. Blocks.
+template <detail::columns Keys, detail::order_on<Keys> Less = less<>>
+bool is_sorted(const Keys& keys, const Less& = Less()) {
+    return detail::is_sorted(detail::lower_columns(detail::as_columns(keys)), detail::order_of<Less, Keys>());
+}
+
+} // namespace vex
