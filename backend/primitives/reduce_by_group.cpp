@@ -1,0 +1,164 @@
+// reduce_by_group gives each key a small number if it can: its point in a grid around integer keys, or else
+// a number from a hash table. Where the numbers are few, each partition folds its values into a table.
+// Otherwise the items are sorted, by number if they have one, and each run is reduced.
+//
+// Groups that are not yet in order, or that several partitions share, go through the same sort and
+// reduction. The sort is stable, so the operands stay in order.
+#include "engines/key_numbers.hpp"
+#include "engines/records.hpp"
+#include "engines/table.hpp"
+#include "primitives/aliasing.hpp"
+#include "primitives/key_grid.hpp"
+#include "primitives/operands.hpp"
+#include "runtime/formula.hpp"
+
+#include <vexil/detail/compaction_primitives.hpp>
+#include <vexil/detail/group_primitives.hpp>
+#include <vexil/detail/primitives.hpp>
+#include <vexil/detail/sort_primitives.hpp>
+
+#include <algorithm>
+#include <deque>
+
+namespace vex::detail {
+namespace {
+
+constexpr const char* operation = "reduce_by_group";
+
+// Fewer items are sorted sooner than they are surveyed.
+constexpr std::size_t fewest_surveyed_items = 4096;
+
+// With more keys than this, a hash table leaves the cache.
+constexpr std::size_t most_hashed_keys = std::size_t{1} << 19;
+
+// So many numbers take two passes of a radix sort. Hashing first pays if the keys would take more than four.
+constexpr std::size_t most_sorted_numbers = std::size_t{1} << 16;
+
+term side_by_side(const records& items) {
+    return tuple_term(columns_of(items));
+}
+
+/// The outputs are written last, and from scratch, so they may be inputs too.
+class grouping {
+public:
+    grouping(const grouped_values& input, const records& output, const layout& shape)
+        : input_(input), output_(output), shape_(shape),
+          tables_(input.values, output.values->type(), input.op, shape) {}
+
+    group_result run(std::optional<group_method> forced) {
+        const auto may_try = [&](group_method method) {
+            return forced ? forced == method : shape_.size() >= fewest_surveyed_items;
+        };
+        if (may_try(group_method::dense) || may_try(group_method::sort))
+            grid_ = key_grid::around(input_.keys, shape_);
+        if (may_try(group_method::dense) && grid_ && grid_->points() <= tables_.most_slots())
+            return {by_grid(), group_method::dense};
+
+        if (may_try(group_method::hash) && key_numbers::can_hash(input_.keys.type(), shape_) &&
+            (forced || key_numbers::is_fast(shape_)) && hash_limit() > 0) {
+            const key_numbers numbers(input_.keys, shape_, hash_limit());
+            if (numbers.most_numbers() <= hash_limit()) return {by_numbers(numbers), group_method::hash};
+        }
+        return {by_sorting(), group_method::sort};
+    }
+
+private:
+    /// The most distinct keys for which hashing pays.
+    std::size_t hash_limit() const {
+        const type_info& key = *input_.keys.type();
+        const bool sorts_numbers = shape_.parts() == 1 && !grid_ && !(key.is_arithmetic() && key.size <= 4);
+        const std::size_t usable = std::max(tables_.most_slots(), sorts_numbers ? most_sorted_numbers : 0);
+        return std::min({usable, most_hashed_keys, std::max<std::size_t>(shape_.size() / 16, 256)});
+    }
+
+    std::size_t by_grid() {
+        const std::uint64_t points = grid_->points();
+        tables_.fill(grid_->point_of(input_.keys), tables_for(shape_, points));
+
+        const std::uint64_t zero = 0;
+        const term point = formula(type_of<std::uint32_t>(), "return slot % points;",
+                                   {{"slot", position_term(&zero)}, {"points", scalar_of(points)}});
+        const term slots = side_by_side({grid_->key_at(point), tables_.totals()});
+        if (shape_.parts() == 1) return copy_if(slots, tables_.marks(), side_by_side(output_));
+
+        const records groups{scratch(input_.keys.type(), {}), scratch(output_.values->type(), {})};
+        copy_if(slots, tables_.marks(), side_by_side(groups));
+        sort(operation, groups, order());
+        return reduce_runs(groups);
+    }
+
+    std::size_t by_numbers(const key_numbers& numbers) {
+        const layout& groups = numbers.numbers_shape();
+        const term keys = scratch(input_.keys.type(), groups);
+        numbers.copy_keys(keys);
+        if (numbers.most_numbers() <= tables_.most_slots()) {
+            tables_.fill(numbers.number_of_item(), groups);
+            return reduce_runs(sorted({keys, tables_.totals()}, groups));
+        }
+
+        // The rounding of a run depends on where it lies, so the numbers must first be put in key order.
+        const term cells = scratch(type_of<std::uint32_t>(), groups);
+        assign(cells, numbers.cell_of_number());
+        sort(operation, {keys, cells}, order());
+        numbers.renumber(cells);
+        const records items = sorted({numbers.number_of_item(), input_.values}, shape_);
+        return reduce_runs({gather_term(items.keys, keys), items.values});
+    }
+
+    std::size_t by_sorting() {
+        if (!grid_) return reduce_runs(sorted({input_.keys, input_.values}, shape_));
+        const records items = sorted({grid_->point_of(input_.keys), input_.values}, shape_);
+        return reduce_runs({grid_->key_at(items.keys), items.values});
+    }
+
+    /// A copy in key order, whose values have the type of the totals.
+    records sorted(const records& items, const layout& shape) {
+        records copy{scratch(items.keys.type(), shape), scratch(output_.values->type(), shape)};
+        sort(operation, items, copy, make_order(direction::ascending, items.keys.type()));
+        return copy;
+    }
+
+    function_ref order() const { return make_order(direction::ascending, input_.keys.type()); }
+
+    std::size_t reduce_runs(const records& items) const {
+        const type_ref& key = items.keys.type();
+        const function_ref equal = has_member(key, type_kind::real) ? make_equivalence(key) : nullptr;
+        return reduce_by_key({items.keys, *items.values, equal, input_.op}, output_.keys, *output_.values);
+    }
+
+    /// A new vector for each column of the type, which lasts as long as the call.
+    term scratch(const type_ref& type, const layout& shape) {
+        std::vector<term> columns;
+        for (const type_ref& column : column_types(type)) {
+            vector_storage& vector = scratch_.emplace_back(column->size, shape);
+            columns.emplace_back(vector_term(column, vector)).operands.front().resizable = &vector;
+        }
+        return join_columns(columns);
+    }
+
+    const grouped_values& input_;
+    const records& output_;
+    const layout& shape_;
+    slot_tables tables_;
+    std::optional<key_grid> grid_;
+    std::deque<vector_storage> scratch_;
+};
+
+} // namespace
+
+group_result reduce_by_group(const grouped_values& input, const term& keys, const term& totals,
+                             std::optional<group_method> forced) {
+    require_pure(operation, input.keys);
+    require_pure(operation, input.values);
+    const records output{keys, totals};
+    require_distinct(operation, columns_of(output));
+    const layout shape = layout_finder(operation)
+                             .input("keys", input.keys)
+                             .input("values", input.values)
+                             .find(vector_of(totals).shape().queues);
+    if (shape.size() == 0)
+        return {reduce_by_key({input.keys, input.values, nullptr, input.op}, keys, totals)};
+    return grouping(input, output, shape).run(forced);
+}
+
+} // namespace vex::detail
