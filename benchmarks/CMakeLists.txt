@@ -10,7 +10,9 @@ add_library(benchmark_harness STATIC
     harness/race.cpp
     harness/report.cpp
     harness/suite.cpp
+    libraries/vexil/blocks.cpp
     libraries/vexil/entries.cpp
+    libraries/vexil/sorts.cpp
     libraries/vexil/streams.cpp
     workloads/blocks.cpp
     workloads/distributions.cpp

@@ -1,0 +1,59 @@
+#include "libraries/vexil/entries.hpp"
+#include "libraries/vexil/row_queue.hpp"
+
+#include <vexil/copy_if.hpp>
+#include <vexil/histogram.hpp>
+#include <vexil/merge.hpp>
+#include <vexil/reduce_by_group.hpp>
+#include <vexil/search.hpp>
+
+#include <cstdint>
+
+namespace bench {
+
+contender vexil_entries::operator()(const copy_if& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const vexil_output<std::uint32_t> kept(queue.get(), x->size());
+    const host_array<std::uint32_t> count(1);
+    const auto call = [=] { count[0] = static_cast<std::uint32_t>(vex::copy_if(*x, *x % 2U != 0U, *kept)); };
+    return queue.queued(work, call, kept, count);
+}
+
+contender vexil_entries::operator()(const merge& work) const {
+    const row_queue queue(home, name);
+    const auto a = queue.view(work.a);
+    const auto b = queue.view(work.b);
+    const vexil_output<std::uint32_t> merged(queue.get(), a->size() + b->size());
+    return queue.queued(work, [=] { vex::merge(*a, *b, *merged); }, merged);
+}
+
+contender vexil_entries::operator()(const lower_bound& work) const {
+    const row_queue queue(home, name);
+    const auto sorted = queue.view(work.sorted);
+    const auto needles = queue.view(work.needles);
+    const vexil_output<std::uint32_t> positions(queue.get(), needles->size());
+    return queue.queued(work, [=] { vex::lower_bound(*sorted, *needles, *positions); }, positions);
+}
+
+contender vexil_entries::operator()(const histogram& work) const {
+    const row_queue queue(home, name);
+    const auto samples = queue.view(work.samples);
+    const vexil_output<std::uint32_t> counts(queue.get(), histogram::bins);
+    return queue.queued(work, [=] { vex::histogram(*samples, *counts); }, counts);
+}
+
+contender vexil_entries::operator()(const reduce_by_group& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const auto values = queue.view(work.values);
+    const vexil_output<std::uint32_t> group_keys(queue.get(), work.most_groups());
+    const vexil_output<float> totals(queue.get(), work.most_groups());
+    const host_array<std::uint32_t> count(1);
+    const auto call = [=] {
+        count[0] = static_cast<std::uint32_t>(vex::reduce_by_group(*keys, *values, *group_keys, *totals));
+    };
+    return queue.queued(work, call, group_keys, totals, count);
+}
+
+} // namespace bench

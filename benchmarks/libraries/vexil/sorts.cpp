@@ -1,0 +1,38 @@
+#include "libraries/vexil/entries.hpp"
+#include "libraries/vexil/row_queue.hpp"
+
+#include <vexil/function.hpp>
+#include <vexil/functional.hpp>
+#include <vexil/sort.hpp>
+
+#include <cstdint>
+
+namespace bench {
+
+template <class T>
+contender vexil_entries::operator()(const sort_keys<T>& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.working_copy(work.keys);
+    return queue.queued(work, [=] { vex::sort(*keys); }, keys);
+}
+
+template contender vexil_entries::operator()(const sort_keys<std::uint32_t>&) const;
+template contender vexil_entries::operator()(const sort_keys<float>&) const;
+template contender vexil_entries::operator()(const sort_keys<std::uint64_t>&) const;
+
+contender vexil_entries::operator()(const sort_pairs& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.working_copy(work.keys);
+    const auto values = queue.working_copy(work.values);
+    return queue.queued(work, [=] { vex::sort_by_key(*keys, *values); }, keys, values);
+}
+
+contender vexil_entries::operator()(const sort_by_comparator& work) const {
+    VEX_FUNCTION(bool, device_user_order, (std::uint32_t, a)(std::uint32_t, b),
+                 return (a ^ 0x55555555U) < (b ^ 0x55555555U););
+    const row_queue queue(home, name);
+    const auto keys = queue.working_copy(work.keys);
+    return queue.queued(work, [=] { vex::sort(*keys, device_user_order); }, keys);
+}
+
+} // namespace bench
