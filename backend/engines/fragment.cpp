@@ -80,7 +80,7 @@ void fragment::measure(workload& work) const {
         if (!part.structure) continue;
         work.calls += part.structure->calls;
         for (const slot& place : part.structure->slots) {
-            if (place.leaf != node_kind::vector) continue;
+            if (place.leaf != node_kind::vector || place.repeats > 0) continue;
             work.widest_item = std::max(work.widest_item, place.type->size);
             (part.what == recipe::role::reader ? work.read_item : work.written_item) += place.type->size;
         }

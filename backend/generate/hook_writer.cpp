@@ -72,6 +72,7 @@ private:
                 " ", arguments.back());
             line(declaration, ";");
             parameters += (parameters.empty() ? "" : ", ") + declaration;
+            arguments.back() = concat("arg", arguments.size() - 1 - place.repeats);
         }
         text_.close("} operands;");
         line("#define OPERANDS ", parameters);
@@ -99,7 +100,7 @@ private:
     void write_prefetch() {
         begin_hook("void prefetch_inputs(const operands* io, index_t i, uint count)");
         for (std::size_t n = 0; n < slots_.size(); ++n)
-            if (slots_[n].is_streamed())
+            if (slots_[n].is_streamed() && slots_[n].repeats == 0)
                 line("prefetch_bytes(io->arg", n, " + i, count * ", slots_[n].type->size, ");");
         text_.close("}");
     }

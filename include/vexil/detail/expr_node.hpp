@@ -37,9 +37,10 @@ enum class node_kind {
 /// that one order fixes both the kernel's parameters and its arguments.
 struct slot {
     node_kind leaf;
-    const type_info* type;  ///< of the item or the scalar; the leaf owns it
-    bool gathered = false;  ///< under a gather, so used at another item's index
-    bool addressed = false; ///< assigned to, incremented, or has its address taken
+    const type_info* type;   ///< of the item or the scalar; the leaf owns it
+    bool gathered = false;   ///< under a gather, so used at another item's index
+    bool addressed = false;  ///< assigned to, incremented, or has its address taken
+    std::size_t repeats = 0; ///< if not 0, the slot that many before has the same vector, and loads for both
 
     bool takes_buffer() const { return leaf == node_kind::vector || leaf == node_kind::pointer; }
 
