@@ -54,6 +54,7 @@ private:
         case sink_kind::selects:
             work.kept_item = out_.payload_bytes;
             work.keeps_whole_tile = true;
+            work.held_item = std::max(out_.payload_bytes, work.read_item); // all the loads start at once
             break;
         }
         return plan_launch(where_.queue, engine::scan, work, where_.size);

@@ -28,6 +28,7 @@ fold_operator pick_operator(const type_ref& rank, const type_ref& key, const fun
     pick.code.constant("SKIPS_NANS", skips_nans)
         .constant("PICKS_GREATEST", wanted == end::greatest)
         .alias("acc_t", accumulator)
+        .alias("key_t", key)
         .function("comes_before", key, order)
         .include("thread/pick_operator.cl");
     return pick;
@@ -42,8 +43,7 @@ std::size_t find_end(const char* operation, const term& keys, const function_ref
     const type_ref& rank = rank_type_for(shape.size());
     const type_ref& key = keys.type();
     fold items{pick_operator(rank, key, order, wanted), {}, widest_column(key), key->size};
-    items.source.alias("key_t", key)
-        .reader("key", key, keys)
+    items.source.reader("key", key, keys)
         .reader("index", rank, position_term(&origin))
         .include("thread/indexed_source.cl");
 

@@ -13,21 +13,44 @@ fold_operator count_operator(const type_ref& rank) {
     return count;
 }
 
+/// A condition usually reads the vectors that the items do. Told of that, the kernel loads and holds them
+/// once. The reader of the result must come right after that of `items`.
+term sharing_loads(const term& condition, const term& items) {
+    std::vector<const vector_storage*> streamed;
+    const auto note = [&](const slot& place, const operand& bound) {
+        streamed.push_back(place.is_streamed() ? bound.vector : nullptr);
+    };
+    for (std::size_t n = 0; n < items.operands.size(); ++n)
+        note(items.structure->slots[n], items.operands[n]);
+
+    expr_node shared = *condition.structure;
+    hasher id;
+    id.add(shared.id);
+    for (std::size_t n = 0; n < shared.slots.size(); ++n) {
+        note(shared.slots[n], condition.operands[n]);
+        if (streamed.back() != nullptr)
+            shared.slots[n].repeats =
+                static_cast<std::size_t>(streamed.end() - 1 - std::ranges::find(streamed, streamed.back()));
+        id.add(shared.slots[n].repeats);
+    }
+    shared.id = id.finish();
+    return {std::make_shared<const expr_node>(std::move(shared)), condition.operands};
+}
+
 } // namespace
 
 selection::selection(fragment source, type_ref item_type, std::size_t size)
     : item_type_(std::move(item_type)), items_{count_operator(rank_type_for(size)), std::move(source),
-                                               widest_column(item_type_), item_type_->size} {
-    // A thread starts all its loads at once, so for a while it holds what the condition reads too.
-    items_.held_bytes = std::max(items_.held_bytes, items_.measure().read_item);
-}
+                                               widest_column(item_type_), widest_column(item_type_)} {}
 
 selection selection::where(const term& items, const term& condition, std::size_t size) {
+    // A CPU tests conditions in vectors, and there are none of bool.
+    const type_ref& flag = condition.type()->is_arithmetic() ? condition.type() : type_of<std::int32_t>();
     fragment source;
     source.alias("payload_t", items.type())
-        .alias("condition_t", condition.type())
+        .alias("condition_t", flag)
         .reader("payload", items.type(), items)
-        .reader("condition", condition.type(), condition)
+        .reader("condition", flag, sharing_loads(condition, items))
         .include("thread/condition_source.cl");
     return {std::move(source), items.type(), size};
 }

@@ -1,6 +1,6 @@
 // The source whose items are (index, key). value_source.cl says what a source gives.
-// Needs: acc_t {index, key}, key_t, load_key(); load_index(), which counts through all partitions.
-#define VECTOR_SUMS 0
+// Needs: pick_operator.cl, load_key(); load_index(), which counts through all partitions.
+#define VECTOR_SUMS ON_HOST
 
 typedef struct {
     key_t keys[PACK];
@@ -25,4 +25,17 @@ DEVICE acc_t item_of(const pack_t* pack, uint k) {
     item.index = pack->first + k;
     item.key = pack->keys[k];
     return item;
+}
+
+// Few packs hold a new best key, and a CPU rules that out with vector instructions. This source is only
+// reduced, so `through` is not filled.
+DEVICE acc_t sum_items(const pack_t* pack, bool has_carry, acc_t carry, acc_t* through) {
+    acc_t best = has_carry ? carry : item_of(pack, 0);
+    uint rivals = 0;
+    FOR_EACH_IN_PACK (k)
+        rivals += displaces(pack->keys[k], best.key);
+    if (rivals == 0) return best;
+    ROLLED_FOR (uint k = 0; k < PACK; ++k)
+        best = combine(best, item_of(pack, k));
+    return best;
 }

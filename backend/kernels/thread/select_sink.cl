@@ -27,7 +27,7 @@ DEVICE void line_up(const pack_t* pack, uint place, uint live, uint position, IN
     }
 }
 
-// The first of the items from `start` on that this thread writes. Each warp then writes whole cache lines.
+// The first of the items from `start` on that this thread writes. Warps then begin on cache lines.
 DEVICE uint first_to_write(index_t start) {
     return (thread_index() + THREADS - (uint)start % 32 % THREADS) % THREADS;
 }
