@@ -69,12 +69,14 @@ verdict finds_the_first_least(const queue_list& queues, const ints& host) {
 BOOST_AUTO_TEST_SUITE(compaction)
 
 BOOST_AUTO_TEST_CASE(copy_if_keeps_the_order_at_every_size) {
-    for_each_layout(all_shapes(), [](const queue_list& queues) {
+    const auto check = [](const queue_list& queues) {
         for_each_size(queues, [&](std::size_t size) {
             for (const ints& host : mixtures(size))
                 BOOST_TEST(keeps_the_odd(queues, host));
         });
-    });
+    };
+    for_each_layout(small_shapes(), check);
+    for_each_plan({{}, tuned_shapes().front()}, check);
 }
 
 BOOST_AUTO_TEST_CASE(stable_partition_keeps_both_orders_at_every_size) {
@@ -149,6 +151,23 @@ BOOST_AUTO_TEST_CASE(items_may_be_large_structs) {
         vex::copy_if(vex::vector<bulky>(queues, host), vex::vector<int>(queues, flags), kept);
         BOOST_TEST(holds(kept, serial::copy_if(host, flags)));
     });
+}
+
+// The kernel that loads a vector once for both must not serve where they are two.
+BOOST_AUTO_TEST_CASE(the_condition_may_read_the_items_or_another_vector) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> items(queues, {1, 2, 3, 4});
+    const vex::vector<int> others(queues, {0, 1, 0, 1});
+    vex::vector<int> kept;
+    vex::copy_if(items, items & 1, kept);
+    BOOST_TEST(holds(kept, {1, 3}));
+    vex::copy_if(items, others & 1, kept);
+    BOOST_TEST(holds(kept, {2, 4}));
+
+    VEX_FUNCTION(bool, ascend, (int, a)(int, b)(int, c), return a < b && b <= c;);
+    const auto reversed = vex::permutation(3 - vex::element_index());
+    vex::copy_if(reversed(items) + others, ascend(others, items, reversed(items)), kept);
+    BOOST_TEST(holds(kept, {4, 4}));
 }
 
 BOOST_AUTO_TEST_CASE(any_condition_but_zero_keeps) {

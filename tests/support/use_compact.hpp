@@ -1,0 +1,23 @@
+// Calls that reach every kernel file of the selections and of min_element.
+#pragma once
+
+#include "support/devices.hpp"
+
+#include <vexil/copy_if.hpp>
+#include <vexil/min_element.hpp>
+#include <vexil/operators.hpp>
+#include <vexil/stable_partition.hpp>
+#include <vexil/unique.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+inline void use_compact(const test::queue_list& queues) {
+    constexpr std::size_t size = 1 << 26;
+    const vex::vector<std::uint32_t> items(queues, size);
+    vex::vector<std::uint32_t> outputs;
+    vex::stable_partition(items, items & 1, outputs);
+    vex::copy_if(items, items & 1, outputs);
+    vex::unique(items, outputs);
+    vex::max_element(vex::vector<float>(queues, size));
+}
