@@ -17,6 +17,11 @@ using word = std::uint32_t;
 constexpr unsigned gpu_threads = 256;
 constexpr std::size_t gpu_blocks_per_unit = 8;
 
+// With more keys, the table and the items that it points to leave the cache.
+constexpr std::size_t most_gpu_keys = std::size_t{1} << 19;
+constexpr std::size_t most_cpu_keys = std::size_t{1} << 15;
+constexpr std::size_t fewest_items_per_key = 16;
+
 term words(const vector_storage& vector) {
     return vector_term(type_of<word>(), vector);
 }
@@ -38,10 +43,14 @@ std::size_t cells_for(const layout& shape, std::size_t limit) {
 
 } // namespace
 
-bool key_numbers::can_hash(const type_ref& key, const layout& shape) {
-    for (std::size_t part = 0; part < shape.parts(); ++part)
-        if (shape.part_size(part) >= std::numeric_limits<word>::max()) return false;
-    return !has_member(key, type_kind::opaque);
+std::size_t key_numbers::most_keys(const type_ref& key, const layout& shape) {
+    if (has_member(key, type_kind::opaque)) return 0;
+    std::size_t most = std::max<std::size_t>(shape.size() / fewest_items_per_key, 256);
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        if (shape.part_size(part) >= std::numeric_limits<word>::max()) return 0;
+        most = std::min(most, shape.queues[part].device().traits().is_host() ? most_cpu_keys : most_gpu_keys);
+    }
+    return most;
 }
 
 // Elsewhere, each look at a cell is an atomic operation.
@@ -124,9 +133,10 @@ term key_numbers::cell_of_number() const {
     return words(cell_of_number_);
 }
 
-void key_numbers::renumber(const term& cells) const {
+void key_numbers::renumber() const {
     const std::uint64_t zero = 0;
-    for_each(site::of(numbers_shape_, 0), gather_term(cells, words(number_of_cell_)), position_term(&zero));
+    for_each(site::of(numbers_shape_, 0), gather_term(cell_of_number(), words(number_of_cell_)),
+             position_term(&zero));
 }
 
 } // namespace vex::detail

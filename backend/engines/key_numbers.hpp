@@ -11,8 +11,10 @@ namespace vex::detail {
 
 class key_numbers {
 public:
-    /// Whether such keys can be hashed, and those devices can do it at speed.
-    static bool can_hash(const type_ref& key, const layout& shape);
+    /// The most distinct keys with which hashing beats a sort; 0 if these cannot be hashed.
+    static std::size_t most_keys(const type_ref& key, const layout& shape);
+
+    /// Whether all the devices can hash at speed.
     static bool is_fast(const layout& shape);
 
     /// Gives up early on a partition with more than `limit` distinct keys. Blocks.
@@ -33,8 +35,8 @@ public:
     /// The cell of the hash table that each number has.
     term cell_of_number() const;
 
-    /// Makes number_of_item() follow another order of those cells. There must be just one partition.
-    void renumber(const term& cells) const;
+    /// Makes number_of_item() follow, once the caller has reordered those cells. Needs a lone partition.
+    void renumber() const;
 
 private:
     void hash_partition(std::size_t part, std::size_t limit);

@@ -16,6 +16,7 @@ constexpr unsigned other_atomic_threads = 256;
 constexpr std::size_t atomic_blocks_per_unit = 2;
 constexpr unsigned atomic_thread_bytes = 64;
 constexpr std::size_t most_windows = 6;
+constexpr std::size_t smallest_gpu_cache_bytes = std::size_t{1} << 20; // some drivers report none, or only L1
 
 constexpr std::size_t most_private_threads = 128;
 constexpr unsigned private_thread_bytes = 128;
@@ -146,8 +147,9 @@ std::size_t most_table_slots(const backend::command_queue& queue, const table_wo
     const device_traits& device = queue.device().traits();
     const bool on_cpu = method == table_method::chunks;
     const std::size_t cached =
-        (on_cpu ? largest_cpu_table_bytes : device.cache_bytes / 2) / work.items.accumulator;
-    return std::max(std::min(cached, on_cpu ? size / device.compute_units : size), cheap_slots);
+        (on_cpu ? largest_cpu_table_bytes : std::max(device.cache_bytes / 2, smallest_gpu_cache_bytes)) /
+        work.items.accumulator;
+    return std::min(cached, std::max(on_cpu ? size / device.compute_units : size, cheap_slots));
 }
 
 } // namespace vex::detail

@@ -28,14 +28,15 @@ constexpr const char* operation = "reduce_by_group";
 // Fewer items are sorted sooner than they are surveyed.
 constexpr std::size_t fewest_surveyed_items = 4096;
 
-// With more keys than this, a hash table leaves the cache.
-constexpr std::size_t most_hashed_keys = std::size_t{1} << 19;
-
 // So many numbers take two passes of a radix sort. Hashing first pays if the keys would take more than four.
 constexpr std::size_t most_sorted_numbers = std::size_t{1} << 16;
 
 term side_by_side(const records& items) {
     return tuple_term(columns_of(items));
+}
+
+function_ref order_for(const records& items) {
+    return make_order(direction::ascending, items.keys.type());
 }
 
 /// The outputs are written last, and from scratch, so they may be inputs too.
@@ -54,23 +55,26 @@ public:
         if (may_try(group_method::dense) && grid_ && grid_->points() <= tables_.most_slots())
             return {by_grid(), group_method::dense};
 
-        if (may_try(group_method::hash) && key_numbers::can_hash(input_.keys.type(), shape_) &&
-            (forced || key_numbers::is_fast(shape_)) && hash_limit() > 0) {
-            const key_numbers numbers(input_.keys, shape_, hash_limit());
-            if (numbers.most_numbers() <= hash_limit()) return {by_numbers(numbers), group_method::hash};
+        // The most distinct keys that each of the two can use.
+        const type_info& key = *input_.keys.type();
+        const bool sorts_slowly = forced || !(grid_ || (key.is_arithmetic() && key.size <= 4));
+        const std::size_t for_table = may_try(group_method::hash) ? tables_.most_slots() : 0;
+        const std::size_t for_sort = may_try(group_method::hashed_sort) && sorts_slowly && shape_.parts() == 1
+                                         ? most_sorted_numbers
+                                         : 0;
+        const std::size_t limit =
+            std::min(std::max(for_table, for_sort), key_numbers::most_keys(input_.keys.type(), shape_));
+
+        if (limit > 0 && (forced || key_numbers::is_fast(shape_))) {
+            const key_numbers numbers(input_.keys, shape_, limit);
+            if (numbers.most_numbers() <= std::min(limit, for_table))
+                return {by_numbers(numbers), group_method::hash};
+            if (numbers.most_numbers() <= limit) return {by_ranks(numbers), group_method::hashed_sort};
         }
         return {by_sorting(), group_method::sort};
     }
 
 private:
-    /// The most distinct keys for which hashing pays.
-    std::size_t hash_limit() const {
-        const type_info& key = *input_.keys.type();
-        const bool sorts_numbers = shape_.parts() == 1 && !grid_ && !(key.is_arithmetic() && key.size <= 4);
-        const std::size_t usable = std::max(tables_.most_slots(), sorts_numbers ? most_sorted_numbers : 0);
-        return std::min({usable, most_hashed_keys, std::max<std::size_t>(shape_.size() / 16, 256)});
-    }
-
     std::size_t by_grid() {
         const std::uint64_t points = grid_->points();
         tables_.fill(grid_->point_of(input_.keys), tables_for(shape_, points));
@@ -83,26 +87,28 @@ private:
 
         const records groups{scratch(input_.keys.type(), {}), scratch(output_.values->type(), {})};
         copy_if(slots, tables_.marks(), side_by_side(groups));
-        sort(operation, groups, order());
+        sort(operation, groups, order_for(groups));
         return reduce_runs(groups);
     }
 
-    std::size_t by_numbers(const key_numbers& numbers) {
-        const layout& groups = numbers.numbers_shape();
-        const term keys = scratch(input_.keys.type(), groups);
+    term distinct_keys(const key_numbers& numbers) {
+        term keys = scratch(input_.keys.type(), numbers.numbers_shape());
         numbers.copy_keys(keys);
-        if (numbers.most_numbers() <= tables_.most_slots()) {
-            tables_.fill(numbers.number_of_item(), groups);
-            return reduce_runs(sorted({keys, tables_.totals()}, groups));
-        }
+        return keys;
+    }
 
-        // The rounding of a run depends on where it lies, so the numbers must first be put in key order.
-        const term cells = scratch(type_of<std::uint32_t>(), groups);
-        assign(cells, numbers.cell_of_number());
-        sort(operation, {keys, cells}, order());
-        numbers.renumber(cells);
+    std::size_t by_numbers(const key_numbers& numbers) {
+        tables_.fill(numbers.number_of_item(), numbers.numbers_shape());
+        return reduce_runs(sorted({distinct_keys(numbers), tables_.totals()}, numbers.numbers_shape()));
+    }
+
+    // The rounding of a run depends on where it lies, so the numbers are first put in the order of the keys.
+    std::size_t by_ranks(const key_numbers& numbers) {
+        const records ranked{distinct_keys(numbers), numbers.cell_of_number()};
+        sort(operation, ranked, order_for(ranked));
+        numbers.renumber();
         const records items = sorted({numbers.number_of_item(), input_.values}, shape_);
-        return reduce_runs({gather_term(items.keys, keys), items.values});
+        return reduce_runs({gather_term(items.keys, ranked.keys), items.values});
     }
 
     std::size_t by_sorting() {
@@ -114,11 +120,9 @@ private:
     /// A copy in key order, whose values have the type of the totals.
     records sorted(const records& items, const layout& shape) {
         records copy{scratch(items.keys.type(), shape), scratch(output_.values->type(), shape)};
-        sort(operation, items, copy, make_order(direction::ascending, items.keys.type()));
+        sort(operation, items, copy, order_for(copy));
         return copy;
     }
-
-    function_ref order() const { return make_order(direction::ascending, input_.keys.type()); }
 
     std::size_t reduce_runs(const records& items) const {
         const type_ref& key = items.keys.type();

@@ -1,6 +1,10 @@
 // Serial references for histogram and reduce_by_group, and checks against them.
 #pragma once
 
+#include "engines/key_numbers.hpp"
+#include "engines/records.hpp"
+#include "engines/table.hpp"
+#include "runtime/exchange.hpp"
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 
@@ -10,6 +14,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -54,6 +59,60 @@ serial_groups(const std::vector<Key>& keys, const std::vector<T>& values, Op op,
     return columns;
 }
 
+template <class Columns>
+verdict agree(const Columns& actual, const Columns& expected) {
+    verdict keys_agree = holds(actual.first, expected.first);
+    return keys_agree ? holds(actual.second, expected.second) : keys_agree;
+}
+
+/// Runs the table engine alone, on one queue. All the slots lie within the table.
+template <class T, class Op>
+std::pair<std::vector<int>, std::vector<T>> table_of(const queue_list& queues, const std::vector<int>& slots,
+                                                     std::size_t size, const std::vector<T>& values) {
+    using namespace vex::detail;
+    const vex::vector<int> device_slots(queues, slots);
+    const vex::vector<T> device_values(queues, values);
+    const layout& shape = device_slots.storage().shape();
+    slot_tables tables(lower(as_node(device_values)), type_of<T>(), function_of<Op>(), shape);
+    tables.fill(lower(as_node(device_slots)), tables_for(shape, size));
+
+    vex::vector<T> totals;
+    assign(lower(as_node(totals)), tables.totals());
+    const std::vector<T> all = download(totals);
+    const std::vector<std::byte> marks = all_gather(vector_of(tables.marks()));
+    std::pair<std::vector<int>, std::vector<T>> marked;
+    for (std::size_t slot = 0; slot < all.size(); ++slot) {
+        if (marks[slot] == std::byte{0}) continue;
+        marked.first.push_back(static_cast<int>(slot));
+        marked.second.push_back(all[slot]);
+    }
+    return marked;
+}
+
+template <class T, class Op>
+verdict fills_table_serially(const queue_list& queues, const std::vector<int>& slots, std::size_t size,
+                             const std::vector<T>& values, Op op) {
+    return agree(table_of<T, Op>(queues, slots, size, values), serial_groups(slots, values, op));
+}
+
+/// Each item's number leads back to its key, and there are as many numbers as keys.
+template <class Key>
+verdict numbers_each_key_once(const queue_list& queues, const std::vector<Key>& keys, std::size_t limit) {
+    using namespace vex::detail;
+    const vex::vector<Key> device_keys(queues, keys);
+    const key_numbers numbers(lower(as_node(device_keys)), device_keys.storage().shape(), limit);
+    const std::size_t distinct = std::set<Key>(keys.begin(), keys.end()).size();
+    if (distinct > limit) return numbers.most_numbers() > limit;
+    if (numbers.most_numbers() != distinct)
+        return failure(numbers.most_numbers(), " numbers, not ", distinct);
+
+    vex::vector<Key> key_of_number(queues, distinct);
+    vex::vector<Key> found(queues, keys.size());
+    numbers.copy_keys(lower(as_node(key_of_number)));
+    assign(lower(as_node(found)), gather_term(numbers.number_of_item(), lower(as_node(key_of_number))));
+    return holds(found, keys);
+}
+
 /// A method, if one is given, must be the one that does the work.
 template <class Key, class T, class Op, class Less = std::less<>>
 verdict groups_serially(const queue_list& queues, const std::vector<Key>& keys, const std::vector<T>& values,
@@ -66,9 +125,7 @@ verdict groups_serially(const queue_list& queues, const std::vector<Key>& keys, 
     if (method && !keys.empty() && used != method) return failure("it used method ", static_cast<int>(used));
     if (groups != totals.size())
         return failure(groups, " groups were reported, but ", totals.size(), " written");
-    const auto [expected_keys, expected_totals] = serial_groups(keys, values, op, less);
-    verdict keys_agree = holds(group_keys, expected_keys);
-    return keys_agree ? holds(totals, expected_totals) : keys_agree;
+    return agree(std::pair(download(group_keys), download(totals)), serial_groups(keys, values, op, less));
 }
 
 } // namespace test

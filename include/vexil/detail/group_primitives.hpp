@@ -25,7 +25,12 @@ struct grouped_values {
     function_ref op;
 };
 
-enum class group_method { dense, hash, sort };
+enum class group_method {
+    dense,       ///< a table with a slot for each point of a grid around the keys
+    hash,        ///< a table with a slot for each distinct key
+    hashed_sort, ///< a sort by the ranks of the distinct keys; on one partition only
+    sort
+};
 
 struct group_result {
     std::size_t groups;

@@ -1,0 +1,243 @@
+#include "support/groups.hpp"
+#include "support/items.hpp"
+
+#include <vexil/vexil.hpp>
+
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+using namespace test;
+
+namespace {
+
+constexpr std::array methods{group_method::dense, group_method::hash, group_method::sort};
+
+/// Keys that are spread over all integers.
+std::vector<int> sparse_keys(int groups, std::size_t size) {
+    std::vector<int> keys = random_between(0, groups - 1, size);
+    for (int& key : keys)
+        key = static_cast<int>(static_cast<std::uint32_t>(key) * 0xd192ed03U);
+    return keys;
+}
+
+std::vector<std::uint32_t> bits_of(const std::vector<float>& reals) {
+    return tabulate(reals.size(), [&](std::size_t i) { return std::bit_cast<std::uint32_t>(reals[i]); });
+}
+
+/// The sorts and scans under reduce_by_group are slow to compile, so the two engines of its own meet the
+/// other schedules alone.
+void for_each_engine_plan(const test_body& body) {
+    for_each_plan(table_plans(small_shapes()), body);
+}
+
+bool is_near(double a, double b) {
+    return std::abs(a - b) < 1e-5 * b;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(reduce_by_group)
+
+BOOST_AUTO_TEST_CASE(tables_fold_each_slot_from_the_left_at_every_size) {
+    for_each_engine_plan([](const queue_list& queues) {
+        for_each_size(queues, [&](std::size_t size) {
+            std::vector<int> slots = random_between(1, 29, size);
+            BOOST_TEST(fills_table_serially(queues, slots, 30, random_maps(size), compose{}));
+            std::ranges::sort(slots);
+            BOOST_TEST(fills_table_serially(queues, slots, 30, random_maps(size), compose{}));
+        });
+    });
+}
+
+BOOST_AUTO_TEST_CASE(tables_of_any_size_keep_a_slot_whatever_its_total) {
+    constexpr std::size_t size = 50'001;
+    for_each_engine_plan([](const queue_list& queues) {
+        for (const int count : {1, 50, 9000, 60'000}) {
+            BOOST_TEST_INFO_SCOPE(count << " slots");
+            const std::vector<int> slots = random_between(0, count - 1, size);
+            const auto check = [&](const auto& values, auto op) {
+                return fills_table_serially(queues, slots, static_cast<std::size_t>(count), values, op);
+            };
+            BOOST_TEST(check(random_between<std::uint64_t>(-1, 1, size, 2), vex::plus<std::uint64_t>()));
+
+            std::vector<int> extremes = random_items<int>(size, 3);
+            for (std::size_t i = 0; i < size; ++i)
+                if (slots[i] % 3 != 0) extremes[i] = slots[i] % 3 == 1 ? INT32_MIN : INT32_MAX;
+            BOOST_TEST(check(extremes, vex::minimum<int>()));
+            if (count == 50) BOOST_TEST(check(random_items<std::int8_t>(size), vex::maximum<std::int8_t>()));
+        }
+    });
+}
+
+BOOST_AUTO_TEST_CASE(tables_round_floats_little) {
+    const std::vector<int> slots = random_between(0, 1, 2'000'000);
+    const std::vector<double> exact =
+        serial_groups(slots, std::vector(slots.size(), 0.1), std::plus()).second;
+    for_each_plan(table_plans(tuned_shapes()), [&](const queue_list& queues) {
+        const auto table =
+            table_of<float, vex::plus<float>>(queues, slots, 2, std::vector(slots.size(), 0.1F));
+        BOOST_TEST(std::ranges::equal(table.second, exact, is_near));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(hashing_gives_up_at_one_key_too_many) {
+    for_each_engine_plan([](const queue_list& queues) {
+        for (const std::size_t limit : {1, 999, 1000})
+            BOOST_TEST(numbers_each_key_once(queues, random_between(1, 1000, 100'003), limit));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(each_method_folds_each_group_from_the_left_at_every_size) {
+    const queue_list queues = make_queues();
+    for_each_size(queues, [&](std::size_t size) {
+        const std::vector<int> keys = random_between(-9, 20, size);
+        for (const group_method method : methods)
+            BOOST_TEST(groups_serially(queues, keys, random_maps(size), compose{}, method));
+        BOOST_TEST(groups_serially(queues, keys, random_maps(size), compose{}, group_method::hashed_sort));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(groups_may_span_partitions) {
+    const vex::command_queue queue = make_queues()[0];
+    const queue_list queues{queue, duplicate_queue(queue), duplicate_queue(queue)};
+    for (const std::size_t size : {0, 1, 17, 49, 30'011}) { // of 17 items, the second partition gets none
+        BOOST_TEST_INFO_SCOPE(size << " items");
+        std::vector<int> keys = random_between(-9, 12, size);
+        for (std::size_t i = 0; i < size; ++i)
+            keys[i] += static_cast<int>(8 * i / size); // so that partitions differ in their keys
+        for (const group_method method : methods)
+            BOOST_TEST(groups_serially(queues, keys, random_maps(size), compose{}, method));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(any_number_of_groups_takes_any_skew) {
+    constexpr std::size_t size = 150'001;
+    const queue_list queues = make_queues();
+    const std::vector<affine> maps = random_maps(size);
+    for (const int groups : {1, 2, 100, 5000, 60'000, 1'000'000}) {
+        BOOST_TEST_INFO_SCOPE(groups << " groups");
+        const std::vector<int> even = random_between(0, groups - 1, size);
+        const auto skewed = tabulate(size, [&](std::size_t i) { return groups / (even[i] + 1); });
+        for (const auto& keys : {even, skewed, sparse_keys(groups, size)})
+            BOOST_TEST(groups_serially(queues, keys, maps, compose{}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(float_sums_repeat_although_hashing_depends_on_timing) {
+    constexpr std::size_t size = 300'000;
+    const queue_list queues = make_queues();
+    const vex::vector<int> keys(queues, sparse_keys(200, size));
+    const vex::vector<float> values(
+        queues, tabulate(size, [](std::size_t i) { return 1 / static_cast<float>(i + 1); }));
+    for (const group_method method : {group_method::hash, group_method::hashed_sort}) {
+        const auto run = [&] {
+            vex::vector<int> group_keys;
+            vex::vector<float> totals;
+            vex::detail::reduce_groups<vex::plus<float>>(keys, values, group_keys, totals, method);
+            return bits_of(download(totals));
+        };
+        const std::vector<std::uint32_t> first = run();
+        for (int round = 0; round < 20; ++round)
+            BOOST_TEST(holds(run(), first));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(nans_are_one_group_and_so_are_zeros) {
+    const float nan = std::numeric_limits<float>::quiet_NaN();
+    const std::vector<float> pattern{-nan, 1.5F, -0.0F, nan, 0.0F, -2, 0.0F, std::nanf("7")};
+    const queue_list queues = make_queues();
+    const vex::vector<float> keys(
+        queues, tabulate(80'000, [&](std::size_t i) { return pattern[i < 8 ? i : 3 + i % 2]; }));
+    for (const group_method method : {group_method::hash, group_method::sort}) {
+        vex::vector<float> group_keys;
+        vex::vector<int> counts;
+        BOOST_TEST((vex::detail::reduce_groups<vex::plus<int>>(keys, 1, group_keys, counts, method).method ==
+                    method));
+        BOOST_TEST(holds(bits_of(download(group_keys)), bits_of({-2, -0.0F, 1.5F, -nan})));
+        BOOST_TEST(holds(counts, {1, 39'999, 1, 39'999}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(struct_keys_are_compared_by_member_and_not_by_padding) {
+    std::vector<padded> keys = random_items<padded>(5000);
+    for (padded& key : keys) {
+        key.first %= 2;
+        key.sum = key.sum % 3 << 40;
+        key.last %= 5;
+    }
+    const auto less = [](const padded& a, const padded& b) {
+        return std::tie(a.first, a.sum, a.last) < std::tie(b.first, b.sum, b.last);
+    };
+    for (const group_method method : {group_method::hash, group_method::sort})
+        BOOST_TEST(groups_serially(make_queues(), keys, random_maps(keys.size()), compose{}, method, less));
+}
+
+BOOST_AUTO_TEST_CASE(tuples_of_expressions_are_ordered_column_by_column) {
+    constexpr std::size_t size = 9000;
+    const queue_list queues = make_queues();
+    const auto small = random_between<std::int8_t>(-128, 127, size);
+    const auto large = random_between<std::uint64_t>(-3, -1, size, 2);
+    const auto pairs = tabulate(size, [&](std::size_t i) { return std::pair(small[i] / 16, large[i]); });
+    const auto [keys, sums] = serial_groups(pairs, std::vector<int>(small.begin(), small.end()), std::plus());
+
+    const vex::vector<std::int8_t> a(queues, small);
+    const vex::vector<std::uint64_t> b(queues, large);
+    for (const group_method method : methods) {
+        vex::vector<int> first;
+        vex::vector<std::uint64_t> second;
+        vex::vector<int> totals;
+        auto outputs = std::tie(first, second);
+        BOOST_TEST(
+            (vex::detail::reduce_groups<vex::plus<int>>(std::tie(a / 16, b), a, outputs, totals, method)
+                 .method == method));
+        BOOST_TEST(holds(first, tabulate(keys.size(), [&](std::size_t i) { return keys[i].first; })));
+        BOOST_TEST(holds(second, tabulate(keys.size(), [&](std::size_t i) { return keys[i].second; })));
+        BOOST_TEST(holds(totals, sums));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_outputs_may_be_the_inputs) {
+    const queue_list queues = make_queues();
+    const std::vector<int> host_keys = random_between(-9, 20, 5000);
+    const std::vector<affine> maps = random_maps(host_keys.size());
+    const auto [expected_keys, expected_totals] = serial_groups(host_keys, maps, compose{});
+    for (const group_method method : methods) {
+        vex::vector<int> keys(queues, host_keys);
+        vex::vector<affine> values(queues, maps);
+        vex::detail::reduce_groups<compose>(keys, values, keys, values, method);
+        BOOST_TEST(holds(keys, expected_keys));
+        BOOST_TEST(holds(values, expected_totals));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(random_inputs_give_the_serial_result) {
+    std::mt19937 engine(5); // NOLINT(cert-msc*): the cases must repeat
+    const queue_list queues = make_queues();
+    for (unsigned round = 0; round < 40; ++round) {
+        const std::size_t size = engine() % 40'000;
+        const int reach = 1 << engine() % 20;
+        const int step = 1 << engine() % 12;
+        std::vector<int> keys = random_between(-reach, reach - 1, size, round);
+        for (int& key : keys)
+            key *= step;
+        if (round % 4 == 0) std::ranges::sort(keys);
+        BOOST_TEST_INFO("round " << round);
+        BOOST_TEST(groups_serially(queues, keys, random_maps(size, round), compose{}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
+    const queue_list queues = make_queues();
+    vex::vector<int> keys(queues, 3);
+    const vex::vector<int> values(queues, 4);
+    vex::vector<int> a(queues, {1, 2});
+    vex::vector<int> b;
+    BOOST_TEST(throws([&] { vex::reduce_by_group(keys, values, a, b); }, {"reduce_by_group", "3", "4"}));
+    BOOST_TEST(throws([&] { vex::reduce_by_group(keys, keys, a, a); }, {"reduce_by_group", "two outputs"}));
+    BOOST_TEST(throws([&] { vex::reduce_by_group(keys++, 1, a, b); }, {"reduce_by_group", "++"}));
+    BOOST_TEST(holds(a, {1, 2}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
