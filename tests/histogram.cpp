@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(items_are_counted_at_every_size) {
 BOOST_AUTO_TEST_CASE(any_number_of_bins_takes_any_skew) {
     constexpr std::size_t size = 200'003;
     for_each_plan(table_plans(tuned_shapes()), [](const queue_list& queues) {
-        for (const int bins : {1, 2, 256, 383, 384, 5000, 12'272, 12'273, 73'632, 73'633, 1'000'003}) {
+        for (const int bins : {1, 2, 256, 383, 384, 5000, 12'272, 12'273, 147'264, 147'265, 1'000'003}) {
             BOOST_TEST_INFO_SCOPE(bins << " bins");
             const auto count = static_cast<std::size_t>(bins);
             const std::vector<int> even = random_between(-1, bins, size);

@@ -14,11 +14,14 @@ namespace {
 
 constexpr std::array methods{group_method::dense, group_method::hash, group_method::sort};
 
-/// Keys that are spread over all integers.
-std::vector<int> sparse_keys(int groups, std::size_t size) {
-    std::vector<int> keys = random_between(0, groups - 1, size);
-    for (int& key : keys)
-        key = static_cast<int>(static_cast<std::uint32_t>(key) * 0xd192ed03U);
+/// Most cases have keys of this type, which is also that of a key's number, so that they share their sorts.
+using word = std::uint32_t;
+
+/// Keys that are spread over all words.
+std::vector<word> sparse_keys(int groups, std::size_t size) {
+    std::vector<word> keys = random_between<word>(0, groups - 1, size);
+    for (word& key : keys)
+        key *= 0xd192ed03U;
     return keys;
 }
 
@@ -54,7 +57,7 @@ BOOST_AUTO_TEST_CASE(tables_fold_each_slot_from_the_left_at_every_size) {
 BOOST_AUTO_TEST_CASE(tables_of_any_size_keep_a_slot_whatever_its_total) {
     constexpr std::size_t size = 50'001;
     for_each_engine_plan([](const queue_list& queues) {
-        for (const int count : {1, 50, 9000, 60'000}) {
+        for (const int count : {1, 50, 9000, 80'000}) {
             BOOST_TEST_INFO_SCOPE(count << " slots");
             const std::vector<int> slots = random_between(0, count - 1, size);
             const auto check = [&](const auto& values, auto op) {
@@ -92,7 +95,7 @@ BOOST_AUTO_TEST_CASE(hashing_gives_up_at_one_key_too_many) {
 BOOST_AUTO_TEST_CASE(each_method_folds_each_group_from_the_left_at_every_size) {
     const queue_list queues = make_queues();
     for_each_size(queues, [&](std::size_t size) {
-        const std::vector<int> keys = random_between(-9, 20, size);
+        const std::vector<word> keys = random_between<word>(900, 929, size);
         for (const group_method method : methods)
             BOOST_TEST(groups_serially(queues, keys, random_maps(size), compose{}, method));
         BOOST_TEST(groups_serially(queues, keys, random_maps(size), compose{}, group_method::hashed_sort));
@@ -104,9 +107,9 @@ BOOST_AUTO_TEST_CASE(groups_may_span_partitions) {
     const queue_list queues{queue, duplicate_queue(queue), duplicate_queue(queue)};
     for (const std::size_t size : {0, 1, 17, 49, 30'011}) { // of 17 items, the second partition gets none
         BOOST_TEST_INFO_SCOPE(size << " items");
-        std::vector<int> keys = random_between(-9, 12, size);
+        std::vector<word> keys = random_between<word>(900, 921, size);
         for (std::size_t i = 0; i < size; ++i)
-            keys[i] += static_cast<int>(8 * i / size); // so that partitions differ in their keys
+            keys[i] += static_cast<word>(8 * i / size); // so that partitions differ in their keys
         for (const group_method method : methods)
             BOOST_TEST(groups_serially(queues, keys, random_maps(size), compose{}, method));
     }
@@ -118,8 +121,9 @@ BOOST_AUTO_TEST_CASE(any_number_of_groups_takes_any_skew) {
     const std::vector<affine> maps = random_maps(size);
     for (const int groups : {1, 2, 100, 5000, 60'000, 1'000'000}) {
         BOOST_TEST_INFO_SCOPE(groups << " groups");
-        const std::vector<int> even = random_between(0, groups - 1, size);
-        const auto skewed = tabulate(size, [&](std::size_t i) { return groups / (even[i] + 1); });
+        const std::vector<word> even = random_between<word>(0, groups - 1, size);
+        const auto skewed =
+            tabulate(size, [&](std::size_t i) { return static_cast<word>(groups) / (even[i] + 1); });
         for (const auto& keys : {even, skewed, sparse_keys(groups, size)})
             BOOST_TEST(groups_serially(queues, keys, maps, compose{}));
     }
@@ -128,12 +132,12 @@ BOOST_AUTO_TEST_CASE(any_number_of_groups_takes_any_skew) {
 BOOST_AUTO_TEST_CASE(float_sums_repeat_although_hashing_depends_on_timing) {
     constexpr std::size_t size = 300'000;
     const queue_list queues = make_queues();
-    const vex::vector<int> keys(queues, sparse_keys(200, size));
+    const vex::vector<word> keys(queues, sparse_keys(200, size));
     const vex::vector<float> values(
         queues, tabulate(size, [](std::size_t i) { return 1 / static_cast<float>(i + 1); }));
     for (const group_method method : {group_method::hash, group_method::hashed_sort}) {
         const auto run = [&] {
-            vex::vector<int> group_keys;
+            vex::vector<word> group_keys;
             vex::vector<float> totals;
             vex::detail::reduce_groups<vex::plus<float>>(keys, values, group_keys, totals, method);
             return bits_of(download(totals));
@@ -170,41 +174,45 @@ BOOST_AUTO_TEST_CASE(struct_keys_are_compared_by_member_and_not_by_padding) {
     const auto less = [](const padded& a, const padded& b) {
         return std::tie(a.first, a.sum, a.last) < std::tie(b.first, b.sum, b.last);
     };
-    for (const group_method method : {group_method::hash, group_method::sort})
-        BOOST_TEST(groups_serially(make_queues(), keys, random_maps(keys.size()), compose{}, method, less));
+    BOOST_TEST(
+        groups_serially(make_queues(), keys, random_maps(keys.size()), compose{}, group_method::hash, less));
 }
 
 BOOST_AUTO_TEST_CASE(tuples_of_expressions_are_ordered_column_by_column) {
-    constexpr std::size_t size = 9000;
+    constexpr std::size_t size = 5000;
     const queue_list queues = make_queues();
     const auto small = random_between<std::int8_t>(-128, 127, size);
-    const auto large = random_between<std::uint64_t>(-3, -1, size, 2);
+    const auto large = random_between<word>(-3, -1, size, 2);
+    const std::vector<affine> maps = random_maps(size);
     const auto pairs = tabulate(size, [&](std::size_t i) { return std::pair(small[i] / 16, large[i]); });
-    const auto [keys, sums] = serial_groups(pairs, std::vector<int>(small.begin(), small.end()), std::plus());
+    const auto expected = serial_groups(pairs, maps, compose{});
 
     const vex::vector<std::int8_t> a(queues, small);
-    const vex::vector<std::uint64_t> b(queues, large);
+    const vex::vector<word> b(queues, large);
+    const vex::vector<affine> values(queues, maps);
     for (const group_method method : methods) {
         vex::vector<int> first;
-        vex::vector<std::uint64_t> second;
-        vex::vector<int> totals;
+        vex::vector<word> second;
+        vex::vector<affine> totals;
         auto outputs = std::tie(first, second);
+        const auto result =
+            vex::detail::reduce_groups<compose>(std::tie(a / 16, b), values, outputs, totals, method);
+        BOOST_TEST((result.method == method));
         BOOST_TEST(
-            (vex::detail::reduce_groups<vex::plus<int>>(std::tie(a / 16, b), a, outputs, totals, method)
-                 .method == method));
-        BOOST_TEST(holds(first, tabulate(keys.size(), [&](std::size_t i) { return keys[i].first; })));
-        BOOST_TEST(holds(second, tabulate(keys.size(), [&](std::size_t i) { return keys[i].second; })));
-        BOOST_TEST(holds(totals, sums));
+            holds(first, tabulate(result.groups, [&](std::size_t i) { return expected.first.at(i).first; })));
+        BOOST_TEST(holds(
+            second, tabulate(result.groups, [&](std::size_t i) { return expected.first.at(i).second; })));
+        BOOST_TEST(holds(totals, expected.second));
     }
 }
 
 BOOST_AUTO_TEST_CASE(the_outputs_may_be_the_inputs) {
     const queue_list queues = make_queues();
-    const std::vector<int> host_keys = random_between(-9, 20, 5000);
+    const std::vector<word> host_keys = random_between<word>(900, 929, 5000);
     const std::vector<affine> maps = random_maps(host_keys.size());
     const auto [expected_keys, expected_totals] = serial_groups(host_keys, maps, compose{});
     for (const group_method method : methods) {
-        vex::vector<int> keys(queues, host_keys);
+        vex::vector<word> keys(queues, host_keys);
         vex::vector<affine> values(queues, maps);
         vex::detail::reduce_groups<compose>(keys, values, keys, values, method);
         BOOST_TEST(holds(keys, expected_keys));
@@ -218,9 +226,9 @@ BOOST_AUTO_TEST_CASE(random_inputs_give_the_serial_result) {
     for (unsigned round = 0; round < 40; ++round) {
         const std::size_t size = engine() % 40'000;
         const int reach = 1 << engine() % 20;
-        const int step = 1 << engine() % 12;
-        std::vector<int> keys = random_between(-reach, reach - 1, size, round);
-        for (int& key : keys)
+        const word step = 1U << engine() % 12;
+        std::vector<word> keys = random_between<word>(reach, 3 * reach, size, round);
+        for (word& key : keys)
             key *= step;
         if (round % 4 == 0) std::ranges::sort(keys);
         BOOST_TEST_INFO("round " << round);

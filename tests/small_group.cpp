@@ -9,7 +9,7 @@ BOOST_AUTO_TEST_SUITE(small_group)
 BOOST_AUTO_TEST_CASE(histograms_give_the_serial_result) {
     for_each_plan(table_plans(small_shapes()), [](const queue_list& queues) {
         // On a GPU: several cells for each bin, windows of bins, and a cache of them.
-        for (const int bins : {5, 13'000, 80'000})
+        for (const int bins : {5, 13'000, 150'000})
             BOOST_TEST(counts_serially(queues, random_between(-1, std::min(bins, 13'000), 900),
                                        static_cast<std::size_t>(bins)));
     });

@@ -17,9 +17,11 @@ using word = std::uint32_t;
 constexpr unsigned gpu_threads = 256;
 constexpr std::size_t gpu_blocks_per_unit = 8;
 
-// With more keys, the table and the items that it points to leave the cache.
-constexpr std::size_t most_gpu_keys = std::size_t{1} << 19;
+// With more keys of one word, so many looks miss the cache that a sort is as fast. Wider keys sort more
+// slowly. Measured on an H100, and on an AMD EPYC core under PoCL.
+constexpr std::size_t most_gpu_keys = std::size_t{1} << 17;
 constexpr std::size_t most_cpu_keys = std::size_t{1} << 15;
+constexpr std::size_t wide_key_factor = 4;
 constexpr std::size_t fewest_items_per_key = 16;
 
 term words(const vector_storage& vector) {
@@ -48,7 +50,9 @@ std::size_t key_numbers::most_keys(const type_ref& key, const layout& shape) {
     std::size_t most = std::max<std::size_t>(shape.size() / fewest_items_per_key, 256);
     for (std::size_t part = 0; part < shape.parts(); ++part) {
         if (shape.part_size(part) >= std::numeric_limits<word>::max()) return 0;
-        most = std::min(most, shape.queues[part].device().traits().is_host() ? most_cpu_keys : most_gpu_keys);
+        const std::size_t cached =
+            shape.queues[part].device().traits().is_host() ? most_cpu_keys : most_gpu_keys;
+        most = std::min(most, key->size > sizeof(word) ? wide_key_factor * cached : cached);
     }
     return most;
 }

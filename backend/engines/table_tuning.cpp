@@ -10,16 +10,18 @@ namespace {
 
 constexpr std::size_t warp_threads = 32;
 
+// The figures for GPUs were measured on an H100, at 2^26 items.
+//
 // With atomics, blocks are few and large, since each ends by adding all its cells to the table.
 constexpr unsigned nvidia_atomic_threads = 1024;
 constexpr unsigned other_atomic_threads = 256;
 constexpr std::size_t atomic_blocks_per_unit = 2;
 constexpr unsigned atomic_thread_bytes = 64;
-constexpr std::size_t most_windows = 6;
+constexpr std::size_t most_windows = 12;
 constexpr std::size_t smallest_gpu_cache_bytes = std::size_t{1} << 20; // some drivers report none, or only L1
 
 constexpr std::size_t most_private_threads = 128;
-constexpr unsigned private_thread_bytes = 128;
+constexpr unsigned private_thread_bytes = 256;
 constexpr std::size_t fewest_private_slots = 4;
 constexpr std::size_t longest_private_stretch = 1024; // which bounds the rounding of floats
 
@@ -147,7 +149,7 @@ std::size_t most_table_slots(const backend::command_queue& queue, const table_wo
     const device_traits& device = queue.device().traits();
     const bool on_cpu = method == table_method::chunks;
     const std::size_t cached =
-        (on_cpu ? largest_cpu_table_bytes : std::max(device.cache_bytes / 2, smallest_gpu_cache_bytes)) /
+        (on_cpu ? largest_cpu_table_bytes : std::max(device.cache_bytes, smallest_gpu_cache_bytes)) /
         work.items.accumulator;
     return std::min(cached, std::max(on_cpu ? size / device.compute_units : size, cheap_slots));
 }

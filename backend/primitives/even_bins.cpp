@@ -85,9 +85,9 @@ term even_bins::of_integers(const term& samples, const bin_bound& low, const bin
     const wide first = std::max(as<wide>(low), least);
     const wide last = std::min(as<wide>(high), least + values) - 1;
 
-    const char* product = word->size == 4
-                              ? "(uint)(((ulong)offset * upper + ((ulong)offset * lower >> 32)) >> 32)"
-                              : "mul_hi(offset, upper) + (mul_hi(offset, lower) > ~(offset * upper))";
+    const char* product = "mul_hi(offset, upper) + (mul_hi(offset, lower) > ~(offset * upper))";
+    if (word->size == 4) product = "(uint)(((ulong)offset * upper + ((ulong)offset * lower >> 32)) >> 32)";
+    if (fraction == 0) product = "0";
     return formula(word,
                    concat("const ", word->name, " offset = sample - low, bin = offset * whole + ", product,
                           ";\nreturn (sample >= first) & (sample <= last) ? bin : -1;"),

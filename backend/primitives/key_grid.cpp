@@ -1,12 +1,10 @@
 #include "primitives/key_grid.hpp"
 
 #include "core/concat.hpp"
+#include "engines/reduce.hpp"
 #include "runtime/formula.hpp"
 
-#include <vexil/detail/primitives.hpp>
-
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <limits>
 
@@ -21,26 +19,21 @@ struct extent {
 
 extent extent_of(const term& column, const layout& shape) {
     const type_ref& type = column.type();
-    const type_ref pair =
-        make_record_type(concat("vex_bounds_of_", type->name), 2 * type->size, type->alignment,
-                         {{"low", type, 0, {}}, {"high", type, type->size, {}}});
-    const function_ref widen = make_function({.name = "widen",
-                                              .result = pair,
-                                              .parameters = {{pair, "a"}, {pair, "b"}},
-                                              .body = "a.low = b.low < a.low ? b.low : a.low;\n"
-                                                      "a.high = b.high > a.high ? b.high : a.high;\n"
-                                                      "return a;",
-                                              .facts = {.commutes = true}});
-    const term pairs =
-        formula(pair, concat(pair->name, " both = {key, key};\nreturn both;"), {{"key", column}});
+    fold items{{make_tuple_type({type, type}), {}, {}}, {}, type->size, type->size};
+    items.op.code.alias("acc_t", items.op.accumulator).include("thread/bounds_operator.cl");
+    items.source.alias("key_t", type).reader("key", type, column).include("thread/bounds_source.cl");
+    const std::vector<std::byte> bounds = summarise(items, shape);
 
-    std::array<std::byte, 2 * sizeof(std::uint64_t)> bounds{};
-    reduce(pairs, pair, widen, nullptr, shape.queues, bounds.data());
-    std::uint64_t low = 0;
-    std::uint64_t high = 0;
-    std::memcpy(&low, bounds.data(), type->size);
-    std::memcpy(&high, bounds.data() + type->size, type->size);
-    return {low, (high - low) & ~std::uint64_t{0} >> (64 - 8 * type->size)};
+    // With the sign bit flipped, the bounds of all the partitions compare as unsigned words.
+    const std::uint64_t sign =
+        type->kind == type_kind::signed_integer ? std::uint64_t{1} << (8 * type->size - 1) : 0;
+    std::vector<std::uint64_t> words(bounds.size() / type->size);
+    for (std::size_t n = 0; n < words.size(); ++n) {
+        std::memcpy(&words[n], &bounds[n * type->size], type->size);
+        words[n] ^= sign;
+    }
+    const auto [low, high] = std::ranges::minmax(words);
+    return {low ^ sign, high - low};
 }
 
 bool is_integer(const term& column) {
