@@ -1,0 +1,26 @@
+#include "engines/label_segments.hpp"
+
+#include <vexil/types.hpp>
+
+namespace vex::detail {
+
+void label_segments(const segments& parts, const term& segment_of_item, const std::optional<term>& rank) {
+    const type_ref& index = type_of<std::uint64_t>();
+    fragment labels;
+    labels.constant("HAS_RANK", rank.has_value())
+        .reader("earlier_segments", index, per_partition_term(index, parts.ends().offsets.data()))
+        .writer("segment", index, segment_of_item);
+    if (rank) labels.writer("rank", index, *rank);
+    workload work{.accumulator = sizeof(std::uint16_t)};
+    labels.measure(work);
+
+    for (std::size_t part = 0; part < parts.items().parts(); ++part) {
+        const segments::tiling tiled = parts.cut(part, work);
+        const bool in_chunks = tiled.plan.order == schedule::chunks;
+        fragment kernel = labels;
+        kernel.include(in_chunks ? "device/label_segment_chunks.cl" : "device/label_segment_tiles.cl");
+        parts.launch(tiled, std::move(kernel), in_chunks ? "label_segment_chunks" : "label_segment_tiles");
+    }
+}
+
+} // namespace vex::detail

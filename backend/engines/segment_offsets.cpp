@@ -1,0 +1,70 @@
+#include "engines/segment_offsets.hpp"
+
+#include "core/concat.hpp"
+#include "engines/for_each.hpp"
+
+#include <vexil/error.hpp>
+#include <vexil/types.hpp>
+
+#include <algorithm>
+
+namespace vex::detail {
+namespace {
+
+/// Evaluates `source` at the first `counts[part]` indices of each partition of `shape`.
+std::vector<std::int64_t> evaluate(const term& source, const layout& shape,
+                                   const std::vector<std::size_t>& counts) {
+    const vector_storage results(sizeof(std::int64_t), layout::from_sizes(shape.queues, counts));
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        for_each(site{shape.queues[part], part, shape.offsets[part], counts[part]},
+                 vector_term(type_of<std::int64_t>(), results), source);
+
+    std::vector<std::int64_t> host(results.size());
+    results.read(0, host.size(), host.data(), completion::blocking, shape.queues);
+    return host;
+}
+
+std::string describe(const segment_offsets& offsets, std::size_t index, std::int64_t value) {
+    const bool is_signed = offsets.values.type()->kind == type_kind::signed_integer;
+    return concat("offset ", index, " is ",
+                  is_signed ? concat(value) : concat(static_cast<std::uint64_t>(value)));
+}
+
+} // namespace
+
+std::size_t segment_offsets::last() const {
+    const auto part =
+        static_cast<std::size_t>(std::ranges::find(shape.offsets, shape.size()) - shape.offsets.begin() - 1);
+    std::vector<std::size_t> counts(shape.parts());
+    counts[part] = 1;
+    const std::uint64_t index = shape.part_size(part) - 1;
+    const std::int64_t value =
+        evaluate(gather_term(scalar_term(type_of<std::uint64_t>(), &index), values), shape, counts).front();
+    if (value < 0)
+        throw error(concat(operation, ": ", describe(*this, segments(), value),
+                           "; the last offset must be the number of items"));
+    return static_cast<std::size_t>(value);
+}
+
+std::vector<std::int64_t> segment_offsets::download(std::size_t items) const {
+    std::vector<std::size_t> counts(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        counts[part] = shape.part_size(part);
+    std::vector<std::int64_t> host = evaluate(values, shape, counts);
+
+    const auto at = [&](std::size_t index) { return describe(*this, index, host[index]); };
+    if (host.front() != 0) throw error(concat(operation, ": ", at(0), "; the first offset must be 0"));
+    for (std::size_t index = 1; index < host.size(); ++index) {
+        if (static_cast<std::uint64_t>(host[index]) > items)
+            throw error(concat(operation, ": ", at(index), "; offsets must lie between 0 and the number of items, ",
+                               items));
+        if (host[index] < host[index - 1])
+            throw error(concat(operation, ": ", at(index - 1), " but ", at(index), "; offsets must not decrease"));
+    }
+    if (static_cast<std::uint64_t>(host.back()) != items)
+        throw error(concat(operation, ": ", at(segments()), "; the last offset must be the number of items, ",
+                           items));
+    return host;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,27 @@
+// What the host does with the offsets of segments.
+#pragma once
+
+#include <vexil/detail/term.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace vex::detail {
+
+/// An integer expression with one item more than there are segments. Errors name the operation.
+struct segment_offsets {
+    const char* operation;
+    term values;
+    layout shape;
+
+    std::size_t segments() const { return shape.size() - 1; }
+
+    /// The last offset, which is the number of items if the rest are valid. Blocks.
+    std::size_t last() const;
+
+    /// All of them. Blocks, and throws unless they ascend from 0 to `items`.
+    std::vector<std::int64_t> download(std::size_t items) const;
+};
+
+} // namespace vex::detail

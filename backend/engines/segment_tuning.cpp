@@ -1,0 +1,95 @@
+#include "engines/segment_tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace vex::detail {
+namespace {
+
+constexpr unsigned warp_threads = 32;
+constexpr unsigned longest_strip = 31; // a thread's items have a bit each in one word
+
+struct tile_budget {
+    unsigned threads;
+    unsigned thread_bytes;       ///< of accumulators, in each thread's strip
+    unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
+};
+
+// Measured on an H100, with 2^28 floats in even and in power-law segments.
+constexpr tile_budget nvidia_tile{256, 80, 32 << 10};
+
+// Safe on any GPU; not measured.
+constexpr tile_budget other_tile{128, 80};
+
+constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
+
+unsigned clamped(std::size_t value, unsigned low, unsigned high) {
+    return static_cast<unsigned>(std::clamp<std::size_t>(value, low, high));
+}
+
+tile_shape wanted_tile(const device_traits& device, const workload& work) {
+    const tile_budget budget = device.has_ptx() ? nvidia_tile : other_tile;
+    const unsigned pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
+
+    // Rows are unrolled, so an expression that calls functions gets fewer.
+    const std::size_t rows =
+        budget.thread_bytes / (pack * std::max<std::size_t>(work.accumulator, 4)) / (1 + work.calls);
+    tile_shape shape{budget.threads, (clamped(rows, 1, longest_strip) - 1) | 1, pack};
+    shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
+                                                 (shape.items() * std::max<std::size_t>(work.read_item, 1)));
+    return shape;
+}
+
+/// Returns nothing if even one warp with one item each does not fit.
+std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, const device_traits& device,
+                                        file_variant variant) {
+    const auto fits = [&] {
+        const std::size_t warp_scan = variant == file_variant::nvidia ? 0 : shape.threads;
+        const std::size_t folds = shape.items() + warp_scan + shape.threads / warp_threads + 1;
+        const std::size_t flags = std::size_t{3} * shape.threads * sizeof(std::uint32_t);
+        return folds * work.accumulator + flags <= device.shared_bytes && shape.threads <= device.max_threads;
+    };
+
+    while (shape.threads > warp_threads && shape.threads > device.max_threads)
+        shape.threads /= 2;
+    while (shape.rows > 2 && (!fits() || shape.rows * shape.pack > longest_strip))
+        shape.rows -= 2;
+    while (shape.pack > 1 && (!fits() || shape.rows * shape.pack > longest_strip))
+        shape.pack /= 2;
+    while (shape.threads > warp_threads && !fits())
+        shape.threads /= 2;
+    return fits() ? std::optional(shape) : std::nullopt;
+}
+
+tile_shape chunk_shape(const workload& work) {
+    const unsigned pack = std::bit_floor(clamped(64 / work.widest_item, 1, 16));
+    const std::size_t items = chunk_bytes / std::max(work.read_item, work.widest_item);
+    return {1, std::bit_floor(clamped(items / pack, 128, 2048)), pack};
+}
+
+} // namespace
+
+launch_plan plan_segments(const backend::command_queue& queue, const workload& work) {
+    const device_traits& device = queue.device().traits();
+    const overrides& forced = overrides_of(queue);
+    const file_variant variant =
+        device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
+
+    if (const schedule order = schedule_of(queue); order != schedule::chunks) {
+        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(device, work));
+        if (const auto shape = shrink_to_fit(wanted, work, device, variant)) return {order, *shape, variant};
+    }
+    const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;
+    return {schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(work), variant};
+}
+
+// A pack for each warp: with the tuned shapes that is a cache line, and a small part of any tile.
+std::size_t segment_alignment(const tile_shape& shape) {
+    return std::size_t{shape.pack} * std::bit_floor(std::max(shape.threads / warp_threads, 1U));
+}
+
+std::size_t segment_steps(const tile_shape& shape) {
+    return shape.threads == 1 ? shape.items() : shape.items() - segment_alignment(shape);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,130 @@
+#include "engines/segments.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/concat.hpp"
+#include "engines/segment_tuning.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/state.hpp"
+
+#include <vexil/types.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace vex::detail {
+namespace {
+
+/// A queue keeps a word that is known to be 0, which saves each call the launch that would clear one.
+class zero_word {
+public:
+    static zero_word& of(const backend::command_queue& queue) {
+        return queue.state().engine_objects.get<zero_word>();
+    }
+
+    buffer take(const backend::command_queue& queue) {
+        const std::scoped_lock lock(mutex_);
+        if (spare_.bytes() > 0) return std::exchange(spare_, {});
+        buffer word(queue, sizeof(std::uint32_t));
+        fill_zero(queue, word);
+        return word;
+    }
+
+    void give_back(buffer word) {
+        const std::scoped_lock lock(mutex_);
+        spare_ = std::move(word);
+    }
+
+private:
+    std::mutex mutex_;
+    buffer spare_;
+};
+
+} // namespace
+
+segments::segments(segment_offsets offsets, layout items)
+    : offsets_(std::move(offsets)), items_(std::move(items)) {
+    if (is_checked_on_device())
+        ends_ = {items_.queues, {0, offsets_.segments()}};
+    else
+        distribute(offsets_.download(items_.size()));
+    for (const backend::command_queue& queue : items_.queues)
+        refusals_.push_back(zero_word::of(queue).take(queue));
+}
+
+void segments::distribute(const std::vector<std::int64_t>& offsets) {
+    std::vector<std::size_t> counts;
+    std::vector<std::int64_t> local;
+    auto first = offsets.begin();
+    for (std::size_t part = 0; part < items_.parts(); ++part) {
+        const auto begin = static_cast<std::int64_t>(items_.offsets[part]);
+        const auto end = static_cast<std::int64_t>(items_.offsets[part + 1]);
+        const auto beyond = std::upper_bound(first, offsets.end(), end);
+        std::transform(first, beyond, std::back_inserter(local),
+                       [&](std::int64_t offset) { return offset - begin; });
+        counts.push_back(static_cast<std::size_t>(beyond - first));
+        first = beyond - 1; // where the segment that is left open began
+    }
+    distributed_.allocate(layout::from_sizes(items_.queues, counts), local.data());
+    for (std::size_t& count : counts)
+        --count;
+    ends_ = layout::from_sizes(items_.queues, counts);
+}
+
+term segments::local_offsets() const {
+    return is_checked_on_device() ? offsets_.values : vector_term(type_of<std::int64_t>(), distributed_);
+}
+
+segments::tiling segments::cut(std::size_t part, const workload& work) const {
+    const site where = site::of(items_, part);
+    const std::size_t count = ends_.part_size(part);
+    const launch_plan plan = plan_segments(where.queue, work);
+    const std::size_t steps = segment_steps(plan.shape);
+    const std::size_t tiles = divide_up(where.size + count, steps);
+    buffer cuts(where.queue, (tiles + 1) * sizeof(std::uint64_t));
+
+    const term offsets = local_offsets();
+    fragment kernel;
+    kernel.alias("offset_t", offsets.type())
+        .reader("offset", offsets.type(), offsets)
+        .include("device/cut_segments.cl");
+    workload checking{.held_item = offsets.type()->size};
+    kernel.measure(checking);
+    const launch_plan own = plan_launch(where.queue, engine::for_each, checking, count);
+    const std::size_t blocks =
+        divide_up(tiles + 1, own.shape.threads) + (is_checked_on_device() ? own.shape.tiles(count + 1) : 0);
+
+    argument_list arguments;
+    arguments.add(where.size).add(count).add(cuts).add(refusals_[part]);
+    arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
+    std::move(kernel).launch(where, own, "cut_segments", blocks, std::move(arguments));
+    return {part, plan, tiles, std::move(cuts)};
+}
+
+void segments::launch(const tiling& tiled, fragment kernel, std::string_view entry) const {
+    if (tiled.tiles == 0) return;
+    const site where = site::of(items_, tiled.part);
+
+    // Offsets do not run in step with the items. Read through a gather, they stay out of the items' prefetches.
+    const std::uint64_t to_local = 0 - where.offset;
+    kernel.constant("TILE_STEPS", segment_steps(tiled.plan.shape))
+        .constant("ALIGNMENT", segment_alignment(tiled.plan.shape))
+        .reader("offset", type_of<std::int64_t>(), gather_term(position_term(&to_local), local_offsets()));
+
+    argument_list arguments;
+    arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(refusals_[tiled.part]);
+    std::move(kernel).launch(where, tiled.plan, entry, tiled.tiles, std::move(arguments));
+}
+
+void segments::require_valid() {
+    std::uint32_t refused = 0;
+    if (is_checked_on_device())
+        refusals_[0].read_bytes(items_.queues[0], 0, sizeof refused, &refused, completion::blocking);
+    if (refused != 0) {
+        offsets_.download(items_.size()); // throws, naming the first fault
+        throw error(concat(offsets_.operation, ": the offsets changed while they were read"));
+    }
+    for (std::size_t part = 0; part < items_.parts(); ++part)
+        zero_word::of(items_.queues[part]).give_back(std::move(refusals_[part]));
+}
+
+} // namespace vex::detail

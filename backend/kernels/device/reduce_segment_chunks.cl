@@ -1,0 +1,46 @@
+// Folds the segments of each chunk of the merge path, one after another. One thread per chunk.
+// Needs: an operator, value_source.cl, and what piece_sink.cl needs.
+#include "thread/chunk.cl"
+#include "thread/piece_sink.cl"
+
+#define LONG_PIECE (4 * PACK) // from here on, whole packs repay the steps to reach and to leave them
+
+DEVICE acc_t extend_by_items(const operands* io, acc_t running, index_t begin, index_t end) {
+    for (index_t i = begin; i < end; ++i)
+        running = combine(running, load_value(io, i));
+    return running;
+}
+
+DEVICE carry_t fold_piece(const operands* io, segment_tile_t chunk, piece_t piece) {
+    if (piece.begin == piece.end) return no_carry();
+    const index_t end = chunk.window.first + piece.end;
+    index_t next = chunk.window.first + piece.begin;
+    acc_t running = load_value(io, next++);
+
+    if (piece.end - piece.begin >= LONG_PIECE) {
+        const index_t aligned = (next + PACK - 1) / PACK * PACK;
+        const tile_t packs = {aligned, (uint)(end - aligned) / PACK * PACK};
+        acc_t through_stretch[STRETCHES];
+        running = combine(extend_by_items(io, running, next, aligned), fold_chunk(io, packs, through_stretch));
+        next = aligned + packs.count;
+    }
+    return carry_of(extend_by_items(io, running, next, end));
+}
+
+KERNEL void reduce_segment_chunks(SEGMENT_PARAMETERS, OPERANDS) {
+    const operands io = BIND_OPERANDS;
+    const segment_tile_t chunk = OWN_SEGMENT_TILE;
+
+    piece_t piece = {chunk.lead, chunk.lead};
+    for (uint number = 0; number <= chunk.ends; ++number) {
+        piece.begin = piece.end;
+        piece.end = piece_end(&io, chunk, number);
+        const carry_t fold = fold_piece(&io, chunk, piece);
+        if (number > 0 && number < chunk.ends) {
+            finish_segment(&io, chunk, number, fold);
+        } else {
+            if (number == 0) set_head_aside(&io, chunk, fold);
+            if (number == chunk.ends) set_tail_aside(&io, chunk, fold);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+// A tile of the merge path, which engines/segments.hpp describes. The ends of segments divide its items into
+// pieces, one more than there are ends: the first continues the tile before, and the last is left open.
+// Needs: load_offset(); TILE_STEPS; ALIGNMENT, in items.
+#define SEGMENT_PARAMETERS index_t n, index_t segments, GLOBAL const index_t* cuts, GLOBAL const uint* refused
+#define OWN_SEGMENT_TILE nth_segment_tile(block_index(), n + segments, cuts, refused)
+
+typedef struct {
+    tile_t window; // the items, preceded by as many of the tile before as make wide loads aligned
+    uint lead;     // how many those are
+    index_t first_segment;
+    uint ends;
+} segment_tile_t;
+
+// Positions in the window.
+typedef struct {
+    uint begin;
+    uint end;
+} piece_t;
+
+// If the offsets were refused, the cuts mean nothing, and every tile is empty.
+DEVICE segment_tile_t nth_segment_tile(uint number, index_t steps, GLOBAL const index_t* cuts,
+                                       GLOBAL const uint* refused) {
+    const index_t first_step = (index_t)number * TILE_STEPS;
+    const index_t first_segment = cuts[number];
+    const uint ends = cuts[number + 1] - first_segment;
+    const uint items = (steps - first_step < TILE_STEPS ? (uint)(steps - first_step) : TILE_STEPS) - ends;
+    const index_t first_item = first_step - first_segment;
+    const uint lead = first_item % ALIGNMENT;
+
+    segment_tile_t tile = {{first_item - lead, lead + items}, lead, first_segment, ends};
+    if (*refused) tile.window.count = tile.lead = tile.ends = 0;
+    return tile;
+}
+
+DEVICE bool has_items(segment_tile_t tile) {
+    return tile.window.count > tile.lead;
+}
+
+DEVICE uint piece_end(const operands* io, segment_tile_t tile, uint number) {
+    if (number >= tile.ends) return tile.window.count;
+    return (uint)load_offset(io, tile.first_segment + number + 1) - (uint)tile.window.first;
+}
+
+// Beyond the last piece, they are empty.
+DEVICE piece_t nth_piece(const operands* io, segment_tile_t tile, uint number) {
+    const piece_t piece = {number == 0 ? tile.lead : piece_end(io, tile, number - 1),
+                           piece_end(io, tile, number)};
+    return piece;
+}

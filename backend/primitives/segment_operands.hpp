@@ -1,0 +1,33 @@
+// The checks that the primitives on segments share.
+#pragma once
+
+#include "engines/segment_offsets.hpp"
+
+#include <optional>
+
+namespace vex::detail {
+
+/// The queues of the first vector in the term that has any; otherwise none.
+queue_list queues_in(const term& source);
+
+/// Throws unless there is at least one offset. `spare` is as for layout_finder::find.
+segment_offsets find_offsets(const char* operation, const term& offsets, const queue_list& spare);
+
+/// The layout of the items that the offsets divide. Throws unless both are on the same devices.
+layout items_beside(const segment_offsets& offsets, const layout& items);
+
+/// An output that gets a new layout only once the offsets have proved valid.
+class pending_output {
+public:
+    pending_output(vector_storage& output, const layout& shape);
+
+    /// Where to write: the output itself, if it has the layout already.
+    const vector_storage& storage() const { return replacement_ ? *replacement_ : output_; }
+    void commit();
+
+private:
+    vector_storage& output_;
+    std::optional<vector_storage> replacement_;
+};
+
+} // namespace vex::detail

@@ -1,0 +1,41 @@
+#include "core/concat.hpp"
+#include "engines/reduce_segments.hpp"
+#include "primitives/aliasing.hpp"
+#include "primitives/operands.hpp"
+#include "primitives/segment_operands.hpp"
+#include "runtime/buffer.hpp"
+
+#include <vexil/detail/segment_primitives.hpp>
+#include <vexil/error.hpp>
+
+namespace vex::detail {
+
+void segmented_reduce(term values, const term& offsets, const term& totals, const function_ref& op,
+                      const void* init) {
+    const char* operation = "segmented_reduce";
+    require_pure(operation, values);
+    vector_storage& output = *totals.operands.front().resizable;
+    const bool is_sized = output.shape().parts() > 0;
+
+    const queue_list spare = is_sized ? output.shape().queues : queues_in(values);
+    segment_offsets bounds = find_offsets(operation, offsets, spare);
+    const layout items =
+        items_beside(bounds, layout_finder(operation).input("values", values).find(bounds.shape.queues));
+    if (is_sized) require_same_contexts(operation, items.queues, output.shape().queues);
+    if (is_sized && output.size() != bounds.segments())
+        throw error(concat(operation, ": ", bounds.shape.size(), " offsets make ", bounds.segments(),
+                           " segments but there are ", output.size(), " totals; the sizes must match"));
+
+    alias_guard aliases;
+    aliases.add_output(totals, reach::elsewhere);
+    aliases.protect(values, reach::elsewhere);
+    aliases.protect(bounds.values, reach::elsewhere);
+
+    pending_output result(output, is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
+    segments parts(std::move(bounds), items);
+    reduce_segments(parts, values, totals.type(), op, init, result.storage());
+    parts.require_valid();
+    result.commit();
+}
+
+} // namespace vex::detail

@@ -1,0 +1,24 @@
+// The compiled primitives on segments. primitives.hpp says what all promise. `offsets` is an integer
+// expression that ascends from 0 to the number of items; if it does not, they throw and change nothing.
+// All of them block.
+#pragma once
+
+#include <vexil/detail/sort_primitives.hpp>
+#include <vexil/detail/term.hpp>
+
+#include <optional>
+
+namespace vex::detail {
+
+/// Accumulates in the type of `totals`, which is also that of `init`.
+void segmented_reduce(term values, const term& offsets, const term& totals, const function_ref& op,
+                      const void* init);
+
+/// Resizes the outputs to the last offset.
+void expand_segments(const term& offsets, const term& segment_of_item, const std::optional<term>& rank);
+
+/// Stable and in place. Every column is a vector_term.
+void segmented_sort(const char* operation, const records& items, const term& offsets,
+                    const function_ref& order);
+
+} // namespace vex::detail

@@ -1,0 +1,25 @@
+// One total per segment. Segment s is the values [offsets[s], offsets[s + 1]), and may be empty.
+#pragma once
+
+#include <vexil/detail/segment_primitives.hpp>
+#include <vexil/functional.hpp>
+#include <vexil/vector.hpp>
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+
+namespace vex {
+
+/// `totals[s]` is the fold of `init` and the values of segment s, in the type of the totals. Blocks. Unless
+/// the offsets ascend from 0 to the number of values, it throws and changes nothing.
+template <class T, detail::expression_of<T> E, expression Offsets, operator_on<T> Op = plus<T>>
+    requires std::integral<detail::value_t<Offsets>>
+void segmented_reduce(const E& values, const Offsets& offsets, vector<T>& totals,
+                      const std::type_identity_t<T>& init = T(), const Op& = Op()) {
+    detail::segmented_reduce(detail::lower(detail::as_node(values)), detail::lower(detail::as_node(offsets)),
+                             detail::lower(detail::as_node(totals)), detail::function_of<Op>(),
+                             std::addressof(init));
+}
+
+} // namespace vex
