@@ -17,15 +17,25 @@ typedef struct {
         word16_t alignment;
     } staged;
     uint starts[THREADS];
+    piece_t head;
+    piece_t tail;
     acc_t warps[THREADS / WARP]; // each warp's fold since its last start
     uint warp_starts[THREADS / WARP];
     warp_run_storage scan;
 } piece_storage;
 
-// Pieces `first`, `first` + THREADS...
+// Inner pieces `first`, `first` + THREADS... The last is repeated, so that the loads need no branch.
 DEVICE void load_batch(const operands* io, segment_tile_t tile, uint first, piece_t* pieces) {
-    UNROLLED_FOR (uint b = 0; b < BATCH; ++b)
-        pieces[b] = nth_piece(io, tile, first + b * THREADS);
+    UNROLLED_FOR (uint b = 0; b < BATCH; ++b) {
+        const uint number = min(first + b * THREADS, tile.ends - 1);
+        pieces[b].begin = boundary(io, tile, number);
+        pieces[b].end = boundary(io, tile, number + 1);
+    }
+}
+
+// Of all threads, the last is the least likely to have inner pieces.
+DEVICE bool takes_head_and_tail(void) {
+    return thread_index() == THREADS - 1;
 }
 
 // The bits of this thread's strip that lie below a position.
@@ -38,13 +48,29 @@ DEVICE uint strip_in_tile(segment_tile_t tile) {
 }
 
 // No two pieces that have items begin at one position, so adding sets the bit.
+DEVICE void mark_start(piece_t piece, IN_SHARED piece_storage* shared) {
+    if (piece.begin < piece.end)
+        atomic_add_shared(&shared->starts[piece.begin / STRIP], 1u << piece.begin % STRIP);
+}
+
 DEVICE void mark_starts(const operands* io, segment_tile_t tile, IN_SHARED piece_storage* shared) {
-    ROLLED_FOR (uint first = thread_index(); first <= tile.ends; first += BATCH * THREADS) {
+    ROLLED_FOR (uint first = 1 + thread_index(); first < tile.ends; first += BATCH * THREADS) {
         piece_t pieces[BATCH];
         load_batch(io, tile, first, pieces);
         UNROLLED_FOR (uint b = 0; b < BATCH; ++b)
-            if (pieces[b].begin < pieces[b].end)
-                atomic_add_shared(&shared->starts[pieces[b].begin / STRIP], 1u << pieces[b].begin % STRIP);
+            if (first + b * THREADS < tile.ends) mark_start(pieces[b], shared);
+    }
+    if (takes_head_and_tail()) {
+        piece_t head = {tile.lead, tile.window.count};
+        piece_t tail = head;
+        if (tile.ends > 0) {
+            head.end = boundary(io, tile, 1);
+            tail.begin = boundary(io, tile, tile.ends);
+            mark_start(tail, shared);
+        }
+        mark_start(head, shared);
+        shared->head = head;
+        shared->tail = tail;
     }
 }
 
@@ -72,7 +98,7 @@ DEVICE void stage_pieces(const operands* io, segment_tile_t tile, index_t n, IN_
 
     if (has_items(tile) && pack_start(tile.window, live_packs(tile.window)) <= n) {
         stage_whole_packs(io, tile, n, shared);
-    } else if (has_items(tile)) {
+    } else {
         mark_starts(io, tile, shared);
         ROLLED_FOR (uint i = tile.lead + thread_index(); i < tile.window.count; i += THREADS)
             shared->staged.items[i] = load_value(io, tile.window.first + i);

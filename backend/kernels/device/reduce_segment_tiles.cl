@@ -20,12 +20,8 @@ KERNEL void reduce_segment_tiles(SEGMENT_PARAMETERS, OPERANDS) {
             if (first + b * THREADS < tile.ends)
                 finish_segment(&io, tile, first + b * THREADS, piece_fold(pieces[b], &shared));
     }
-
-    // The last warp is the least likely to have had inner pieces.
-    if (thread_index() == THREADS - 1) {
-        const piece_t head = nth_piece(&io, tile, 0);
-        const piece_t tail = nth_piece(&io, tile, tile.ends);
-        set_head_aside(&io, tile, piece_fold(head, &shared));
-        set_tail_aside(&io, tile, piece_fold(tail, &shared));
+    if (takes_head_and_tail()) {
+        set_head_aside(&io, tile, piece_fold(shared.head, &shared));
+        set_tail_aside(&io, tile, piece_fold(shared.tail, &shared));
     }
 }

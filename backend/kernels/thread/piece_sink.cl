@@ -1,5 +1,5 @@
-// Takes the fold of each piece of a tile. A segment that lies within the tile is done. The first piece (the
-// head) and the last (the tail) are set aside for thread/patch_sink.cl.
+// Takes the fold of each piece of a tile. An inner piece is a finished segment; the head and the tail are set
+// aside for patch_sink.cl.
 // Needs: head_t, tail_t, store_head(), store_tail(), store_total(), load_segment_init().
 #include "thread/fold.cl"
 #include "thread/segment_tile.cl"

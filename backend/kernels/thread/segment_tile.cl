@@ -1,5 +1,6 @@
 // A tile of the merge path, which engines/segments.hpp describes. The ends of segments divide its items into
-// pieces, one more than there are ends: the first continues the tile before, and the last is left open.
+// pieces, one more than there are ends: the head continues the tile before, and the tail is left open.
+// The inner pieces between them are whole segments.
 // Needs: load_offset(); TILE_STEPS; ALIGNMENT, in items.
 #define SEGMENT_PARAMETERS index_t n, index_t segments, GLOBAL const index_t* cuts, GLOBAL const uint* refused
 #define OWN_SEGMENT_TILE nth_segment_tile(block_index(), n + segments, cuts, refused)
@@ -36,14 +37,11 @@ DEVICE bool has_items(segment_tile_t tile) {
     return tile.window.count > tile.lead;
 }
 
-DEVICE uint piece_end(const operands* io, segment_tile_t tile, uint number) {
-    if (number >= tile.ends) return tile.window.count;
-    return (uint)load_offset(io, tile.first_segment + number + 1) - (uint)tile.window.first;
+// Where the piece of that number begins, if it is not the head.
+DEVICE uint boundary(const operands* io, segment_tile_t tile, uint number) {
+    return (uint)load_offset(io, tile.first_segment + number) - (uint)tile.window.first;
 }
 
-// Beyond the last piece, they are empty.
-DEVICE piece_t nth_piece(const operands* io, segment_tile_t tile, uint number) {
-    const piece_t piece = {number == 0 ? tile.lead : piece_end(io, tile, number - 1),
-                           piece_end(io, tile, number)};
-    return piece;
+DEVICE uint piece_end(const operands* io, segment_tile_t tile, uint number) {
+    return number < tile.ends ? boundary(io, tile, number + 1) : tile.window.count;
 }

@@ -1,0 +1,60 @@
+// As small.cpp, for the primitives on segments.
+#include "support/checks.hpp"
+#include "support/devices.hpp"
+#include "support/segments.hpp"
+
+#include <vexil/expand_segments.hpp>
+#include <vexil/segmented_reduce.hpp>
+
+using namespace test;
+
+namespace {
+
+/// Short and empty segments, one that spans several tiles, and more empty ones than a tile takes.
+offset_list mixed_offsets() {
+    offset_list offsets = offsets_by(600, [](std::size_t s) { return s % 7; });
+    offsets.insert(offsets.end(), 1600, 2301);
+    offsets.push_back(2403);
+    return offsets;
+}
+
+void check(const queue_list& queues) {
+    const offset_list host = mixed_offsets();
+    const vex::vector<int> offsets(queues, host);
+    const std::vector<affine> maps = random_maps(static_cast<std::size_t>(host.back()));
+
+    vex::vector<affine> totals;
+    vex::segmented_reduce(vex::vector<affine>(queues, maps), offsets, totals, first_map, compose{});
+    BOOST_TEST(holds(totals, serial::segment_totals(maps, host, first_map, compose{})));
+
+    vex::vector<int> segments;
+    vex::vector<int> ranks;
+    vex::expand_segments(offsets, segments, ranks);
+    BOOST_TEST(holds(segments, serial::segment_of_item(host)));
+    BOOST_TEST(holds(ranks, serial::rank_in_segment(host)));
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(small_segments)
+
+BOOST_AUTO_TEST_CASE(segments_give_the_serial_result) {
+    for_each_plan(small_shapes(), check);
+    check(small_shapes().front().applied_to(make_weighted_queues({1, 0, 1})));
+}
+
+BOOST_AUTO_TEST_CASE(bad_offsets_reach_nothing_out_of_bounds) {
+    for_each_plan(small_shapes(), [](const queue_list& queues) {
+        offset_list host = random_items<int>(300);
+        host.back() = 900;
+        const vex::vector<int> offsets(queues, host);
+        const vex::vector<affine> values(queues, random_maps(900));
+        vex::vector<affine> totals;
+        vex::vector<int> segments;
+        vex::vector<int> ranks;
+        BOOST_TEST(throws([&] { vex::segmented_reduce(values, offsets, totals, first_map, compose{}); }));
+        BOOST_TEST(throws([&] { vex::expand_segments(offsets, segments, ranks); }));
+    });
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,29 @@
+// Calls that reach every kernel file of the primitives on segments.
+#pragma once
+
+#include "support/devices.hpp"
+#include "support/items.hpp"
+
+#include <vexil/expand_segments.hpp>
+#include <vexil/segmented_reduce.hpp>
+#include <vexil/vector.hpp>
+
+namespace test {
+
+/// A mock's reads give zeros. On one device that passes for valid offsets; on several it would not.
+inline void use_segments(const queue_list& queues) {
+    const queue_list one{queues.front()};
+    const vex::vector<int> offsets(one, 1 << 16);
+    vex::vector<float> reals(one, 1 << 24);
+    vex::vector<float> sums;
+    vex::segmented_reduce(reals, offsets, sums);
+
+    vex::vector<affine> totals;
+    vex::segmented_reduce(vex::vector<affine>(one, 1 << 24), offsets, totals, first_map, compose{});
+
+    vex::vector<int> segments;
+    vex::vector<int> ranks;
+    vex::expand_segments(offsets, segments, ranks);
+}
+
+} // namespace test
