@@ -4,7 +4,7 @@
 
 namespace vex::detail {
 
-void label_segments(const segments& parts, const term& segment_of_item, const std::optional<term>& rank) {
+void label_segments(segments& parts, const term& segment_of_item, const std::optional<term>& rank) {
     const type_ref& index = type_of<std::uint64_t>();
     fragment labels;
     labels.constant("HAS_RANK", rank.has_value())

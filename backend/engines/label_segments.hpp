@@ -9,6 +9,6 @@ namespace vex::detail {
 
 /// Stores the number of each item's segment, and its index within it. The targets are laid out as the items
 /// are, and share no memory with the offsets. If those are refused, the targets are left as they were.
-void label_segments(const segments& parts, const term& segment_of_item, const std::optional<term>& rank);
+void label_segments(segments& parts, const term& segment_of_item, const std::optional<term>& rank);
 
 } // namespace vex::detail

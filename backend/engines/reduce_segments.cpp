@@ -55,7 +55,7 @@ void patch(const loose_ends& loose, const function_ref& op, const void* init, co
 }
 
 /// Each partition of `totals` gets the segments that end in that partition of the items.
-void reduce_locally(const segments& parts, const term& values, const function_ref& op, const void* init,
+void reduce_locally(segments& parts, const term& values, const function_ref& op, const void* init,
                      const term& totals) {
     const type_ref& type = totals.type();
     const fold items = fold_of_values(plain_operator(type, op), values);
@@ -83,7 +83,7 @@ void reduce_locally(const segments& parts, const term& values, const function_re
 
 } // namespace
 
-void reduce_segments(const segments& parts, const term& values, const type_ref& type, const function_ref& op,
+void reduce_segments(segments& parts, const term& values, const type_ref& type, const function_ref& op,
                      const void* init, const vector_storage& totals) {
     const layout& ends = parts.ends();
     if (ends.offsets == totals.shape().offsets)

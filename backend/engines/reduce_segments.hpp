@@ -9,7 +9,7 @@ namespace vex::detail {
 
 /// `totals` has one item of `type` per segment, and shares no memory with the inputs. `init` is a `type` too.
 /// If the offsets are refused, the totals are left as they were.
-void reduce_segments(const segments& parts, const term& values, const type_ref& type, const function_ref& op,
+void reduce_segments(segments& parts, const term& values, const type_ref& type, const function_ref& op,
                      const void* init, const vector_storage& totals);
 
 } // namespace vex::detail

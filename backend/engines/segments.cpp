@@ -3,43 +3,14 @@
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
 #include "engines/segment_tuning.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/state.hpp"
 
+#include <vexil/error.hpp>
 #include <vexil/types.hpp>
 
 #include <algorithm>
 #include <utility>
 
 namespace vex::detail {
-namespace {
-
-/// A queue keeps a word that is known to be 0, which saves each call the launch that would clear one.
-class zero_word {
-public:
-    static zero_word& of(const backend::command_queue& queue) {
-        return queue.state().engine_objects.get<zero_word>();
-    }
-
-    buffer take(const backend::command_queue& queue) {
-        const std::scoped_lock lock(mutex_);
-        if (spare_.bytes() > 0) return std::exchange(spare_, {});
-        buffer word(queue, sizeof(std::uint32_t));
-        fill_zero(queue, word);
-        return word;
-    }
-
-    void give_back(buffer word) {
-        const std::scoped_lock lock(mutex_);
-        spare_ = std::move(word);
-    }
-
-private:
-    std::mutex mutex_;
-    buffer spare_;
-};
-
-} // namespace
 
 segments::segments(segment_offsets offsets, layout items)
     : offsets_(std::move(offsets)), items_(std::move(items)) {
@@ -48,7 +19,7 @@ segments::segments(segment_offsets offsets, layout items)
     else
         distribute(offsets_.download(items_.size()));
     for (const backend::command_queue& queue : items_.queues)
-        refusals_.push_back(zero_word::of(queue).take(queue));
+        verdicts_.emplace_back(queue);
 }
 
 void segments::distribute(const std::vector<std::int64_t>& offsets) {
@@ -74,7 +45,7 @@ term segments::local_offsets() const {
     return is_checked_on_device() ? offsets_.values : vector_term(type_of<std::int64_t>(), distributed_);
 }
 
-segments::tiling segments::cut(std::size_t part, const workload& work) const {
+segments::tiling segments::cut(std::size_t part, const workload& work) {
     const site where = site::of(items_, part);
     const std::size_t count = ends_.part_size(part);
     const launch_plan plan = plan_segments(where.queue, work);
@@ -94,9 +65,10 @@ segments::tiling segments::cut(std::size_t part, const workload& work) const {
         divide_up(tiles + 1, own.shape.threads) + (is_checked_on_device() ? own.shape.tiles(count + 1) : 0);
 
     argument_list arguments;
-    arguments.add(where.size).add(count).add(cuts).add(refusals_[part]);
+    arguments.add(where.size).add(count).add(cuts).add(verdicts_[part].word());
     arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
     std::move(kernel).launch(where, own, "cut_segments", blocks, std::move(arguments));
+    if (is_checked_on_device()) verdicts_[part].close();
     return {part, plan, tiles, std::move(cuts)};
 }
 
@@ -111,20 +83,14 @@ void segments::launch(const tiling& tiled, fragment kernel, std::string_view ent
         .reader("offset", type_of<std::int64_t>(), gather_term(position_term(&to_local), local_offsets()));
 
     argument_list arguments;
-    arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(refusals_[tiled.part]);
+    arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(verdicts_[tiled.part].word());
     std::move(kernel).launch(where, tiled.plan, entry, tiled.tiles, std::move(arguments));
 }
 
 void segments::require_valid() {
-    std::uint32_t refused = 0;
-    if (is_checked_on_device())
-        refusals_[0].read_bytes(items_.queues[0], 0, sizeof refused, &refused, completion::blocking);
-    if (refused != 0) {
-        offsets_.download(items_.size()); // throws, naming the first fault
-        throw error(concat(offsets_.operation, ": the offsets changed while they were read"));
-    }
-    for (std::size_t part = 0; part < items_.parts(); ++part)
-        zero_word::of(items_.queues[part]).give_back(std::move(refusals_[part]));
+    if (std::ranges::none_of(verdicts_, &verdict::refuses)) return;
+    offsets_.download(items_.size()); // throws, naming the first fault
+    throw error(concat(offsets_.operation, ": the offsets changed while they were read"));
 }
 
 } // namespace vex::detail

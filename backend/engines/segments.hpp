@@ -9,6 +9,7 @@
 
 #include "engines/fragment.hpp"
 #include "engines/segment_offsets.hpp"
+#include "engines/verdict.hpp"
 
 namespace vex::detail {
 
@@ -30,12 +31,12 @@ public:
     /// How many segments end in each partition of the items.
     const layout& ends() const { return ends_; }
 
-    tiling cut(std::size_t part, const workload& work) const;
+    tiling cut(std::size_t part, const workload& work);
 
     /// Runs `entry` on each tile. Its file has been included, and gets what thread/segment_tile.cl needs.
     void launch(const tiling& tiled, fragment kernel, std::string_view entry) const;
 
-    /// Throws if the offsets were refused. Call it once, after every partition is cut. On one device it blocks.
+    /// Throws if the offsets were refused. Call it once, last. It waits for the check, not for the tiles.
     void require_valid();
 
 private:
@@ -47,7 +48,7 @@ private:
     layout items_;
     layout ends_;
     vector_storage distributed_{sizeof(std::int64_t)}; ///< counted from each partition's first item
-    std::vector<buffer> refusals_;                     ///< by partition: a word that stays 0 if all is well
+    std::vector<verdict> verdicts_; ///< by partition
 };
 
 } // namespace vex::detail
