@@ -5,6 +5,7 @@
 
 #include <vexil/expand_segments.hpp>
 #include <vexil/segmented_reduce.hpp>
+#include <vexil/segmented_sort.hpp>
 #include <vexil/vexil.hpp>
 
 #include <limits>
@@ -49,8 +50,8 @@ void check_every_segmentation(const queue_list& queues, std::size_t size) {
 
 BOOST_AUTO_TEST_SUITE(segments)
 
-BOOST_AUTO_TEST_CASE(every_schedule_gives_the_serial_result) {
-    for_each_plan(small_shapes(), [](const queue_list& queues) {
+BOOST_AUTO_TEST_CASE(tiles_and_chunks_give_the_serial_result) {
+    for_each_plan(without_two_pass(small_shapes()), [](const queue_list& queues) {
         for_each_size(queues, [&](std::size_t size) { check_every_segmentation(queues, size); });
     });
 }
@@ -98,7 +99,8 @@ BOOST_AUTO_TEST_CASE(floats_round_little_and_repeat) {
         for (const auto& [name, bounds] : segmentations(whole.size())) {
             BOOST_TEST_INFO_SCOPE(name);
             vex::vector<float> sums;
-            vex::segmented_reduce(vex::vector<float>(queues, whole), vex::vector<int>(queues, bounds), sums, 5);
+            vex::segmented_reduce(vex::vector<float>(queues, whole), vex::vector<int>(queues, bounds), sums,
+                                  5);
             BOOST_TEST(holds(sums, serial::segment_totals(whole, bounds, 5.0F)));
         }
     });
@@ -122,6 +124,7 @@ BOOST_AUTO_TEST_CASE(the_operator_sees_only_neighbours_within_a_segment) {
         const std::string printed = output_of([&] {
             vex::segmented_reduce(vex::vector<interval>(queues, items), vex::vector<int>(queues, offsets),
                                   totals, init, join_within);
+            queues[0].finish();
         });
         BOOST_TEST(printed == "");
         BOOST_TEST(holds(totals, serial::segment_totals(items, offsets, init, join_neighbours{})));
@@ -131,11 +134,23 @@ BOOST_AUTO_TEST_CASE(the_operator_sees_only_neighbours_within_a_segment) {
 BOOST_AUTO_TEST_CASE(large_structs_fit) {
     const std::vector<bulky> items = random_items<bulky>(3001);
     const offset_list offsets = skewed_offsets(items.size());
-    const queue_list queues = tuned_shapes().front().applied_to(make_queues());
+    const queue_list queues = make_queues();
     vex::vector<bulky> totals;
     vex::segmented_reduce(vex::vector<bulky>(queues, items), vex::vector<int>(queues, offsets), totals,
                           items[0], merge_bulky{});
     BOOST_TEST(holds(totals, serial::segment_totals(items, offsets, items[0], merge_bulky{})));
+}
+
+BOOST_AUTO_TEST_CASE(an_operator_may_select) {
+    const queue_list queues = make_queues();
+    const std::vector<int> items = random_items<int>(200'003);
+    const vex::maximum<int> larger;
+    for (const offset_list& offsets : {skewed_offsets(items.size()), even_offsets(items.size(), 7001)}) {
+        vex::vector<int> totals;
+        vex::segmented_reduce(vex::vector<int>(queues, items), vex::vector<int>(queues, offsets), totals, -5,
+                              larger);
+        BOOST_TEST(holds(totals, serial::segment_totals(items, offsets, -5, larger)));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(values_accumulate_in_the_type_of_the_totals) {
@@ -218,8 +233,54 @@ BOOST_AUTO_TEST_CASE(bad_offsets_are_named_and_change_nothing) {
         }
         check_composition(queues, good);
     };
-    for_each_plan(small_shapes(), check);
+    for_each_plan(without_two_pass(small_shapes()), check);
     check(make_queues(2));
+}
+
+BOOST_AUTO_TEST_CASE(each_segment_is_sorted) {
+    for (const queue_list& queues : {make_queues(), make_weighted_queues({2, 0, 1})}) {
+        for (const std::size_t size : {0U, 1U, 20'003U}) {
+            const std::vector<int> host = random_items<int>(size);
+            for (const auto& [name, offsets] : segmentations(size)) {
+                BOOST_TEST_INFO_SCOPE(size << " items in " << name << " on " << queues.size() << " devices");
+                vex::vector<int> keys(queues, host);
+                vex::segmented_sort(keys, vex::vector<int>(queues, offsets), vex::greater<>());
+                BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::greater<>())));
+            }
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(sorts_are_stable_under_an_order_on_tuples) {
+    VEX_FUNCTION(bool, by_sum, (int, a0)(int, a1)(int, b0)(int, b1), return a0 + a1 < b0 + b1;);
+    const queue_list queues = make_queues();
+    const std::vector<int> first = random_between(0, 5, 20'003, 1);
+    const std::vector<int> second = random_between(0, 5, first.size(), 2);
+    const std::vector<std::size_t> places = tabulate(first.size(), [](std::size_t i) { return i; });
+    const offset_list offsets = skewed_offsets(first.size());
+
+    vex::vector<int> x(queues, first);
+    vex::vector<int> y(queues, second);
+    vex::vector<std::size_t> origins(queues, places);
+    vex::segmented_sort_by_key(std::tie(x, y), origins, vex::vector<int>(queues, offsets), by_sum);
+
+    const auto sorted = serial::sort_segments(places, offsets, [&](std::size_t a, std::size_t b) {
+        return first[a] + second[a] < first[b] + second[b];
+    });
+    BOOST_TEST(holds(origins, sorted));
+    BOOST_TEST(holds(x, tabulate(sorted.size(), [&](std::size_t i) { return first[sorted[i]]; })));
+    BOOST_TEST(holds(y, tabulate(sorted.size(), [&](std::size_t i) { return second[sorted[i]]; })));
+}
+
+BOOST_AUTO_TEST_CASE(a_refused_sort_changes_nothing) {
+    const queue_list queues = make_queues();
+    vex::vector<int> keys(queues, {3, 2, 1});
+    vex::vector<int> values(queues, 2);
+    BOOST_TEST(throws([&] { vex::segmented_sort(keys, vex::vector<int>(queues, {0, 1, 2})); },
+                      {"segmented_sort", "offset 2 is 2", "3"}));
+    BOOST_TEST(throws([&] { vex::segmented_sort_by_key(keys, values, vex::vector<int>(queues, {0, 3})); },
+                      {"3 items in the keys", "2 in the values"}));
+    BOOST_TEST(holds(keys, {3, 2, 1}));
 }
 
 BOOST_AUTO_TEST_CASE(operands_that_do_not_fit_are_refused) {
@@ -235,7 +296,8 @@ BOOST_AUTO_TEST_CASE(operands_that_do_not_fit_are_refused) {
     BOOST_TEST(throws([&] { vex::segmented_reduce(vex::vector<int>(make_queues(2), 6), offsets, unsized); },
                       {"2 devices"}));
     BOOST_TEST(throws([&] { vex::expand_segments(offsets, totals, totals); }, {"two outputs"}));
-    BOOST_TEST(throws([&] { vex::expand_segments(vex::vector<int>(queues, 130), narrow); }, {"129 segments"}));
+    BOOST_TEST(
+        throws([&] { vex::expand_segments(vex::vector<int>(queues, 130), narrow); }, {"128", "wider"}));
     BOOST_TEST(throws([&] { vex::expand_segments(vex::vector<int>(queues, {0, -4}), unsized); },
                       {"offset 1 is -4"}));
 }

@@ -10,16 +10,16 @@ using namespace test;
 
 namespace {
 
-/// Short and empty segments, one that spans several tiles, and more empty ones than a tile takes.
-offset_list mixed_offsets() {
+/// Short and empty segments, one of `longest` items, and more empty ones than a tile takes.
+offset_list mixed_offsets(int longest) {
     offset_list offsets = offsets_by(600, [](std::size_t s) { return s % 7; });
-    offsets.insert(offsets.end(), 1600, 2301);
-    offsets.push_back(2403);
+    offsets.insert(offsets.end(), 1600, 600 + longest);
+    offsets.push_back(701 + longest);
     return offsets;
 }
 
-void check(const queue_list& queues) {
-    const offset_list host = mixed_offsets();
+void check(const queue_list& queues, int longest) {
+    const offset_list host = mixed_offsets(longest);
     const vex::vector<int> offsets(queues, host);
     const std::vector<affine> maps = random_maps(static_cast<std::size_t>(host.back()));
 
@@ -39,8 +39,9 @@ void check(const queue_list& queues) {
 BOOST_AUTO_TEST_SUITE(small_segments)
 
 BOOST_AUTO_TEST_CASE(segments_give_the_serial_result) {
-    for_each_plan(small_shapes(), check);
-    check(small_shapes().front().applied_to(make_weighted_queues({1, 0, 1})));
+    for_each_plan(small_shapes(), [](const queue_list& queues) { check(queues, 1702); });
+    check(small_shapes().front().applied_to(make_queues()), 13'002); // long enough to be patched by a scan
+    check(small_shapes().back().applied_to(make_weighted_queues({1, 0, 1})), 1702);
 }
 
 BOOST_AUTO_TEST_CASE(bad_offsets_reach_nothing_out_of_bounds) {

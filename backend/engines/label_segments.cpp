@@ -21,6 +21,7 @@ void label_segments(segments& parts, const term& segment_of_item, const std::opt
         kernel.include(in_chunks ? "device/label_segment_chunks.cl" : "device/label_segment_tiles.cl");
         parts.launch(tiled, std::move(kernel), in_chunks ? "label_segment_chunks" : "label_segment_tiles");
     }
+    parts.require_valid();
 }
 
 } // namespace vex::detail

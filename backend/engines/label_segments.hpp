@@ -8,7 +8,7 @@
 namespace vex::detail {
 
 /// Stores the number of each item's segment, and its index within it. The targets are laid out as the items
-/// are, and share no memory with the offsets. If those are refused, the targets are left as they were.
+/// are, and share no memory with the offsets. If those are refused, it throws and stores nothing.
 void label_segments(segments& parts, const term& segment_of_item, const std::optional<term>& rank);
 
 } // namespace vex::detail

@@ -2,9 +2,11 @@
 
 #include "engines/scan.hpp"
 #include "runtime/exchange.hpp"
+#include "runtime/state.hpp"
 
 #include <vexil/types.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace vex::detail {
@@ -20,66 +22,137 @@ type_ref plain_record(std::string_view name, std::initializer_list<const char*> 
     return make_record_type(name, tuple->size, tuple->alignment, std::move(fields));
 }
 
-/// What each tile sets aside; kernels/thread/piece_sink.cl fills it in.
-struct loose_ends {
-    loose_ends(const type_ref& value, const layout& tiles)
-        : head_type(plain_record("vex_segment_head", {"segment", "ends_segment", "has_items", "value"},
-                                 {type_of<std::uint64_t>(), type_of<std::uint16_t>(),
-                                  type_of<std::uint16_t>(), value})),
-          tail_type(plain_record("vex_segment_tail", {"runs", "value"}, {type_of<std::uint32_t>(), value})),
-          heads(head_type->size, tiles), tails(tail_type->size, tiles) {}
-
-    type_ref head_type;
-    type_ref tail_type;
-    vector_storage heads;
-    vector_storage tails;
+/// Vectors of what each tile sets aside, which kernels/thread/piece_sink.cl fills in.
+struct loose_end_leaves {
+    expr heads;
+    expr tails;
 };
 
-void patch(const loose_ends& loose, const function_ref& op, const void* init, const term& totals) {
-    const type_ref& type = totals.type();
-    fold_operator within_segments{.accumulator = loose.tail_type, .code = {}, .facts = {}};
-    within_segments.code.alias("acc_t", loose.tail_type)
-        .function("combine_values", type, op)
-        .include("thread/run_operator.cl");
-
-    sink out;
-    out.code.alias("head_t", loose.head_type)
-        .reader("head", loose.head_type, vector_term(loose.head_type, loose.heads))
-        .writer("total", type, totals)
-        .include("thread/patch_sink.cl");
-
-    std::vector<std::byte> first_tail(loose.tail_type->size);
-    std::memcpy(&first_tail[loose.tail_type->fields.back().offset], init, type->size);
-    scan(fold_of_values(within_segments, vector_term(loose.tail_type, loose.tails)), out, first_tail.data(),
-         loose.tails.shape());
+/// They are kept, since a fast device would idle while the host described them again.
+std::shared_ptr<const loose_end_leaves> leaves_for(const backend::command_queue& queue,
+                                                   const type_ref& value) {
+    return queue.state().engine_objects.get<build_cache<loose_end_leaves>>().get(value->id, [&] {
+        const type_ref& flag = type_of<std::uint16_t>();
+        const type_ref head =
+            plain_record("vex_segment_head", {"segment", "ends_segment", "has_items", "value"},
+                         {type_of<std::uint64_t>(), flag, flag, value});
+        const type_ref tail =
+            plain_record("vex_segment_tail", {"runs", "value"}, {type_of<std::uint32_t>(), value});
+        return std::make_shared<loose_end_leaves>(
+            loose_end_leaves{make_leaf(node_kind::vector, head), make_leaf(node_kind::vector, tail)});
+    });
 }
 
 /// Each partition of `totals` gets the segments that end in that partition of the items.
-void reduce_locally(segments& parts, const term& values, const function_ref& op, const void* init,
-                     const term& totals) {
-    const type_ref& type = totals.type();
-    const fold items = fold_of_values(plain_operator(type, op), values);
-    std::vector<segments::tiling> tilings;
-    std::vector<std::size_t> tiles;
-    for (std::size_t part = 0; part < parts.items().parts(); ++part)
-        tiles.push_back(tilings.emplace_back(parts.cut(part, items.measure())).tiles);
+class segment_reduction {
+public:
+    segment_reduction(segments& parts, const term& values, const function_ref& op, const void* init,
+                      term totals)
+        : parts_(parts), op_(op), init_(init), totals_(std::move(totals)),
+          items_(fold_of_values(plain_operator(totals_.type(), op), values)), tilings_(cut()),
+          leaves_(leaves_for(parts.items().queues.front(), totals_.type())),
+          heads_(head_type()->size, one_per_tile()), tails_(tail_type()->size, heads_.shape()) {}
 
-    const loose_ends loose(type, layout::from_sizes(parts.items().queues, tiles));
-    for (const segments::tiling& tiled : tilings) {
-        const bool in_chunks = tiled.plan.order == schedule::chunks;
-        fragment kernel = items.code();
-        kernel.constant("HAS_INIT", 0)
-            .alias("head_t", loose.head_type)
-            .alias("tail_t", loose.tail_type)
-            .reader("segment_init", type, scalar_term(type, init))
-            .writer("head", loose.head_type, vector_term(loose.head_type, loose.heads))
-            .writer("tail", loose.tail_type, vector_term(loose.tail_type, loose.tails))
-            .writer("total", type, totals)
-            .include(in_chunks ? "device/reduce_segment_chunks.cl" : "device/reduce_segment_tiles.cl");
-        parts.launch(tiled, std::move(kernel), in_chunks ? "reduce_segment_chunks" : "reduce_segment_tiles");
+    void run() const {
+        for (const segments::tiling& tiled : tilings_)
+            fold_tiles(tiled);
+
+        // Queued before the verdict arrives, so that small inputs do not wait for it twice.
+        const std::vector<std::byte> first_tail = make_first_tail();
+        if (tilings_.size() == 1) patch_by_walking(tilings_.front(), first_tail.data());
+        parts_.require_valid();
+        if (parts_.may_be_long()) patch_by_scan(first_tail.data());
     }
-    patch(loose, op, init, totals);
-}
+
+private:
+    const type_ref& head_type() const { return leaves_->heads->type; }
+    const type_ref& tail_type() const { return leaves_->tails->type; }
+    term heads() const { return {leaves_->heads, {{.vector = &heads_}}}; }
+    term tails() const { return {leaves_->tails, {{.vector = &tails_}}}; }
+
+    std::vector<segments::tiling> cut() const {
+        std::vector<segments::tiling> tilings;
+        tilings.reserve(parts_.items().parts());
+        for (std::size_t part = 0; part < parts_.items().parts(); ++part)
+            tilings.push_back(parts_.cut(part, items_.measure()));
+        return tilings;
+    }
+
+    layout one_per_tile() const {
+        std::vector<std::size_t> tiles(tilings_.size());
+        std::ranges::transform(tilings_, tiles.begin(), &segments::tiling::tiles);
+        return layout::from_sizes(parts_.items().queues, tiles);
+    }
+
+    void fold_tiles(const segments::tiling& tiled) const {
+        const bool in_chunks = tiled.plan.order == schedule::chunks;
+        fragment kernel = items_.code();
+        kernel.constant("HAS_INIT", 0)
+            .alias("head_t", head_type())
+            .alias("tail_t", tail_type())
+            .reader("segment_init", totals_.type(), scalar_term(totals_.type(), init_))
+            .writer("head", head_type(), heads())
+            .writer("tail", tail_type(), tails())
+            .writer("total", totals_.type(), totals_)
+            .include(in_chunks ? "device/reduce_segment_chunks.cl" : "device/reduce_segment_tiles.cl");
+        parts_.launch(tiled, std::move(kernel), in_chunks ? "reduce_segment_chunks" : "reduce_segment_tiles");
+    }
+
+    /// What comes before the first tile: a segment starts, with init.
+    std::vector<std::byte> make_first_tail() const {
+        const std::uint32_t runs = 1;
+        std::vector<std::byte> tail(tail_type()->size);
+        std::memcpy(tail.data(), &runs, sizeof runs);
+        std::memcpy(&tail[tail_type()->fields.back().offset], init_, totals_.type()->size);
+        return tail;
+    }
+
+    fold_operator on_tails() const {
+        fold_operator within_segments{.accumulator = tail_type(), .code = {}, .facts = {}};
+        within_segments.code.alias("acc_t", tail_type())
+            .function("combine_values", totals_.type(), op_)
+            .include("thread/run_operator.cl");
+        return within_segments;
+    }
+
+    fragment patching(std::string_view file) const {
+        fragment code;
+        code.alias("head_t", head_type())
+            .reader("head", head_type(), heads())
+            .writer("total", totals_.type(), totals_)
+            .include(file);
+        return code;
+    }
+
+    void patch_by_walking(const segments::tiling& tiled, const void* first_tail) const {
+        const site where = site::of(tails_.shape(), 0);
+        if (where.size == 0) return;
+        fragment kernel = on_tails().code;
+        kernel.reader("tail", tail_type(), tails())
+            .reader("first_tail", tail_type(), scalar_term(tail_type(), first_tail))
+            .append(patching("device/patch_short_segments.cl"));
+
+        const launch_plan plan{tiled.plan.order, {.threads = tiled.plan.shape.threads}, tiled.plan.variant};
+        std::move(kernel).launch(
+            where, plan, "patch_short_segments", plan.shape.tiles(where.size),
+            argument_list().add(static_cast<std::uint32_t>(where.size)).add(tiled.findings));
+    }
+
+    void patch_by_scan(const void* first_tail) const {
+        scan(fold_of_values(on_tails(), tails()), {.code = patching("thread/patch_sink.cl")}, first_tail,
+             tails_.shape());
+    }
+
+    segments& parts_;
+    const function_ref& op_;
+    const void* init_;
+    term totals_;
+    fold items_;
+    std::vector<segments::tiling> tilings_;
+    std::shared_ptr<const loose_end_leaves> leaves_;
+    vector_storage heads_;
+    vector_storage tails_;
+};
 
 } // namespace
 
@@ -87,10 +160,10 @@ void reduce_segments(segments& parts, const term& values, const type_ref& type, 
                      const void* init, const vector_storage& totals) {
     const layout& ends = parts.ends();
     if (ends.offsets == totals.shape().offsets)
-        return reduce_locally(parts, values, op, init, vector_term(type, totals));
+        return segment_reduction(parts, values, op, init, vector_term(type, totals)).run();
 
     const vector_storage local(type->size, ends);
-    reduce_locally(parts, values, op, init, vector_term(type, local));
+    segment_reduction(parts, values, op, init, vector_term(type, local)).run();
     std::vector<transfer> transfers;
     transfers.reserve(ends.parts());
     for (std::size_t part = 0; part < ends.parts(); ++part)

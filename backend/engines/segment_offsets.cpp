@@ -56,10 +56,11 @@ std::vector<std::int64_t> segment_offsets::download(std::size_t items) const {
     if (host.front() != 0) throw error(concat(operation, ": ", at(0), "; the first offset must be 0"));
     for (std::size_t index = 1; index < host.size(); ++index) {
         if (static_cast<std::uint64_t>(host[index]) > items)
-            throw error(concat(operation, ": ", at(index), "; offsets must lie between 0 and the number of items, ",
-                               items));
+            throw error(concat(operation, ": ", at(index),
+                               "; offsets must lie between 0 and the number of items, ", items));
         if (host[index] < host[index - 1])
-            throw error(concat(operation, ": ", at(index - 1), " but ", at(index), "; offsets must not decrease"));
+            throw error(
+                concat(operation, ": ", at(index - 1), " but ", at(index), "; offsets must not decrease"));
     }
     if (static_cast<std::uint64_t>(host.back()) != items)
         throw error(concat(operation, ": ", at(segments()), "; the last offset must be the number of items, ",

@@ -21,6 +21,7 @@ constexpr tile_budget nvidia_tile{256, 80, 32 << 10};
 // Safe on any GPU; not measured.
 constexpr tile_budget other_tile{128, 80};
 
+// As for the other engines' chunks.
 constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
 
 unsigned clamped(std::size_t value, unsigned low, unsigned high) {

@@ -65,30 +65,32 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
         divide_up(tiles + 1, own.shape.threads) + (is_checked_on_device() ? own.shape.tiles(count + 1) : 0);
 
     argument_list arguments;
-    arguments.add(where.size).add(count).add(cuts).add(verdicts_[part].word());
+    arguments.add(where.size).add(count).add(cuts).add(verdicts_[part].memory());
     arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
     std::move(kernel).launch(where, own, "cut_segments", blocks, std::move(arguments));
     if (is_checked_on_device()) verdicts_[part].close();
-    return {part, plan, tiles, std::move(cuts)};
+    return {part, plan, tiles, std::move(cuts), verdicts_[part].memory()};
 }
 
 void segments::launch(const tiling& tiled, fragment kernel, std::string_view entry) const {
     if (tiled.tiles == 0) return;
     const site where = site::of(items_, tiled.part);
 
-    // Offsets do not run in step with the items. Read through a gather, they stay out of the items' prefetches.
+    // The gather keeps the offsets, which do not run in step with the items, out of their prefetches.
     const std::uint64_t to_local = 0 - where.offset;
     kernel.constant("TILE_STEPS", segment_steps(tiled.plan.shape))
         .constant("ALIGNMENT", segment_alignment(tiled.plan.shape))
         .reader("offset", type_of<std::int64_t>(), gather_term(position_term(&to_local), local_offsets()));
 
     argument_list arguments;
-    arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(verdicts_[tiled.part].word());
+    arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(tiled.findings);
     std::move(kernel).launch(where, tiled.plan, entry, tiled.tiles, std::move(arguments));
 }
 
 void segments::require_valid() {
-    if (std::ranges::none_of(verdicts_, &verdict::refuses)) return;
+    for (verdict& each : verdicts_)
+        found_ = each.read(); // there is only one, or else none has findings
+    if (found_.refused == 0) return;
     offsets_.download(items_.size()); // throws, naming the first fault
     throw error(concat(offsets_.operation, ": the offsets changed while they were read"));
 }

@@ -21,6 +21,7 @@ public:
         launch_plan plan;
         std::size_t tiles;
         buffer cuts; ///< how many segments end before each tile, and after the last
+        buffer findings;
     };
 
     /// `items` is in the contexts of the offsets. With several partitions it blocks, and may throw.
@@ -39,6 +40,9 @@ public:
     /// Throws if the offsets were refused. Call it once, last. It waits for the check, not for the tiles.
     void require_valid();
 
+    /// After require_valid(): whether a segment may cross partitions, or more than a few tiles.
+    bool may_be_long() const { return !is_checked_on_device() || found_.has_long_segment != 0; }
+
 private:
     bool is_checked_on_device() const { return items_.parts() == 1; }
     void distribute(const std::vector<std::int64_t>& offsets);
@@ -48,7 +52,8 @@ private:
     layout items_;
     layout ends_;
     vector_storage distributed_{sizeof(std::int64_t)}; ///< counted from each partition's first item
-    std::vector<verdict> verdicts_; ///< by partition
+    std::vector<verdict> verdicts_;                    ///< by partition
+    verdict::findings found_;
 };
 
 } // namespace vex::detail

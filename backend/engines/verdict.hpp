@@ -1,27 +1,36 @@
-// A word through which a kernel refuses its input. The launches behind that kernel read it, and so can the
-// host, without waiting for them: its read takes a stream of its own.
+// What a kernel finds out about the offsets of segments. The launches behind that kernel read it, and so can
+// the host, without waiting for them: its read takes a stream of its own.
 #pragma once
 
 #include <vexil/backend/device_vector.hpp>
 
+#include <cstdint>
 #include <memory>
 
 namespace vex::detail {
 
 class verdict {
 public:
+    /// As in kernels/thread/verdict.cl.
+    struct findings {
+        std::uint32_t refused = 0;
+        std::uint32_t has_long_segment = 0;
+
+        bool operator==(const findings&) const = default;
+    };
+
     explicit verdict(backend::command_queue queue);
     verdict(verdict&&) noexcept;
     ~verdict();
 
-    /// One 32-bit word, which is 0 until a kernel refuses.
-    const buffer& word() const;
+    /// The findings, which are zeros until a kernel sets them.
+    const buffer& memory() const;
 
-    /// Says that the kernels which may refuse have been queued.
+    /// Says that the kernel which sets them has been queued.
     void close();
 
-    /// Waits for the work that was queued before close(), and no longer. Call it once, last.
-    bool refuses();
+    /// Waits for the work that was queued before close(), if that was called. Call it once, last.
+    findings read();
 
 private:
     struct desk;

@@ -2,30 +2,16 @@
 
 #include "core/concat.hpp"
 #include "primitives/operands.hpp"
-#include "runtime/buffer.hpp"
 
 #include <vexil/error.hpp>
 
 namespace vex::detail {
 
-queue_list queues_in(const term& source) {
-    for (const operand& bound : source.operands)
-        if (bound.vector != nullptr && bound.vector->shape().parts() > 0) return bound.vector->shape().queues;
-    return {};
-}
-
-segment_offsets find_offsets(const char* operation, const term& offsets, const queue_list& spare) {
-    require_pure(operation, offsets);
-    layout shape = layout_finder(operation).input("offsets", offsets).find(spare);
+segment_offsets find_offsets(const char* operation, const term& offsets, const queue_list& queues) {
+    layout shape = layout_finder(operation).input("offsets", offsets).find_on(queues);
     if (shape.size() == 0)
         throw error(concat(operation, ": there are no offsets; give one more than there are segments"));
     return {operation, offsets, std::move(shape)};
-}
-
-layout items_beside(const segment_offsets& offsets, const layout& items) {
-    if (items.parts() == 0) return layout::share(offsets.shape.queues, 0);
-    require_same_contexts(offsets.operation, items.queues, offsets.shape.queues);
-    return items;
 }
 
 pending_output::pending_output(vector_storage& output, const layout& shape) : output_(output) {

@@ -7,14 +7,8 @@
 
 namespace vex::detail {
 
-/// The queues of the first vector in the term that has any; otherwise none.
-queue_list queues_in(const term& source);
-
-/// Throws unless there is at least one offset. `spare` is as for layout_finder::find.
-segment_offsets find_offsets(const char* operation, const term& offsets, const queue_list& spare);
-
-/// The layout of the items that the offsets divide. Throws unless both are on the same devices.
-layout items_beside(const segment_offsets& offsets, const layout& items);
+/// Throws unless there is at least one offset, and all are in the contexts of `queues`.
+segment_offsets find_offsets(const char* operation, const term& offsets, const queue_list& queues);
 
 /// An output that gets a new layout only once the offsets have proved valid.
 class pending_output {

@@ -13,14 +13,12 @@ namespace vex::detail {
 void segmented_reduce(term values, const term& offsets, const term& totals, const function_ref& op,
                       const void* init) {
     const char* operation = "segmented_reduce";
-    require_pure(operation, values);
     vector_storage& output = *totals.operands.front().resizable;
     const bool is_sized = output.shape().parts() > 0;
 
-    const queue_list spare = is_sized ? output.shape().queues : queues_in(values);
-    segment_offsets bounds = find_offsets(operation, offsets, spare);
-    const layout items =
-        items_beside(bounds, layout_finder(operation).input("values", values).find(bounds.shape.queues));
+    const queue_list queues = first_queues({&values, &offsets, &totals});
+    const layout items = layout_finder(operation).input("values", values).find_on(queues);
+    segment_offsets bounds = find_offsets(operation, offsets, queues);
     if (is_sized) require_same_contexts(operation, items.queues, output.shape().queues);
     if (is_sized && output.size() != bounds.segments())
         throw error(concat(operation, ": ", bounds.shape.size(), " offsets make ", bounds.segments(),
@@ -34,7 +32,6 @@ void segmented_reduce(term values, const term& offsets, const term& totals, cons
     pending_output result(output, is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
     segments parts(std::move(bounds), items);
     reduce_segments(parts, values, totals.type(), op, init, result.storage());
-    parts.require_valid();
     result.commit();
 }
 

@@ -2,12 +2,10 @@
 // takes along. No step depends on the length of a segment.
 #include "engines/label_segments.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/rank.hpp"
 #include "primitives/segment_operands.hpp"
 
 #include <vexil/detail/segment_primitives.hpp>
-#include <vexil/types.hpp>
-
-#include <limits>
 
 namespace vex::detail {
 namespace {
@@ -25,23 +23,18 @@ term side_by_side(const term& first, const std::optional<term>& rest) {
 
 void segmented_sort(const char* operation, const records& items, const term& offsets,
                     const function_ref& order) {
-    layout_finder operands(operation);
-    operands.input("keys", items.keys);
-    if (items.values) operands.input("values", *items.values);
-    const layout found = operands.find();
-    segment_offsets bounds = find_offsets(operation, offsets, found.queues);
-    const layout shape = items_beside(bounds, found);
+    const queue_list queues = first_queues({&items.keys, &offsets});
+    const layout shape = layout_finder(operation).input(items).find_on(queues);
+    segment_offsets bounds = find_offsets(operation, offsets, queues);
 
     const std::size_t count = bounds.segments();
-    const type_ref& number =
-        count <= std::numeric_limits<std::uint32_t>::max() ? type_of<std::uint32_t>() : type_of<std::uint64_t>();
+    const type_ref& number = rank_type_for(count);
     const vector_storage numbers(number->size, shape);
     const term segment_of_item = vector_term(number, numbers);
     segments parts(std::move(bounds), shape);
     label_segments(parts, segment_of_item, std::nullopt);
-    parts.require_valid();
 
-    if (count <= 1 || shape.size() == 0) return sort(operation, items, order);
+    if (count <= 1) return sort(operation, items, order);
     sort(operation, {items.keys, side_by_side(segment_of_item, items.values)}, order);
     sort(operation, {segment_of_item, side_by_side(items.keys, items.values)},
          make_order(direction::ascending, number));

@@ -1,5 +1,5 @@
 // From the offsets of segments to the segment of each item. Both forms resize their outputs to the last
-// offset, and block. Unless the offsets ascend from 0, they throw and change nothing.
+// offset. Unless the offsets ascend from 0, they throw and change nothing.
 #pragma once
 
 #include <vexil/detail/segment_primitives.hpp>
@@ -20,7 +20,8 @@ void expand_segments(const Offsets& offsets, vector<Segment>& segment_of_item) {
 /// `rank_in_segment[i]` is `i - offsets[s]`.
 template <expression Offsets, std::integral Segment, std::integral Rank>
     requires std::integral<detail::value_t<Offsets>>
-void expand_segments(const Offsets& offsets, vector<Segment>& segment_of_item, vector<Rank>& rank_in_segment) {
+void expand_segments(const Offsets& offsets, vector<Segment>& segment_of_item,
+                     vector<Rank>& rank_in_segment) {
     detail::expand_segments(detail::lower(detail::as_node(offsets)),
                             detail::lower(detail::as_node(segment_of_item)),
                             detail::lower(detail::as_node(rank_in_segment)));

@@ -11,7 +11,7 @@
 
 namespace vex {
 
-/// `totals[s]` is the fold of `init` and the values of segment s, in the type of the totals. Blocks. Unless
+/// `totals[s]` is the fold of `init` and the values of segment s, in the type of the totals. Unless
 /// the offsets ascend from 0 to the number of values, it throws and changes nothing.
 template <class T, detail::expression_of<T> E, expression Offsets, operator_on<T> Op = plus<T>>
     requires std::integral<detail::value_t<Offsets>>

@@ -56,7 +56,8 @@ inline std::vector<std::pair<std::string, offset_list>> segmentations(std::size_
 namespace serial {
 
 template <class T, class Item, class Op = std::plus<T>>
-std::vector<T> segment_totals(const std::vector<Item>& items, const offset_list& offsets, T init, Op op = {}) {
+std::vector<T> segment_totals(const std::vector<Item>& items, const offset_list& offsets, T init,
+                              Op op = {}) {
     return tabulate(offsets.size() - 1, [&](std::size_t s) {
         T total = init;
         for (auto item = items.begin() + offsets[s]; item != items.begin() + offsets[s + 1]; ++item)

@@ -10,7 +10,8 @@
 
 namespace test {
 
-/// A mock's reads give zeros. On one device that passes for valid offsets; on several it would not.
+/// A mock's reads give zeros. On one device that passes for valid offsets. On several it does so only where
+/// there are no items, which is how the scan that patches long segments is reached.
 inline void use_segments(const queue_list& queues) {
     const queue_list one{queues.front()};
     const vex::vector<int> offsets(one, 1 << 16);
@@ -20,6 +21,9 @@ inline void use_segments(const queue_list& queues) {
 
     vex::vector<affine> totals;
     vex::segmented_reduce(vex::vector<affine>(one, 1 << 24), offsets, totals, first_map, compose{});
+
+    vex::vector<float> spread;
+    vex::segmented_reduce(vex::vector<float>(queues, 0), vex::vector<int>(queues, 1 << 16), spread);
 
     vex::vector<int> segments;
     vex::vector<int> ranks;

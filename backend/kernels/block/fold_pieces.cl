@@ -92,7 +92,8 @@ DEVICE void stage_whole_packs(const operands* io, segment_tile_t tile, index_t n
             shared->staged.items[(row * THREADS + thread_index()) * PACK + k] = item_of(&packs[row], k);
 }
 
-DEVICE void stage_pieces(const operands* io, segment_tile_t tile, index_t n, IN_SHARED piece_storage* shared) {
+DEVICE void stage_pieces(const operands* io, segment_tile_t tile, index_t n,
+                         IN_SHARED piece_storage* shared) {
     shared->starts[thread_index()] = strip_in_tile(tile) ^ ((1u << STRIP) - 1);
     block_barrier();
 
@@ -123,8 +124,8 @@ DEVICE void scan_strip(IN_SHARED acc_t* strip, uint starts, acc_t running) {
     FOR_EACH_ROW (row) {
         acc_t through[PACK];
         FOR_EACH_IN_PACK (k)
-            through[k] = running = restart_or_combine(starts & 1u << (row * PACK + k), running,
-                                                      strip[row * PACK + k]);
+            through[k] = running =
+                restart_or_combine(starts & 1u << (row * PACK + k), running, strip[row * PACK + k]);
         FOR_EACH_IN_PACK (k)
             strip[row * PACK + k] = through[k];
     }

@@ -21,7 +21,8 @@ DEVICE carry_t fold_piece(const operands* io, segment_tile_t chunk, piece_t piec
         const index_t aligned = (next + PACK - 1) / PACK * PACK;
         const tile_t packs = {aligned, (uint)(end - aligned) / PACK * PACK};
         acc_t through_stretch[STRETCHES];
-        running = combine(extend_by_items(io, running, next, aligned), fold_chunk(io, packs, through_stretch));
+        running =
+            combine(extend_by_items(io, running, next, aligned), fold_chunk(io, packs, through_stretch));
         next = aligned + packs.count;
     }
     return carry_of(extend_by_items(io, running, next, end));

@@ -1,16 +1,11 @@
-// The sink of the scan over the tails of tiles. The fold before a tile is all that its first segment has
-// gathered so far; if the segment ends in the tile, the head completes it.
-// Needs: the run operator, value_source.cl; head_t, load_head(), store_total().
+// The sink of a scan over the tails of tiles, which patches segments of any length.
+// Needs: load_head(), and what patch_segment.cl needs.
+#include "thread/patch_segment.cl"
+
 typedef acc_t result_t;
 
 DEVICE result_t result_of(const operands* io, acc_t item, acc_t before, acc_t through) {
     return before;
-}
-
-DEVICE void patch_segment(const operands* io, head_t head, acc_t before) {
-    if (!head.ends_segment) return;
-    if (head.has_items) before.value = combine_values(before.value, head.value);
-    store_total(io, head.segment, before.value);
 }
 
 DEVICE void store_result(const operands* io, index_t tile, result_t before) {

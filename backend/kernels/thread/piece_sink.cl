@@ -1,5 +1,5 @@
 // Takes the fold of each piece of a tile. An inner piece is a finished segment; the head and the tail are set
-// aside for patch_sink.cl.
+// aside to be patched.
 // Needs: head_t, tail_t, store_head(), store_tail(), store_total(), load_segment_init().
 #include "thread/fold.cl"
 #include "thread/segment_tile.cl"
@@ -20,7 +20,7 @@ DEVICE void set_head_aside(const operands* io, segment_tile_t tile, carry_t fold
 // A tail that starts a segment takes in init, so that no tail is empty.
 DEVICE void set_tail_aside(const operands* io, segment_tile_t tile, carry_t fold) {
     tail_t tail;
-    tail.runs = tile.ends > 0 || !has_items(tile);
+    tail.runs = tile.ends > 0;
     tail.value = fold.value;
     if (tail.runs) tail.value = from_init(io, fold);
     store_tail(io, block_index(), tail);

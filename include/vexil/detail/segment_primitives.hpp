@@ -1,6 +1,6 @@
 // The compiled primitives on segments. primitives.hpp says what all promise. `offsets` is an integer
 // expression that ascends from 0 to the number of items; if it does not, they throw and change nothing.
-// All of them block.
+// All of them wait for that check.
 #pragma once
 
 #include <vexil/detail/sort_primitives.hpp>
