@@ -6,6 +6,7 @@
 #include <vexil/merge.hpp>
 #include <vexil/reduce_by_group.hpp>
 #include <vexil/search.hpp>
+#include <vexil/segmented_reduce.hpp>
 
 #include <cstdint>
 
@@ -41,6 +42,14 @@ contender vexil_entries::operator()(const histogram& work) const {
     const auto samples = queue.view(work.samples);
     const vexil_output<std::uint32_t> counts(queue.get(), histogram::bins);
     return queue.queued(work, [=] { vex::histogram(*samples, *counts); }, counts);
+}
+
+contender vexil_entries::operator()(const segmented_reduce& work) const {
+    const row_queue queue(home, name);
+    const auto values = queue.view(work.values);
+    const auto offsets = queue.view(work.offsets);
+    const vexil_output<float> totals(queue.get(), work.segments());
+    return queue.queued(work, [=] { vex::segmented_reduce(*values, *offsets, *totals); }, totals);
 }
 
 contender vexil_entries::operator()(const reduce_by_group& work) const {

@@ -25,11 +25,13 @@ struct vexil_entries {
     contender operator()(const sort_keys<T>& work) const;
     contender operator()(const sort_pairs& work) const;
     contender operator()(const sort_by_comparator& work) const;
+    contender operator()(const segmented_sort& work) const;
 
     contender operator()(const copy_if& work) const;
     contender operator()(const merge& work) const;
     contender operator()(const lower_bound& work) const;
     contender operator()(const histogram& work) const;
+    contender operator()(const segmented_reduce& work) const;
     contender operator()(const reduce_by_group& work) const;
 };
 

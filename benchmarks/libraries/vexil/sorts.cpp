@@ -3,6 +3,7 @@
 
 #include <vexil/function.hpp>
 #include <vexil/functional.hpp>
+#include <vexil/segmented_sort.hpp>
 #include <vexil/sort.hpp>
 
 #include <cstdint>
@@ -33,6 +34,13 @@ contender vexil_entries::operator()(const sort_by_comparator& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.working_copy(work.keys);
     return queue.queued(work, [=] { vex::sort(*keys, device_user_order); }, keys);
+}
+
+contender vexil_entries::operator()(const segmented_sort& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.working_copy(work.keys);
+    const auto offsets = queue.view(work.offsets);
+    return queue.queued(work, [=] { vex::segmented_sort(*keys, *offsets); }, keys);
 }
 
 } // namespace bench
