@@ -81,9 +81,9 @@ key_numbers::key_numbers(term keys, layout shape, std::size_t limit)
     numbers_shape_ = layout::from_sizes(shape_.queues, {counts.begin(), counts.end()});
     if (most_numbers_ > limit) return;
 
-    std::vector<buffer> used;
+    std::vector<buffer> used(shape_.parts());
     for (std::size_t part = 0; part < shape_.parts(); ++part)
-        used.push_back(cell_of_number_.part(part));
+        used[part] = cell_of_number_.part(part);
     cell_of_number_.adopt(numbers_shape_, std::move(used));
 }
 

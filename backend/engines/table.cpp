@@ -31,6 +31,8 @@ public:
             .reader("slot", slot_type, slots)
             .reader("value", op_.accumulator, values);
         kernel.measure(work_.items);
+        for (const term* each : {&slots, &values})
+            work_.gathers |= std::ranges::any_of(each->structure->slots, &slot::gathered);
 
         const table_plan plan = plan_table(where_.queue, work_, where_.size, slots_);
         argument_list arguments;

@@ -9,6 +9,7 @@ namespace vex::detail {
 namespace {
 
 constexpr std::size_t warp_threads = 32;
+constexpr unsigned few_calls = 4; // of functions, per item
 
 // The figures for GPUs were measured on an H100, at 2^26 items.
 //
@@ -18,6 +19,7 @@ constexpr unsigned other_atomic_threads = 256;
 constexpr std::size_t atomic_blocks_per_unit = 2;
 constexpr unsigned atomic_thread_bytes = 64;
 constexpr std::size_t most_windows = 12;
+constexpr std::size_t most_costly_windows = 2; // each window evaluates every item again
 constexpr std::size_t smallest_gpu_cache_bytes = std::size_t{1} << 20; // some drivers report none, or only L1
 
 constexpr std::size_t most_private_threads = 128;
@@ -70,7 +72,8 @@ table_plan plan_atomics(const backend::command_queue& queue, const table_workloa
     const auto cells_with = [&](bool owners) {
         return usable_shared_bytes(queue) / (work.items.accumulator + (owners ? sizeof(std::uint32_t) : 0));
     };
-    plan.direct = slots <= most_windows * cells_with(work.marks);
+    const bool is_costly = work.gathers || work.items.calls > few_calls;
+    plan.direct = slots <= (is_costly ? most_costly_windows : most_windows) * cells_with(work.marks);
     plan.cells = cells_with(work.marks || !plan.direct);
     if (plan.direct) plan.windows = static_cast<unsigned>(divide_up(slots, plan.cells));
     plan.copy_shift = std::bit_width(std::clamp<std::size_t>(plan.cells / slots, 1, warp_threads)) - 1U;
@@ -118,7 +121,7 @@ launch_plan plan_stream(const backend::command_queue& queue, const workload& wor
     // A pack fills a 16-byte load. Rows are unrolled, so an expression that calls many functions gets one.
     const std::size_t pack = std::bit_floor(std::max<std::size_t>(16 / widest, 1));
     const std::size_t rows =
-        work.calls > 4 ? 1 : thread_bytes / (pack * std::max(work.read_item, work.accumulator));
+        work.calls > few_calls ? 1 : thread_bytes / (pack * std::max(work.read_item, work.accumulator));
     return {order,
             {std::min(gpu_threads, static_cast<unsigned>(std::bit_floor(device.max_threads))),
              static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(rows, 1, 8))),

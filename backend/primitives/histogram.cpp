@@ -67,9 +67,7 @@ void histogram(const term& bins, const term& counts) {
 }
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
-    const bool is_boolean = samples.type()->kind == type_kind::boolean;
-    const even_bins bins(is_boolean ? converted(type_of<int>(), samples) : samples, low, high,
-                         storage_of(counts).size());
+    const even_bins bins(storable(samples), low, high, storage_of(counts).size());
     histogram(bins.of_samples(), counts);
 }
 

@@ -28,8 +28,8 @@ constexpr const char* operation = "reduce_by_group";
 // Fewer items are sorted sooner than they are surveyed.
 constexpr std::size_t fewest_surveyed_items = 4096;
 
-// So many numbers take two passes of a radix sort. Hashing first pays if the keys would take more than four.
-constexpr std::size_t most_sorted_numbers = std::size_t{1} << 16;
+// So many ranks take two passes of a radix sort. Hashing first pays if the keys would take more than four.
+constexpr std::size_t most_ranks = std::size_t{1} << 16;
 
 term side_by_side(const records& items) {
     return tuple_term(columns_of(items));
@@ -39,42 +39,48 @@ function_ref order_for(const records& items) {
     return make_order(direction::ascending, items.keys.type());
 }
 
-/// The outputs are written last, and from scratch, so they may be inputs too.
+/// The outputs are written last, from copies, so they may be inputs too.
 class grouping {
 public:
-    grouping(const grouped_values& input, const records& output, const layout& shape)
-        : input_(input), output_(output), shape_(shape),
+    grouping(const grouped_values& input, const records& output, const layout& shape,
+             std::optional<group_method> forced)
+        : input_(input), output_(output), shape_(shape), forced_(forced),
           tables_(input.values, output.values->type(), input.op, shape) {}
 
-    group_result run(std::optional<group_method> forced) {
-        const auto may_try = [&](group_method method) {
-            return forced ? forced == method : shape_.size() >= fewest_surveyed_items;
-        };
+    group_result run() {
         if (may_try(group_method::dense) || may_try(group_method::sort))
             grid_ = key_grid::around(input_.keys, shape_);
         if (may_try(group_method::dense) && grid_ && grid_->points() <= tables_.most_slots())
             return {by_grid(), group_method::dense};
-
-        // The most distinct keys that each of the two can use.
-        const type_info& key = *input_.keys.type();
-        const bool sorts_slowly = forced || !(grid_ || (key.is_arithmetic() && key.size <= 4));
-        const std::size_t for_table = may_try(group_method::hash) ? tables_.most_slots() : 0;
-        const std::size_t for_sort = may_try(group_method::hashed_sort) && sorts_slowly && shape_.parts() == 1
-                                         ? most_sorted_numbers
-                                         : 0;
-        const std::size_t limit =
-            std::min(std::max(for_table, for_sort), key_numbers::most_keys(input_.keys.type(), shape_));
-
-        if (limit > 0 && (forced || key_numbers::is_fast(shape_))) {
-            const key_numbers numbers(input_.keys, shape_, limit);
-            if (numbers.most_numbers() <= std::min(limit, for_table))
-                return {by_numbers(numbers), group_method::hash};
-            if (numbers.most_numbers() <= limit) return {by_ranks(numbers), group_method::hashed_sort};
-        }
+        if (const auto hashed = by_hashing()) return *hashed;
         return {by_sorting(), group_method::sort};
     }
 
 private:
+    bool may_try(group_method method) const {
+        return forced_ ? forced_ == method : shape_.size() >= fewest_surveyed_items;
+    }
+
+    bool ranks_pay() const {
+        const type_info& key = *input_.keys.type();
+        const bool sorts_quickly = grid_ || (key.is_arithmetic() && key.size <= 4);
+        return may_try(group_method::hashed_sort) && shape_.parts() == 1 && (forced_ || !sorts_quickly);
+    }
+
+    /// Returns nothing if the distinct keys are too many.
+    std::optional<group_result> by_hashing() {
+        const std::size_t most_slots = may_try(group_method::hash) ? tables_.most_slots() : 0;
+        const std::size_t limit = std::min(std::max(most_slots, ranks_pay() ? most_ranks : 0),
+                                           key_numbers::most_keys(input_.keys.type(), shape_));
+        if (limit == 0 || (!forced_ && !key_numbers::is_fast(shape_))) return std::nullopt;
+
+        const key_numbers numbers(input_.keys, shape_, limit);
+        if (numbers.most_numbers() > limit) return std::nullopt;
+        if (numbers.most_numbers() > most_slots)
+            return group_result{by_ranks(numbers), group_method::hashed_sort};
+        return group_result{by_numbers(numbers), group_method::hash};
+    }
+
     std::size_t by_grid() {
         const std::uint64_t points = grid_->points();
         tables_.fill(grid_->point_of(input_.keys), tables_for(shape_, points));
@@ -143,6 +149,7 @@ private:
     const grouped_values& input_;
     const records& output_;
     const layout& shape_;
+    std::optional<group_method> forced_;
     slot_tables tables_;
     std::optional<key_grid> grid_;
     std::deque<vector_storage> scratch_;
@@ -162,7 +169,7 @@ group_result reduce_by_group(const grouped_values& input, const term& keys, cons
                              .find(vector_of(totals).shape().queues);
     if (shape.size() == 0)
         return {reduce_by_key({input.keys, input.values, nullptr, input.op}, keys, totals)};
-    return grouping(input, output, shape).run(forced);
+    return grouping({storable(input.keys), input.values, input.op}, output, shape, forced).run();
 }
 
 } // namespace vex::detail

@@ -27,4 +27,11 @@ term converted(const type_ref& type, term source) {
     return source;
 }
 
+term storable(const term& source) {
+    std::vector<term> columns = columns_of(source);
+    for (term& column : columns)
+        if (column.type()->kind == type_kind::boolean) column = converted(type_of<int>(), column);
+    return join_columns(columns);
+}
+
 } // namespace vex::detail

@@ -22,6 +22,9 @@ term formula(const type_ref& result, std::string body, const std::vector<named_t
 
 term converted(const type_ref& type, term source);
 
+/// Kernels neither take nor store `bool`, so columns of that type become `int`.
+term storable(const term& source);
+
 /// The value must outlive the term.
 template <class T>
 term scalar_of(const T& value) {

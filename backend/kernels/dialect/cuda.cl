@@ -32,7 +32,7 @@ DEVICE uint atomic_count(uint* counter) {
     return atomicAdd(counter, 1u);
 }
 
-// The next six return the earlier value too.
+// Adding, taking the maximum and claiming all return the earlier value too.
 DEVICE uint atomic_add_global(uint* counter, uint amount) {
     return atomicAdd(counter, amount);
 }

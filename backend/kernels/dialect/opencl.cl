@@ -34,7 +34,7 @@ DEVICE uint atomic_count(GLOBAL uint* counter) {
     return atomic_inc(counter);
 }
 
-// The next six return the earlier value too.
+// Adding, taking the maximum and claiming all return the earlier value too.
 DEVICE uint atomic_add_global(GLOBAL uint* counter, uint amount) {
     return atomic_add(counter, amount);
 }
