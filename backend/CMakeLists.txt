@@ -5,6 +5,11 @@ find_path(VEXIL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# Most of the time goes to the standard headers, so files are compiled a dozen at a time. Names in unnamed
+# namespaces must therefore differ between files.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.cl)
 set(embedded_kernels ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.cpp)
 add_custom_command(
@@ -16,7 +21,8 @@ add_custom_command(
     VERBATIM)
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp generate/*.cpp runtime/*.cpp engines/*.cpp primitives/*.cpp)
-add_library(vexil_core ${core_sources} ${embedded_kernels})
+set_source_files_properties(${embedded_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_library(vexil_core  ${core_sources} ${embedded_kernels})
 target_compile_features(vexil_core PUBLIC cxx_std_20)
 target_compile_definitions(vexil_core PRIVATE VEXIL_VERSION="${PROJECT_VERSION}")
 target_include_directories(vexil_core

@@ -24,22 +24,22 @@ class merger {
 public:
     merger(const site& where, const records& output, const function_ref& order)
         : where_(where), order_(order), plan_(plan_merge(where, bytes_of(output))),
-          tiles_(plan_.merges.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)),
+          tiles_(plan_.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)),
           unusable_(where.queue, sizeof(std::uint32_t)) {
         fill_zero(where.queue, unusable_);
     }
 
-    std::size_t first_width() const { return plan_.first_runs.shape.items(); }
+    std::size_t first_width() const { return plan_.shape.items(); }
     std::uint32_t tiles_in(std::size_t items) const {
-        return static_cast<std::uint32_t>(plan_.merges.shape.tiles(items));
+        return static_cast<std::uint32_t>(plan_.shape.tiles(items));
     }
 
     void sort_first_runs(const records& input, const records& output) const {
         fragment code = record_hooks(input, output);
         code.function("comes_before", output.keys.type(), order_)
             .include(in_chunks() ? "device/sort_chunks.cl" : "device/sort_tiles.cl");
-        std::move(code).launch(where_, plan_.first_runs, in_chunks() ? "sort_chunks" : "sort_tiles",
-                               plan_.first_runs.shape.tiles(where_.size), argument_list().add(where_.size));
+        std::move(code).launch(where_, plan_, in_chunks() ? "sort_chunks" : "sort_tiles", tiles_,
+                               argument_list().add(where_.size));
     }
 
     void merge(const merge_pairs& pairs, const records& left, const records& right,
@@ -47,29 +47,30 @@ public:
         const argument_list arguments = argument_list().add(pairs).add(splits_).add(unusable_);
         const type_ref& key = output.keys.type();
         fragment runs;
-        runs.constant("MERGED_ITEMS", plan_.merges.shape.items()).function("comes_before", key, order_);
+        runs.constant("MERGED_ITEMS", plan_.shape.items()).function("comes_before", key, order_);
         runs.reader("left_key", key, left.keys).reader("right_key", key, right.keys);
 
+        const launch_plan splitting = plan_splits(where_);
         fragment splitter = runs;
         splitter.alias("key_t", key).constant("HAS_VALUES", 0).include("device/find_splits.cl");
-        std::move(splitter).launch(where_, plan_.splits, "find_splits",
-                                   divide_up(tiles_, plan_.splits.shape.threads - 1), arguments);
+        std::move(splitter).launch(where_, splitting, "find_splits",
+                                   divide_up(tiles_, splitting.shape.threads - 1), arguments);
 
         if (left.values && right.values && output.values)
             runs.reader("left_value", output.values->type(), *left.values)
                 .reader("right_value", output.values->type(), *right.values);
         runs.append(record_writers(output))
             .include(in_chunks() ? "device/merge_chunks.cl" : "device/merge_tiles.cl");
-        std::move(runs).launch(where_, plan_.merges, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_,
+        std::move(runs).launch(where_, plan_, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_,
                                arguments);
     }
 
 private:
-    bool in_chunks() const { return plan_.merges.order == schedule::chunks; }
+    bool in_chunks() const { return plan_.order == schedule::chunks; }
 
     site where_;
     const function_ref& order_;
-    merge_plan plan_;
+    launch_plan plan_;
     std::size_t tiles_;
     buffer splits_;
     buffer unusable_;

@@ -40,13 +40,14 @@ public:
     column_sort(const site& where, const records& from, const records& to, std::size_t column, direction way)
         : where_(where), sides_{keyed_by(from, column), keyed_by(to, column)}, key_(sides_[0].keys.type()),
           plan_(plan_radix(where, bytes_of(sides_[0])).value()), tiles_(plan_.pass.shape.tiles(where.size)),
-          count_(plan_.wide_counts ? type_of<std::uint64_t>() : type_of<std::uint32_t>()),
+          count_(make_scalar_type(type_kind::unsigned_integer, plan_.count_bytes)),
           sum_(plain_operator(count_, make_operator(standard_operator::sum, count_))) {
         const type_kind kind = column_types(from.keys.type())[column]->kind;
         digits_.constant("KEY_IS_SIGNED", kind == type_kind::signed_integer)
             .constant("KEY_IS_REAL", kind == type_kind::real)
             .constant("DESCENDING", way == direction::descending)
-            .alias("count_t", count_);
+            .alias("count_t", count_)
+            .alias("origin_t", make_scalar_type(type_kind::signed_integer, plan_.count_bytes));
     }
 
     /// Returns the number of passes, each of which moved the records to the other side.
@@ -74,7 +75,10 @@ private:
 
     fragment mover(std::size_t pass) const {
         fragment code = record_hooks(sides_.at(pass % 2), sides_.at(1 - pass % 2));
-        code.append(digits_).append(sum_.code).constant("STAGES_VALUES", plan_.stages_values);
+        code.append(digits_)
+            .append(sum_.code)
+            .constant("STAGES_VALUES", plan_.stages_values)
+            .constant("LINE_ROWS", plan_.line_rows);
         return code;
     }
 
@@ -84,7 +88,7 @@ private:
                                              tiles_ * radix * count_->size);
         fill_zero(where_.queue, board);
 
-        const digit_count_plan counting = plan_digit_count(where_, plan_, key_->size);
+        const digit_count_plan counting = plan_digit_count(where_, key_->size);
         fragment counter = key_reader(0);
         counter.append(sum_.code).constant("COPIES", counting.copies).include("device/count_all_digits.cl");
         std::move(counter).launch(where_, counting.launch, "count_all_digits", counting.blocks,

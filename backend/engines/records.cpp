@@ -1,5 +1,6 @@
 #include "engines/records.hpp"
 
+#include "core/arithmetic.hpp"
 #include "engines/for_each.hpp"
 
 #include <algorithm>
@@ -11,6 +12,10 @@ std::vector<term> columns_of(const records& items) {
     std::vector<term> columns = columns_of(items.keys);
     if (items.values) std::ranges::move(columns_of(*items.values), std::back_inserter(columns));
     return columns;
+}
+
+term side_by_side(const records& items) {
+    return join_columns(columns_of(items));
 }
 
 records join_records(const std::vector<term>& columns, std::size_t key_columns) {
@@ -25,7 +30,10 @@ std::size_t key_columns_of(const records& items) {
 }
 
 record_bytes bytes_of(const records& items) {
-    return {items.keys.type()->size, items.values ? items.values->type()->size : 0};
+    const type_info& key = *items.keys.type();
+    if (!items.values) return {key.size, 0, key.size};
+    const type_info& value = *items.values->type();
+    return {key.size, value.size, round_up(key.size + value.size, std::max(key.alignment, value.alignment))};
 }
 
 fragment record_writers(const records& output) {

@@ -13,6 +13,9 @@ namespace vex::detail {
 /// The key columns, then the value columns.
 std::vector<term> columns_of(const records& items);
 
+/// All the columns as one term.
+term side_by_side(const records& items);
+
 /// The first `key_columns` are the keys.
 records join_records(const std::vector<term>& columns, std::size_t key_columns);
 
@@ -21,7 +24,8 @@ std::size_t key_columns_of(const records& items);
 /// The sizes, in bytes, that a shape has to suit.
 struct record_bytes {
     std::size_t key;
-    std::size_t value; ///< 0 if there is none
+    std::size_t value;  ///< 0 if there is none
+    std::size_t record; ///< both, with their padding
 };
 
 record_bytes bytes_of(const records& items);
@@ -50,11 +54,6 @@ private:
     std::vector<vector_storage> vectors_;
     records items_;
 };
-
-/// The vector of a column that is a vector_term.
-inline const vector_storage& vector_of(const term& column) {
-    return *column.operands.front().vector;
-}
 
 inline const layout& layout_of(const records& vectors) {
     return vector_of(vectors.keys).shape();

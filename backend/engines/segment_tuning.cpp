@@ -6,30 +6,25 @@
 namespace vex::detail {
 namespace {
 
-constexpr unsigned warp_threads = 32;
 constexpr unsigned longest_strip = 31; // a thread's items have a bit each in one word
 
-struct tile_budget {
+struct strip_budget {
     unsigned threads;
     unsigned thread_bytes;       ///< of accumulators, in each thread's strip
     unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
 };
 
 // Measured on an H100, with 2^28 floats in even and in power-law segments.
-constexpr tile_budget nvidia_tile{256, 80, 32 << 10};
+constexpr strip_budget nvidia_tile{256, 80, 32 << 10};
 
 // Safe on any GPU; not measured.
-constexpr tile_budget other_tile{128, 80};
+constexpr strip_budget other_tile{128, 80};
 
 // As for the other engines' chunks.
-constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
-
-unsigned clamped(std::size_t value, unsigned low, unsigned high) {
-    return static_cast<unsigned>(std::clamp<std::size_t>(value, low, high));
-}
+constexpr std::size_t segment_chunk_bytes = std::size_t{128} << 10;
 
 tile_shape wanted_tile(const device_traits& device, const workload& work) {
-    const tile_budget budget = device.has_ptx() ? nvidia_tile : other_tile;
+    const strip_budget budget = device.has_ptx() ? nvidia_tile : other_tile;
     const unsigned pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
@@ -42,8 +37,8 @@ tile_shape wanted_tile(const device_traits& device, const workload& work) {
 }
 
 /// Returns nothing if even one warp with one item each does not fit.
-std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, const device_traits& device,
-                                        file_variant variant) {
+std::optional<tile_shape> fitted_tile(tile_shape shape, const workload& work, const device_traits& device,
+                                      file_variant variant) {
     const auto fits = [&] {
         const std::size_t warp_scan = variant == file_variant::nvidia ? 0 : shape.threads;
         const std::size_t folds = shape.items() + warp_scan + shape.threads / warp_threads + 1;
@@ -64,7 +59,7 @@ std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, 
 
 tile_shape chunk_shape(const workload& work) {
     const unsigned pack = std::bit_floor(clamped(64 / work.widest_item, 1, 16));
-    const std::size_t items = chunk_bytes / std::max(work.read_item, work.widest_item);
+    const std::size_t items = segment_chunk_bytes / std::max(work.read_item, work.widest_item);
     return {1, std::bit_floor(clamped(items / pack, 128, 2048)), pack};
 }
 
@@ -73,12 +68,11 @@ tile_shape chunk_shape(const workload& work) {
 launch_plan plan_segments(const backend::command_queue& queue, const workload& work) {
     const device_traits& device = queue.device().traits();
     const overrides& forced = overrides_of(queue);
-    const file_variant variant =
-        device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
+    const file_variant variant = variant_of(queue);
 
     if (const schedule order = schedule_of(queue); order != schedule::chunks) {
         const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(device, work));
-        if (const auto shape = shrink_to_fit(wanted, work, device, variant)) return {order, *shape, variant};
+        if (const auto shape = fitted_tile(wanted, work, device, variant)) return {order, *shape, variant};
     }
     const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;
     return {schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(work), variant};

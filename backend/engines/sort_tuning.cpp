@@ -1,5 +1,6 @@
 #include "engines/sort_tuning.hpp"
 
+#include "core/arithmetic.hpp"
 #include "core/concat.hpp"
 
 #include <vexil/error.hpp>
@@ -10,85 +11,132 @@
 namespace vex::detail {
 namespace {
 
-constexpr unsigned warp_threads = 32;
+// Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small ones at 2^16 and 2^20. Sizes are
+// in items per compute unit.
+constexpr std::size_t small_items = 16 << 10;
+constexpr std::size_t tiny_items = 4 << 10;
+constexpr std::size_t radix_thread_bytes = 368; // of registers; two blocks then share a compute unit
+constexpr std::size_t small_radix_thread_bytes = 256;
+constexpr std::size_t radix_prefetch_bytes = 12 << 10; // with values, prefetching only crowds the cache
+constexpr tile_shape digit_count_tile{512, 4};
+constexpr tile_shape small_digit_count_tile{256, 2};
+constexpr std::size_t digit_count_copies = 4;
+constexpr std::size_t digit_count_blocks = 4;
+constexpr tile_shape merge_keys_tile{256, 35};
+constexpr tile_shape merge_records_tile{256, 15};
+constexpr tile_shape small_merge_tile{256, 11};
+constexpr std::size_t merge_thread_bytes = 140;
 
-/// What a plan starts from: the queue's schedule, and any shape that is forced on it.
+// Safe on any GPU; not measured.
+constexpr tile_shape other_merge_tile{128, 11};
+constexpr std::size_t fewest_radix_rows = 8;
+constexpr std::size_t fewest_radix_row_bytes = 32; // which keeps a tile's counts under 15% of it
+
+// Measured on AMD EPYC cores under PoCL, at 2^24 items.
+constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
+constexpr std::size_t merge_chunk_bytes = std::size_t{64} << 10;
+constexpr std::size_t cache_line_bytes = 64;
+
+unsigned narrow(std::size_t count) {
+    return static_cast<unsigned>(count);
+}
+
+/// What a plan starts from: the device, the queue's schedule, and any shape that is forced on it.
 struct setting {
     explicit setting(const site& where)
-        : device(where.queue.device().traits()), forced(overrides_of(where.queue)),
-          order(schedule_of(where.queue)),
-          variant(device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable),
-          shared_bytes(std::min<std::size_t>(device.shared_bytes, device.is_host() ? 256 << 10 : 48 << 10)),
-          is_small(where.size < (16U << 10) * device.compute_units) {}
+        : device(where.queue.device().traits()), forced(overrides_of(where.queue).forced_shape),
+          order(schedule_of(where.queue)), variant(variant_of(where.queue)), size(where.size) {}
+
+    bool has_fewer(std::size_t items_per_unit) const { return size < items_per_unit * device.compute_units; }
+    unsigned threads(std::size_t wanted) const { return narrow(std::min(wanted, device.max_threads)); }
 
     /// The most items, up to `wanted`, that fit shared memory beside `other_bytes`.
-    unsigned fitting(std::size_t wanted, std::size_t item_bytes, std::size_t other_bytes) const {
-        return static_cast<unsigned>(
-            std::min(wanted, (shared_bytes - std::min(shared_bytes, other_bytes)) / item_bytes));
+    unsigned fitting(std::size_t wanted, std::size_t item_bytes, std::size_t other_bytes = 0) const {
+        const std::size_t bytes = usable_shared_bytes(device);
+        return narrow(std::min(wanted, (bytes - std::min(bytes, other_bytes)) / item_bytes));
     }
 
     std::size_t chunk_items(std::size_t wanted) const {
-        return forced.forced_shape && forced.forced_shape->threads == 1 ? forced.forced_shape->items()
-                                                                        : wanted;
+        return forced && forced->threads == 1 ? forced->items() : wanted;
+    }
+
+    launch_plan tiles(tile_shape shape) const { return {order, shape, variant}; }
+    launch_plan chunks(unsigned rows, unsigned pack = 1) const {
+        return {schedule::chunks, {1, rows, pack}, variant};
     }
 
     const device_traits& device;
-    const overrides& forced;
+    std::optional<tile_shape> forced;
     schedule order;
     file_variant variant;
-    std::size_t shared_bytes;
-    bool is_small; ///< too few items to fill a GPU with large tiles
+    std::size_t size;
 };
 
-// The NVIDIA rows were measured on an H100, at 2^28 items and, for small inputs, at 2^16 and 2^20. Those for
-// other GPUs are safe, and not measured. The chunks were measured on AMD EPYC cores under PoCL, at 2^24
-// items.
-tile_shape wanted_radix_tile(const setting& on, record_bytes bytes) {
-    if (on.forced.forced_shape)
-        return {std::max<unsigned>(on.forced.forced_shape->threads, radix), on.forced.forced_shape->rows};
-    if (on.variant == file_variant::portable || on.is_small) return {radix, 8};
-    return {radix, bytes.value > 0 ? 24U : 32U};
+tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t count_bytes) {
+    if (on.forced) return {std::max(on.forced->threads, narrow(radix)), on.forced->rows};
+    if (on.variant == file_variant::portable || on.has_fewer(tiny_items))
+        return {radix,
+                narrow(std::max(fewest_radix_rows, fewest_radix_row_bytes / (bytes.key + bytes.value)))};
+
+    // A thread holds each key and its place, and later each place and its origin.
+    const std::size_t row_bytes =
+        4 + std::max({bytes.key, bytes.value > 0 ? count_bytes : 0, std::size_t{4}});
+    return {radix,
+            narrow((on.has_fewer(small_items) ? small_radix_thread_bytes : radix_thread_bytes) / row_bytes)};
 }
 
-std::optional<launch_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t parcel_bytes) {
-    tile_shape shape = wanted_radix_tile(on, bytes);
-    const std::size_t counters = shape.threads / warp_threads * radix * 4 + radix * 8 + 128;
-    const std::size_t warp_storage = on.variant == file_variant::nvidia ? 0 : shape.threads * 9;
+std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t count_bytes) {
+    tile_shape shape = wanted_radix_tile(on, bytes, count_bytes);
+    const std::size_t origins = radix * count_bytes + 16;
+    const std::size_t counters = shape.threads * (radix * 4 / warp_threads + count_bytes + 1) + 128;
+    if (on.threads(shape.threads) < shape.threads || on.fitting(1, counters, origins) == 0)
+        return std::nullopt;
+
+    const bool stages_values = bytes.value <= 8;
+    const std::size_t line_item = std::max<std::size_t>(bytes.key, stages_values ? bytes.value : 2);
+    const std::size_t rounds =
+        divide_up(shape.rows, on.fitting(shape.rows, shape.threads * line_item, origins));
+    const std::size_t line_rows = shape.rows / rounds;
+    shape.rows = narrow(line_rows * rounds);
+    if (on.device.has_ptx() && bytes.value == 0)
+        shape.prefetch_tiles =
+            narrow(radix_prefetch_bytes * on.device.compute_units / (shape.items() * bytes.key));
+    return radix_plan{on.tiles(shape), count_bytes, line_rows, stages_values};
+}
+
+std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, std::size_t count_bytes) {
+    constexpr std::size_t counters = radix * 4 * 8; // as in device/count_digits.cl
+    const std::size_t room = on.fitting(radix_chunk_bytes / bytes.record, bytes.record, counters);
+    if (room < 2 * radix) return std::nullopt;
+
+    // A pack of keys fills a cache line, unless a gap of one for each digit value would take much of the
+    // room.
+    const std::size_t pack = std::bit_floor(
+        std::clamp<std::size_t>(std::min(cache_line_bytes / bytes.key, room / radix / 4), 1, 32));
+    launch_plan pass =
+        on.chunks(narrow(std::min(on.chunk_items(room), room - radix * pack) / pack), narrow(pack));
+    pass.outgrows_cache = on.size * bytes.record > on.device.cache_bytes / 2;
+    return radix_plan{pass, count_bytes};
+}
+
+tile_shape wanted_merge_tile(const setting& on, record_bytes bytes) {
+    if (on.forced) return {on.forced->threads, on.forced->rows};
+    tile_shape shape = bytes.value > 0 ? merge_records_tile : merge_keys_tile;
+    if (on.has_fewer(small_items)) shape = small_merge_tile;
+    if (on.variant == file_variant::portable) shape = other_merge_tile;
     shape.rows =
-        on.fitting(shape.rows, shape.threads * std::max(bytes.key, parcel_bytes), counters + warp_storage);
-    if (shape.rows == 0 || shape.threads > on.device.max_threads) return std::nullopt;
-    if (on.device.has_ptx())
-        shape.prefetch_tiles = static_cast<unsigned>((32U << 10) * on.device.compute_units /
-                                                     (shape.items() * (bytes.key + bytes.value)));
-    return launch_plan{on.order, shape, on.variant};
-}
-
-std::optional<launch_plan> radix_chunks(const setting& on, record_bytes bytes, std::size_t size) {
-    // A pack of keys fills a cache line, unless the packs of all the digit values would outgrow the nearest
-    // caches.
-    const std::size_t item_bytes = bytes.key + bytes.value;
-    const std::size_t wanted = std::clamp<std::size_t>(std::min(64U / bytes.key, 256 / item_bytes), 1, 32);
-    const unsigned pack = std::bit_floor(on.fitting(wanted, radix * item_bytes, 0));
-    if (pack == 0 || on.shared_bytes < radix * 16) return std::nullopt;
-    const auto rows = static_cast<unsigned>(std::max<std::size_t>(on.chunk_items(64U << 10) / pack, 1));
-    return launch_plan{
-        schedule::chunks, {1, rows, pack}, on.variant, size * item_bytes > on.device.cache_bytes / 2};
+        narrow(std::clamp<std::size_t>(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, shape.rows));
+    return shape;
 }
 
 std::optional<tile_shape> merge_tile(const setting& on, record_bytes bytes) {
-    tile_shape shape{128, 11};
-    if (on.variant == file_variant::nvidia) shape = on.is_small ? tile_shape{256, 11} : tile_shape{512, 17};
-    shape.rows = std::min(
-        shape.rows, static_cast<unsigned>(std::max<std::size_t>(128 / std::max(bytes.key, bytes.value), 1)));
-    if (on.forced.forced_shape) shape = {on.forced.forced_shape->threads, on.forced.forced_shape->rows};
+    tile_shape shape = wanted_merge_tile(on, bytes);
     shape.rows = (shape.rows - 1) | 1;
-
     const std::size_t item_bytes = bytes.key + (bytes.value > 0 ? 2 : 0);
-    for (; shape.threads >= warp_threads; shape.threads /= 2) {
+    for (shape.threads = std::bit_floor(on.threads(shape.threads)); shape.threads >= warp_threads;
+         shape.threads /= 2) {
         const std::size_t items = shape.items() + shape.rows + 1;
-        if (shape.threads <= on.device.max_threads &&
-            on.fitting(items, item_bytes, 2 * shape.threads + 64) == items)
-            return shape;
+        if (on.fitting(items, item_bytes, 2 * shape.threads + 64) == items) return shape;
     }
     return std::nullopt;
 }
@@ -96,56 +144,50 @@ std::optional<tile_shape> merge_tile(const setting& on, record_bytes bytes) {
 } // namespace
 
 std::optional<radix_plan> plan_radix(const site& where, record_bytes bytes) {
+    // A posted count, with its tile's padding, leaves two bits for its status.
+    constexpr std::size_t narrow_counts = (1U << 30) - (1U << 16);
+    const std::size_t count_bytes =
+        where.size > narrow_counts || overrides_of(where.queue).wide_counts ? 8 : 4;
     const setting on(where);
-    const bool stages_values = bytes.value <= 8;
-    std::optional<launch_plan> pass;
-    if (on.order != schedule::chunks) pass = radix_tiles(on, bytes, stages_values ? bytes.value : 2);
-    if (!pass) pass = radix_chunks(on, bytes, where.size);
-    if (!pass) return std::nullopt;
-
-    // A posted count, padding included, leaves two bits for its status.
-    const bool is_long = where.size + pass->shape.items() >= std::size_t{1} << 30;
-    return radix_plan{*pass, stages_values, is_long || on.forced.wide_counts};
+    if (on.order != schedule::chunks)
+        if (const auto tiles = radix_tiles(on, bytes, count_bytes)) return tiles;
+    return radix_chunks(on, bytes, count_bytes);
 }
 
-digit_count_plan plan_digit_count(const site& where, const radix_plan& plan, std::size_t key_bytes) {
+digit_count_plan plan_digit_count(const site& where, std::size_t key_bytes) {
     const setting on(where);
-    const bool is_small = on.is_small || on.device.max_threads < 512;
-    const tile_shape shape{is_small ? 256U : 512U, is_small ? 2U : 4U, static_cast<unsigned>(16 / key_bytes)};
-    const std::size_t copies =
-        std::bit_floor(on.fitting(is_small ? 1 : 8U, key_bytes * radix * 4, shape.threads * 8 + 128));
-    const std::size_t blocks = std::max(4U * on.device.compute_units, where.size >> 30);
-    return {{plan.pass.order, shape, on.variant}, std::min(blocks, shape.tiles(where.size)), copies};
+    const bool is_small = on.has_fewer(small_items) || on.device.max_threads < digit_count_tile.threads;
+    tile_shape shape = is_small ? small_digit_count_tile : digit_count_tile;
+    shape.pack = narrow(16 / key_bytes);
+    const unsigned copies =
+        on.fitting(is_small ? 1 : digit_count_copies, key_bytes * radix * 4, shape.threads * 8 + 128);
+    const std::size_t blocks = std::max(digit_count_blocks * on.device.compute_units, where.size >> 30);
+    return {on.tiles(shape), std::min(blocks, shape.tiles(where.size)), std::bit_floor(copies)};
 }
 
-merge_plan plan_merge(const site& where, record_bytes bytes) {
+launch_plan plan_merge(const site& where, record_bytes bytes) {
     const setting on(where);
-    const launch_plan splits{schedule::two_pass,
-                             {static_cast<unsigned>(std::min<std::size_t>(64, on.device.max_threads))},
-                             on.variant};
-    if (on.order != schedule::chunks) {
-        if (const auto first = merge_tile(on, bytes))
-            return {{on.order, *first, on.variant},
-                    {on.order, {std::min(first->threads, 256U), first->rows}, on.variant},
-                    splits};
-    }
+    if (on.order != schedule::chunks)
+        if (const auto shape = merge_tile(on, bytes)) return on.tiles(*shape);
 
-    // A record's padding at most doubles it.
-    const std::size_t record = bytes.value > 0 ? 2 * std::max(bytes.key, bytes.value) : bytes.key;
-    const unsigned items = std::bit_floor(on.fitting(on.chunk_items(16U << 10), 2 * record, 0));
+    const unsigned items =
+        on.fitting(on.chunk_items(divide_up(merge_chunk_bytes, bytes.record)), 2 * bytes.record);
     if (items == 0)
-        throw error(concat("records of ", bytes.key + bytes.value, " bytes are too large for ",
-                           on.device.name, " to order; order their indices instead"));
-    const launch_plan chunks{schedule::chunks, {1, items}, on.variant};
-    return {chunks, chunks, splits};
+        throw error(concat("records of ", bytes.record, " bytes are too large for ", on.device.name,
+                           " to order; order their indices instead"));
+    return on.chunks(std::bit_floor(items));
+}
+
+launch_plan plan_splits(const site& where) {
+    const setting on(where);
+    return {schedule::two_pass, {on.threads(64)}, on.variant};
 }
 
 launch_plan plan_search(const site& where, std::size_t key_bytes) {
     const setting on(where);
-    const unsigned pack = key_bytes > 16 ? 1 : on.order == schedule::chunks ? 16 : 4;
-    const auto threads = static_cast<unsigned>(std::min<std::size_t>(256, on.device.max_threads));
-    return {on.order, on.order == schedule::chunks ? tile_shape{1, 64, pack} : tile_shape{threads, 1, pack},
-            on.variant};
+    const bool is_wide = key_bytes > 16;
+    return on.order == schedule::chunks ? on.chunks(64, is_wide ? 1 : 16)
+                                        : on.tiles({on.threads(256), 1, is_wide ? 1U : 4U});
 }
 
 } // namespace vex::detail

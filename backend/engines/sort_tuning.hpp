@@ -13,8 +13,9 @@ inline constexpr std::size_t radix = 256;
 
 struct radix_plan {
     launch_plan pass;
-    bool stages_values; ///< values cross shared memory, and not merely their offsets
-    bool wide_counts;
+    std::size_t count_bytes;
+    std::size_t line_rows = 0;  ///< of a tile, that cross shared memory in one round
+    bool stages_values = false; ///< values cross it themselves, and not merely their offsets
 };
 
 /// Returns nothing if the device has too little shared memory for these records.
@@ -27,15 +28,11 @@ struct digit_count_plan {
     std::size_t copies; ///< of each counter
 };
 
-digit_count_plan plan_digit_count(const site& where, const radix_plan& plan, std::size_t key_bytes);
+digit_count_plan plan_digit_count(const site& where, std::size_t key_bytes);
 
-struct merge_plan {
-    launch_plan first_runs; ///< its tile is a whole number of the merges' tiles
-    launch_plan merges;
-    launch_plan splits;
-};
-
-merge_plan plan_merge(const site& where, record_bytes bytes);
+/// Throws if two records do not fit shared memory.
+launch_plan plan_merge(const site& where, record_bytes bytes);
+launch_plan plan_splits(const site& where);
 
 launch_plan plan_search(const site& where, std::size_t key_bytes);
 

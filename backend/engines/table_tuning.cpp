@@ -8,7 +8,6 @@
 namespace vex::detail {
 namespace {
 
-constexpr std::size_t warp_threads = 32;
 constexpr unsigned few_calls = 4; // of functions, per item
 
 // The figures for GPUs were measured on an H100, at 2^26 items.
@@ -23,6 +22,7 @@ constexpr std::size_t most_costly_windows = 2; // each window evaluates every it
 constexpr std::size_t smallest_gpu_cache_bytes = std::size_t{1} << 20; // some drivers report none, or only L1
 
 constexpr std::size_t most_private_threads = 128;
+constexpr std::size_t fewest_private_threads = 16; // with fewer, a sort is faster
 constexpr unsigned private_thread_bytes = 256;
 constexpr std::size_t fewest_private_slots = 4;
 constexpr std::size_t longest_private_stretch = 1024; // which bounds the rounding of floats
@@ -30,7 +30,7 @@ constexpr std::size_t longest_private_stretch = 1024; // which bounds the roundi
 constexpr std::size_t shortest_cpu_stretch = std::size_t{16} << 10;
 constexpr std::size_t largest_cpu_table_bytes = std::size_t{16} << 20;
 
-std::size_t usable_shared_bytes(const backend::command_queue& queue) {
+std::size_t table_shared_bytes(const backend::command_queue& queue) {
     constexpr std::size_t static_limit = std::size_t{48} << 10;
     return std::min(queue.device().traits().shared_bytes, static_limit) - 64;
 }
@@ -44,11 +44,11 @@ table_method method_for(const backend::command_queue& queue, const table_workloa
 std::size_t private_tables(const backend::command_queue& queue, const table_workload& work,
                            std::size_t slots) {
     const std::size_t bytes = slots * work.items.accumulator + divide_up(slots, 32) * sizeof(std::uint32_t);
-    return std::min(usable_shared_bytes(queue) / bytes, queue.device().traits().max_threads);
+    return std::min(table_shared_bytes(queue) / bytes, queue.device().traits().max_threads);
 }
 
 /// Cuts the items into at most `wanted` stretches, each of whole steps.
-void cut(table_plan& plan, std::size_t size, std::size_t wanted, std::size_t step) {
+void cut_stretches(table_plan& plan, std::size_t size, std::size_t wanted, std::size_t step) {
     plan.stretch = round_up(divide_up(size, std::max<std::size_t>(wanted, 1)), step);
     plan.stretches = divide_up(size, plan.stretch);
 }
@@ -58,8 +58,8 @@ table_plan plan_chunks(const backend::command_queue& queue, const table_workload
     table_plan plan{table_method::chunks, plan_stream(queue, work.items, 1, 0)};
     const auto& forced = overrides_of(queue).forced_shape;
     const std::size_t wanted = size / std::max(slots, forced ? forced->items() : shortest_cpu_stretch);
-    cut(plan, size, forced ? wanted : std::min(wanted, queue.device().traits().compute_units),
-        plan.launch.shape.items());
+    cut_stretches(plan, size, forced ? wanted : std::min(wanted, queue.device().traits().compute_units),
+                  plan.launch.shape.items());
     return plan;
 }
 
@@ -70,7 +70,7 @@ table_plan plan_atomics(const backend::command_queue& queue, const table_workloa
     table_plan plan{table_method::atomics, plan_stream(queue, work.items, threads, atomic_thread_bytes)};
 
     const auto cells_with = [&](bool owners) {
-        return usable_shared_bytes(queue) / (work.items.accumulator + (owners ? sizeof(std::uint32_t) : 0));
+        return table_shared_bytes(queue) / (work.items.accumulator + (owners ? sizeof(std::uint32_t) : 0));
     };
     const bool is_costly = work.gathers || work.items.calls > few_calls;
     plan.direct = slots <= (is_costly ? most_costly_windows : most_windows) * cells_with(work.marks);
@@ -80,7 +80,7 @@ table_plan plan_atomics(const backend::command_queue& queue, const table_workloa
 
     const std::size_t blocks =
         device.compute_units * atomic_blocks_per_unit * nvidia_atomic_threads / threads;
-    cut(plan, size, blocks / plan.windows, plan.launch.shape.items());
+    cut_stretches(plan, size, blocks / plan.windows, plan.launch.shape.items());
     return plan;
 }
 
@@ -111,8 +111,7 @@ launch_plan plan_stream(const backend::command_queue& queue, const workload& wor
     const device_traits& device = queue.device().traits();
     const overrides& forced = overrides_of(queue);
     const schedule order = schedule_of(queue);
-    const file_variant variant =
-        device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
+    const file_variant variant = variant_of(queue);
     const std::size_t widest = std::max(work.widest_item, work.accumulator / 2);
 
     if (order == schedule::chunks) return {order, {.pack = widest <= 8 ? 8U : 1U}, variant};
@@ -141,8 +140,8 @@ std::size_t most_table_slots(const backend::command_queue& queue, const table_wo
     const table_method method = method_for(queue, work);
     if (method == table_method::threads) {
         std::size_t slots = 0;
-        for (std::size_t next = fewest_private_slots; private_tables(queue, work, next) >= warp_threads;
-             next *= 2)
+        for (std::size_t next = fewest_private_slots;
+             private_tables(queue, work, next) >= fewest_private_threads; next *= 2)
             slots = next;
         return slots;
     }

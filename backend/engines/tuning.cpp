@@ -6,8 +6,6 @@
 namespace vex::detail {
 namespace {
 
-constexpr unsigned warp_threads = 32;
-
 /// How much a block takes on, whatever the types.
 struct tile_budget {
     unsigned threads;
@@ -32,10 +30,6 @@ constexpr tile_budget other_fold{128, 80};
 // Measured on AMD EPYC cores under PoCL, at 2^26 items. The chunk and its prefetched successor fit the L2
 // cache.
 constexpr std::size_t chunk_bytes = std::size_t{128} << 10;
-
-unsigned clamped(std::size_t value, unsigned low, unsigned high) {
-    return static_cast<unsigned>(std::clamp<std::size_t>(value, low, high));
-}
 
 unsigned odd_floor(unsigned value) {
     return (value - 1) | 1;
@@ -106,12 +100,21 @@ tile_shape chunk_shape(const device_traits& device, const workload& work) {
 
 } // namespace
 
+file_variant variant_of(const backend::command_queue& queue) {
+    return queue.device().traits().has_ptx() && !overrides_of(queue).portable ? file_variant::nvidia
+                                                                              : file_variant::portable;
+}
+
+std::size_t usable_shared_bytes(const device_traits& device) {
+    constexpr std::size_t static_limit = std::size_t{48} << 10;
+    return device.is_host() ? device.shared_bytes : std::min(device.shared_bytes, static_limit);
+}
+
 launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work,
                         std::size_t size) {
     const device_traits& device = queue.device().traits();
     const overrides& forced = overrides_of(queue);
-    const file_variant variant =
-        device.has_ptx() && !forced.portable ? file_variant::nvidia : file_variant::portable;
+    const file_variant variant = variant_of(queue);
     schedule order = schedule_of(queue);
 
     if (order != schedule::chunks) {

@@ -5,9 +5,17 @@
 #include "engines/schedule.hpp"
 #include "generate/kernel_files.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 namespace vex::detail {
+
+inline constexpr unsigned warp_threads = 32;
+
+/// A count for a tile_shape.
+constexpr unsigned clamped(std::size_t value, unsigned low, unsigned high) {
+    return static_cast<unsigned>(std::clamp<std::size_t>(value, low, high));
+}
 
 enum class engine { for_each, reduce, scan };
 
@@ -29,6 +37,11 @@ struct launch_plan {
     file_variant variant;
     bool outgrows_cache = false; ///< what is written will have left a CPU's cache before it is read
 };
+
+file_variant variant_of(const backend::command_queue& queue);
+
+/// What a kernel may declare. A GPU gives more only to memory that is sized at launch.
+std::size_t usable_shared_bytes(const device_traits& device);
 
 launch_plan plan_launch(const backend::command_queue& queue, engine which, const workload& work,
                         std::size_t size);

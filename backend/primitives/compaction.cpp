@@ -43,7 +43,6 @@ compaction::compaction(const char* operation, std::initializer_list<input> input
     : operation_(operation), outputs_(operation, std::move(outputs)) {
     layout_finder operands(operation);
     for (const auto& [name, items] : inputs) {
-        require_pure(operation, items);
         operands.input(name, items);
         overwrites_inputs_ = overwrites_inputs_ || outputs_.are_read_by(items);
     }
@@ -200,8 +199,7 @@ void compaction::write_and_exchange(const compacting_scan& kept, const kept_coun
     const columns local = outputs_.allocate(layout::from_sizes(shape_.queues, window.room));
     write(kept, outputs_.terms_of(local), window, counted.summaries);
     for (std::size_t c = 0; c < targets.size(); ++c)
-        all_to_all(local[c], c + kept.late_outputs < targets.size() ? prompt : late,
-                   *targets[c].operands.front().vector);
+        all_to_all(local[c], c + kept.late_outputs < targets.size() ? prompt : late, vector_of(targets[c]));
 }
 
 } // namespace vex::detail

@@ -15,12 +15,6 @@
 namespace vex::detail {
 namespace {
 
-vector_storage& storage_of(const term& counts) {
-    vector_storage& output = *counts.operands.front().resizable;
-    if (output.size() == 0) throw error("histogram: the counts are empty; give them one item for each bin");
-    return output;
-}
-
 bool is_read_by(const term& input, const term& output) {
     alias_guard aliases;
     aliases.add_output(output, reach::elsewhere);
@@ -29,7 +23,7 @@ bool is_read_by(const term& input, const term& output) {
 
 /// Stores the sum of the partitions of `tables` in `counts`.
 void add_up(const type_ref& counter, const vector_storage& tables, const term& counts) {
-    vector_storage& output = storage_of(counts);
+    vector_storage& output = resizable_of(counts);
     if (tables.shape().parts() == 1 && tables.shape().queues == output.shape().queues)
         return assign(counts, vector_term(counter, tables));
 
@@ -48,8 +42,7 @@ void add_up(const type_ref& counter, const vector_storage& tables, const term& c
 } // namespace
 
 void histogram(const term& bins, const term& counts) {
-    vector_storage& output = storage_of(counts);
-    require_pure("histogram", bins);
+    vector_storage& output = resizable_of(counts);
     const layout shape = layout_finder("histogram").input("samples", bins).find(output.shape().queues);
     if (shape.size() == 0) return output.fill_zero();
 
@@ -67,7 +60,7 @@ void histogram(const term& bins, const term& counts) {
 }
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
-    const even_bins bins(storable(samples), low, high, storage_of(counts).size());
+    const even_bins bins(storable(samples), low, high, resizable_of(counts).size());
     histogram(bins.of_samples(), counts);
 }
 

@@ -20,7 +20,7 @@ void evaluate(const records& input, const layout& shape, const records& vectors)
 
 void merge(const char* operation, records left, records right, const records& output,
            const function_ref& order) {
-    const term targets = join_columns(columns_of(output));
+    const term targets = side_by_side(output);
     const queue_list queues = first_queues({&left.keys, &right.keys, &targets});
     const layout left_shape = layout_finder(operation).input(left).find_on(queues);
     const layout right_shape = layout_finder(operation).input(right).find_on(queues);

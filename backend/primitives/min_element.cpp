@@ -35,7 +35,6 @@ fold_operator pick_operator(const type_ref& rank, const type_ref& key, const fun
 }
 
 std::size_t find_end(const char* operation, const term& keys, const function_ref& order, end wanted) {
-    require_pure(operation, keys);
     const layout shape = layout_finder(operation).input("keys", keys).find();
     if (shape.size() == 0) return 0;
 

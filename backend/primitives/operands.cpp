@@ -11,7 +11,8 @@
 namespace vex::detail {
 
 layout_finder& layout_finder::input(const char* name, const term& items) {
-    require_pure(operation_, items);
+    if (items.structure->has_effects)
+        throw error(concat(operation_, ": an input uses ++ or --; assign it to a vector first"));
     return input_with_effects(name, items);
 }
 
@@ -128,11 +129,6 @@ layout layout_finder::find_on(const queue_list& queues) const {
 void layout_finder::size_targets(const layout& shape) const {
     for (vector_storage* unsized : unsized_)
         unsized->allocate(shape);
-}
-
-void require_pure(const char* operation, const term& input) {
-    if (input.structure->has_effects)
-        throw error(concat(operation, ": an input uses ++ or --; assign it to a vector first"));
 }
 
 queue_list first_queues(std::initializer_list<const term*> operands) {

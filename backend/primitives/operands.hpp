@@ -48,9 +48,6 @@ private:
     bool has_empty_position_ = false; ///< as in VexCL, a length of 0 yields to any other size
 };
 
-/// A reduction or scan may evaluate an item twice, so it refuses inputs that change vectors.
-void require_pure(const char* operation, const term& input);
-
 /// Those of the first vector that has any, or else the current context's.
 queue_list first_queues(std::initializer_list<const term*> operands);
 

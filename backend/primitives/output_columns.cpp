@@ -1,20 +1,12 @@
 #include "primitives/output_columns.hpp"
 
-#include "core/concat.hpp"
 #include "primitives/aliasing.hpp"
-
-#include <vexil/error.hpp>
-
-#include <algorithm>
 
 namespace vex::detail {
 
 output_columns::output_columns(const char* operation, std::vector<term> vectors)
     : vectors_(std::move(vectors)) {
-    for (std::size_t a = 0; a < size(); ++a)
-        for (std::size_t b = 0; b < a; ++b)
-            if (&(*this)[a] == &(*this)[b] || share_memory((*this)[a], (*this)[b]))
-                throw error(concat(operation, ": one vector is given for two outputs"));
+    require_distinct(operation, vectors_);
 }
 
 bool output_columns::are_read_by(const term& input) const {

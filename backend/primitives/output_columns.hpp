@@ -16,12 +16,8 @@ public:
     output_columns(const char* operation, std::vector<term> vectors);
 
     std::size_t size() const { return vectors_.size(); }
-    const vector_storage& operator[](std::size_t column) const {
-        return *vectors_[column].operands.front().vector;
-    }
-    vector_storage& resizable(std::size_t column) const {
-        return *vectors_[column].operands.front().resizable;
-    }
+    const vector_storage& operator[](std::size_t column) const { return vector_of(vectors_[column]); }
+    vector_storage& resizable(std::size_t column) const { return resizable_of(vectors_[column]); }
     bool are_read_by(const term& input) const;
 
     const std::vector<term>& terms() const { return vectors_; }

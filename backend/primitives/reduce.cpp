@@ -9,7 +9,6 @@ namespace vex::detail {
 
 bool reduce(const term& input, const type_ref& type, const function_ref& op, const void* init,
             const queue_list& queues, void* result) {
-    require_pure("Reductor", input);
     const layout shape = layout_finder("Reductor").input("expression", input).find(queues);
     if (shape.size() == 0) return false;
 

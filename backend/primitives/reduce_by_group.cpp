@@ -31,10 +31,6 @@ constexpr std::size_t fewest_surveyed_items = 4096;
 // So many ranks take two passes of a radix sort. Hashing first pays if the keys would take more than four.
 constexpr std::size_t most_ranks = std::size_t{1} << 16;
 
-term side_by_side(const records& items) {
-    return tuple_term(columns_of(items));
-}
-
 function_ref order_for(const records& items) {
     return make_order(direction::ascending, items.keys.type());
 }
@@ -159,8 +155,6 @@ private:
 
 group_result reduce_by_group(const grouped_values& input, const term& keys, const term& totals,
                              std::optional<group_method> forced) {
-    require_pure(operation, input.keys);
-    require_pure(operation, input.values);
     const records output{keys, totals};
     require_distinct(operation, columns_of(output));
     const layout shape = layout_finder(operation)

@@ -21,8 +21,8 @@ std::vector<std::uint64_t> spread_indices(std::size_t begin, std::size_t end, st
     return indices;
 }
 
-std::vector<std::vector<std::byte>> pick(const records& items, const layout& shape,
-                                         const std::vector<std::vector<std::uint64_t>>& indices) {
+picked_columns pick(const records& items, const layout& shape,
+                    const std::vector<std::vector<std::uint64_t>>& indices) {
     std::vector<std::size_t> counts;
     std::vector<std::uint64_t> all;
     for (const auto& own : indices) {
@@ -32,7 +32,7 @@ std::vector<std::vector<std::byte>> pick(const records& items, const layout& sha
     vector_storage wanted(sizeof(std::uint64_t));
     wanted.allocate(layout::from_sizes(shape.queues, counts), all.data());
 
-    std::vector<std::vector<std::byte>> picked;
+    picked_columns picked;
     for (const term& column : columns_of(items)) {
         const vector_storage found(column.type()->size, wanted.shape());
         const term source = gather_term(vector_term(type_of<std::uint64_t>(), wanted), column);
@@ -44,7 +44,7 @@ std::vector<std::vector<std::byte>> pick(const records& items, const layout& sha
     return picked;
 }
 
-void broadcast(const std::vector<std::vector<std::byte>>& picked, const records& copies) {
+void broadcast(const picked_columns& picked, const records& copies) {
     const std::vector<term> columns = columns_of(copies);
     for (std::size_t c = 0; c < columns.size(); ++c) {
         const vector_storage& target = vector_of(columns[c]);

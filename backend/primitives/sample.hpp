@@ -9,14 +9,17 @@
 
 namespace vex::detail {
 
+/// The bytes of each column.
+using picked_columns = std::vector<std::vector<std::byte>>;
+
 /// `count` indices, one from each of that many equal stretches of [begin, end).
 std::vector<std::uint64_t> spread_indices(std::size_t begin, std::size_t end, std::size_t count);
 
-/// The bytes of each column of `items` at the indices given for each partition. Blocks.
-std::vector<std::vector<std::byte>> pick(const records& items, const layout& shape,
-                                         const std::vector<std::vector<std::uint64_t>>& indices);
+/// The items at the indices given for each partition. Blocks.
+picked_columns pick(const records& items, const layout& shape,
+                    const std::vector<std::vector<std::uint64_t>>& indices);
 
 /// Fills each partition of `copies` with what pick() gave.
-void broadcast(const std::vector<std::vector<std::byte>>& picked, const records& copies);
+void broadcast(const picked_columns& picked, const records& copies);
 
 } // namespace vex::detail

@@ -8,7 +8,6 @@ namespace vex::detail {
 
 void scan(scan_kind kind, term input, const term& output, const function_ref& op, const void* init) {
     const char* operation = kind == scan_kind::inclusive ? "inclusive_scan" : "exclusive_scan";
-    require_pure(operation, input);
     layout_finder operands(operation);
     const layout shape = operands.target("output", output).input("input", input).find();
     operands.size_targets(shape);

@@ -8,8 +8,6 @@ namespace vex::detail {
 void scan_by_key(scan_kind kind, keyed_values input, const term& output, const void* init) {
     const bool exclusive = kind == scan_kind::exclusive;
     const char* operation = exclusive ? "exclusive_scan_by_key" : "inclusive_scan_by_key";
-    require_pure(operation, input.keys);
-    require_pure(operation, input.values);
     layout_finder operands(operation);
     const layout shape =
         operands.target("output", output).input("keys", input.keys).input("values", input.values).find();

@@ -13,7 +13,7 @@ namespace vex::detail {
 void segmented_reduce(term values, const term& offsets, const term& totals, const function_ref& op,
                       const void* init) {
     const char* operation = "segmented_reduce";
-    vector_storage& output = *totals.operands.front().resizable;
+    vector_storage& output = resizable_of(totals);
     const bool is_sized = output.shape().parts() > 0;
 
     const queue_list queues = first_queues({&values, &offsets, &totals});

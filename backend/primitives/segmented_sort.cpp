@@ -1,6 +1,7 @@
 // A segmented sort is two stable sorts of all the items: by key, and then by segment, whose number each item
 // takes along. No step depends on the length of a segment.
 #include "engines/label_segments.hpp"
+#include "engines/records.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/rank.hpp"
 #include "primitives/segment_operands.hpp"
@@ -8,18 +9,6 @@
 #include <vexil/detail/segment_primitives.hpp>
 
 namespace vex::detail {
-namespace {
-
-/// The columns of `first`, then those of `rest`.
-term side_by_side(const term& first, const std::optional<term>& rest) {
-    std::vector<term> columns = columns_of(first);
-    if (rest)
-        for (term& column : columns_of(*rest))
-            columns.push_back(std::move(column));
-    return join_columns(columns);
-}
-
-} // namespace
 
 void segmented_sort(const char* operation, const records& items, const term& offsets,
                     const function_ref& order) {
@@ -35,9 +24,8 @@ void segmented_sort(const char* operation, const records& items, const term& off
     label_segments(parts, segment_of_item, std::nullopt);
 
     if (count <= 1) return sort(operation, items, order);
-    sort(operation, {items.keys, side_by_side(segment_of_item, items.values)}, order);
-    sort(operation, {segment_of_item, side_by_side(items.keys, items.values)},
-         make_order(direction::ascending, number));
+    sort(operation, {items.keys, side_by_side({segment_of_item, items.values})}, order);
+    sort(operation, {segment_of_item, side_by_side(items)}, make_order(direction::ascending, number));
 }
 
 } // namespace vex::detail

@@ -26,10 +26,10 @@ void sort(const char* operation, const records& items, const function_ref& order
 }
 
 void sort(const char* operation, const records& input, const records& output, const function_ref& order) {
-    const term targets = join_columns(columns_of(output));
+    const term targets = side_by_side(output);
     layout_finder(operation).target("outputs", targets).input(input).find();
     require_distinct(operation, columns_of(output));
-    assign(targets, join_columns(columns_of(input)));
+    assign(targets, side_by_side(input));
     sort(operation, output, order);
 }
 

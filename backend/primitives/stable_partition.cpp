@@ -41,8 +41,6 @@ std::vector<transfer> kept_then_rejected(const kept_counts& counted, const layou
 std::size_t stable_partition(const term& items, const term& condition, const term& outputs) {
     const char* operation = "stable_partition";
     const output_columns columns(operation, columns_of(outputs));
-    require_pure(operation, items);
-    require_pure(operation, condition);
     layout_finder operands(operation);
     const layout shape =
         operands.target("outputs", outputs).input("items", items).input("condition", condition).find();

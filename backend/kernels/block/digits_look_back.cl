@@ -9,9 +9,7 @@
 //   find_start       gives that thread the index at which the tile's keys with its digit go
 #include "thread/digit_board.cl"
 
-#ifndef WINDOW
-#define WINDOW 4 // words that are read at once, since each read waits for the L2 cache
-#endif
+#define WINDOW 8 // words that are read at once, since each read waits for the L2 cache
 
 typedef struct {
     GLOBAL digit_board* board;

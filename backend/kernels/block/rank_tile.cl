@@ -1,8 +1,9 @@
-// Lines a tile up by one digit, stably. Each warp takes adjacent keys, 32 to a row, and has a counter for
-// each digit value. The counters first count its keys, and then say where in the line the next such key goes.
+// Finds the place of each key in a tile that is lined up by one digit, stably. Each warp takes adjacent keys,
+// 32 to a row, and has a counter for each digit value. The counters first count its keys, and then say where
+// in the line the next such key goes.
 //
 // The whole block calls these, in this order, with a barrier after each: clear_counters, count_keys,
-// aim_counters, line_up_keys.
+// aim_counters, find_places.
 #include "block/digit_sums.cl"
 #include "warp/match.cl"
 
@@ -60,8 +61,7 @@ DEVICE uint aim_counters(uint count, IN_SHARED rank_storage* shared) {
     return first;
 }
 
-DEVICE void line_up_keys(const key_t* keys, uint shift, IN_SHARED key_t* line, uint* places,
-                         IN_SHARED rank_storage* shared) {
+DEVICE void find_places(const key_t* keys, uint shift, uint* places, IN_SHARED rank_storage* shared) {
     IN_SHARED uint* counters = shared->counters[thread_index() / WARP];
     const uint lanes_below = (1u << thread_index() % WARP) - 1;
     const uint lanes_above = ~1u << thread_index() % WARP;
@@ -71,7 +71,7 @@ DEVICE void line_up_keys(const key_t* keys, uint shift, IN_SHARED key_t* line, u
         places[row] = counters[digit] + popcount(peers & lanes_below);
         warp_barrier();
         if ((peers & lanes_above) == 0) counters[digit] = places[row] + 1;
-        line[places[row]] = keys[row];
+
         warp_barrier();
     }
 }

@@ -2,7 +2,8 @@
 // Needs: key_t, count_t, load_key().
 #include "thread/radix_key.cl"
 
-#define COPIES (THREADS == 1 ? 4 : 1) // a CPU would wait for a counter that the last key has just raised
+#define PREFETCH_ITEMS 1024
+#define COPIES (THREADS == 1 ? 8 : 1) // a CPU would wait for a counter that the last key has just raised
 
 DEVICE void count_key(key_t key, uint shift, IN_SHARED uint* counters) {
     if (THREADS == 1)
@@ -22,9 +23,14 @@ KERNEL void count_digits(index_t n, uint shift, GLOBAL count_t* counts, OPERANDS
     block_barrier();
 
     index_t i = tile.first + thread_index();
-    for (; i + COPIES <= tile.first + tile.count; i += THREADS * COPIES)
+    for (; i + COPIES <= tile.first + tile.count; i += THREADS * COPIES) {
+        if (ON_HOST) prefetch_inputs(&io, i + PREFETCH_ITEMS, 1);
+        key_t keys[COPIES];
         UNROLLED_FOR (uint copy = 0; copy < COPIES; ++copy)
-            count_key(load_key(&io, i + copy), shift, counters[copy]);
+            keys[copy] = load_key(&io, i + copy);
+        UNROLLED_FOR (uint copy = 0; copy < COPIES; ++copy)
+            count_key(keys[copy], shift, counters[copy]);
+    }
     for (; i < tile.first + tile.count; ++i)
         count_key(load_key(&io, i), shift, counters[0]);
     block_barrier();

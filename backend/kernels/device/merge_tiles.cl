@@ -4,18 +4,41 @@
 #include "thread/merge_pairs.cl"
 
 DEVICE void load_share(const operands* io, share_t share, IN_SHARED merge_storage* shared) {
-    key_t keys[ROWS];
-    FOR_EACH_ROW (row)
-        keys[row] = load_key_of(io, share, min(row * THREADS + thread_index(), share.count - 1));
-    FOR_EACH_ROW (row)
-        shared->keys[row * THREADS + thread_index()] = keys[row];
+    if (share.count == TILE_ITEMS) {
+        key_t keys[ROWS];
+        FOR_EACH_ROW (row)
+            keys[row] = load_key_of(io, skip(share, thread_index()), row * THREADS);
+        FOR_EACH_ROW (row)
+            shared->keys[row * THREADS + thread_index()] = keys[row];
+    } else {
+        ROLLED_FOR (int offset = thread_index(); offset < share.count; offset += THREADS)
+            shared->keys[offset] = load_key_of(io, share, offset);
+    }
 }
 
-DEVICE void store_item(const operands* io, share_t share, uint offset, key_t key, uint origin) {
-    store_key(io, share.output + offset, key);
+// A thread loads all its values before it stores any, so that the loads overlap.
+DEVICE void store_share(const operands* io, share_t share, IN_SHARED const merge_storage* shared) {
+    const share_t rest = skip(share, thread_index());
+    FOR_EACH_ROW (row)
+        if ((int)(row * THREADS) < rest.count)
+            store_key(io, rest.output + row * THREADS, shared->keys[row * THREADS + thread_index()]);
 #if HAS_VALUES
-    store_value(io, share.output + offset, load_value_of(io, share, origin));
+    value_t values[ROWS];
+    FOR_EACH_ROW (row)
+        if ((int)(row * THREADS) < rest.count)
+            values[row] = load_value_of(io, share, shared->origins[row * THREADS + thread_index()]);
+    FOR_EACH_ROW (row)
+        if ((int)(row * THREADS) < rest.count) store_value(io, rest.output + row * THREADS, values[row]);
 #endif
+}
+
+DEVICE void copy_share(const operands* io, share_t share) {
+    ROLLED_FOR (int offset = thread_index(); offset < share.count; offset += THREADS) {
+        store_key(io, share.output + offset, load_key_of(io, share, offset));
+#if HAS_VALUES
+        store_value(io, share.output + offset, load_value_of(io, share, offset));
+#endif
+    }
 }
 
 KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* unusable,
@@ -26,9 +49,10 @@ KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL 
 
     if (thread_index() == 0) shared.spoilt = 0;
     load_share(&io, share, &shared);
+
     block_barrier();
 
-    const runs_t runs = {0, share.left_count, share.count};
+    const runs_t runs = {0, (uint)share.left_count, (uint)share.count};
     own_items own;
     const uint left = merge_own(runs, &own, &shared);
     block_barrier();
@@ -36,14 +60,8 @@ KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL 
     put_back(&own, &shared);
     block_barrier();
 
-    if (shared.spoilt) {
-        ROLLED_FOR (uint offset = thread_index(); offset < share.count; offset += THREADS)
-            store_item(&io, share, offset, load_key_of(&io, share, offset), offset);
-    } else {
-        FOR_EACH_ROW (row) {
-            const uint offset = row * THREADS + thread_index();
-            if (offset < share.count)
-                store_item(&io, share, offset, shared.keys[offset], shared.origins[HAS_VALUES ? offset : 0]);
-        }
-    }
+    if (shared.spoilt)
+        copy_share(&io, share);
+    else
+        store_share(&io, share, &shared);
 }

@@ -1,56 +1,72 @@
-// One pass of a radix sort on a CPU. Writing to 256 places in turn would thrash the caches, so the items of
-// each digit value wait in a pack of their own, and go to memory a whole cache line at a time (Wassenberg and
-// Sanders, 2011). Needs: count_t, and the records' hooks.
+// One pass of a radix sort on a CPU. A chunk is lined up by a digit within the cache, without a branch, and
+// then each digit value's stretch goes to memory in whole cache lines.
+// Needs: count_t, and the records' hooks.
 #include "thread/radix_key.cl"
+#include "thread/record.cl"
 
+#define BATCH 4
+#define PREFETCH_ITEMS 1024
+
+// A pack is left free after each stretch, so that stretches of one length do not meet in one set of the
+// cache.
 typedef struct {
-    key_t keys[PACK];
-#if HAS_VALUES
-    value_t values[PACK];
-#endif
-} waiting_t;
+    record_t records[TILE_ITEMS + RADIX * PACK];
+    uint ends[RADIX];
+} line_storage;
 
-// Stores the items that go to [begin, end), which lies within one pack of the output.
-DEVICE void flush_part(const operands* io, IN_SHARED const waiting_t* waiting, index_t begin, index_t end) {
-    ROLLED_FOR (index_t i = begin; i < end; ++i) {
-        store_key(io, i, waiting->keys[i % PACK]);
-#if HAS_VALUES
-        store_value(io, i, waiting->values[i % PACK]);
-#endif
-    }
+// Items [begin, end) of the output.
+typedef struct {
+    index_t begin;
+    index_t end;
+} stretch_t;
+
+DEVICE stretch_t stretch_of(uint digit, GLOBAL const count_t* starts, index_t n) {
+    const index_t own = (index_t)digit * block_count() + block_index();
+    const stretch_t stretch = {starts[own], own + 1 < (index_t)RADIX * block_count() ? starts[own + 1] : n};
+    return stretch;
 }
 
-DEVICE void flush_whole(const operands* io, IN_SHARED const waiting_t* waiting, index_t begin) {
-    const waiting_t full = *waiting;
-    store_key_pack(io, begin, full.keys);
-#if HAS_VALUES
-    store_value_pack(io, begin, full.values);
-#endif
+// A core may hold a load back until it knows where all earlier stores go, so a batch does its loads first.
+DEVICE void line_up_batch(const operands* io, index_t first, uint shift, IN_SHARED line_storage* line) {
+    record_t records[BATCH];
+    uint places[BATCH];
+    UNROLLED_FOR (uint k = 0; k < BATCH; ++k)
+        records[k] = LOAD_RECORD(load, io, first + k);
+    UNROLLED_FOR (uint k = 0; k < BATCH; ++k)
+        places[k] = line->ends[digit_of(records[k].key, shift)]++;
+    UNROLLED_FOR (uint k = 0; k < BATCH; ++k)
+        line->records[places[k]] = records[k];
+}
+
+DEVICE void store_stretch(const operands* io, stretch_t stretch, IN_SHARED const record_t* records) {
+    const index_t count = stretch.end - stretch.begin;
+    index_t done = min(count, (0 - stretch.begin) % PACK);
+    store_records(io, stretch.begin, records, done);
+    ROLLED_FOR (; done + PACK <= count; done += PACK)
+        store_record_pack(io, stretch.begin + done, records + done);
+    store_records(io, stretch.begin + done, records + done, count - done);
 }
 
 KERNEL void radix_chunks(index_t n, uint shift, GLOBAL const count_t* starts, OPERANDS) {
-    SHARED waiting_t waiting[RADIX] __attribute__((aligned(64)));
-    count_t begins[RADIX];
-    count_t ends[RADIX];
+    SHARED line_storage line;
     const operands io = BIND_OPERANDS;
     const tile_t chunk = nth_tile(block_index(), n);
-    for (uint digit = 0; digit < RADIX; ++digit)
-        begins[digit] = ends[digit] = starts[(index_t)digit * block_count() + block_index()];
-
-    for (index_t i = chunk.first; i < chunk.first + chunk.count; ++i) {
-        const key_t key = load_key(&io, i);
-        const uint digit = digit_of(key, shift);
-        const count_t to = ends[digit]++;
-        waiting[digit].keys[to % PACK] = key;
-#if HAS_VALUES
-        waiting[digit].values[to % PACK] = load_value(&io, i);
-#endif
-        if (to % PACK != PACK - 1) continue;
-        if (to + 1 - PACK >= begins[digit])
-            flush_whole(&io, &waiting[digit], to + 1 - PACK);
-        else
-            flush_part(&io, &waiting[digit], begins[digit], to + 1);
+    for (uint digit = 0, place = 0; digit < RADIX; ++digit) {
+        const stretch_t stretch = stretch_of(digit, starts, n);
+        line.ends[digit] = place;
+        place += stretch.end - stretch.begin + PACK;
     }
-    for (uint digit = 0; digit < RADIX; ++digit)
-        flush_part(&io, &waiting[digit], max(begins[digit], ends[digit] / PACK * PACK), ends[digit]);
+
+    index_t i = chunk.first;
+    for (; i + BATCH <= chunk.first + chunk.count; i += BATCH) {
+        prefetch_inputs(&io, i + PREFETCH_ITEMS, 1);
+        line_up_batch(&io, i, shift, &line);
+    }
+    for (; i < chunk.first + chunk.count; ++i)
+        line.records[line.ends[digit_of(load_key(&io, i), shift)]++] = LOAD_RECORD(load, &io, i);
+
+    for (uint digit = 0; digit < RADIX; ++digit) {
+        const stretch_t stretch = stretch_of(digit, starts, n);
+        store_stretch(&io, stretch, line.records + (line.ends[digit] - (stretch.end - stretch.begin)));
+    }
 }

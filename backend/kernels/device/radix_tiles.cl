@@ -1,9 +1,14 @@
 // One pass of a radix sort. Each block lines its tile up by a digit in shared memory, so that keys with the
-// same digit go to memory together. The values then take the same way. Needs: key_t, load_key(), store_key(),
-// a way of finding destinations; if HAS_VALUES, value_t, load_value(),
-//        store_value() and STAGES_VALUES.
+// same digit go to memory together; the values then take the same way. The longer those stretches, the faster
+// memory takes them, so tiles are as large as registers allow, and may cross the line in several rounds.
+//
+// Needs: the records' hooks; a way of finding destinations; origin_t, the signed count_t; LINE_ROWS.
 #include "block/prefetch_tile.cl"
 #include "block/rank_tile.cl"
+
+#define LINE_ITEMS (LINE_ROWS * THREADS)
+#define FOR_EACH_ROUND(first) UNROLLED_FOR (uint first = 0; first < ROWS; first += LINE_ROWS)
+#define FOR_EACH_LINE_ROW(row, first) UNROLLED_FOR (uint row = first; row < first + LINE_ROWS; ++row)
 
 // What crosses the line for a value: the value, or else its offset in the tile.
 #if HAS_VALUES && STAGES_VALUES
@@ -18,88 +23,118 @@ typedef ushort parcel_t;
 typedef key_t parcel_t;
 #endif
 
-typedef struct {
-    union {
-        key_t keys[TILE_ITEMS];
-        parcel_t parcels[TILE_ITEMS];
-    } line;
-    count_t origins[RADIX]; // a key goes to its digit's origin plus its place in the line
+typedef union {
+    rank_storage ranks;
+    key_t keys[LINE_ITEMS];
+    parcel_t parcels[LINE_ITEMS];
 } line_storage;
 
-// Keeps each key's digit above its entry in `places`, for the values.
-DEVICE void store_keys(const operands* io, tile_t tile, uint shift, uint* places,
-                       IN_SHARED const line_storage* shared) {
-    FOR_EACH_ROW (row) {
-        const uint place = row * THREADS + thread_index();
-        const key_t key = shared->line.keys[place];
-        const uint digit = digit_of(key, shift);
-        if (place < tile.count) store_key(io, shared->origins[digit] + place, key);
-        places[row] |= digit << 16;
+// Where a place lies in the line of the round that begins with row `first`.
+DEVICE uint in_line(uint place, uint first) {
+    return place - first * THREADS;
+}
+
+DEVICE bool is_in_round(uint place, uint first) {
+    return LINE_ROWS == ROWS || in_line(place, first) < LINE_ITEMS;
+}
+
+// Threads store the places in turn.
+DEVICE bool is_stored(tile_t tile, uint row) {
+    return tile.count == TILE_ITEMS || (int)(row * THREADS) < (int)(tile.count - thread_index());
+}
+
+// An item goes to the origin of its digit, which may be negative, plus its place.
+DEVICE index_t destination(origin_t origin, uint row) {
+    return (index_t)origin + thread_index() + row * THREADS;
+}
+
+// Gives the origin of each place that this thread stores.
+DEVICE void store_keys(const operands* io, tile_t tile, uint shift, uint first,
+                       IN_SHARED const origin_t* digit_origins, origin_t* origins,
+                       IN_SHARED const line_storage* line) {
+    FOR_EACH_LINE_ROW (row, first) {
+        const key_t key = line->keys[(row - first) * THREADS + thread_index()];
+        origins[row] = digit_origins[digit_of(key, shift)];
+        if (is_stored(tile, row)) store_key(io, destination(origins[row], row), key);
+    }
+}
+
+DEVICE void move_keys(const operands* io, tile_t tile, uint shift, const key_t* keys, const uint* places,
+                      IN_SHARED const origin_t* digit_origins, origin_t* origins,
+                      IN_SHARED line_storage* line) {
+    FOR_EACH_ROUND (first) {
+        block_barrier();
+        FOR_EACH_ROW (row)
+            if (is_in_round(places[row], first)) line->keys[in_line(places[row], first)] = keys[row];
+        block_barrier();
+        if (tile.count == TILE_ITEMS)
+            store_keys(io, as_full(tile), shift, first, digit_origins, origins, line);
+        else
+            store_keys(io, tile, shift, first, digit_origins, origins, line);
     }
 }
 
 #if HAS_VALUES
-DEVICE void load_parcels(const operands* io, tile_t tile, parcel_t* parcels) {
-    const tile_t own = {tile.first + offset_in(0), 0};
-    FOR_EACH_ROW (row)
-        parcels[row] = STAGES_VALUES && tile.count == TILE_ITEMS
-                           ? WRAP(io, own, row * WARP)
-                           : WRAP(io, tile, min(offset_in(row), tile.count - 1));
+DEVICE void line_up_values(const operands* io, tile_t tile, const uint* places, uint first,
+                           IN_SHARED line_storage* line) {
+    FOR_EACH_ROW (row) {
+        if (tile.count != TILE_ITEMS && offset_in(row) >= tile.count) continue;
+        const parcel_t parcel = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
+        if (is_in_round(places[row], first)) line->parcels[in_line(places[row], first)] = parcel;
+    }
 }
 
-DEVICE void move_values(const operands* io, tile_t tile, const parcel_t* parcels, const uint* places,
-                        IN_SHARED line_storage* shared) {
-    block_barrier();
-    FOR_EACH_ROW (row)
-        shared->line.parcels[places[row] & 0xffff] = parcels[row];
-    block_barrier();
-    FOR_EACH_ROW (row) {
-        const uint place = row * THREADS + thread_index();
-        if (place < tile.count)
-            store_value(io, shared->origins[places[row] >> 16] + place,
-                        UNWRAP(io, tile, shared->line.parcels[place]));
+DEVICE void move_values(const operands* io, tile_t tile, const uint* places, const origin_t* origins,
+                        IN_SHARED line_storage* line) {
+    FOR_EACH_ROUND (first) {
+        block_barrier();
+        if (tile.count == TILE_ITEMS)
+            line_up_values(io, as_full(tile), places, first, line);
+        else
+            line_up_values(io, tile, places, first, line);
+        block_barrier();
+        FOR_EACH_LINE_ROW (row, first) {
+            const parcel_t parcel = line->parcels[(row - first) * THREADS + thread_index()];
+            if (is_stored(tile, row))
+                store_value(io, destination(origins[row], row), UNWRAP(io, tile, parcel));
+        }
     }
 }
 #endif
 
 KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, OPERANDS) {
-    SHARED rank_storage ranks;
     SHARED line_storage line;
+    SHARED origin_t digit_origins[RADIX];
     SHARED uint ticket;
+    SHARED uint same_shift; // or the compiler would keep each key's digit in a register from count_keys on
     const operands io = BIND_OPERANDS;
     const destinations targets = BIND_DESTINATIONS;
 
-    clear_counters(&ranks);
+    if (thread_index() == 0) same_shift = shift;
+    clear_counters(&line.ranks);
+
     const uint number = take_tile(targets, &ticket);
     const tile_t tile = nth_tile(number, n);
     key_t keys[ROWS];
     load_keys(&io, tile, keys);
     prefetch_ahead(&io, tile, n);
-    count_keys(keys, shift, &ranks);
+    count_keys(keys, shift, &line.ranks);
     block_barrier();
 
-    const uint count = digit_count(&ranks);
+    const uint count = digit_count(&line.ranks);
     if (has_digit()) offer_count(targets, number, count);
-    const uint first_place = aim_counters(count, &ranks);
+    const uint first_place = aim_counters(count, &line.ranks);
     block_barrier();
 
     uint places[ROWS];
-    line_up_keys(keys, shift, line.line.keys, places, &ranks);
-#if HAS_VALUES
-    parcel_t parcels[ROWS];
-    if (tile.count == TILE_ITEMS)
-        load_parcels(&io, as_full(tile), parcels);
-    else
-        load_parcels(&io, tile, parcels);
-#endif
-    if (has_digit()) line.origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
-    block_barrier();
 
-    if (tile.count == TILE_ITEMS)
-        store_keys(&io, as_full(tile), shift, places, &line);
-    else
-        store_keys(&io, tile, shift, places, &line);
+    find_places(keys, same_shift, places, &line.ranks);
+
+    if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
+
+    origin_t origins[ROWS];
+    move_keys(&io, tile, shift, keys, places, digit_origins, origins, &line);
 #if HAS_VALUES
-    move_values(&io, tile, parcels, places, &line);
+    move_values(&io, tile, places, origins, &line);
 #endif
 }

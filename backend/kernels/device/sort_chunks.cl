@@ -7,12 +7,8 @@ KERNEL void sort_chunks(index_t n, OPERANDS) {
     const operands io = BIND_OPERANDS;
     const tile_t chunk = nth_tile(block_index(), n);
 
-    for (index_t i = 0; i < chunk.count; ++i) {
-        sides[0][i].key = load_key(&io, chunk.first + i);
-#if HAS_VALUES
-        sides[0][i].value = load_value(&io, chunk.first + i);
-#endif
-    }
+    for (index_t i = 0; i < chunk.count; ++i)
+        sides[0][i] = LOAD_RECORD(load, &io, chunk.first + i);
     uint side = 0;
     for (uint width = 1; width < chunk.count; width *= 2, side = !side)
         for (uint begin = 0; begin < chunk.count; begin += 2 * width)

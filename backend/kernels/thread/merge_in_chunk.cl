@@ -1,12 +1,7 @@
 // Merges sorted runs in a CPU's cache, without branches on the keys. Each step waits for the one before, so
-// it works from both ends at once. Needs: key_t, comes_before(), store_key(); if HAS_VALUES, value_t and
-// store_value().
-typedef struct {
-    key_t key;
-#if HAS_VALUES
-    value_t value;
-#endif
-} record_t;
+// it works from both ends at once.
+// Needs: comes_before().
+#include "thread/record.cl"
 
 typedef IN_SHARED record_t* cursor;
 
@@ -17,24 +12,27 @@ typedef struct {
     cursor to, to_end;
 } merging;
 
-DEVICE void take_first(merging* runs) {
-    const index_t takes_right = comes_before(runs->right->key, runs->left->key) != 0;
-    *runs->to++ = *(takes_right ? runs->right : runs->left);
+DEVICE record_t take_first(merging* runs) {
+    const record_t left = *runs->left, right = *runs->right;
+    const index_t takes_right = comes_before(right.key, left.key) != 0;
     runs->right += takes_right;
     runs->left += 1 - takes_right;
+    return takes_right ? right : left;
 }
 
-DEVICE void take_last(merging* runs) {
-    const index_t takes_left = comes_before(runs->right_end[-1].key, runs->left_end[-1].key) != 0;
-    *--runs->to_end = (takes_left ? runs->left_end : runs->right_end)[-1];
+DEVICE record_t take_last(merging* runs) {
+    const record_t left = runs->left_end[-1], right = runs->right_end[-1];
+    const index_t takes_left = comes_before(right.key, left.key) != 0;
     runs->left_end -= takes_left;
     runs->right_end -= 1 - takes_left;
+    return takes_left ? left : right;
 }
 
 DEVICE void take_from_both_ends(merging* runs, uint steps) {
     for (; steps > 0; --steps) {
-        take_first(runs);
-        take_last(runs);
+        const record_t first = take_first(runs);
+        *--runs->to_end = take_last(runs);
+        *runs->to++ = first;
     }
 }
 
@@ -53,18 +51,9 @@ DEVICE void merge_records(cursor from, uint begin, uint middle, uint end, cursor
          (steps = min((uint)(runs.left_end - runs.left), (uint)(runs.right_end - runs.right)) / 2) > 0;)
         take_from_both_ends(&runs, steps);
     while (runs.left < runs.left_end && runs.right < runs.right_end)
-        take_first(&runs);
+        *runs.to++ = take_first(&runs);
     while (runs.left < runs.left_end)
         *runs.to++ = *runs.left++;
     while (runs.right < runs.right_end)
         *runs.to++ = *runs.right++;
-}
-
-DEVICE void store_records(const operands* io, index_t first, cursor records, uint count) {
-    for (index_t i = 0; i < count; ++i) {
-        store_key(io, first + i, records[i].key);
-#if HAS_VALUES
-        store_value(io, first + i, records[i].value);
-#endif
-    }
 }

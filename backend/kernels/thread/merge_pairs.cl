@@ -27,8 +27,8 @@ DEVICE pair_t pair_of(merge_pairs pairs, uint tile) {
 typedef struct {
     index_t left;
     index_t right; // less left_count, so that an offset in the tile can be added to either
-    uint left_count;
-    uint count;
+    int left_count;
+    int count;
     index_t output;
 } share_t;
 
@@ -43,17 +43,24 @@ DEVICE share_t share_of(merge_pairs pairs, uint number, GLOBAL const index_t* sp
         end = min(tile.first + tile.count, pair.middle);
     }
     const share_t share = {pairs.left_origin + begin, pairs.right_origin + pair.middle + tile.first - end,
-                           (uint)(end - begin), tile.count, pairs.output_origin + tile.first};
+                           (int)(end - begin), (int)tile.count, pairs.output_origin + tile.first};
     return share;
 }
 
-DEVICE key_t load_key_of(const operands* io, share_t share, uint offset) {
+// The share without its first items. A thread that skips to its own then has offsets that are constants.
+DEVICE share_t skip(share_t share, int items) {
+    const share_t rest = {share.left + items, share.right + items, share.left_count - items,
+                          share.count - items, share.output + items};
+    return rest;
+}
+
+DEVICE key_t load_key_of(const operands* io, share_t share, int offset) {
     if (offset < share.left_count) return load_left_key(io, share.left + offset);
     return load_right_key(io, share.right + offset);
 }
 
 #if HAS_VALUES
-DEVICE value_t load_value_of(const operands* io, share_t share, uint offset) {
+DEVICE value_t load_value_of(const operands* io, share_t share, int offset) {
     if (offset < share.left_count) return load_left_value(io, share.left + offset);
     return load_right_value(io, share.right + offset);
 }

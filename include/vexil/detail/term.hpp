@@ -54,6 +54,15 @@ term tuple_term(const std::vector<term>& members);
 /// The members of a tuple, or else the term itself.
 std::vector<term> columns_of(const term& source);
 
+/// The vector of a term that is one; the second, if the call may give it a size.
+inline const vector_storage& vector_of(const term& column) {
+    return *column.operands.front().vector;
+}
+
+inline vector_storage& resizable_of(const term& column) {
+    return *column.operands.front().resizable;
+}
+
 /// Item i is `source[index[i]]`, within each partition.
 term gather_term(const term& index, const term& source);
 
