@@ -3,9 +3,11 @@ find_package(Threads REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 # The suites that CTest runs on the test device, slowest first.
+set(small_suites small small_sort small_compact small_segments small_group)
 set(suites
-    scan reduce_by_key scan_by_key reductor expression small function builtins memory lifetime kernel_cache
-    disk_cache look_back source_generator vector context)
+    sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
+    ${small_suites} histogram function builtins memory lifetime kernel_cache disk_cache look_back source_generator
+    vector context)
 
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
@@ -50,9 +52,9 @@ endfunction()
 
 foreach(suite IN LISTS suites)
     add_vexil_test(${suite} vexil_tests --run_test=${suite})
-    # PoCL compiles a kernel again for each kind of grid, which doubles the time of a cold run. One suite,
-    # which reaches every kernel, runs that way.
-    if(NOT suite STREQUAL "small")
+    # PoCL compiles a kernel again for each kind of grid, which doubles the time of a cold run. The small
+    # suites, which reach every kernel, run that way.
+    if(NOT suite IN_LIST small_suites)
         set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
     endif()
 endforeach()
@@ -64,7 +66,7 @@ if(OCLGRIND AND TARGET Vexil::OpenCL)
         ${CMAKE_COMMAND} -E env --unset=VEXIL_TEST_DEVICE VEXIL_TEST_BACKEND=opencl OCL_PLATFORM=Oclgrind
         VEXIL_CACHE_SIZE_MB=0
         ${OCLGRIND} --data-races --check-api --build-options "-cl-opt-disable -Dalways_inline="
-        $<TARGET_FILE:vexil_tests> --run_test=small --log_level=nothing --report_level=no --color_output=no)
+        $<TARGET_FILE:vexil_tests> --run_test=small* --log_level=nothing --report_level=no --color_output=no)
     set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "[A-Za-z]")
 else()
     add_skipped_test(oclgrind "it needs Oclgrind and the OpenCL backend")

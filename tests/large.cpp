@@ -131,4 +131,62 @@ BOOST_AUTO_TEST_CASE(there_may_be_more_than_four_billion_runs) {
     BOOST_TEST(repeats(totals, pattern));
 }
 
+BOOST_AUTO_TEST_CASE(more_than_four_billion_keys_sort) {
+    // An odd factor permutes the words, so the sorted keys are 0, 0, 1, 1... and then each word once.
+    constexpr std::size_t repeated = size - (std::size_t{1} << 32);
+    const queue_list queues = make_queues();
+    const vex::Reductor<std::size_t> count(queues);
+    const auto i = vex::element_index();
+    const auto sorted = if_else(i < 2 * repeated, i / 2, i - repeated);
+    const auto shuffled = if_else(i < repeated, i, vex::cast<std::uint32_t>(i * 2654435761U));
+    VEX_FUNCTION(bool, lower, (std::uint32_t, a)(std::uint32_t, b), return a < b;);
+
+    vex::vector<std::uint32_t> keys(queues, size);
+    keys = shuffled;
+    vex::sort(keys);
+    BOOST_TEST(count(keys == sorted) == size);
+
+    keys = shuffled;
+    vex::sort(keys, lower);
+    BOOST_TEST(count(keys == sorted) == size);
+
+    vex::vector<std::size_t> positions;
+    vex::upper_bound(keys, vex::vector<std::uint32_t>(queues, {0U, ~0U}), positions);
+    BOOST_TEST(holds(positions, {2, size}));
+}
+
+BOOST_AUTO_TEST_CASE(a_sort_of_more_than_four_billion_pairs_is_stable) {
+    const queue_list queues = make_queues();
+    const auto i = vex::element_index();
+    bytes keys(queues, size);
+    keys = i % 1'000'003 == 0; // leaves more than 2^32 with one digit
+    bytes values = sawtooth(queues);
+    vex::sort_by_key(keys, values);
+
+    constexpr std::size_t zeros = size - (size - 1) / 1'000'003 - 1;
+    const auto origin = if_else(i < zeros, i + i / 1'000'002 + 1, (i - zeros) * 1'000'003);
+    BOOST_TEST(vex::Reductor<std::size_t>(queues)(keys == (i >= zeros) && values == origin % period) == size);
+}
+
+BOOST_AUTO_TEST_CASE(the_building_blocks_count_past_four_billion) {
+    const queue_list queues = make_queues();
+    const auto i = vex::element_index();
+    bytes items = sawtooth(queues);
+
+    bytes kept;
+    BOOST_TEST(vex::copy_if(items, i >= period, kept) == size - period);
+    BOOST_TEST(vex::Reductor<std::size_t>(queues)(kept == i % period) == size - period);
+
+    const vex::vector<std::size_t> offsets(queues, {0, 5, size - 7, size});
+    vex::vector<std::uint64_t> totals;
+    vex::segmented_reduce(items, offsets, totals);
+    BOOST_TEST(holds(totals, {10, sum_of_first(size - 7) - 10, sum_of_first(size) - sum_of_first(size - 7)}));
+
+    items[size - 2] = 255;
+    BOOST_TEST(vex::max_element(items) == size - 2);
+    vex::vector<std::uint64_t> counts(queues, 2);
+    vex::histogram(items / 255, counts);
+    BOOST_TEST(holds(counts, {size - 1, 1}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

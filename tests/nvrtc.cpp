@@ -8,6 +8,10 @@
 #include "support/items.hpp"
 #include "support/mock_driver.hpp"
 #include "support/process.hpp"
+#include "support/use_compact.hpp"
+#include "support/use_group.hpp"
+#include "support/use_segments.hpp"
+#include "support/use_sort.hpp"
 
 #include <vexil/vexil.hpp>
 
@@ -86,6 +90,13 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
         vex::vector<float> reals(queues, size);
         vex::inclusive_scan(reals, reals);
         vex::Reductor<float>{queues}(reals);
+
+        use_compact(queues);
+        use_group(queues);
+        use_segments(queues);
+        machine.read_byte = 1;
+        use_sort(queues);
+        machine.read_byte = 0;
     }
 
     for (const auto& file : vex::detail::kernel_files()) {
@@ -104,6 +115,22 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(tuned_shapes_spill_no_registers, T, common_types) 
         BOOST_TEST(most("bytes spill stores") == 0U);
         reports.clear();
     });
+}
+
+// A sort is fast only if two blocks share a compute unit.
+BOOST_AUTO_TEST_CASE(tuned_sorts_fit_half_the_registers) {
+    machine.read_byte = 1;
+    const queue_list queues{make_queue(machine)};
+    vex::vector<float> reals(queues, size);
+    vex::vector<std::uint32_t> words(queues, size);
+    vex::vector<std::uint64_t> longs(queues, size);
+    vex::sort(reals);
+    vex::sort(longs);
+    vex::sort_by_key(words, reals);
+    vex::sort(words, by_remainder{});
+
+    BOOST_TEST(most("registers") == 128U);
+    BOOST_TEST(most("bytes spill stores") == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(large_structs_fit_little_shared_memory) {

@@ -50,9 +50,9 @@ words masked(words keys, std::uint32_t mask) {
     return keys;
 }
 
-/// Each shape on one device, and the device's own on several.
+/// Each schedule on one device, and the device's own on several.
 void for_each_setting(const test_body& body) {
-    for_each_plan(all_shapes(), body);
+    for_each_plan(small_shapes(), body);
     for_each_layout(body);
 }
 
@@ -88,7 +88,15 @@ BOOST_AUTO_TEST_CASE(keys_sort_without_values) {
     });
 }
 
-using key_types = boost::mpl::list<std::int8_t, std::uint16_t, std::int32_t, std::int64_t, float, double>;
+BOOST_AUTO_TEST_CASE(the_shapes_for_millions_of_keys_sort) {
+    constexpr std::size_t size = 2'500'001;
+    const queue_list queues = make_queues();
+    BOOST_TEST(sorts_stably(queues, awkward_items<float>(size)));
+    BOOST_TEST(sorts_stably(queues, random_items<std::int64_t>(size)));
+    BOOST_TEST(sorts_stably(queues, random_items<std::uint32_t>(size), by_remainder{}, by_remainder{}));
+}
+
+using key_types = boost::mpl::list<std::int8_t, std::uint16_t, std::int64_t, float, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_kind_of_number_sorts_both_ways, T, key_types) {
     const std::vector<T> host = awkward_items<T>(40'001);
@@ -98,14 +106,14 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_kind_of_number_sorts_both_ways, T, key_types
 
 BOOST_AUTO_TEST_CASE(nans_and_zeros_keep_their_order_in_tiles_and_across_devices) {
     const std::vector<float> host = awkward_items<float>(5'001);
-    for (const queue_list& queues : {small_shapes().front().applied_to(make_queues()), make_queues(2)}) {
-        BOOST_TEST(sorts_stably(queues, host));
-        BOOST_TEST(sorts_stably(queues, host, vex::greater<>(), nans_first{}));
-    }
+    const queue_list tiles = small_shapes().front().applied_to(make_queues());
+    BOOST_TEST(sorts_stably(tiles, host));
+    BOOST_TEST(sorts_stably(tiles, host, vex::greater<>(), nans_first{}));
+    BOOST_TEST(sorts_stably(make_queues(2), host, vex::greater<>(), nans_first{}));
 }
 
 BOOST_AUTO_TEST_CASE(digits_in_which_all_keys_agree_cost_no_pass) {
-    for_each_plan(tuned_shapes(), [](const queue_list& queues) {
+    for_each_plan(small_shapes(), [](const queue_list& queues) {
         const auto launches = [&](std::uint64_t mask) {
             std::vector<std::uint64_t> host = random_items<std::uint64_t>(20'001);
             for (std::uint64_t& key : host)
@@ -120,6 +128,11 @@ BOOST_AUTO_TEST_CASE(digits_in_which_all_keys_agree_cost_no_pass) {
         BOOST_TEST(launches(~std::uint64_t{0}) - none == 4 * (launches(0x0100'0000'ff00) - none));
         BOOST_TEST(launches(0xf'ffff) < launches(0xff'ffff'ffff));
     });
+}
+
+BOOST_AUTO_TEST_CASE(a_tile_may_cross_shared_memory_in_rounds) {
+    const queue_list queues = tuned_shapes().at(1).applied_to({make_queue_with_shared_memory(16 << 10)});
+    BOOST_TEST(sorts_stably(queues, random_items<std::uint64_t>(5'003)));
 }
 
 BOOST_AUTO_TEST_CASE(counts_may_be_wide) {

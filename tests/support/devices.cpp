@@ -41,6 +41,11 @@ const std::vector<vex::backend::context>& shared_contexts() {
     return open_contexts;
 }
 
+/// Sanitizers slow every launch down a thousandfold, so a run under one tries fewer layouts and sizes.
+bool is_brief() {
+    return !variable("VEXIL_TEST_BRIEF").empty();
+}
+
 class narrowed_device final : public vex::detail::driver::device {
 public:
     narrowed_device(std::unique_ptr<device> real, std::size_t shared_bytes)
@@ -151,6 +156,7 @@ void for_each_layout(const plan_list& plans, const test_body& body) {
 
     for (const plan& each : plans) {
         for (const auto& [layout, weights] : layouts) {
+            if (is_brief() && weights.size() > 1 && weights[1] != 0) continue;
             const std::string description = each.name + " on " + layout;
             BOOST_TEST_INFO_SCOPE(description);
             body(each.applied_to(make_weighted_queues(weights)));
@@ -168,8 +174,10 @@ void for_each_size(const queue_list& queues, const std::function<void(std::size_
         const std::size_t tile = shape->items();
         sizes.insert(sizes.end(), {tile - 1, tile, tile + 1, 6 * tile, 32 * tile, 33 * tile + 1});
         if (queues.size() == 1) sizes.push_back(1057 * tile + 3);
+        if (is_brief()) sizes = {33 * tile + 1};
     } else {
         sizes.insert(sizes.end(), {4095, 4096, 4097, 1 << 20});
+        if (is_brief()) sizes = {20'001};
     }
 
     for (const std::size_t size : sizes) {

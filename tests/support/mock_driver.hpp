@@ -1,4 +1,4 @@
-// A driver with no hardware behind it: launches do nothing and every read gives zeros. It lets tests choose
+// A driver with no hardware behind it: launches do nothing and memory holds nothing. It lets tests choose
 // a device's traits and compiler, and see what the runtime asks of it.
 #pragma once
 
@@ -28,6 +28,7 @@ struct mock_machine {
     std::size_t capacity = std::numeric_limits<std::size_t>::max();
 
     bool refuses_binaries = false;
+    int read_byte = 0; ///< what every read gives
 
     std::vector<std::string> loaded_binaries;
     std::atomic<std::size_t> held_bytes = 0;

@@ -1,0 +1,21 @@
+// Calls that reach every kernel file of the primitives that order keys.
+#pragma once
+
+#include "support/devices.hpp"
+#include "support/sorting.hpp"
+
+#include <vexil/search.hpp>
+#include <vexil/sort.hpp>
+
+namespace test {
+
+/// A mock's reads must not give zeros, which would say that all keys agree.
+inline void use_sort(const queue_list& queues) {
+    vex::vector<float> reals({queues.front()}, 1 << 16);
+    vex::vector<std::uint32_t> words({queues.front()}, 1 << 16);
+    vex::sort_by_key(reals, words);
+    vex::sort_by_key(words, reals, by_remainder{});
+    vex::lower_bound(reals, reals, words);
+}
+
+} // namespace test
