@@ -6,7 +6,7 @@ foreach(backend Vexil::OpenCL Vexil::CUDA)
 endforeach()
 list(GET backends 0 default_backend)
 
-set(short_examples overview expressions primitives custom_kernel)
+set(short_examples overview expressions primitives sorting compaction segments grouping custom_kernel)
 foreach(example IN LISTS short_examples)
     add_executable(${example} ${example}.cpp)
     target_link_libraries(${example} PRIVATE ${default_backend})

@@ -1,10 +1,6 @@
 // Picking items out: by a condition, one from each run, or the least.
 #include "expect.hpp"
 
-#include <vexil/copy_if.hpp>
-#include <vexil/min_element.hpp>
-#include <vexil/stable_partition.hpp>
-#include <vexil/unique.hpp>
 #include <vexil/vexil.hpp>
 
 #include <cmath>

@@ -1,8 +1,6 @@
 // Counts and totals for keys that are in no particular order.
 #include "expect.hpp"
 
-#include <vexil/histogram.hpp>
-#include <vexil/reduce_by_group.hpp>
 #include <vexil/vexil.hpp>
 
 #include <cstddef>

@@ -1,9 +1,6 @@
 // Segments given by offsets: totals, expansion and sorts, and a sparse product in one call.
 #include "expect.hpp"
 
-#include <vexil/expand_segments.hpp>
-#include <vexil/segmented_reduce.hpp>
-#include <vexil/segmented_sort.hpp>
 #include <vexil/vexil.hpp>
 
 namespace {
