@@ -25,6 +25,7 @@ struct vexil_entries {
     contender operator()(const sort_keys<T>& work) const;
     contender operator()(const sort_pairs& work) const;
     contender operator()(const sort_by_comparator& work) const;
+    contender operator()(const top_k& work) const;
     contender operator()(const segmented_sort& work) const;
 
     contender operator()(const copy_if& work) const;

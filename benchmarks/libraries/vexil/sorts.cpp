@@ -5,6 +5,7 @@
 #include <vexil/functional.hpp>
 #include <vexil/segmented_sort.hpp>
 #include <vexil/sort.hpp>
+#include <vexil/top_k.hpp>
 
 #include <cstdint>
 
@@ -34,6 +35,13 @@ contender vexil_entries::operator()(const sort_by_comparator& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.working_copy(work.keys);
     return queue.queued(work, [=] { vex::sort(*keys, device_user_order); }, keys);
+}
+
+contender vexil_entries::operator()(const top_k& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const vexil_output<std::uint32_t> least(queue.get(), work.k);
+    return queue.queued(work, [=, k = work.k] { vex::top_k(*keys, k, *least, vex::less<>()); }, least);
 }
 
 contender vexil_entries::operator()(const segmented_sort& work) const {
