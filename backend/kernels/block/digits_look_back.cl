@@ -9,7 +9,7 @@
 //   find_start       gives that thread the index at which the tile's keys with its digit go
 #include "thread/digit_board.cl"
 
-#define WINDOW 8 // words that are read at once, since each read waits for the L2 cache
+#define WINDOW (HAS_VALUES ? 2 : 4) // words that are read at once, since each read waits for the L2 cache
 
 typedef struct {
     GLOBAL digit_board* board;
