@@ -15,6 +15,12 @@
 namespace vex::detail {
 namespace {
 
+vector_storage& require_bins(const term& counts) {
+    if (vector_of(counts).size() == 0)
+        throw error("histogram: the counts are empty; give them one item for each bin");
+    return resizable_of(counts);
+}
+
 bool is_read_by(const term& input, const term& output) {
     alias_guard aliases;
     aliases.add_output(output, reach::elsewhere);
@@ -42,7 +48,7 @@ void add_up(const type_ref& counter, const vector_storage& tables, const term& c
 } // namespace
 
 void histogram(const term& bins, const term& counts) {
-    vector_storage& output = resizable_of(counts);
+    vector_storage& output = require_bins(counts);
     const layout shape = layout_finder("histogram").input("samples", bins).find(output.shape().queues);
     if (shape.size() == 0) return output.fill_zero();
 
@@ -60,7 +66,7 @@ void histogram(const term& bins, const term& counts) {
 }
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
-    const even_bins bins(storable(samples), low, high, resizable_of(counts).size());
+    const even_bins bins(storable(samples), low, high, require_bins(counts).size());
     histogram(bins.of_samples(), counts);
 }
 
