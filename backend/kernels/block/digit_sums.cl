@@ -1,5 +1,6 @@
 // Running sums over the values of a digit. Thread d stands for the value d, so a block has at least RADIX
-// threads. Needs: acc_t, an unsigned integer, and combine(), its sum.
+// threads.
+// Needs: acc_t, an unsigned integer, and combine(), its sum.
 #include "thread/radix_key.cl"
 #include "warp/scan.cl"
 

@@ -2,7 +2,8 @@
 // path, and makes them in its registers. ROWS is odd, so that putting them back meets no bank conflicts.
 //
 // Under a comparator that is no order, one thread may not stop where the next began. That marks the tile as
-// `spoilt`, and its items are then stored as they came. Needs: key_t, comes_before(), HAS_VALUES.
+// `spoilt`, and its items are then stored as they came.
+// Needs: key_t, comes_before(), HAS_VALUES.
 typedef struct {
     key_t keys[TILE_ITEMS + ROWS + 1]; // a thread may read past the last run, but uses nothing from there
     ushort origins[HAS_VALUES ? TILE_ITEMS + ROWS + 1 : 1]; // each key's offset when the tile was loaded

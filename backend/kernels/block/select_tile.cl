@@ -1,6 +1,6 @@
 // Finishes a folded tile for a sink that selects. Lining the items up fills the time in which the tiles
-// before post their totals. The whole block calls finish_tile. Needs: select_sink.cl; a carry that always
-// exists.
+// before post their totals. The whole block calls finish_tile.
+// Needs: select_sink.cl; a carry that always exists.
 #include "block/tile.cl"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // Reads the keys once, and finds for every digit value in every place how many keys have a lower one. Each
-// block takes many tiles, fewer than 2^32 keys in all, and adds its own running sums to the board's. Needs:
-// key_t, load_key(); COPIES of each counter, among which the lanes spread to avoid bank conflicts.
+// block takes many tiles, fewer than 2^32 keys in all, and adds its own running sums to the board's.
+// Needs: key_t, load_key(); COPIES of each counter, among which the lanes spread to avoid bank conflicts.
 #include "block/digit_sums.cl"
 #include "thread/digit_board.cl"
 

@@ -1,6 +1,7 @@
 // Cuts the merge path into tiles, and checks the offsets meanwhile. The first blocks find one cut per thread;
 // those after them, if any, check a tile of offsets each. Whatever the offsets hold, the search ends and
-// stays within them. Needs: load_offset().
+// stays within them.
+// Needs: load_offset().
 #include "thread/verdict.cl"
 
 #define LONG_SEGMENT_TILES 16 // about where a walk back over the tiles takes as long as a scan of them

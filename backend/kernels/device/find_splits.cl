@@ -1,8 +1,8 @@
 // Finds the split of each tile of a merge, by a binary search across the merge path (Odeh and others, 2012).
 //
 // Under a comparator that is no order, neighbouring splits may cross, and items would be lost. So each block
-// also finds the next block's first split, and sets `unusable` unless every tile's share is sound. Needs:
-// comes_before().
+// also finds the next block's first split, and sets `unusable` unless every tile's share is sound.
+// Needs: comes_before().
 #include "thread/merge_pairs.cl"
 
 // Ties go to the left run.

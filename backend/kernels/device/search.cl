@@ -1,7 +1,7 @@
 // Adds to each needle's position the number of sorted keys that lie before it. A thread searches for a pack
-// of needles in step, without branches, so that their loads overlap. It serves tiles and chunks alike. Needs:
-// key_t, load_sorted(), load_needle(), load_position(), store_position(), comes_before();
-//        UPPER, whether equivalent keys count as before.
+// of needles in step, without branches, so that their loads overlap. It serves tiles and chunks alike.
+// Needs: key_t, load_sorted(), load_needle(), load_position(), store_position(), comes_before(); UPPER,
+//        whether equivalent keys count as before.
 DEVICE bool lies_before(key_t key, key_t needle) {
     return UPPER ? !comes_before(needle, key) : comes_before(key, needle) != 0;
 }

@@ -1,5 +1,6 @@
 // Sorts each tile, stably: each thread its own items, and then the block merges runs of 1, 2, 4... threads'
-// items. The output may be the input. Needs: the records' hooks; comes_before().
+// items. The output may be the input.
+// Needs: the records' hooks; comes_before().
 #include "block/merge_in_tile.cl"
 
 // Only neighbours change places, so equal keys keep their order.

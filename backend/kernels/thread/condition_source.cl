@@ -1,5 +1,6 @@
 // The source that keeps the items for which a condition is not zero. value_source.cl says what a source
-// gives. Needs: acc_t, payload_t, condition_t, load_payload(), load_condition().
+// gives.
+// Needs: acc_t, payload_t, condition_t, load_payload(), load_condition().
 #define VECTOR_SUMS 0
 
 typedef struct {

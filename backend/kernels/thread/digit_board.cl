@@ -1,5 +1,6 @@
 // What the blocks of a one-sweep sort tell each other. The board is cleared once, before the keys are
-// counted. Needs: count_t, an unsigned integer with two bits to spare; key_t.
+// counted.
+// Needs: count_t, an unsigned integer with two bits to spare; key_t.
 #include "thread/radix_key.cl"
 #include "thread/status_word.cl"
 

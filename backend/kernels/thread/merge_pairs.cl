@@ -1,6 +1,7 @@
 // Which items each tile of a merge takes. Items [0, n) form pairs of sorted runs: `width` items on the left,
 // and the rest of the pair on the right. A pair's output is cut into tiles, and a split says where in the
-// left run one begins. Needs: key_t, load_left_key(), load_right_key(); MERGED_ITEMS, the size of a tile.
+// left run one begins.
+// Needs: key_t, load_left_key(), load_right_key(); MERGED_ITEMS, the size of a tile.
 typedef struct {
     index_t n;
     index_t width;

@@ -1,6 +1,6 @@
 // The digits of a key. Keys move as their bits, which never change; only the digits are taken from a number
-// that rises with the built-in order. Needs: key_t, an unsigned integer; KEY_IS_SIGNED or KEY_IS_REAL, what
-// its bits mean; DESCENDING.
+// that rises with the built-in order.
+// Needs: key_t, an unsigned integer; KEY_IS_SIGNED or KEY_IS_REAL, what its bits mean; DESCENDING.
 #define RADIX 256
 #define KEY_DIGITS sizeof(key_t)
 
