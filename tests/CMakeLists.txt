@@ -35,12 +35,13 @@ target_link_libraries(vexil_tests
 set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 add_dependencies(vexil_tests vexil_test_module)
 
-# add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree.
+# add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, and stops PoCL from
+# hiding a division by zero.
 function(add_vexil_test name)
     set(cache "${CMAKE_CURRENT_BINARY_DIR}/cache")
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT "VEXIL_CACHE_DIR=${cache}/vexil;POCL_CACHE_DIR=${cache}/pocl"
+        ENVIRONMENT "VEXIL_CACHE_DIR=${cache}/vexil;POCL_CACHE_DIR=${cache}/pocl;POCL_SIGFPE_HANDLER=0"
         TIMEOUT 900)
 endfunction()
 

@@ -157,6 +157,12 @@ BOOST_AUTO_TEST_CASE(top_k_takes_the_largest_by_default) {
     BOOST_TEST(holds(top, expected));
 }
 
+BOOST_AUTO_TEST_CASE(top_k_of_keys_without_a_vector_runs_where_its_output_is) {
+    vex::vector<std::size_t> top(make_queues(), 1);
+    vex::top_k(vex::element_index(0, 100'000) / 2, 3, top);
+    BOOST_TEST(holds(top, {49'999, 49'999, 49'998}));
+}
+
 BOOST_AUTO_TEST_CASE(bad_operands_throw_before_anything_changes) {
     const queue_list queues = make_queues();
     const device_words left(queues, indices_below(300));

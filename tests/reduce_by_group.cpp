@@ -83,6 +83,11 @@ BOOST_AUTO_TEST_CASE(tables_round_floats_little) {
             table_of<float, vex::plus<float>>(queues, slots, 2, std::vector(slots.size(), 0.1F));
         BOOST_TEST(std::ranges::equal(table.second, exact, is_near));
     });
+
+    VEX_FUNCTION(float, add, (float, a)(float, b), return a + b;);
+    const auto table =
+        table_of<float, decltype(add)>(make_queues(), slots, 2, std::vector(slots.size(), 0.1F));
+    BOOST_TEST(std::ranges::equal(table.second, exact, is_near));
 }
 
 BOOST_AUTO_TEST_CASE(hashing_gives_up_at_one_key_too_many) {

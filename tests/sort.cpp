@@ -243,6 +243,16 @@ BOOST_AUTO_TEST_CASE(expressions_sort_into_outputs_which_may_be_their_own_operan
     BOOST_TEST(holds(items, stably_sorted(host)));
 }
 
+BOOST_AUTO_TEST_CASE(values_may_live_on_another_queue) {
+    const words host = random_items<std::uint32_t>(1'000'000);
+    const words order = stable_order(host);
+    const queue_list queues = make_queues();
+    vex::vector<std::uint32_t> keys(queues, host);
+    vex::vector<std::uint32_t> indices({duplicate_queue(queues[0])}, indices_below(host.size()));
+    vex::sort_by_key(keys, indices);
+    BOOST_TEST(holds(indices, order));
+}
+
 BOOST_AUTO_TEST_CASE(is_sorted_finds_any_pair_out_of_order) {
     for_each_layout([](const queue_list& queues) {
         const std::vector<float> host = stably_sorted(awkward_items<float>(96));

@@ -155,12 +155,17 @@ bool has_member(const type_ref& type, type_kind kind) {
 }
 
 function_ref make_weak_order(const function_ref& order) {
-    std::vector<std::string> swapped(order->parameters.size());
-    std::ranges::transform(order->parameters, swapped.begin(), &function_info::parameter::name);
+    std::vector<function_info::parameter> parameters = order->parameters;
+    std::vector<std::string> swapped;
+    swapped.reserve(parameters.size());
+    for (auto& [type, name] : parameters) {
+        name = concat("key", swapped.size());
+        swapped.push_back(name);
+    }
     std::ranges::rotate(swapped, swapped.begin() + std::ssize(swapped) / 2);
     return make_function({.name = "weak_order",
                           .result = type_of<bool>(),
-                          .parameters = order->parameters,
+                          .parameters = std::move(parameters),
                           .body = concat("return !strict_order(", join(swapped, ", "), ");"),
                           .dependencies = {{"strict_order", order}}});
 }

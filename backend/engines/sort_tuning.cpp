@@ -30,7 +30,7 @@ constexpr std::size_t merge_thread_bytes = 140;
 // Safe on any GPU; not measured.
 constexpr tile_shape other_merge_tile{128, 11};
 constexpr std::size_t fewest_radix_rows = 8;
-constexpr std::size_t fewest_radix_row_bytes = 32; // which keeps a tile's counts under 15% of it
+constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
 
 // Measured on AMD EPYC cores under PoCL, at 2^24 items.
 constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
@@ -75,8 +75,8 @@ struct setting {
 tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t count_bytes) {
     if (on.forced) return {std::max(on.forced->threads, narrow(radix)), on.forced->rows};
     if (on.variant == file_variant::portable || on.has_fewer(tiny_items))
-        return {radix,
-                narrow(std::max(fewest_radix_rows, fewest_radix_row_bytes / (bytes.key + bytes.value)))};
+        return {radix, narrow(std::max(fewest_radix_rows, record_bytes_per_count_byte * count_bytes /
+                                                              (bytes.key + bytes.value)))};
 
     // A thread holds each key and its place, and later each place and its origin.
     const std::size_t row_bytes =

@@ -16,11 +16,25 @@ struct table_memory {
     buffer marks; ///< a byte per slot; or none, and then totals start from zero
 };
 
+/// Minima and maxima are exact, and a sum of doubles has digits to spare.
+bool may_round_much(const fold_operator& op) {
+    const bool is_safe = op.facts.is_sum ? op.accumulator->size == sizeof(double) : op.facts.commutes;
+    return !is_safe && has_member(op.accumulator, type_kind::real);
+}
+
+table_workload workload_of(const fold_operator& op, bool takes_atomics) {
+    return {.items = {.accumulator = op.accumulator->size},
+            .takes_atomics = takes_atomics,
+            .rounds = may_round_much(op)};
+}
+
 class site_table {
 public:
     site_table(const fold_operator& op, bool takes_atomics, const site& where, const table_memory& result)
         : op_(op), where_(where), result_(result), slots_(result.totals.bytes() / op.accumulator->size),
-          work_{{.accumulator = op.accumulator->size}, takes_atomics, result.marks.bytes() > 0} {}
+          work_(workload_of(op, takes_atomics)) {
+        work_.marks = result.marks.bytes() > 0;
+    }
 
     void fill(const term& slots, const term& values) {
         // As a 32-bit word, a negative slot is at least 2^31.
@@ -163,7 +177,7 @@ slot_tables::slot_tables(const term& values, const type_ref& type, const functio
 }
 
 std::size_t slot_tables::most_slots() const {
-    const table_workload work{{.accumulator = op_.accumulator->size}, takes_atomics_};
+    const table_workload work = workload_of(op_, takes_atomics_);
     std::size_t most = std::numeric_limits<std::size_t>::max();
     for (std::size_t part = 0; part < shape_.parts(); ++part)
         if (shape_.part_size(part) > 0)

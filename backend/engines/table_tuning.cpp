@@ -28,6 +28,8 @@ constexpr std::size_t fewest_private_slots = 4;
 constexpr std::size_t longest_private_stretch = 1024; // which bounds the rounding of floats
 
 constexpr std::size_t shortest_cpu_stretch = std::size_t{16} << 10;
+constexpr std::size_t most_rounding_cpu_slots =
+    1024; // a stretch has a few items per slot, and must stay short
 constexpr std::size_t largest_cpu_table_bytes = std::size_t{16} << 20;
 
 std::size_t table_shared_bytes(const backend::command_queue& queue) {
@@ -58,8 +60,9 @@ table_plan plan_chunks(const backend::command_queue& queue, const table_workload
     table_plan plan{table_method::chunks, plan_stream(queue, work.items, 1, 0)};
     const auto& forced = overrides_of(queue).forced_shape;
     const std::size_t wanted = size / std::max(slots, forced ? forced->items() : shortest_cpu_stretch);
-    cut_stretches(plan, size, forced ? wanted : std::min(wanted, queue.device().traits().compute_units),
-                  plan.launch.shape.items());
+    std::size_t stretches = forced ? wanted : std::min(wanted, queue.device().traits().compute_units);
+    if (work.rounds) stretches = std::max(stretches, size / std::max(longest_private_stretch, 4 * slots));
+    cut_stretches(plan, size, stretches, plan.launch.shape.items());
     return plan;
 }
 
@@ -145,6 +148,8 @@ std::size_t most_table_slots(const backend::command_queue& queue, const table_wo
             slots = next;
         return slots;
     }
+
+    if (work.rounds) return most_rounding_cpu_slots;
 
     // A table must stay in the cache, and clearing and reading it must not outweigh the items.
     constexpr std::size_t cheap_slots = std::size_t{1} << 16;

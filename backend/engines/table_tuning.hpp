@@ -18,6 +18,7 @@ struct table_workload {
     workload items; ///< with the size of a total as its accumulator
     bool takes_atomics = false;
     bool marks = true;
+    bool rounds = false;  ///< a long fold would lose digits
     bool gathers = false; ///< an item reads through a permutation
 };
 

@@ -103,7 +103,7 @@ term even_bins::of_integers(const term& samples, const bin_bound& low, const bin
 template <class Real>
 term even_bins::of_reals(const term& samples, const bin_bound& low, const bin_bound& high) {
     const Real width = as<Real>(high) - as<Real>(low);
-    if (!(width > 0)) refuse(low, high, "low must be below high");
+    if (!(width > 0)) refuse(low, high, concat("low must be below high, as a ", type_of<Real>()->name));
 
     // Rounded up, so that a sample right on an edge does not fall short of its bin.
     const auto bins = static_cast<Real>(count_);

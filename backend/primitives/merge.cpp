@@ -39,8 +39,9 @@ void merge(const char* operation, records left, records right, const records& ou
             aliases.protect(input->keys, reach::elsewhere);
             if (input->values) aliases.protect(*input->values, reach::elsewhere);
         }
-        return merge(site::of(shape, 0), {left, 0, left_shape.size()}, {right, 0, right_shape.size()}, output,
-                     0, order);
+        merge(site::of(shape, 0), {left, 0, left_shape.size()}, {right, 0, right_shape.size()}, output, 0,
+              order);
+        return hand_over(shape, columns_of(output));
     }
 
     const scratch_records left_vectors(output, left_shape);
@@ -49,6 +50,7 @@ void merge(const char* operation, records left, records right, const records& ou
     evaluate(left, left_shape, left_vectors.items());
     evaluate(right, right_shape, right_vectors.items());
     merge_across(std::array{left_vectors.items(), right_vectors.items()}, inbox.items(), output, order);
+    hand_over(shape, columns_of(output));
 }
 
 } // namespace vex::detail

@@ -139,6 +139,15 @@ queue_list first_queues(std::initializer_list<const term*> operands) {
     return current_context().queue();
 }
 
+void hand_over(const layout& work, const std::vector<term>& outputs) {
+    const auto is_elsewhere = [&](const term& output) {
+        return vector_of(output).shape().queues != work.queues;
+    };
+    if (std::ranges::none_of(outputs, is_elsewhere)) return;
+    for (const backend::command_queue& queue : work.queues)
+        queue.finish();
+}
+
 void require_indices_below(const char* operation, const type_info& index, std::size_t end) {
     const std::size_t bits = 8 * index.size - (index.kind == type_kind::signed_integer ? 1 : 0);
     if (bits < 64 && end > std::size_t{1} << bits)

@@ -51,6 +51,9 @@ private:
 /// Those of the first vector that has any, or else the current context's.
 queue_list first_queues(std::initializer_list<const term*> operands);
 
+/// Waits for the queues that did the work if an output, which is a vector, lives on others that would not.
+void hand_over(const layout& work, const std::vector<term>& outputs);
+
 /// Throws unless the integer type can hold every number below `end`.
 void require_indices_below(const char* operation, const type_info& index, std::size_t end);
 

@@ -33,6 +33,7 @@ void segmented_reduce(term values, const term& offsets, const term& totals, cons
     segments parts(std::move(bounds), items);
     reduce_segments(parts, values, totals.type(), op, init, result.storage());
     result.commit();
+    hand_over(items, {totals});
 }
 
 } // namespace vex::detail

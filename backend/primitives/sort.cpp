@@ -14,7 +14,7 @@ namespace vex::detail {
 
 void sort(const char* operation, const records& items, const function_ref& order) {
     const layout shape = layout_finder(operation).input(items).find();
-    if (shape.size() < 2) return;
+    if (shape.size() < 2) return hand_over(shape, columns_of(items));
 
     const scratch_records spare(items, shape);
     for (std::size_t part = 0; part < shape.parts(); ++part) {
@@ -23,6 +23,7 @@ void sort(const char* operation, const records& items, const function_ref& order
         (suits_radix_sort(where, items, order) ? radix_sort : merge_sort)(where, items, spare.items(), order);
     }
     if (shape.parts() > 1) merge_across({&items, 1}, spare.items(), items, order);
+    hand_over(shape, columns_of(items));
 }
 
 void sort(const char* operation, const records& input, const records& output, const function_ref& order) {

@@ -79,7 +79,7 @@ void top_k(const term& keys, std::size_t count, const records& output, const fun
 
     const scratch_records top(output, shape.parts() == 0 ? shape : layout::share(shape.queues, count));
     if (count > 0) {
-        const scratch_records candidates(output, {});
+        const scratch_records candidates(output, layout::share(shape.queues, 0));
         find_candidates({keys, output.values ? std::optional(position_term(&zero)) : std::nullopt}, shape,
                         count, order, candidates.items());
         sort("top_k", candidates.items(), order);
