@@ -15,7 +15,8 @@ namespace {
 // in items per compute unit.
 constexpr std::size_t small_items = 16 << 10;
 constexpr std::size_t tiny_items = 4 << 10;
-constexpr std::size_t radix_thread_bytes = 368; // of registers; two blocks then share a compute unit
+constexpr std::size_t radix_keys_thread_bytes = 360; // of registers; two blocks then share a compute unit
+constexpr std::size_t radix_records_thread_bytes = 368;
 constexpr std::size_t small_radix_thread_bytes = 256;
 constexpr std::size_t radix_prefetch_bytes = 12 << 10; // with values, prefetching only crowds the cache
 constexpr tile_shape digit_count_tile{512, 4};
@@ -81,8 +82,8 @@ tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t 
     // A thread holds each key and its place, and later each place and its origin.
     const std::size_t row_bytes =
         4 + std::max({bytes.key, bytes.value > 0 ? count_bytes : 0, std::size_t{4}});
-    return {radix,
-            narrow((on.has_fewer(small_items) ? small_radix_thread_bytes : radix_thread_bytes) / row_bytes)};
+    const std::size_t thread_bytes = bytes.value > 0 ? radix_records_thread_bytes : radix_keys_thread_bytes;
+    return {radix, narrow((on.has_fewer(small_items) ? small_radix_thread_bytes : thread_bytes) / row_bytes)};
 }
 
 std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t count_bytes) {
