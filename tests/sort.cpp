@@ -130,6 +130,16 @@ BOOST_AUTO_TEST_CASE(digits_in_which_all_keys_agree_cost_no_pass) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(one_pair_out_of_order_is_noticed_anywhere) {
+    for_each_plan(small_shapes(), [](const queue_list& queues) {
+        for (const std::size_t later : {1, 16, 768, 4095, 4096, 9999}) {
+            words host = indices_below(10'000);
+            std::swap(host[later - 1], host[later]);
+            BOOST_TEST(sorts_stably(queues, host), "swapped at " << later);
+        }
+    });
+}
+
 BOOST_AUTO_TEST_CASE(a_tile_may_cross_shared_memory_in_rounds) {
     const queue_list queues = tuned_shapes().at(1).applied_to({make_queue_with_shared_memory(16 << 10)});
     BOOST_TEST(sorts_stably(queues, random_items<std::uint64_t>(5'003)));

@@ -119,18 +119,34 @@ private:
         });
     }
 
-    shifts varying_digits() const {
+    enum class finding : std::uint32_t { differences, descents };
+
+    /// Compares neighbours among the first `count` keys, and returns all the bits that it finds.
+    std::uint64_t compare_neighbours(finding sought, std::size_t count) const {
         const function_ref either = make_function({.name = "either",
                                                    .result = key_,
                                                    .parameters = {{key_, "a"}, {key_, "b"}},
                                                    .body = "return a | b;",
                                                    .facts = {.commutes = true}});
-        fold differences{plain_operator(key_, either), key_reader(0), key_->size, key_->size};
-        differences.source.alias("value_t", key_).include("thread/differences_source.cl");
-        std::array<std::uint8_t, sizeof(std::uint64_t)> bits{};
-        reduce_site(differences, where_)
-            .read_bytes(where_.queue, 0, key_->size, bits.data(), completion::blocking);
-        return shifts_where([&](std::size_t place) { return bits.at(place) != 0; });
+        const type_ref& flag = type_of<std::uint32_t>();
+        fold found{plain_operator(key_, either), key_reader(0), key_->size, key_->size};
+        found.source.alias("value_t", key_)
+            .reader("seeks_descents", flag, scalar_term(flag, &sought))
+            .include("thread/neighbours_source.cl");
+        std::uint64_t bits = 0;
+        reduce_site(found, where_.resized(count))
+            .read_bytes(where_.queue, 0, key_->size, &bits, completion::blocking);
+        return bits;
+    }
+
+    shifts needed_digits() const {
+        // Keys that are not sorted nearly always show it early.
+        constexpr std::size_t glance = 4096;
+        if (compare_neighbours(finding::descents, std::min(glance, where_.size)) == 0 &&
+            compare_neighbours(finding::descents, where_.size) == 0)
+            return {};
+        const std::uint64_t bits = compare_neighbours(finding::differences, where_.size);
+        return shifts_where([&](std::size_t place) { return (bits >> 8 * place) % radix != 0; });
     }
 
     std::size_t count_then_move() const {
@@ -139,7 +155,7 @@ private:
         const std::uint64_t zero = 0;
         const bool in_chunks = plan_.pass.order == schedule::chunks;
 
-        const shifts passes = varying_digits();
+        const shifts passes = needed_digits();
         for (std::size_t pass = 0; pass < passes.size(); ++pass) {
             const argument_list arguments = argument_list().add(where_.size).add(passes[pass]).add(counts);
             fragment counter = key_reader(pass);
