@@ -122,7 +122,7 @@ BOOST_AUTO_TEST_CASE(threads_on_one_queue_do_not_share_scratch) {
             vex::vector<int> run_keys;
             vex::vector<int> totals;
             int wrong = 0;
-            for (int step = 0; step < 20; ++step) {
+            for (int step = 0; step < repetitions(20); ++step) {
                 vex::reduce_by_key(keys, keys, run_keys, totals);
                 wrong += holds(totals, {thread * static_cast<int>(size)}) ? 0 : 1;
             }

@@ -242,7 +242,7 @@ BOOST_AUTO_TEST_CASE(a_float_total_has_one_bit_pattern) {
         vex::vector<float> totals;
 
         std::set<float> seen;
-        for (int run = 0; run < 200; ++run) {
+        for (int run = 0; run < repetitions(200); ++run) {
             vex::reduce_by_key(keys, tenths, run_keys, totals);
             seen.insert(totals.at(0));
         }

@@ -70,6 +70,10 @@ void release_shared_contexts() {
     open_contexts.clear();
 }
 
+int repetitions(int wanted) {
+    return is_brief() ? 2 : wanted;
+}
+
 queue_list make_queues(std::size_t count) {
     return make_weighted_queues(std::vector<double>(count, 1.0));
 }

@@ -31,6 +31,9 @@ vex::command_queue make_queue_with_shared_memory(std::size_t bytes);
 /// Oclgrind corrupts its heap if it is called while statics are being destroyed.
 void release_shared_contexts();
 
+/// How often to repeat a launch: `wanted` times, or twice if VEXIL_TEST_BRIEF is set.
+int repetitions(int wanted);
+
 /// A schedule and a shape to force on the engines. The default forces nothing.
 struct plan {
     std::string name = "the device's own schedule";
