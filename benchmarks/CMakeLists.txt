@@ -32,8 +32,6 @@ if(TARGET Vexil::OpenCL)
         libraries/vqsort.cpp)
     # -fopenmp-simd lets the unsequenced policies vectorise.
     target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS} -fopenmp-simd)
-    # Clang warns of a deprecated call inside libstdc++ 12's std::stable_sort.
-    set_source_files_properties(libraries/parallel_std.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
     target_compile_definitions(cpu_peers PRIVATE CL_TARGET_OPENCL_VERSION=120)
     target_link_libraries(cpu_peers PRIVATE benchmark_harness hwy::hwy_contrib OpenCL::OpenCL TBB::tbb)
 

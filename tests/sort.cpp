@@ -220,8 +220,8 @@ BOOST_AUTO_TEST_CASE(keys_of_any_distribution_sort_on_any_layout) {
     std::mt19937 random(7);
     for (unsigned trial = 0; trial < 60; ++trial) {
         BOOST_TEST_INFO_SCOPE("trial " << trial);
-        const queue_list queues =
-            make_weighted_queues({1.0 + random() % 9, 1.0 * (random() % 3), 1.0 * (random() % 3)});
+        const auto below = [&](unsigned end) { return static_cast<double>(random() % end); };
+        const queue_list queues = make_weighted_queues({1 + below(9), below(3), below(3)});
         words host = random_items<std::uint32_t>(random() % (2U << random() % 17), trial);
         switch (trial % 5) {
         case 0: host = masked(host, 0); break;
