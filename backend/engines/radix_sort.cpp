@@ -143,7 +143,7 @@ private:
         // Keys that are not sorted nearly always show it early.
         constexpr std::size_t glance = 4096;
         if (compare_neighbours(finding::descents, std::min(glance, where_.size)) == 0 &&
-            compare_neighbours(finding::descents, where_.size) == 0)
+            (where_.size <= glance || compare_neighbours(finding::descents, where_.size) == 0))
             return {};
         const std::uint64_t bits = compare_neighbours(finding::differences, where_.size);
         return shifts_where([&](std::size_t place) { return (bits >> 8 * place) % radix != 0; });
@@ -201,11 +201,11 @@ bool suits_radix_sort(const site& where, const records& items, const function_re
 void radix_sort(const site& where, const records& items, const records& spare, const function_ref& order) {
     const records* from = &items;
     const records* to = &spare;
-    for (std::size_t column = key_columns_of(items); column-- > 0;)
-        if (column_sort(where, *from, *to, column, order->facts.order.value_or(direction::ascending)).run() %
-                2 !=
-            0)
-            std::swap(from, to);
+    const direction way = order->facts.order.value();
+    for (std::size_t column = key_columns_of(items); column-- > 0;) {
+        const std::size_t passes = column_sort(where, *from, *to, column, way).run();
+        if (passes % 2 != 0) std::swap(from, to);
+    }
     if (from == &spare) copy_records(where, spare, items);
 }
 

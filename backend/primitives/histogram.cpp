@@ -1,8 +1,8 @@
 // A histogram is a table of counts. Each partition of the input fills one, and the output gets their sum.
 #include "engines/table.hpp"
-#include "primitives/aliasing.hpp"
 #include "primitives/even_bins.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/output_columns.hpp"
 #include "runtime/exchange.hpp"
 #include "runtime/formula.hpp"
 
@@ -19,12 +19,6 @@ vector_storage& require_bins(const term& counts) {
     if (vector_of(counts).size() == 0)
         throw error("histogram: the counts are empty; give them one item for each bin");
     return resizable_of(counts);
-}
-
-bool is_read_by(const term& input, const term& output) {
-    alias_guard aliases;
-    aliases.add_output(output, reach::elsewhere);
-    return aliases.overlaps(input);
 }
 
 /// Stores the sum of the partitions of `tables` in `counts`.
@@ -56,7 +50,7 @@ void histogram(const term& bins, const term& counts) {
     const bool is_wide = counts.type()->size > 4 && shape.size() > std::numeric_limits<std::uint32_t>::max();
     const type_ref& counter = is_wide ? type_of<std::uint64_t>() : type_of<std::uint32_t>();
     if (shape.parts() == 1 && shape.queues == output.shape().queues && counter->size == output.item_bytes() &&
-        !is_read_by(bins, counts))
+        !output_columns("histogram", {counts}).are_read_by(bins))
         return count_slots(bins, site::of(shape, 0), counter, output.part(0));
 
     const vector_storage tables(counter->size, tables_for(shape, output.size()));

@@ -5,23 +5,16 @@
 
 #include <vexil/detail/compaction_primitives.hpp>
 
-#include <algorithm>
-
 namespace vex::detail {
 namespace {
 
 enum class end { least, greatest };
 
-bool can_hold_nan(const type_ref& type) {
-    return type->kind == type_kind::real ||
-           std::ranges::any_of(type->fields, can_hold_nan, &field_info::type);
-}
-
 fold_operator pick_operator(const type_ref& rank, const type_ref& key, const function_ref& order,
                             end wanted) {
     const type_ref accumulator =
         make_ranked_type("vex_indexed_key", {"index", rank, 0, {}}, {"key", key, 0, {}});
-    const bool skips_nans = order->facts.order && can_hold_nan(key);
+    const bool skips_nans = order->facts.order && has_member(key, type_kind::real);
 
     fold_operator pick{.accumulator = accumulator, .code = {}, .facts = {}};
     if (skips_nans) pick.code.function("equal_keys", key, make_equality(key));

@@ -31,8 +31,4 @@ runs::runs(const keyed_values& input, const type_ref& value_type, const layout& 
         .include("thread/run_source.cl");
 }
 
-std::size_t runs::count_in(const std::byte* bytes) const {
-    return read_rank(rank_type_, bytes);
-}
-
 } // namespace vex::detail

@@ -23,9 +23,6 @@ public:
     /// An unsigned integer that can count the items.
     const type_ref& rank_type() const { return rank_type_; }
 
-    /// The number of runs in the accumulator at `bytes`.
-    std::size_t count_in(const std::byte* bytes) const;
-
 private:
     type_ref rank_type_;
     run_starts starts_;

@@ -1,8 +1,8 @@
 // Each device sorts its partition, and then the partitions are merged across the devices.
 #include "engines/merge.hpp"
 #include "engines/radix_sort.hpp"
-#include "engines/reduce.hpp"
 #include "primitives/aliasing.hpp"
+#include "primitives/compaction.hpp"
 #include "primitives/merge_across.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/runs.hpp"
@@ -54,11 +54,7 @@ bool is_sorted(const term& keys, const function_ref& order) {
     const runs rising(
         {keys, scalar_term(word, &zero), make_weak_order(order), make_operator(standard_operator::sum, word)},
         word, shape);
-    const std::vector<std::byte> summaries = summarise(rising.items(), shape);
-    std::size_t count = 0;
-    for (std::size_t at = 0; at < summaries.size(); at += rising.items().op.accumulator->size)
-        count += rising.count_in(&summaries[at]);
-    return count == 1;
+    return count_kept(rising.items(), shape).total() == 1;
 }
 
 } // namespace vex::detail
