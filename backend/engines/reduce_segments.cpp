@@ -1,5 +1,6 @@
 #include "engines/reduce_segments.hpp"
 
+#include "core/plain_record.hpp"
 #include "engines/scan.hpp"
 #include "runtime/exchange.hpp"
 #include "runtime/state.hpp"
@@ -11,16 +12,6 @@
 
 namespace vex::detail {
 namespace {
-
-/// A record that is laid out as a C compiler would.
-type_ref plain_record(std::string_view name, std::initializer_list<const char*> names,
-                      const std::vector<type_ref>& members) {
-    const type_ref tuple = make_tuple_type(members);
-    std::vector<field_info> fields = tuple->fields;
-    for (std::size_t n = 0; n < fields.size(); ++n)
-        fields[n].name = names.begin()[n];
-    return make_record_type(name, tuple->size, tuple->alignment, std::move(fields));
-}
 
 /// Vectors of what each tile sets aside, which kernels/thread/piece_sink.cl fills in.
 struct loose_end_leaves {
@@ -34,10 +25,10 @@ std::shared_ptr<const loose_end_leaves> leaves_for(const backend::command_queue&
     return queue.state().engine_objects.get<build_cache<loose_end_leaves>>().get(value->id, [&] {
         const type_ref& flag = type_of<std::uint16_t>();
         const type_ref head =
-            plain_record("vex_segment_head", {"segment", "ends_segment", "has_items", "value"},
-                         {type_of<std::uint64_t>(), flag, flag, value});
+            make_plain_record("vex_segment_head", {"segment", "ends_segment", "has_items", "value"},
+                              {type_of<std::uint64_t>(), flag, flag, value});
         const type_ref tail =
-            plain_record("vex_segment_tail", {"runs", "value"}, {type_of<std::uint32_t>(), value});
+            make_plain_record("vex_segment_tail", {"runs", "value"}, {type_of<std::uint32_t>(), value});
         return std::make_shared<loose_end_leaves>(
             loose_end_leaves{make_leaf(node_kind::vector, head), make_leaf(node_kind::vector, tail)});
     });

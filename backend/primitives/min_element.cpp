@@ -1,4 +1,5 @@
 // A reduction of keys with their indices, under an operator that picks one of the two.
+#include "core/plain_record.hpp"
 #include "engines/reduce.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/rank.hpp"
@@ -12,8 +13,7 @@ enum class end { least, greatest };
 
 fold_operator pick_operator(const type_ref& rank, const type_ref& key, const function_ref& order,
                             end wanted) {
-    const type_ref accumulator =
-        make_ranked_type("vex_indexed_key", {"index", rank, 0, {}}, {"key", key, 0, {}});
+    const type_ref accumulator = make_plain_record("vex_indexed_key", {"index", "key"}, {rank, key});
     const bool skips_nans = order->facts.order && has_member(key, type_kind::real);
 
     fold_operator pick{.accumulator = accumulator, .code = {}, .facts = {}};

@@ -16,13 +16,6 @@ inline const type_ref& rank_type_for(std::size_t size) {
                                                             : type_of<std::uint64_t>();
 }
 
-/// A struct of a rank and then a value.
-inline type_ref make_ranked_type(std::string_view name, field_info rank, field_info value) {
-    const type_ref pair = make_tuple_type({rank.type, value.type});
-    value.offset = pair->fields[1].offset;
-    return make_record_type(name, pair->size, pair->alignment, {std::move(rank), std::move(value)});
-}
-
 /// The rank with which the accumulator at `bytes` begins.
 inline std::size_t read_rank(const type_ref& rank, const std::byte* bytes) {
     std::uint32_t narrow = 0;

@@ -1,13 +1,13 @@
 #include "primitives/runs.hpp"
 
+#include "core/plain_record.hpp"
 #include "primitives/rank.hpp"
 
 namespace vex::detail {
 namespace {
 
 fold_operator run_operator(const type_ref& rank, const type_ref& value, const function_ref& op) {
-    const type_ref accumulator =
-        make_ranked_type("vex_run_fold", {"runs", rank, 0, {}}, {"value", value, 0, {}});
+    const type_ref accumulator = make_plain_record("vex_run_fold", {"runs", "value"}, {rank, value});
 
     // The first item starts a run, so the zero before it never reaches the user's operator.
     fold_operator within_runs{.accumulator = accumulator,
