@@ -68,8 +68,9 @@ public:
              address_of(from) + from_offset, bytes);
     }
 
-    void fill_zero(const driver::memory& to, std::size_t bytes) override {
-        call("cuMemsetD8Async", api().cuMemsetD8Async, address_of(to), static_cast<unsigned char>(0), bytes);
+    void fill_zero(const driver::memory& to, std::size_t offset, std::size_t bytes) override {
+        call("cuMemsetD8Async", api().cuMemsetD8Async, address_of(to) + offset, static_cast<unsigned char>(0),
+             bytes);
     }
 
     void launch(const driver::function& kernel, const driver::grid& shape,

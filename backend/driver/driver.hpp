@@ -84,10 +84,10 @@ public:
     virtual void read(const memory& from, std::size_t offset, std::size_t bytes, void* host) = 0;
     virtual void copy(const memory& from, std::size_t from_offset, const memory& to, std::size_t to_offset,
                       std::size_t bytes) = 0;
-    virtual void fill_zero(const memory& to, std::size_t bytes) = 0;
+    virtual void fill_zero(const memory& to, std::size_t offset, std::size_t bytes) = 0;
 
     /// Waits, then gives the host direct access; or returns null if the device offers none.
-    virtual void* map(const memory&, std::size_t /*bytes*/) { return nullptr; }
+    virtual void* map(const memory&, std::size_t /*offset*/, std::size_t /*bytes*/) { return nullptr; }
     virtual void unmap(const memory&, void* /*mapped*/) {}
 
     virtual void launch(const function& kernel, const grid& shape, std::span<const argument> arguments) = 0;

@@ -19,10 +19,17 @@ const buffer& buffer_of(const operand& bound, const site& where) {
 bool all_aligned(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
     for (std::size_t n = 0; n < slots.size(); ++n) {
         if (slots[n].leaf != node_kind::vector) continue;
-        if (const auto& memory = buffer_of(operands[n], where).memory(); memory && !memory->is_aligned())
+        const buffer& items = buffer_of(operands[n], where);
+        if (items.memory() && (!items.memory()->is_aligned() || items.offset() % memory_alignment != 0))
             return false;
     }
     return true;
+}
+
+bool any_offset(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
+    for (std::size_t n = 0; n < slots.size(); ++n)
+        if (slots[n].takes_buffer() && buffer_of(operands[n], where).offset() != 0) return true;
+    return false;
 }
 
 void bind(const slot& place, const operand& bound, const site& where, argument_list& arguments) {
@@ -115,8 +122,15 @@ void fragment::launch(const site& where, const launch_plan& plan, std::string_vi
     parts_.constant("WORD_BYTES", !aligned ? 1 : on_host ? 32 : 16);
     parts_.constant("STREAM_STORES", on_host && aligned && plan.outgrows_cache && !overwrites_input(where));
 
-    for (std::size_t n = 0; n < slots.size(); ++n)
-        bind(slots[n], operands_[n], where, arguments);
+    // OpenCL 1.2 cannot pass a pointer into a buffer, so kernels on sub-ranges take offsets too.
+    const bool takes_offsets = any_offset(slots, operands_, where);
+    if (takes_offsets) parts_.constant("TAKES_OFFSETS", 1);
+    for (std::size_t n = 0; n < slots.size(); ++n) {
+        if (takes_offsets && slots[n].takes_buffer())
+            arguments.add_with_offset(buffer_of(operands_[n], where));
+        else
+            bind(slots[n], operands_[n], where, arguments);
+    }
     detail::launch(where.queue, *find_kernel(where.queue, parts_, entry, plan.variant), blocks,
                    plan.shape.threads, arguments);
 }

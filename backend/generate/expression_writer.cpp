@@ -1,6 +1,7 @@
 #include "generate/expression_writer.hpp"
 
 #include "core/concat.hpp"
+#include "generate/conversion.hpp"
 
 #include <vexil/error.hpp>
 
@@ -51,8 +52,7 @@ std::string expression_writer::write(const expr_node& node, const std::string& i
     case node_kind::subscript: return concat(parts[0], "[", parts[1], "]");
     case node_kind::select: return concat("(", parts[0], " != 0 ? ", parts[1], " : ", parts[2], ")");
     case node_kind::cast:
-        return node.type->fields.empty() ? concat("((", names_.type(*node.type), ")", parts[0], ")")
-                                         : parts[0];
+        return spell_conversion(names_, {parts[0], *node.children[0]->type}, *node.type, conversion::cast);
     case node_kind::call: return concat(names_.function(node.function), "(", join(parts, ", "), ")");
     case node_kind::builtin: {
         // OpenCL's abs returns an unsigned type, and CUDA's does not.

@@ -1,6 +1,7 @@
 #include "generate/hook_writer.hpp"
 
 #include "core/concat.hpp"
+#include "generate/conversion.hpp"
 #include "generate/expression_writer.hpp"
 
 #include <numeric>
@@ -59,24 +60,32 @@ private:
     expression_writer writer(item_source source) { return {names_, slots_, first_slot_, source}; }
     std::string pack_type(const type_info* item) { return names_.type(*item) + "_pack"; }
 
+    std::string operand_type(const slot& place) {
+        const std::string item = names_.type(*place.type);
+        if (!place.takes_buffer()) return item;
+        const bool is_written = place.addressed || place.leaf == node_kind::pointer;
+        return concat(is_written ? "GLOBAL " : "GLOBAL const ", item, "*");
+    }
+
     void write_operands() {
-        std::string parameters;
-        std::vector<std::string> arguments;
+        std::vector<std::string> parameters;
+        std::vector<std::string> values;
         text_.open("typedef struct {");
         for (const slot& place : slots_) {
-            const bool is_written = place.addressed || place.leaf == node_kind::pointer;
-            const std::string type = names_.type(*place.type);
-            arguments.push_back(concat("arg", arguments.size()));
-            const std::string declaration = concat(
-                place.takes_buffer() ? concat(is_written ? "GLOBAL " : "GLOBAL const ", type, "*") : type,
-                " ", arguments.back());
-            line(declaration, ";");
-            parameters += (parameters.empty() ? "" : ", ") + declaration;
-            arguments.back() = concat("arg", arguments.size() - 1 - place.repeats);
+            const std::string type = operand_type(place);
+            const std::string name = concat("arg", values.size());
+            line(type, " ", name, ";");
+            parameters.push_back(concat(type, " ", name));
+            values.push_back(name);
+            if (place.takes_buffer() && parts_.value_of("TAKES_OFFSETS") != 0) {
+                parameters.push_back(concat("index_t ", name, "_offset"));
+                values.back() = concat("(", type, ")((GLOBAL char*)", name, " + ", name, "_offset)");
+            }
+            values.back() = values[values.size() - 1 - place.repeats];
         }
         text_.close("} operands;");
-        line("#define OPERANDS ", parameters);
-        line("#define BIND_OPERANDS {", join(arguments, ", "), "}");
+        line("#define OPERANDS ", join(parameters, ", "));
+        line("#define BIND_OPERANDS {", join(values, ", "), "}");
 
         std::set<std::string> packed;
         for (const slot& place : slots_)
@@ -113,6 +122,15 @@ private:
         }
     }
 
+    /// The column's value, as it is stored in an `item`.
+    std::string read_as(const type_info& item, const std::string& member, const expr_node& node,
+                        expression_writer& from) {
+        const type_info* stored = &item;
+        for (const field_info& field : item.fields)
+            if (member == "." + field.name) stored = field.type.get();
+        return spell_conversion(names_, {from.write(node), *node.type}, *stored, conversion::implicit);
+    }
+
     void write_reader(const ingredient& part) {
         const std::string type = names_.type(*part.type);
         const std::vector<column> columns = split_columns(*part.structure);
@@ -121,7 +139,7 @@ private:
         line(type, " item;");
         expression_writer single = writer(item_source::memory);
         for (const auto& [node, member] : columns)
-            line("item", member, " = ", single.write(node), ";");
+            line("item", member, " = ", read_as(*part.type, member, node, single), ";");
         line("return item;");
         text_.close("}");
 
@@ -129,7 +147,8 @@ private:
         load_streamed_packs(*part.structure);
         expression_writer packed = writer(item_source::pack);
         for (const auto& [node, member] : columns)
-            line("FOR_EACH_IN_PACK(k) items[k]", member, " = ", packed.write(node), ";");
+            line("FOR_EACH_IN_PACK(k) items[k]", member, " = ", read_as(*part.type, member, node, packed),
+                 ";");
         text_.close("}");
     }
 

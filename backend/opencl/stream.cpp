@@ -10,9 +10,9 @@ namespace {
 
 using owned_queue = owned<cl_command_queue, clReleaseCommandQueue>;
 
-void* map_buffer(cl_command_queue queue, cl_mem buffer, std::size_t bytes) {
+void* map_buffer(cl_command_queue queue, cl_mem buffer, std::size_t bytes, std::size_t offset = 0) {
     return create("clEnqueueMapBuffer", clEnqueueMapBuffer, queue, buffer, CL_TRUE,
-                  CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
+                  CL_MAP_READ | CL_MAP_WRITE, offset, bytes, 0, nullptr, nullptr);
 }
 
 /// OpenCL pins host memory by way of a buffer that is allocated on the host and stays mapped.
@@ -60,7 +60,7 @@ public:
         auto buffer =
             std::make_unique<memory>(create("clCreateBuffer", clCreateBuffer, context_, flags, bytes, host));
         // GPU drivers find the memory at its first use. Use it now, so that a shortage shows here.
-        if (!on_host_ && host == nullptr) fill_zero(*buffer, 1);
+        if (!on_host_ && host == nullptr) fill_zero(*buffer, 0, 1);
         if (on_host_ && flags == CL_MEM_READ_WRITE) ask_for_huge_pages(*buffer, bytes);
         return buffer;
     }
@@ -88,15 +88,15 @@ public:
               "clEnqueueCopyBuffer");
     }
 
-    void fill_zero(const driver::memory& to, std::size_t bytes) override {
+    void fill_zero(const driver::memory& to, std::size_t offset, std::size_t bytes) override {
         const cl_uint zero = 0;
-        const std::size_t pattern = bytes % sizeof zero == 0 ? sizeof zero : 1;
-        check(clEnqueueFillBuffer(queue(), handle_of(to), &zero, pattern, 0, bytes, 0, nullptr, nullptr),
+        const std::size_t pattern = (offset | bytes) % sizeof zero == 0 ? sizeof zero : 1;
+        check(clEnqueueFillBuffer(queue(), handle_of(to), &zero, pattern, offset, bytes, 0, nullptr, nullptr),
               "clEnqueueFillBuffer");
     }
 
-    void* map(const driver::memory& buffer, std::size_t bytes) override {
-        return on_host_ ? map_buffer(queue(), handle_of(buffer), bytes) : nullptr;
+    void* map(const driver::memory& buffer, std::size_t offset, std::size_t bytes) override {
+        return on_host_ ? map_buffer(queue(), handle_of(buffer), bytes, offset) : nullptr;
     }
 
     void unmap(const driver::memory& buffer, void* mapped) override {
@@ -129,7 +129,7 @@ private:
     void ask_for_huge_pages(const memory& buffer, std::size_t bytes) {
         constexpr std::size_t huge_page = std::size_t{2} << 20;
         if (bytes < 4 * huge_page) return;
-        void* mapped = map(buffer, bytes);
+        void* mapped = map(buffer, 0, bytes);
         void* first = mapped;
         std::align(huge_page, huge_page, first, bytes);
         madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);

@@ -1,14 +1,19 @@
 #include "engines/for_each.hpp"
 #include "primitives/aliasing.hpp"
 #include "primitives/operands.hpp"
+#include "runtime/buffer.hpp"
 
 #include <vexil/detail/primitives.hpp>
 
 namespace vex::detail {
 
-void assign(term target, term value) {
+void assign(term target, term value, const queue_list& queues) {
     layout_finder operands("assignment");
-    const layout shape = operands.target("target", target).input_with_effects("expression", value).find();
+    layout shape = operands.target("target", target).input_with_effects("expression", value).find(queues);
+    if (!queues.empty() && shape.parts() > 0) {
+        require_same_contexts("enqueue", shape.queues, queues);
+        shape.queues = queues;
+    }
     operands.size_targets(shape);
 
     alias_guard aliases;

@@ -34,7 +34,7 @@ class mapping {
 public:
     mapping(backend::command_queue queue, buffer mapped, map_access access)
         : queue_(std::move(queue)), buffer_(std::move(mapped)), access_(access),
-          direct_(queue_.state().stream->map(memory(), buffer_.bytes())) {
+          direct_(queue_.state().stream->map(memory(), buffer_.offset(), buffer_.bytes())) {
         if (direct_ != nullptr) return;
         copy_ = std::make_unique_for_overwrite<line[]>(buffer_.bytes() / sizeof(line) + 1);
         buffer_.read_bytes(queue_, 0, buffer_.bytes(), data(), completion::blocking);
@@ -94,7 +94,15 @@ buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const voi
 }
 
 std::size_t buffer::capacity() const {
-    return memory_ ? memory_->capacity() : 0;
+    return memory_ ? memory_->capacity() - offset_ : 0;
+}
+
+buffer buffer::window(std::size_t offset, std::size_t bytes) const {
+    if (bytes == 0) return {};
+    buffer part = *this;
+    part.offset_ += offset;
+    part.bytes_ = bytes;
+    return part;
 }
 
 buffer buffer::resized(std::size_t bytes) const {
@@ -109,6 +117,7 @@ void buffer::write_bytes(const backend::command_queue& queue, std::size_t offset
     if (bytes == 0) return;
     require_host_pointer(host);
     const driver::memory& memory = checked_range(queue, *this, offset, bytes);
+    offset += offset_;
     queue_state& state = queue.state();
     if (staging::pays_for(queue.device().traits(), bytes))
         state.transfers.write(*state.stream, memory, offset, bytes, static_cast<const std::byte*>(host));
@@ -122,6 +131,7 @@ void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset,
     if (bytes == 0) return;
     require_host_pointer(host);
     const driver::memory& memory = checked_range(queue, *this, offset, bytes);
+    offset += offset_;
     queue_state& state = queue.state();
     const device_traits& device = queue.device().traits();
     if (staging::pays_for(device, bytes) ||
@@ -140,12 +150,13 @@ std::pair<void*, unmapper> buffer::map_bytes(const backend::command_queue& queue
 void copy_bytes(const backend::command_queue& queue, const buffer& from, std::size_t from_offset,
                 const buffer& to, std::size_t to_offset, std::size_t bytes) {
     if (bytes == 0) return;
-    queue.state().stream->copy(checked_range(queue, from, from_offset, bytes), from_offset,
-                               checked_range(queue, to, to_offset, bytes), to_offset, bytes);
+    queue.state().stream->copy(checked_range(queue, from, from_offset, bytes), from.offset() + from_offset,
+                               checked_range(queue, to, to_offset, bytes), to.offset() + to_offset, bytes);
 }
 
 void fill_zero(const backend::command_queue& queue, const buffer& to) {
-    if (to.bytes() > 0) queue.state().stream->fill_zero(checked_range(queue, to, 0, to.bytes()), to.bytes());
+    if (to.bytes() > 0)
+        queue.state().stream->fill_zero(checked_range(queue, to, 0, to.bytes()), to.offset(), to.bytes());
 }
 
 void require_same_contexts(const char* operation, const std::vector<backend::command_queue>& a,

@@ -29,7 +29,11 @@ argument_list& argument_list::add_shared_memory(std::size_t bytes) {
 }
 
 argument_list& argument_list::add(const buffer& memory) {
-    return append({kind::buffer, memory.memory(), 0, 0});
+    return append({kind::buffer, memory.memory(), memory.offset(), 0});
+}
+
+argument_list& argument_list::add_with_offset(const buffer& memory) {
+    return append({kind::buffer, memory.memory(), 0, 0}).add(std::uint64_t{memory.offset()});
 }
 
 } // namespace detail

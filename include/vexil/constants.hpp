@@ -9,10 +9,9 @@ namespace vex::detail {
 
 /// `Source::get()` gives the value.
 template <class Source>
-struct literal : expression_base {
+struct literal : node_base {
     using value_type = storable_t<decltype(Source::get())>;
     static constexpr std::size_t operand_count = 0;
-    static constexpr bool is_lvalue = false;
 
     static const expr& structure() {
         static const value_type value = Source::get();
@@ -20,7 +19,7 @@ struct literal : expression_base {
         return *description;
     }
 
-    void collect(std::vector<operand>&) const {}
+    void collect(const collector&) const {}
 };
 
 } // namespace vex::detail

@@ -10,9 +10,7 @@ namespace vex {
 namespace detail {
 
 struct position : leaf<node_kind::position, std::size_t> {
-    void collect(std::vector<operand>& operands) const {
-        operands.push_back({.value = &offset, .length = length});
-    }
+    void collect(const collector& into) const { into.add({.value = &offset, .length = length}); }
 
     std::uint64_t offset;
     std::size_t length;

@@ -27,21 +27,59 @@ struct expression_base {};
 template <class E>
 concept expression = std::derived_from<std::remove_cvref_t<E>, expression_base>;
 
-/// What an operator or a function accepts: an expression, or a scalar that the device knows.
-template <class E>
-concept expression_or_scalar = expression<E> || detail::device_value<std::remove_cvref_t<E>>;
+/// Makes an operand of a type of your own. Specialise it with a static `as_expression(operand)`, which
+/// returns the expression that stands for it.
+template <class T>
+struct operand_traits {};
 
 namespace detail {
+
+template <class E>
+concept adapted_operand =
+    requires(E& operand) { operand_traits<std::remove_cvref_t<E>>::as_expression(operand); };
+
+} // namespace detail
+
+/// What an operator or a function accepts: an expression, or a scalar that the device knows.
+template <class E>
+concept expression_or_scalar =
+    expression<E> || detail::device_value<std::remove_cvref_t<E>> || detail::adapted_operand<E>;
+
+namespace detail {
+
+/// Receives the operands of a node, in the order of its slots.
+struct collector {
+    void add(operand next) const { operands.push_back(std::move(next)); }
+
+    std::vector<operand>& operands;
+    std::size_t component = 0; ///< which one to take from each multivector
+    bool is_assigned = false;  ///< the term goes straight to `assign`, as its value
+};
+
+/// A node also has `value_type`, `operand_count`, `structure()` and `collect(const collector&)`.
+struct node_base : expression_base {
+    static constexpr bool is_lvalue = false;
+
+    /// Of the multivectors within it, or 0 if there are none. All components have the one structure.
+    static constexpr std::size_t components = 0;
+};
+
+template <class... Nodes>
+constexpr std::size_t components_of() {
+    constexpr std::size_t most = std::max({std::size_t{0}, Nodes::components...});
+    static_assert(((Nodes::components == 0 || Nodes::components == most) && ...),
+                  "the multivectors of an expression must have the same number of components");
+    return most;
+}
 
 /// Kernels neither take nor store `bool`.
 template <class T>
 using storable_t = std::conditional_t<std::same_as<T, bool>, int, T>;
 
 template <node_kind Kind, class Item, class Value = Item>
-struct leaf : expression_base {
+struct leaf : node_base {
     using value_type = Value;
     static constexpr std::size_t operand_count = 1;
-    static constexpr bool is_lvalue = false;
 
     static const expr& structure() {
         static const immortal<expr> description{make_leaf(Kind, type_of<Item>())};
@@ -52,9 +90,7 @@ struct leaf : expression_base {
 template <class T>
 struct scalar : leaf<node_kind::scalar, T> {
     explicit scalar(const T& held) : value(held) {}
-    void collect(std::vector<operand>& operands) const {
-        operands.push_back({.value = std::addressof(value)});
-    }
+    void collect(const collector& into) const { into.add({.value = std::addressof(value)}); }
 
     T value;
 };
@@ -66,9 +102,9 @@ struct vector_ref : leaf<node_kind::vector, typename Vector::value_type> {
 
     explicit vector_ref(Vector* referred) : target(referred) {}
 
-    void collect(std::vector<operand>& operands) const {
-        operands.push_back({.vector = &target->storage()});
-        if constexpr (is_lvalue) operands.back().resizable = &target->storage();
+    void collect(const collector& into) const {
+        into.add({.vector = &target->storage()});
+        if constexpr (is_lvalue) into.operands.back().resizable = &target->storage();
     }
 
     Vector* target;
@@ -90,7 +126,9 @@ concept is_vector = requires(V& items) { detail::refer_to(items); };
 /// The node that stands for an operand: vectors are held by reference, everything else by value.
 template <expression_or_scalar E>
 auto as_node(E&& operand) {
-    if constexpr (is_vector<E>)
+    if constexpr (adapted_operand<E>)
+        return detail::as_node(operand_traits<std::remove_cvref_t<E>>::as_expression(operand));
+    else if constexpr (is_vector<E>)
         return detail::refer_to(operand);
     else if constexpr (expression<E>)
         return std::remove_cvref_t<E>(operand);
@@ -109,11 +147,24 @@ concept lvalue_expression = expression<E> && node_t<E>::is_lvalue;
 
 /// The node must outlive the term, which points to its scalars.
 template <class Node>
-term lower(const Node& node) {
+term lower_component(const Node& node, std::size_t component, bool is_assigned = false) {
     term lowered{Node::structure(), {}};
     lowered.operands.reserve(Node::operand_count);
-    node.collect(lowered.operands);
+    node.collect({lowered.operands, component, is_assigned});
     return lowered;
+}
+
+template <class Node>
+term lower(const Node& node) {
+    static_assert(Node::components == 0, "a vector is expected here, and this is a multivector expression");
+    return detail::lower_component(node, 0);
+}
+
+/// Every assignment ends here. With `queues`, it runs on those in place of the target's own.
+template <class Target, class Value>
+void assign_node(const Target& target, const Value& value, const queue_list& queues = {}) {
+    static_assert(Value::components == 0, "a multivector expression cannot be assigned to a vector");
+    assign(lower(target), detail::lower_component(value, 0, true), queues);
 }
 
 /// Whether the device can turn a `From` into a `To`.
@@ -161,10 +212,11 @@ decltype(auto) dereference(const Operands&... operands) {
 }
 
 template <class Value, class Operation, class... Children>
-struct node : expression_base {
+struct node : node_base {
     using value_type = Value;
     static constexpr std::size_t operand_count = (0 + ... + Children::operand_count);
     static constexpr bool is_lvalue = Operation::is_lvalue;
+    static constexpr std::size_t components = components_of<Children...>();
 
     explicit node(std::in_place_t, const Children&... operands) : children(operands...) {}
     node(const node&) = default;
@@ -175,22 +227,22 @@ struct node : expression_base {
         return *description;
     }
 
-    void collect(std::vector<operand>& operands) const {
-        std::apply([&](const Children&... child) { (child.collect(operands), ...); }, children);
+    void collect(const collector& into) const {
+        std::apply([&](const Children&... child) { (child.collect(into), ...); }, children);
     }
 
     /// Assignment stores items; it never rebinds the node.
     template <expression_of<Value> E>
         requires is_lvalue
     const node& operator=(const E& value) const {
-        assign(lower(*this), lower(as_node(value)));
+        detail::assign_node(*this, as_node(value));
         return *this;
     }
 
     const node& operator=(const node& value) const
         requires is_lvalue
     {
-        assign(lower(*this), lower(value));
+        detail::assign_node(*this, value);
         return *this;
     }
 

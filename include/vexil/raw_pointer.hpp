@@ -8,7 +8,7 @@ namespace detail {
 
 template <class T>
 struct pointer : leaf<node_kind::pointer, T, T*> {
-    void collect(std::vector<operand>& operands) const { operands.push_back({.vector = target}); }
+    void collect(const collector& into) const { into.add({.vector = target}); }
 
     template <expression_or_scalar Index>
         requires std::integral<value_t<Index>>

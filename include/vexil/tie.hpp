@@ -63,7 +63,7 @@ private:
 
     template <class Values>
     const tied& store(const Values& values) const {
-        assign(lower(targets_), lower(values));
+        detail::assign_node(targets_, values);
         return *this;
     }
 

@@ -82,7 +82,7 @@ public:
     /// One kernel evaluates the expression. The sizes must match.
     template <detail::expression_of<T> E>
     const vector& operator=(const E& value) {
-        detail::assign(detail::lower(detail::as_node(*this)), detail::lower(detail::as_node(value)));
+        detail::assign_node(detail::as_node(*this), detail::as_node(value));
         return *this;
     }
 

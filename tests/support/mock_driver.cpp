@@ -89,7 +89,7 @@ struct mock_stream final : counted<driver::stream> {
 
     void write(const driver::memory&, std::size_t, std::size_t, const void*) override {}
     void copy(const driver::memory&, std::size_t, const driver::memory&, std::size_t, std::size_t) override {}
-    void fill_zero(const driver::memory&, std::size_t) override {}
+    void fill_zero(const driver::memory&, std::size_t, std::size_t) override {}
     void launch(const driver::function&, const driver::grid&, std::span<const driver::argument>) override {}
     void finish() override {}
 };

@@ -51,6 +51,12 @@ public:
     std::size_t bytes() const { return bytes_; }
     const std::shared_ptr<allocation>& memory() const { return memory_; }
 
+    /// Where this buffer begins in its memory, in bytes.
+    std::size_t offset() const { return offset_; }
+
+    /// Some of the same bytes, which must lie within this buffer.
+    buffer window(std::size_t offset, std::size_t bytes) const;
+
     /// The same memory with another size, which must fit its capacity.
     buffer resized(std::size_t bytes) const;
     std::size_t capacity() const;
@@ -63,6 +69,7 @@ public:
 
 private:
     std::shared_ptr<allocation> memory_; ///< null if there are no bytes
+    std::size_t offset_ = 0;
     std::size_t bytes_ = 0;
 };
 

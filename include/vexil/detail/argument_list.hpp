@@ -17,13 +17,16 @@ public:
     struct entry {
         kind what;
         std::shared_ptr<allocation> memory; ///< of a buffer; null for an empty one
-        std::size_t offset;                 ///< of a value, in values()
+        std::size_t offset;                 ///< of a value, in values(); of a buffer, in its memory
         std::size_t bytes;                  ///< of a value or of shared memory
     };
 
     argument_list& add_bytes(const void* value, std::size_t bytes);
     argument_list& add_shared_memory(std::size_t bytes);
     argument_list& add(const buffer& memory);
+
+    /// Two arguments: the start of the buffer's memory, and its offset there in bytes.
+    argument_list& add_with_offset(const buffer& memory);
 
     template <class T>
         requires std::is_trivially_copyable_v<T>

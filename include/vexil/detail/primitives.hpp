@@ -9,8 +9,9 @@
 
 namespace vex::detail {
 
-/// A tuple of targets takes a tuple of values.
-void assign(term target, term value);
+/// A tuple of targets takes a tuple of values. `queues`, if any, run it in place of the operands' own, and
+/// must be in the same contexts.
+void assign(term target, term value, const queue_list& queues = {});
 
 /// Folds `init`, if given, and then every item, into `result`, which has the type that `op` is applied to.
 /// Returns false, and leaves `result` alone, if there are no items. `queues` serve if the input has

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct operand {
     const void* value = nullptr;         ///< a scalar, or the 64-bit offset of a position
     std::size_t stride = 0;              ///< bytes between one partition's scalar and the next one's
     std::size_t length = no_length;      ///< the size that a position gives an expression without vectors
+    std::shared_ptr<const void> owner{}; ///< of what was made for this call alone
 };
 
 struct term {

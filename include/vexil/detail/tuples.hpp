@@ -12,14 +12,15 @@ template <class... Members>
 struct tuple_node {
     using value_type = std::tuple<typename Members::value_type...>;
     static constexpr std::size_t operand_count = (0 + ... + Members::operand_count);
+    static constexpr std::size_t components = components_of<Members...>();
 
     static const expr& structure() {
         static const immortal<expr> description{detail::make_tuple({Members::structure()...})};
         return *description;
     }
 
-    void collect(std::vector<operand>& operands) const {
-        std::apply([&](const Members&... member) { (member.collect(operands), ...); }, members);
+    void collect(const collector& into) const {
+        std::apply([&](const Members&... member) { (member.collect(into), ...); }, members);
     }
 
     std::tuple<Members...> members;
