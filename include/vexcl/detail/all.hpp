@@ -1,0 +1,24 @@
+// What each of VexCL's header names gives: all of Vexil, and the other headers that VexCL's programs use
+// without including them.
+#pragma once
+
+#include <vexil/vexil.hpp>
+
+#include <boost/fusion/include/at_c.hpp>
+#include <boost/fusion/include/vector.hpp>
+#include <boost/fusion/include/vector_tie.hpp>
+#include <boost/math/constants/constants.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+#include <iomanip>
+#include <iostream>
+#include <map>
+#include <numeric>
+#include <set>
+#include <sstream>
