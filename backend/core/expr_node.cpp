@@ -27,17 +27,37 @@ std::vector<slot> slots_as_target(const expr_node& node) {
     return slots;
 }
 
+bool is_writable_pointer(const type_info& type) {
+    return type.pointee && type.name.find("const") == std::string::npos;
+}
+
+// What a user function does through a raw pointer is the user's affair.
+bool lends_writable_address(const expr_node& node) {
+    for (std::size_t n = 0; n < node.children.size(); ++n) {
+        const expr_node& argument = *node.children[n];
+        if (!is_writable_pointer(*argument.type)) continue;
+        if (node.kind == node_kind::builtin) return true;
+        if (node.kind == node_kind::call && argument.takes_address &&
+            is_writable_pointer(*node.function->parameters[n].type))
+            return true;
+    }
+    return false;
+}
+
 void summarise_children(expr_node& node) {
     const bool is_unary = node.kind == node_kind::prefix || node.kind == node_kind::postfix;
     const bool steps = is_unary && (node.text == "++" || node.text == "--");
-    node.has_effects = steps;
+    const bool addresses = is_unary && node.text == "&";
+    node.has_effects = steps || lends_writable_address(node);
+    node.takes_address = addresses;
     node.calls = node.kind == node_kind::builtin || node.kind == node_kind::call ? 1 : 0;
 
     for (const expr& child : node.children) {
-        const auto& slots = steps || (is_unary && node.text == "&") ? child->target_slots : child->slots;
+        const auto& slots = steps || addresses ? child->target_slots : child->slots;
         node.slots.insert(node.slots.end(), slots.begin(), slots.end());
         node.calls += child->calls;
         node.has_effects = node.has_effects || child->has_effects;
+        node.takes_address = node.takes_address || child->takes_address;
     }
     if (node.kind == node_kind::gather)
         for (std::size_t i = node.children.front()->slots.size(); i < node.slots.size(); ++i)

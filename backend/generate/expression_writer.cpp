@@ -39,6 +39,9 @@ std::string expression_writer::write(const expr_node& node, const std::string& i
     parts.reserve(node.children.size());
     for (const expr& child : node.children)
         parts.push_back(write(*child, index));
+    const auto part_as = [&](std::size_t n, const type_info& wanted) {
+        return spell_conversion(names_, {parts[n], *node.children[n]->type}, wanted, conversion::implicit);
+    };
 
     switch (node.kind) {
     case node_kind::vector:
@@ -50,10 +53,15 @@ std::string expression_writer::write(const expr_node& node, const std::string& i
     case node_kind::postfix: return concat("(", parts[0], node.text, ")");
     case node_kind::infix: return concat("(", parts[0], " ", node.text, " ", parts[1], ")");
     case node_kind::subscript: return concat(parts[0], "[", parts[1], "]");
-    case node_kind::select: return concat("(", parts[0], " != 0 ? ", parts[1], " : ", parts[2], ")");
+    case node_kind::select:
+        return concat("(", parts[0], " != 0 ? ", part_as(1, *node.type), " : ", part_as(2, *node.type), ")");
+    case node_kind::discard: return concat("((void)", parts[0], ", 0)");
     case node_kind::cast:
         return spell_conversion(names_, {parts[0], *node.children[0]->type}, *node.type, conversion::cast);
-    case node_kind::call: return concat(names_.function(node.function), "(", join(parts, ", "), ")");
+    case node_kind::call:
+        for (std::size_t n = 0; n < parts.size(); ++n)
+            parts[n] = part_as(n, *node.function->parameters[n].type);
+        return concat(names_.function(node.function), "(", join(parts, ", "), ")");
     case node_kind::builtin: {
         // OpenCL's abs returns an unsigned type, and CUDA's does not.
         const std::string call = concat(node.text, "(", join(parts, ", "), ")");

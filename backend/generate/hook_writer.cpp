@@ -19,6 +19,7 @@ struct column {
 };
 
 std::vector<column> split_columns(const expr_node& node) {
+    if (node.kind == node_kind::discard && node.children.empty()) return {};
     if (node.kind != node_kind::tuple) return {{node, ""}};
     std::vector<column> columns;
     columns.reserve(node.children.size());

@@ -30,6 +30,7 @@ enum class node_kind {
     builtin,
     call,
     gather, ///< the second child, at the index that the first one gives
+    discard, ///< evaluates its child for its effects, and is 0; without a child, a target that stores nothing
     tuple
 };
 
@@ -58,7 +59,8 @@ struct expr_node {
     std::vector<slot> slots{};        ///< of the whole subtree
     std::vector<slot> target_slots{}; ///< the same if it is stored to, with those written marked as addressed
     unsigned calls = 0;               ///< function calls in the subtree: a measure of its cost
-    bool has_effects = false;         ///< the subtree increments or decrements something
+    bool has_effects = false;         ///< it increments something, or gives a function an address to write to
+    bool takes_address = false;       ///< the subtree has an `&`
     digest id{};
 };
 
