@@ -6,6 +6,7 @@
 #include <vexil/error.hpp>
 #include <vexil/functional.hpp>
 
+#include <array>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -88,29 +89,40 @@ public:
     Reductor(std::vector<backend::command_queue> queues) : queues_(std::move(queues)) {}
     Reductor(const Context& context = current_context()) : queues_(context.queue()) {}
 
-    /// Blocks. An empty input gives the kind's identity.
+    /// Blocks. An empty input gives the kind's identity, and a multivector expression an array of results.
     template <detail::expression_of<T> E>
         requires expression<E>
-    result_type operator()(const E& input) const {
-        result_type result{};
-        return fold(input, nullptr, result) ? result : reduction::empty();
+    auto operator()(const E& input) const {
+        return fold(reduction::prepare(input), nullptr);
     }
 
     /// Folds `init`, then the items.
     template <detail::expression_of<T> E>
         requires expression<E>
-    result_type operator()(const E& input, const result_type& init) const {
-        result_type result = init;
-        fold(input, std::addressof(init), result);
-        return result;
+    auto operator()(const E& input, const result_type& init) const {
+        return fold(reduction::prepare(input), std::addressof(init));
     }
 
 private:
-    template <class E>
-    bool fold(const E& input, const result_type* init, result_type& result) const {
-        return detail::reduce(detail::lower(reduction::prepare(input)), detail::type_of<result_type>(),
-                              detail::function_of<typename reduction::op>(), init, queues_,
-                              std::addressof(result));
+    template <class Node>
+    auto fold(const Node& input, const result_type* init) const {
+        if constexpr (Node::components == 0) {
+            return fold_term(detail::lower(input), init);
+        } else {
+            std::array<result_type, Node::components> results{};
+            for (std::size_t c = 0; c < results.size(); ++c)
+                results[c] = fold_term(detail::lower_component(input, c), init);
+            return results;
+        }
+    }
+
+    result_type fold_term(const detail::term& input, const result_type* init) const {
+        result_type result{};
+        if (detail::reduce(input, detail::type_of<result_type>(),
+                           detail::function_of<typename reduction::op>(), init, queues_,
+                           std::addressof(result)))
+            return result;
+        return init == nullptr ? reduction::empty() : *init;
     }
 
     std::vector<backend::command_queue> queues_;

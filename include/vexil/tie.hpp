@@ -1,6 +1,8 @@
 // Several assignments in one kernel.
 #pragma once
 
+#include <vexil/detail/column_primitives.hpp>
+#include <vexil/detail/components.hpp>
 #include <vexil/detail/tuples.hpp>
 #include <vexil/operators.hpp>
 
@@ -12,11 +14,23 @@ namespace vex {
 
 namespace detail {
 
+/// A value for each of N targets: a tuple of N, a multivector expression, or one operand for all.
+template <class Values, std::size_t N>
+concept values_for = (standard_tuple<Values> && std::tuple_size_v<Values> == N) ||
+                     (!standard_tuple<Values> && expression_or_scalar<Values> &&
+                      (node_t<const Values&>::components == 0 || node_t<const Values&>::components == N));
+
 template <class... Targets>
 class tied {
+    static constexpr std::size_t count = sizeof...(Targets);
+
 public:
-    explicit tied(tuple_node<Targets...> targets) : targets_(std::move(targets)) {}
+    explicit tied(tuple_node<Targets...> targets, queue_list queues = {})
+        : targets_(std::move(targets)), queues_(std::move(queues)) {}
     tied(const tied&) = default;
+
+    /// The same targets, assigned to on other queues of their contexts.
+    tied assigned_on(const queue_list& queues) const { return tied(targets_, queues); }
 
     template <standard_tuple Values>
         requires columns_assignable<tuple_node<Targets...>, columns_t<const Values>>
@@ -24,11 +38,11 @@ public:
         return store(as_columns(values));
     }
 
-    /// Every target gets the same value.
-    template <class Value>
-        requires(expression_of<Value, typename Targets::value_type> && ...)
+    /// Every target gets the same value, or its own component of a multivector expression.
+    template <values_for<count> Value>
+        requires(!standard_tuple<Value>) && (expression_of<Value, typename Targets::value_type> && ...)
     const tied& operator=(const Value& value) const {
-        return update(value, [](const auto&, const auto& replacement) { return as_node(replacement); });
+        return update(value, [](const auto&, const auto& replacement) { return replacement; });
     }
 
     const tied& operator=(const tied& values) const { return store(values.targets_); }
@@ -40,8 +54,7 @@ public:
     }
 
 #define VEXIL_TIED_OPERATOR(op)                                                                       \
-    template <class Values>                                                                           \
-        requires standard_tuple<Values> || expression_or_scalar<Values>                               \
+    template <values_for<count> Values>                                                               \
     const tied& operator op##=(const Values & values) const {                                         \
         return update(values, [](const auto& target, const auto& value) { return target op value; }); \
     }
@@ -63,30 +76,32 @@ private:
 
     template <class Values>
     const tied& store(const Values& values) const {
-        detail::assign_node(targets_, values);
+        static const bool fits = fits_one_kernel(targets_.structure(), Values::structure());
+        if (fits)
+            detail::assign_node(targets_, values, queues_);
+        else
+            assign_in_groups(lower(targets_), lower(values), queues_);
         return *this;
-    }
-
-    template <std::size_t I, class Values>
-    static const auto& value_for(const Values& values) {
-        if constexpr (standard_tuple<Values>) {
-            static_assert(std::tuple_size_v<Values> == sizeof...(Targets),
-                          "vex::tie needs one value per target");
-            return std::get<I>(values);
-        } else {
-            return values;
-        }
     }
 
     /// Stores `combine(target, value)` in each target.
     template <class Values, class Combine>
     const tied& update(const Values& values, Combine combine) const {
         return [&]<std::size_t... I>(std::index_sequence<I...>) -> const tied& {
-            return store(detail::tuple_of(combine(std::get<I>(targets_.members), value_for<I>(values))...));
+            const auto& targets = targets_.members;
+            if constexpr (standard_tuple<Values>) {
+                return store(detail::tuple_of(combine(std::get<I>(targets), std::get<I>(values))...));
+            } else {
+                const auto whole = as_node(values);
+                using part = component_of<std::remove_const_t<decltype(whole)>>;
+                return store(
+                    detail::tuple_of(combine(std::get<I>(targets), part{{}, std::addressof(whole), I})...));
+            }
         }(std::index_sequence_for<Targets...>{});
     }
 
     tuple_node<Targets...> targets_;
+    queue_list queues_;
 };
 
 } // namespace detail

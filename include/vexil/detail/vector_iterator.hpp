@@ -13,25 +13,33 @@
 
 namespace vex::detail {
 
-/// Stands for one item. `Item` is const if it may only be read.
-template <class Item>
+inline void read_item(const vector_storage& items, std::size_t index, void* host) {
+    items.read(index, 1, host, completion::blocking, items.shape().queues);
+}
+
+inline void write_item(const vector_storage& items, std::size_t index, const void* host) {
+    items.write(index, 1, host, completion::blocking, items.shape().queues);
+}
+
+/// Stands for one item. `Item` is const if it may only be read. `Items` has a read_item and a write_item.
+template <class Item, class Items = vector_storage>
 class item_proxy {
 public:
     using value_type = std::remove_const_t<Item>;
 
-    item_proxy(const vector_storage& items, std::size_t index) : items_(&items), index_(index) {}
+    item_proxy(const Items& items, std::size_t index) : items_(&items), index_(index) {}
     item_proxy(const item_proxy&) = default;
 
     operator value_type() const {
         std::array<std::byte, sizeof(Item)> bytes{};
-        items_->read(index_, 1, bytes.data(), completion::blocking, items_->shape().queues);
+        read_item(*items_, index_, bytes.data());
         return std::bit_cast<value_type>(bytes);
     }
 
     const item_proxy& operator=(const value_type& value) const
         requires(!std::is_const_v<Item>)
     {
-        items_->write(index_, 1, std::addressof(value), completion::blocking, items_->shape().queues);
+        write_item(*items_, index_, std::addressof(value));
         return *this;
     }
 
@@ -45,29 +53,29 @@ public:
     }
 
 private:
-    const vector_storage* items_;
+    const Items* items_;
     std::size_t index_;
 };
 
-template <class Item>
+template <class Item, class Items = vector_storage>
 class vector_iterator {
 public:
     using iterator_category = std::random_access_iterator_tag;
     using value_type = std::remove_const_t<Item>;
     using difference_type = std::ptrdiff_t;
-    using reference = item_proxy<Item>;
+    using reference = item_proxy<Item, Items>;
     using pointer = void;
 
     vector_iterator() = default;
-    vector_iterator(const vector_storage& items, std::size_t index)
+    vector_iterator(const Items& items, std::size_t index)
         : items_(&items), index_(static_cast<difference_type>(index)) {}
 
     template <class Writable>
         requires std::same_as<const Writable, Item>
-    vector_iterator(const vector_iterator<Writable>& other)
+    vector_iterator(const vector_iterator<Writable, Items>& other)
         : vector_iterator(other.storage(), other.index()) {}
 
-    const vector_storage& storage() const { return *items_; }
+    const Items& storage() const { return *items_; }
     std::size_t index() const { return static_cast<std::size_t>(index_); }
 
     reference operator*() const { return {*items_, index()}; }
@@ -91,7 +99,7 @@ public:
     friend auto operator<=>(vector_iterator a, vector_iterator b) { return a.index_ <=> b.index_; }
 
 private:
-    const vector_storage* items_ = nullptr;
+    const Items* items_ = nullptr;
     difference_type index_ = 0;
 };
 
