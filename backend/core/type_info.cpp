@@ -23,6 +23,7 @@ type_ref seal(type_info type) {
             id.add(extent);
     }
     if (type.pointee) id.add(type.pointee->id);
+    if (type.component) id.add(type.component->id);
     type.id = id.finish();
     return std::make_shared<const type_info>(std::move(type));
 }
@@ -60,7 +61,29 @@ type_ref make_scalar_type(type_kind kind, std::size_t size) {
                  .alignment = std::max<std::size_t>(size, 1)});
 }
 
+type_ref make_vector_type(type_ref lane, std::size_t count) {
+    const std::size_t size = lane->size * count;
+    return seal({.kind = type_kind::lanes,
+                 .name = concat(lane->name, count),
+                 .size = size,
+                 .alignment = size,
+                 .component = std::move(lane)});
+}
+
+type_ref make_complex_type(const type_ref& part) {
+    return seal({.kind = type_kind::record,
+                 .name = concat("complex_", part->name),
+                 .size = 2 * part->size,
+                 .alignment = part->alignment,
+                 .fields = {{"x", part, 0, {}}, {"y", part, part->size, {}}},
+                 .component = part});
+}
+
 type_ref make_opaque_type(std::string name, std::size_t size, std::size_t alignment) {
+    // The device aligns a `double2` to its size, whatever host type it stands for.
+    if (const vector_shape shape = parse_vector_name(name);
+        shape.count != 3 && shape.count * shape.lane_size == size)
+        alignment = size;
     return seal({.kind = type_kind::opaque, .name = std::move(name), .size = size, .alignment = alignment});
 }
 
@@ -86,6 +109,8 @@ type_ref make_record_type(std::string_view name, std::size_t size, std::size_t a
         if (field.type->kind == type_kind::pointer)
             throw error(
                 concat("VEX_STRUCT(", name, "): ", field.name, " is a host pointer; store an index instead"));
+        if (field.type->kind == type_kind::opaque && size % field.type->alignment == 0)
+            alignment = std::max(alignment, field.type->alignment);
         if (field.offset % field.type->alignment != 0 || alignment < field.type->alignment)
             throw error(concat("VEX_STRUCT(", name, "): ", field.name,
                                " is not aligned; devices cannot read packed structs"));
@@ -114,6 +139,29 @@ std::vector<type_ref> column_types(const type_ref& type) {
     std::vector<type_ref> columns(type->fields.size());
     std::ranges::transform(type->fields, columns.begin(), &field_info::type);
     return columns;
+}
+
+std::string lane_name(const type_info& type, std::size_t lane) {
+    return type.lane_count() <= 4 ? std::string{"xyzw"[lane]} : std::string{'s', "0123456789abcdef"[lane]};
+}
+
+vector_shape parse_vector_name(std::string_view name) {
+    using entry = std::pair<std::string_view, std::size_t>;
+    constexpr std::array<entry, 10> lanes{{{"char", 1},
+                                           {"uchar", 1},
+                                           {"short", 2},
+                                           {"ushort", 2},
+                                           {"int", 4},
+                                           {"uint", 4},
+                                           {"long", 8},
+                                           {"ulong", 8},
+                                           {"float", 4},
+                                           {"double", 8}}};
+    constexpr std::array<entry, 5> counts{{{"2", 2}, {"3", 3}, {"4", 4}, {"8", 8}, {"16", 16}}};
+    for (const auto& [lane, lane_size] : lanes)
+        for (const auto& [digits, count] : counts)
+            if (name.starts_with(lane) && name.substr(lane.size()) == digits) return {lane, lane_size, count};
+    return {};
 }
 
 std::string spelling(const type_info& type) {

@@ -35,7 +35,7 @@ struct comparison_function : UserFunction<comparison_function<Symbol, T>, bool(T
 
 /// A type that the device can add without being told how.
 template <class T>
-concept addable = device_number<T> || named_by_user<T>;
+concept addable = numeric<T> || named_by_user<T>;
 
 } // namespace detail
 

@@ -3,12 +3,7 @@
 
 #include <vexil/detail/immortal.hpp>
 #include <vexil/detail/type_info.hpp>
-
-// Khronos' own default, stated here because its header prints a notice otherwise.
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-#endif
-#include <CL/cl_platform.h>
+#include <vexil/vector_types.hpp>
 
 #include <concepts>
 #include <string>
@@ -22,18 +17,19 @@ struct vexil_global_namespace {};
 
 namespace vex {
 
+template <class T>
+std::string type_name();
+
 /// Specialise with a static `get()` to name a type that the program header defines on the device.
 template <class T, class Enable = void>
-struct type_name_impl {};
+struct type_name_impl {
+    using unspecialised_for = T;
+    static std::string get() { return type_name<T>(); }
+};
 
 /// True for the types that a kernel takes by value. Naming a type is enough for Vexil.
 template <class T>
-struct is_cl_native : std::is_arithmetic<T> {};
-
-template <class T>
-struct cl_scalar_of {
-    using type = T;
-};
+struct is_cl_native : std::bool_constant<std::is_arithmetic_v<T> || detail::cl_vector<T>> {};
 
 // Pointers into each address space, for parameter lists. A plain `T*` is global.
 template <class T>
@@ -58,11 +54,40 @@ template <class T>
 concept described_struct = requires { vexil_describe_struct(struct_tag<T>{}); };
 
 template <class T>
-concept named_by_user = requires { type_name_impl<T>::get(); };
+concept named_by_user = !requires {
+    requires std::same_as<typename type_name_impl<T>::unspecialised_for, T>;
+} && requires { type_name_impl<T>::get(); };
+
+/// A type of which the library knows only the name that the user gave it.
+template <class T>
+concept opaque_type = named_by_user<T> && !device_number<T> && !cl_vector<T> && !described_struct<T>;
+
+/// complex.hpp gives std::complex a `part`.
+template <class T>
+struct complex_traits {};
+
+template <class T>
+concept complex_number = requires { typename complex_traits<T>::part; } && !named_by_user<T>;
+
+/// A number, or a vector type.
+template <class T>
+concept numeric = device_number<T> || cl_vector<T>;
 
 /// A type whose values can be kernel arguments.
 template <class T>
-concept device_value = device_number<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T>;
+concept device_value =
+    numeric<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T> || complex_number<T>;
+
+template <class T>
+concept left_to_the_device = numeric<T> || opaque_type<T>;
+
+/// The conversions that device code makes whether or not the host can. Only the device's compiler can judge
+/// those of an opaque type.
+template <class From, class To>
+concept converts_on_device =
+    (cl_vector<To> && (device_number<From> || lane_count<From> == lane_count<To>)) ||
+    (complex_number<To> && (device_number<From> || complex_number<From>)) ||
+    ((opaque_type<From> || opaque_type<To>) && left_to_the_device<From> && left_to_the_device<To>);
 
 template <class T>
 const type_ref& type_of();
@@ -86,10 +111,14 @@ struct type_description {
             constexpr bool is_signed = std::is_signed_v<T> || std::same_as<T, char>;
             constexpr type_kind integer = is_signed ? type_kind::signed_integer : type_kind::unsigned_integer;
             return make_scalar_type(std::integral<T> ? integer : type_kind::real, sizeof(T));
+        } else if constexpr (cl_vector<T>) {
+            return make_vector_type(type_of<lane_t<T>>(), lane_count<T>);
         } else if constexpr (described_struct<T>) {
             return vexil_describe_struct(struct_tag<T>{});
         } else if constexpr (named_by_user<T>) {
             return make_opaque_type(type_name_impl<T>::get(), sizeof(T), alignof(T));
+        } else if constexpr (complex_number<T>) {
+            return make_complex_type(type_of<typename complex_traits<T>::part>());
         } else {
             static_assert(std::is_enum_v<T>,
                           "the device does not know this type: declare it with VEX_STRUCT");

@@ -19,6 +19,7 @@ enum class type_kind {
     signed_integer,
     unsigned_integer,
     real,
+    lanes,  ///< a vector type, such as float4
     record, ///< a struct whose definition the generator writes
     tuple,  ///< a record of several vectors' items, which functions receive member by member
     opaque, ///< a type that the user's program header defines
@@ -45,15 +46,24 @@ struct type_info {
     std::size_t alignment = 1;
     std::vector<field_info> fields{}; ///< ordered by offset
     type_ref pointee{};
+    type_ref component{}; ///< of a vector type's lanes, or of a complex number's two parts
     digest id{};
 
     bool is_arithmetic() const {
         return kind == type_kind::signed_integer || kind == type_kind::unsigned_integer ||
                kind == type_kind::real;
     }
+
+    bool is_complex() const { return kind == type_kind::record && component; }
+    std::size_t lane_count() const { return kind == type_kind::lanes ? size / component->size : 1; }
 };
 
 type_ref make_scalar_type(type_kind kind, std::size_t size);
+type_ref make_vector_type(type_ref lane, std::size_t count);
+
+/// A struct of `x` and `y`.
+type_ref make_complex_type(const type_ref& part);
+
 type_ref make_opaque_type(std::string name, std::size_t size, std::size_t alignment);
 type_ref make_pointer_type(type_ref pointee, address_space space, constness access);
 
@@ -66,6 +76,18 @@ type_ref make_tuple_type(const std::vector<type_ref>& members);
 
 /// The members of a tuple, or else the type itself.
 std::vector<type_ref> column_types(const type_ref& type);
+
+/// The member that holds a vector type's lane, in either dialect: `x` to `w`, or `s0` to `sf`.
+std::string lane_name(const type_info& type, std::size_t lane);
+
+/// What a name such as `float4` says. Any other name gives a count of 0.
+struct vector_shape {
+    std::string_view lane{};
+    std::size_t lane_size = 0;
+    std::size_t count = 0;
+};
+
+vector_shape parse_vector_name(std::string_view name);
 
 /// The type's spelling in device code, in either dialect.
 std::string spelling(const type_info& type);
