@@ -1,5 +1,6 @@
 #include "engines/fragment.hpp"
 
+#include "runtime/overlap.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/programs.hpp"
 
@@ -17,10 +18,11 @@ const buffer& buffer_of(const operand& bound, const site& where) {
 }
 
 bool all_aligned(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
+    const std::size_t widest_word = where.queue.device().traits().is_host() ? memory_alignment : 16;
     for (std::size_t n = 0; n < slots.size(); ++n) {
         if (slots[n].leaf != node_kind::vector) continue;
         const buffer& items = buffer_of(operands[n], where);
-        if (items.memory() && (!items.memory()->is_aligned() || items.offset() % memory_alignment != 0))
+        if (items.memory() && (!items.memory()->is_aligned() || items.offset() % widest_word != 0))
             return false;
     }
     return true;
@@ -98,10 +100,10 @@ bool fragment::overwrites_input(const site& where) const {
     const std::vector<slot> slots = parts_.slots();
     for (std::size_t written = 0; written < slots.size(); ++written) {
         if (!slots[written].addressed) continue;
-        const auto& memory = buffer_of(operands_[written], where).memory();
+        const buffer& output = buffer_of(operands_[written], where);
         for (std::size_t read = 0; read < slots.size(); ++read)
             if (slots[read].takes_buffer() && !slots[read].addressed &&
-                buffer_of(operands_[read], where).memory() == memory)
+                overlap(buffer_of(operands_[read], where), output))
                 return true;
     }
     return false;

@@ -1,16 +1,27 @@
 #include "primitives/aliasing.hpp"
 
 #include "core/concat.hpp"
+#include "runtime/overlap.hpp"
 
 #include <vexil/error.hpp>
 
 #include <algorithm>
 
 namespace vex::detail {
+namespace {
+
+/// Whether item i of one is item i of the other, wherever the two overlap.
+bool are_in_step(const vector_storage& a, const vector_storage& b) {
+    for (std::size_t part = 0; part < std::min(a.shape().parts(), b.shape().parts()); ++part)
+        if (overlap(a.part(part), b.part(part)) && !begin_together(a.part(part), b.part(part))) return false;
+    return a.item_bytes() == b.item_bytes();
+}
+
+} // namespace
 
 bool share_memory(const vector_storage& a, const vector_storage& b) {
     for (std::size_t part = 0; part < std::min(a.shape().parts(), b.shape().parts()); ++part)
-        if (a.part(part).memory() && a.part(part).memory() == b.part(part).memory()) return true;
+        if (overlap(a.part(part), b.part(part))) return true;
     return false;
 }
 
@@ -54,8 +65,8 @@ void alias_guard::protect(const std::vector<slot>& slots, std::vector<operand>& 
         const vector_storage& input = *operands[n].vector;
         const bool reads_own = read == reach::own_index && !slots[n].gathered;
         const auto is_hazard = [&](const output_vector& output) {
-            const bool in_step = reads_own && output.written == reach::own_index &&
-                                 output.vector->item_bytes() == input.item_bytes();
+            const bool in_step =
+                reads_own && output.written == reach::own_index && are_in_step(input, *output.vector);
             return !in_step && share_memory(input, *output.vector);
         };
         if (std::ranges::any_of(outputs_, is_hazard)) operands[n] = {.vector = &snapshot_of(input)};

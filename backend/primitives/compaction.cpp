@@ -50,6 +50,7 @@ compaction::compaction(const char* operation, std::initializer_list<input> input
 }
 
 std::size_t compaction::resizing(const compacting_scan& kept) {
+    if (outputs_.are_views()) return into(kept);
     if (shape_.size() == 0) return replace_outputs(outputs_.allocate(shape_), 0);
     if (shape_.parts() == 1) {
         if (auto roomy = room_for_every_item()) {
@@ -92,6 +93,8 @@ std::size_t compaction::into(const compacting_scan& kept) {
 
 std::size_t compaction::require_room(std::size_t count, std::size_t room) const {
     if (count <= room) return count;
+    for (std::size_t c = 0; c < outputs_.size(); ++c)
+        require_room_in(operation_, outputs_[c], count);
     const std::string_view name = operation_;
     throw error(concat(name, ": there are ", count, " results but an output has only ", room,
                        " items; make it larger, or call ", name.substr(0, name.rfind("_into"))));
@@ -102,7 +105,8 @@ vector_storage compaction::reuse_or_allocate(std::size_t column, std::size_t ite
                                              std::size_t most_items) const {
     const vector_storage& old = outputs_[column];
     const layout shape = layout::share(shape_.queues, items);
-    if (old.shape().queues != shape_.queues || overwrites_inputs_) return {old.item_bytes(), shape};
+    if (old.shape().queues != shape_.queues || old.is_view() || overwrites_inputs_)
+        return {old.item_bytes(), shape};
 
     const buffer& memory = old.part(0);
     const std::size_t fits = memory.capacity() / old.item_bytes();
@@ -142,13 +146,7 @@ compaction::columns compaction::trimmed(columns roomy, std::size_t count) const 
 
 // Gives the outputs the first `count` items of `results`.
 std::size_t compaction::replace_outputs(const columns& results, std::size_t count) const {
-    const layout shape = shape_.parts() == 0 ? shape_ : layout::share(shape_.queues, count);
-    for (std::size_t c = 0; c < outputs_.size(); ++c) {
-        std::vector<buffer> parts(shape.parts());
-        for (std::size_t part = 0; part < shape.parts(); ++part)
-            parts[part] = results[c].part(part);
-        outputs_.resizable(c).adopt(shape, std::move(parts));
-    }
+    outputs_.replace(results, shape_.parts() == 0 ? shape_ : layout::share(shape_.queues, count));
     return count;
 }
 

@@ -19,11 +19,12 @@ void expand_segments(const term& offsets, const term& segment_of_item, const std
     if (rank) aliases.add_output(*rank, reach::elsewhere);
     aliases.protect(bounds.values, reach::elsewhere);
 
-    pending_output new_numbers(resizable_of(segment_of_item), items);
+    pending_output new_numbers(operation, resizable_of(segment_of_item), items);
     std::optional<pending_output> new_ranks;
     std::optional<term> rank_target;
     if (rank)
-        rank_target = vector_term(rank->type(), new_ranks.emplace(resizable_of(*rank), items).storage());
+        rank_target =
+            vector_term(rank->type(), new_ranks.emplace(operation, resizable_of(*rank), items).storage());
 
     segments parts(std::move(bounds), items);
     label_segments(parts, vector_term(segment_of_item.type(), new_numbers.storage()), rank_target);

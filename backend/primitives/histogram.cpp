@@ -50,7 +50,7 @@ void histogram(const term& bins, const term& counts) {
     const bool is_wide = counts.type()->size > 4 && shape.size() > std::numeric_limits<std::uint32_t>::max();
     const type_ref& counter = is_wide ? type_of<std::uint64_t>() : type_of<std::uint32_t>();
     if (shape.parts() == 1 && shape.queues == output.shape().queues && counter->size == output.item_bytes() &&
-        !output_columns("histogram", {counts}).are_read_by(bins))
+        !output.is_view() && !output_columns("histogram", {counts}).are_read_by(bins))
         return count_slots(bins, site::of(shape, 0), counter, output.part(0));
 
     const vector_storage tables(counter->size, tables_for(shape, output.size()));

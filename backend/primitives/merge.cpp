@@ -2,6 +2,7 @@
 #include "primitives/aliasing.hpp"
 #include "primitives/merge_across.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/repartition.hpp"
 #include "runtime/buffer.hpp"
 
 #include <vexil/detail/sort_primitives.hpp>
@@ -16,10 +17,8 @@ void evaluate(const records& input, const layout& shape, const records& vectors)
         copy_records(site::of(shape, part), input, vectors);
 }
 
-} // namespace
-
-void merge(const char* operation, records left, records right, const records& output,
-           const function_ref& order) {
+void merge_into(const char* operation, records left, records right, const records& output,
+                const function_ref& order) {
     const term targets = side_by_side(output);
     const queue_list queues = first_queues({&left.keys, &right.keys, &targets});
     const layout left_shape = layout_finder(operation).input(left).find_on(queues);
@@ -29,7 +28,6 @@ void merge(const char* operation, records left, records right, const records& ou
     const layout shape = outputs.size("two inputs", left_shape.size() + right_shape.size())
                              .target("output", targets)
                              .find_on(queues);
-    require_distinct(operation, columns_of(output));
     outputs.size_targets(shape);
 
     if (shape.parts() == 1) {
@@ -51,6 +49,16 @@ void merge(const char* operation, records left, records right, const records& ou
     evaluate(right, right_shape, right_vectors.items());
     merge_across(std::array{left_vectors.items(), right_vectors.items()}, inbox.items(), output, order);
     hand_over(shape, columns_of(output));
+}
+
+} // namespace
+
+void merge(const char* operation, records left, records right, const records& output,
+           const function_ref& order) {
+    require_distinct(operation, columns_of(output));
+    with_one_partition(output, [&](const records& vectors) {
+        merge_into(operation, std::move(left), std::move(right), vectors, order);
+    });
 }
 
 } // namespace vex::detail

@@ -1,6 +1,7 @@
 #include "primitives/operands.hpp"
 
 #include "core/concat.hpp"
+#include "primitives/repartition.hpp"
 #include "runtime/buffer.hpp"
 
 #include <vexil/context.hpp>
@@ -61,9 +62,29 @@ void layout_finder::add(const char* name, const slot& place, const operand& boun
     if (own.parts() == 0) return;
     if (shape_ == nullptr) shape_ = &own;
     require_same_contexts(operation_, shape_->queues, own.queues);
-    if (own.offsets != shape_->offsets)
-        throw error(concat(operation_,
-                           ": the operands are partitioned differently; make them on one list of queues"));
+    if (own.parts() > 1) spread_.push_back({&bound, place.addressed});
+}
+
+// Outputs stay where they are. Failing those, a whole vector leads, so that new outputs get the usual
+// partition.
+layout layout_finder::common_partition() const {
+    auto leader = std::ranges::find_if(spread_, &spread_vector::is_written);
+    if (leader == spread_.end())
+        leader = std::ranges::find_if(
+            spread_, [](const spread_vector& each) { return !each.bound->vector->is_view(); });
+
+    layout shape = leader != spread_.end() ? layout{shape_->queues, leader->bound->vector->shape().offsets}
+                   : unsized_.empty()      ? *shape_
+                                           : layout::share(shape_->queues, size_);
+    for (const auto& [bound, is_written] : spread_) {
+        const layout& own = bound->vector->shape();
+        if (own.offsets == shape.offsets) continue;
+        if (is_written)
+            throw error(concat(
+                operation_, ": it changes vectors that are partitioned differently; change one at a time"));
+        repartition(*bound, {own.queues, shape.offsets});
+    }
+    return shape;
 }
 
 // The vectors that one permutation reads are indexed alike, so they must have one size.
@@ -103,7 +124,7 @@ layout layout_finder::find(const queue_list& spare) const {
 
     layout shape;
     if (shape_ != nullptr)
-        shape = *shape_;
+        shape = spread_.empty() ? *shape_ : common_partition();
     else if (!indexed_.empty())
         shape = layout::share(indexed_.front()->queues, size_);
     else if (size_ > 0)

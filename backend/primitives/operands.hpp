@@ -8,7 +8,8 @@
 
 namespace vex::detail {
 
-/// Finds the size, queues and partitions that a call's operands share, and throws if they do not.
+/// Finds the size and queues that a call's operands share, and throws if they do not. An input that is
+/// partitioned unlike the rest is pointed at a copy, so the terms must live until find() returns.
 class layout_finder {
 public:
     explicit layout_finder(const char* operation) : operation_(operation) {}
@@ -35,7 +36,13 @@ public:
     void size_targets(const layout& shape) const;
 
 private:
+    struct spread_vector {
+        const operand* bound;
+        bool is_written;
+    };
+
     void add(const char* name, const slot& place, const operand& bound);
+    layout common_partition() const;
     void check_gathers(const expr_node& node, const operand* operands) const;
 
     const char* operation_;
@@ -43,6 +50,7 @@ private:
     std::size_t size_ = 0;
     const layout* shape_ = nullptr;
     std::vector<const layout*> indexed_; ///< of vectors that are reached by permutation or pointer
+    std::vector<spread_vector> spread_;  ///< the others that are on several devices
     std::vector<vector_storage*> unsized_;
     bool gathers_from_nothing_ = false;
     bool has_empty_position_ = false; ///< as in VexCL, a length of 0 yields to any other size

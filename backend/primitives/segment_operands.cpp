@@ -2,6 +2,7 @@
 
 #include "core/concat.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/output_columns.hpp"
 
 #include <vexil/error.hpp>
 
@@ -14,17 +15,15 @@ segment_offsets find_offsets(const char* operation, const term& offsets, const q
     return {operation, offsets, std::move(shape)};
 }
 
-pending_output::pending_output(vector_storage& output, const layout& shape) : output_(output) {
+pending_output::pending_output(const char* operation, vector_storage& output, const layout& shape)
+    : output_(output) {
+    require_room_in(operation, output, shape.size());
     if (output.shape().queues != shape.queues || output.shape().offsets != shape.offsets)
         replacement_.emplace(output.item_bytes(), shape);
 }
 
 void pending_output::commit() {
-    if (!replacement_) return;
-    std::vector<buffer> parts(replacement_->shape().parts());
-    for (std::size_t part = 0; part < parts.size(); ++part)
-        parts[part] = replacement_->part(part);
-    output_.adopt(replacement_->shape(), std::move(parts));
+    if (replacement_) deliver(*replacement_, replacement_->shape(), output_);
 }
 
 } // namespace vex::detail

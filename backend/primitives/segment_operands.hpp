@@ -13,7 +13,7 @@ segment_offsets find_offsets(const char* operation, const term& offsets, const q
 /// An output that gets a new layout only once the offsets have proved valid.
 class pending_output {
 public:
-    pending_output(vector_storage& output, const layout& shape);
+    pending_output(const char* operation, vector_storage& output, const layout& shape);
 
     /// Where to write: the output itself, if it has the layout already.
     const vector_storage& storage() const { return replacement_ ? *replacement_ : output_; }

@@ -29,7 +29,8 @@ void segmented_reduce(term values, const term& offsets, const term& totals, cons
     aliases.protect(values, reach::elsewhere);
     aliases.protect(bounds.values, reach::elsewhere);
 
-    pending_output result(output, is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
+    pending_output result(operation, output,
+                          is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
     segments parts(std::move(bounds), items);
     reduce_segments(parts, values, totals.type(), op, init, result.storage());
     result.commit();

@@ -4,14 +4,16 @@
 #include "engines/records.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/rank.hpp"
+#include "primitives/repartition.hpp"
 #include "primitives/segment_operands.hpp"
 
 #include <vexil/detail/segment_primitives.hpp>
 
 namespace vex::detail {
+namespace {
 
-void segmented_sort(const char* operation, const records& items, const term& offsets,
-                    const function_ref& order) {
+void sort_segments(const char* operation, const records& items, const term& offsets,
+                   const function_ref& order) {
     const queue_list queues = first_queues({&items.keys, &offsets});
     const layout shape = layout_finder(operation).input(items).find_on(queues);
     segment_offsets bounds = find_offsets(operation, offsets, queues);
@@ -26,6 +28,14 @@ void segmented_sort(const char* operation, const records& items, const term& off
     if (count <= 1) return sort(operation, items, order);
     sort(operation, {items.keys, side_by_side({segment_of_item, items.values})}, order);
     sort(operation, {segment_of_item, side_by_side(items)}, make_order(direction::ascending, number));
+}
+
+} // namespace
+
+void segmented_sort(const char* operation, const records& items, const term& offsets,
+                    const function_ref& order) {
+    with_one_partition(items,
+                       [&](const records& vectors) { sort_segments(operation, vectors, offsets, order); });
 }
 
 } // namespace vex::detail

@@ -5,14 +5,16 @@
 #include "primitives/compaction.hpp"
 #include "primitives/merge_across.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/repartition.hpp"
 #include "primitives/runs.hpp"
 
 #include <vexil/detail/sort_primitives.hpp>
 #include <vexil/types.hpp>
 
 namespace vex::detail {
+namespace {
 
-void sort(const char* operation, const records& items, const function_ref& order) {
+void sort_in_place(const char* operation, const records& items, const function_ref& order) {
     const layout shape = layout_finder(operation).input(items).find();
     if (shape.size() < 2) return hand_over(shape, columns_of(items));
 
@@ -26,12 +28,20 @@ void sort(const char* operation, const records& items, const function_ref& order
     hand_over(shape, columns_of(items));
 }
 
+} // namespace
+
+void sort(const char* operation, const records& items, const function_ref& order) {
+    with_one_partition(items, [&](const records& vectors) { sort_in_place(operation, vectors, order); });
+}
+
 void sort(const char* operation, const records& input, const records& output, const function_ref& order) {
-    const term targets = side_by_side(output);
-    layout_finder(operation).target("outputs", targets).input(input).find();
     require_distinct(operation, columns_of(output));
-    assign(targets, side_by_side(input));
-    sort(operation, output, order);
+    with_one_partition(output, [&](const records& vectors) {
+        const term targets = side_by_side(vectors);
+        layout_finder(operation).target("outputs", targets).input(input).find();
+        assign(targets, side_by_side(input));
+        sort_in_place(operation, vectors, order);
+    });
 }
 
 void argsort(const term& keys, const term& indices, const function_ref& order) {

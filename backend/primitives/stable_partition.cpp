@@ -1,6 +1,8 @@
 // One pass counts the kept items, which tells a second where the rejected ones begin. Each partition orders
 // its own items; an exchange then brings the kept ones of all partitions together.
+#include "primitives/aliasing.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/repartition.hpp"
 #include "primitives/selection.hpp"
 #include "runtime/exchange.hpp"
 
@@ -36,10 +38,8 @@ std::vector<transfer> kept_then_rejected(const kept_counts& counted, const layou
     return transfers;
 }
 
-} // namespace
-
-std::size_t stable_partition(const term& items, const term& condition, const term& outputs) {
-    const char* operation = "stable_partition";
+std::size_t partition_into(const char* operation, const term& items, const term& condition,
+                           const term& outputs) {
     const output_columns columns(operation, columns_of(outputs));
     layout_finder operands(operation);
     const layout shape =
@@ -59,6 +59,17 @@ std::size_t stable_partition(const term& items, const term& condition, const ter
             all_to_all(local[c], transfers, columns[c]);
     }
     return counted.total();
+}
+
+} // namespace
+
+std::size_t stable_partition(const term& items, const term& condition, const term& outputs) {
+    const char* operation = "stable_partition";
+    require_distinct(operation, columns_of(outputs));
+    std::size_t kept = 0;
+    with_one_partition(
+        outputs, [&](const term& vectors) { kept = partition_into(operation, items, condition, vectors); });
+    return kept;
 }
 
 } // namespace vex::detail

@@ -2,6 +2,7 @@
 // out, and only they are sorted. If they turn out too few, or k is large, all the keys are.
 #include "primitives/aliasing.hpp"
 #include "primitives/operands.hpp"
+#include "primitives/output_columns.hpp"
 #include "primitives/sample.hpp"
 #include "runtime/formula.hpp"
 
@@ -76,6 +77,8 @@ void top_k(const term& keys, std::size_t count, const records& output, const fun
     require_distinct("top_k", outputs);
     if (output.values) require_indices_below("top_k", *output.values->type(), shape.size());
     count = std::min(count, shape.size());
+    for (const term& column : outputs)
+        require_room_in("top_k", vector_of(column), count);
 
     const scratch_records top(output, shape.parts() == 0 ? shape : layout::share(shape.queues, count));
     if (count > 0) {
@@ -94,7 +97,7 @@ void top_k(const term& keys, std::size_t count, const records& output, const fun
 
     const std::vector<term> results = columns_of(top.items());
     for (std::size_t c = 0; c < outputs.size(); ++c)
-        resizable_of(outputs[c]).alias(vector_of(results[c]));
+        deliver(vector_of(results[c]), layout_of(top.items()), resizable_of(outputs[c]));
 }
 
 } // namespace vex::detail

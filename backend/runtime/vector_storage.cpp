@@ -35,7 +35,7 @@ void for_each_piece(const vector_storage& items, std::size_t first, std::size_t 
 
 void require_host_room(std::size_t device_items, std::size_t host_items) {
     if (host_items < device_items)
-        throw error(concat("copy: the device vector has ", device_items, " items but the host vector only ",
+        throw error(concat("copy: the device vector has ", device_items, " items but the host range only ",
                            host_items, "; copy resizes nothing"));
 }
 
@@ -47,7 +47,13 @@ std::shared_ptr<buffer> vector_storage::untyped_handle() {
     return std::make_shared<buffer>();
 }
 
+void vector_storage::require_resizable() const {
+    if (is_view_)
+        throw error(concat("resize: this is a sub-range of ", size(), " items, and its size is fixed"));
+}
+
 void vector_storage::adopt(layout shape, std::vector<buffer> parts) {
+    require_resizable();
     std::vector<std::shared_ptr<buffer>> handles;
     for (std::size_t part = 0; part < shape.parts(); ++part) {
         const std::size_t bytes = byte_count(shape.part_size(part), item_bytes_);
@@ -73,6 +79,7 @@ void vector_storage::allocate(layout shape, const void* host, backend::mem_flags
 }
 
 void vector_storage::copy_from(const vector_storage& source, backend::mem_flags flags) {
+    require_resizable();
     vector_storage copy(item_bytes_, make_handle_);
     copy.allocate(source.shape_, nullptr, flags);
     for (std::size_t part = 0; part < copy.shape_.parts(); ++part)
@@ -92,6 +99,23 @@ void vector_storage::alias(const vector_storage& source) {
         parts.push_back(*part);
     }
     adopt(layout::from_sizes(source.shape_.queues, sizes), std::move(parts));
+}
+
+void vector_storage::view(const vector_storage& source, std::size_t begin, std::size_t end) {
+    if (begin > end || end > source.size())
+        throw error(
+            concat("subrange: items [", begin, ", ", end, ") do not lie within a vector of ", source.size()));
+
+    const queue_list& queues = source.shape_.queues;
+    std::vector<std::size_t> sizes(queues.size());
+    std::vector<buffer> parts(queues.size());
+    for_each_piece(source, begin, end - begin, queues,
+                   [&](std::size_t part, std::size_t offset, std::size_t, std::size_t bytes) {
+                       sizes[part] = bytes / item_bytes_;
+                       parts[part] = source.part(part).window(offset, bytes);
+                   });
+    adopt(layout::from_sizes(queues, sizes), std::move(parts));
+    is_view_ = true;
 }
 
 void vector_storage::fill_zero() {

@@ -40,36 +40,42 @@ void upload(const queue_list& queues, const U* source, vector<T>& target, bool b
     }
 }
 
+template <class Host>
+concept host_range = requires(Host& items) {
+    { std::ranges::begin(items) } -> std::contiguous_iterator;
+    std::ranges::size(items);
+} && !std::same_as<std::remove_cvref_t<Host>, queue_list>;
+
+template <class Host>
+concept host_memory = host_range<Host> || std::is_pointer_v<std::remove_cvref_t<Host>>;
+
+template <host_memory Host>
+auto* host_items(Host& host, std::size_t needed) {
+    if constexpr (host_range<Host>) {
+        require_host_room(needed, std::ranges::size(host));
+        return std::ranges::data(host);
+    } else {
+        return host;
+    }
+}
+
 template <class Iterator, class T>
 concept host_iterator_of =
     std::contiguous_iterator<Iterator> && std::same_as<std::iter_value_t<Iterator>, std::remove_const_t<T>>;
 
 } // namespace detail
 
-template <class T, class U>
-void copy(const std::vector<backend::command_queue>& queues, const vector<T>& source, U* target,
+/// The host's side is a pointer, or a contiguous range that is at least as long as the vector.
+template <class T, detail::host_memory Host>
+void copy(const std::vector<backend::command_queue>& queues, const vector<T>& source, Host&& target,
           bool blocking = true) {
-    detail::download(queues, source, target, blocking);
+    detail::download(queues, source, detail::host_items(target, source.size()), blocking);
 }
 
-template <class U, class T>
-void copy(const std::vector<backend::command_queue>& queues, const U* source, vector<T>& target,
+template <detail::host_memory Host, detail::output_vector Vector>
+void copy(const std::vector<backend::command_queue>& queues, Host&& source, Vector&& target,
           bool blocking = true) {
-    detail::upload(queues, source, target, blocking);
-}
-
-template <class T, class U, class Allocator>
-void copy(const std::vector<backend::command_queue>& queues, const vector<T>& source,
-          std::vector<U, Allocator>& target, bool blocking = true) {
-    detail::require_host_room(source.size(), target.size());
-    vex::copy(queues, source, target.data(), blocking);
-}
-
-template <class U, class Allocator, class T>
-void copy(const std::vector<backend::command_queue>& queues, const std::vector<U, Allocator>& source,
-          vector<T>& target, bool blocking = true) {
-    detail::require_host_room(target.size(), source.size());
-    vex::copy(queues, source.data(), target, blocking);
+    detail::upload(queues, detail::host_items(source, target.size()), target, blocking);
 }
 
 template <class T, detail::host_iterator_of<T> Host>
@@ -90,19 +96,13 @@ detail::vector_iterator<T> copy(const std::vector<backend::command_queue>& queue
 }
 
 // The same, through the vector's own queues.
-template <class T, class Host>
-    requires requires(const vector<T>& source, Host& target) {
-        vex::copy(source.queue_list(), source, target);
-    }
+template <class T, detail::host_memory Host>
 void copy(const vector<T>& source, Host&& target, bool blocking = true) {
     vex::copy(source.queue_list(), source, target, blocking);
 }
 
-template <class Host, class T>
-    requires requires(const Host& source, vector<T>& target) {
-        vex::copy(target.queue_list(), source, target);
-    }
-void copy(const Host& source, vector<T>& target, bool blocking = true) {
+template <detail::host_memory Host, detail::output_vector Vector>
+void copy(Host&& source, Vector&& target, bool blocking = true) {
     vex::copy(target.queue_list(), source, target, blocking);
 }
 
@@ -118,8 +118,8 @@ detail::vector_iterator<T> copy(Host first, Host last, detail::vector_iterator<T
     return vex::copy(target.storage().shape().queues, first, last, target, blocking);
 }
 
-template <class T, class U>
-void copy(const vector<T>& source, vector<U>& target) {
+template <class T, detail::output_vector Vector>
+void copy(const vector<T>& source, Vector&& target) {
     target = source;
 }
 

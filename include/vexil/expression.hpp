@@ -145,6 +145,20 @@ using value_t = typename node_t<E>::value_type;
 template <class E>
 concept lvalue_expression = expression<E> && node_t<E>::is_lvalue;
 
+template <class Node>
+concept vector_node = requires(const Node& node) { node.target->storage(); };
+
+/// A temporary that owns its items would take the results with it.
+template <class V>
+inline constexpr bool is_temporary_copy = is_vector<V> && !std::is_reference_v<V> && !adapted_operand<V>;
+
+/// A vector or a sub-range that a call can store to.
+template <class V>
+concept output_vector = is_vector<V> && !is_temporary_copy<V> && lvalue_expression<V&>;
+
+template <class V>
+concept integer_output = output_vector<V> && std::integral<value_t<V>>;
+
 /// The node must outlive the term, which points to its scalars.
 template <class Node>
 term lower_component(const Node& node, std::size_t component, bool is_assigned = false) {

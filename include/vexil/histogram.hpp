@@ -12,9 +12,6 @@ namespace vex {
 
 namespace detail {
 
-template <class T>
-concept count_type = device_number<T> && std::integral<T>;
-
 template <device_number T>
 bin_bound bound_of(T value) {
     if constexpr (std::floating_point<T>)
@@ -28,17 +25,17 @@ bin_bound bound_of(T value) {
 } // namespace detail
 
 /// Each item is the number of its bin. Items that are the number of none are ignored.
-template <expression E, detail::count_type Count>
+template <expression E, detail::integer_output Counts>
     requires std::integral<detail::value_t<const E&>>
-void histogram(const E& bins, vector<Count>& counts) {
+void histogram(const E& bins, Counts&& counts) {
     detail::histogram(detail::lower(detail::as_node(bins)), detail::lower(detail::as_node(counts)));
 }
 
 /// The bins divide [low, high) equally; other samples, and NaNs, are ignored. If the samples and both bounds
 /// are integers, the edges are exact.
-template <expression E, detail::device_number Low, detail::device_number High, detail::count_type Count>
+template <expression E, detail::device_number Low, detail::device_number High, detail::integer_output Counts>
     requires detail::device_number<detail::value_t<const E&>>
-void histogram(const E& samples, Low low, High high, vector<Count>& counts) {
+void histogram(const E& samples, Low low, High high, Counts&& counts) {
     detail::histogram(detail::lower(detail::as_node(samples)), detail::bound_of(low), detail::bound_of(high),
                       detail::lower(detail::as_node(counts)));
 }

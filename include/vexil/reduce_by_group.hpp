@@ -25,15 +25,15 @@ group_result reduce_groups(const Keys& keys, const E& values, GroupKeys& group_k
 } // namespace detail
 
 /// Resizes the outputs to the number of groups, and returns it. Blocks.
-template <detail::columns Keys, detail::addable T, detail::expression_of<T> E,
-          detail::vectors_for_keys<Keys> GroupKeys>
-std::size_t reduce_by_group(const Keys& keys, const E& values, GroupKeys&& group_keys, vector<T>& totals) {
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::vectors_for_keys<Keys> GroupKeys>
+std::size_t reduce_by_group(const Keys& keys, const E& values, GroupKeys&& group_keys, Output&& totals) {
     return detail::reduce_groups<plus<T>>(keys, values, group_keys, totals).groups;
 }
 
-template <detail::columns Keys, class T, detail::expression_of<T> E, detail::vectors_for_keys<Keys> GroupKeys,
-          operator_on<T> Op>
-std::size_t reduce_by_group(const Keys& keys, const E& values, GroupKeys&& group_keys, vector<T>& totals,
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::vectors_for_keys<Keys> GroupKeys, operator_on<T> Op>
+std::size_t reduce_by_group(const Keys& keys, const E& values, GroupKeys&& group_keys, Output&& totals,
                             const Op&) {
     return detail::reduce_groups<Op>(keys, values, group_keys, totals).groups;
 }

@@ -27,31 +27,33 @@ std::size_t reduce_runs(run_reducer reducer, const Keys& keys, const E& values, 
 
 /// Resizes the outputs to the number of runs. To do that in one pass it gives them room for one run per
 /// item, which they may keep; reduce_by_key_into needs no such room.
-template <detail::columns Keys, detail::addable T, detail::expression_of<T> E,
-          detail::vectors_for_keys<Keys> RunKeys>
-std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals) {
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys>
+std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals) {
     return detail::reduce_runs<detail::default_equality, plus<T>>(detail::reduce_by_key, keys, values,
                                                                   run_keys, totals);
 }
 
-template <detail::columns Keys, class T, detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
           detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
-std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals,
+std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals,
                           const Equal&, const Op&) {
     return detail::reduce_runs<Equal, Op>(detail::reduce_by_key, keys, values, run_keys, totals);
 }
 
 /// Writes to the front of outputs that the caller has sized, and throws if they are too small.
-template <detail::columns Keys, detail::addable T, detail::expression_of<T> E,
-          detail::vectors_for_keys<Keys> RunKeys>
-std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals) {
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys>
+std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals) {
     return detail::reduce_runs<detail::default_equality, plus<T>>(detail::reduce_by_key_into, keys, values,
                                                                   run_keys, totals);
 }
 
-template <detail::columns Keys, class T, detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
           detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
-std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, vector<T>& totals,
+std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals,
                                const Equal&, const Op&) {
     return detail::reduce_runs<Equal, Op>(detail::reduce_by_key_into, keys, values, run_keys, totals);
 }

@@ -4,7 +4,7 @@
 
 #include <vexil/detail/primitives.hpp>
 #include <vexil/functional.hpp>
-#include <vexil/vector.hpp>
+#include <vexil/subrange.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -44,6 +44,19 @@ template <class T, detail::expression_of<T> E, operator_on<T> Op = plus<T>>
 void exclusive_scan(const E& input, vector<T>& output, const std::type_identity_t<T>& init = T(),
                     const Op& = Op()) {
     detail::scan<Op>(detail::scan_kind::exclusive, input, output, std::addressof(init));
+}
+
+// The same forms, into a sub-range that is a temporary.
+template <class E, class T, class... Rest>
+    requires(!std::is_const_v<T>)
+void inclusive_scan(const E& input, subrange<T>&& output, const Rest&... rest) {
+    vex::inclusive_scan(input, output, rest...);
+}
+
+template <class E, class T, class... Rest>
+    requires(!std::is_const_v<T>)
+void exclusive_scan(const E& input, subrange<T>&& output, const Rest&... rest) {
+    vex::exclusive_scan(input, output, rest...);
 }
 
 } // namespace vex

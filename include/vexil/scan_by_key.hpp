@@ -23,31 +23,33 @@ void scan_by_key(scan_kind kind, const Keys& keys, const E& values, vector<T>& o
 } // namespace detail
 
 /// As in VexCL, `init` has no effect on an inclusive scan.
-template <detail::columns Keys, detail::addable T, detail::expression_of<T> E>
-void inclusive_scan_by_key(const Keys& keys, const E& values, vector<T>& output,
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E>
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output,
                            const std::type_identity_t<T>& init = T()) {
     detail::scan_by_key<detail::default_equality, plus<T>>(detail::scan_kind::inclusive, keys, values, output,
                                                            init);
 }
 
-template <detail::columns Keys, class T, detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal,
-          operator_on<T> Op>
-void inclusive_scan_by_key(const Keys& keys, const E& values, vector<T>& output, const Equal&, const Op&,
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&,
                            const std::type_identity_t<T>& init = T()) {
     detail::scan_by_key<Equal, Op>(detail::scan_kind::inclusive, keys, values, output, init);
 }
 
 /// Every run starts from `init`.
-template <detail::columns Keys, detail::addable T, detail::expression_of<T> E>
-void exclusive_scan_by_key(const Keys& keys, const E& values, vector<T>& output,
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E>
+void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output,
                            const std::type_identity_t<T>& init = T()) {
     detail::scan_by_key<detail::default_equality, plus<T>>(detail::scan_kind::exclusive, keys, values, output,
                                                            init);
 }
 
-template <detail::columns Keys, class T, detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal,
-          operator_on<T> Op>
-void exclusive_scan_by_key(const Keys& keys, const E& values, vector<T>& output, const Equal&, const Op&,
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&,
                            const std::type_identity_t<T>& init = T()) {
     detail::scan_by_key<Equal, Op>(detail::scan_kind::exclusive, keys, values, output, init);
 }

@@ -20,16 +20,16 @@ void find_bounds(bound_kind kind, const Keys& sorted, const Needles& needles, ve
 } // namespace detail
 
 /// `positions[i]` is the number of sorted keys that come before `needles[i]`.
-template <detail::columns Keys, detail::same_columns<Keys> Needles, std::integral Index,
+template <detail::columns Keys, detail::same_columns<Keys> Needles, detail::integer_output Indices,
           detail::order_on<Keys> Less = less<>>
-void lower_bound(const Keys& sorted, const Needles& needles, vector<Index>& positions, const Less& = Less()) {
+void lower_bound(const Keys& sorted, const Needles& needles, Indices&& positions, const Less& = Less()) {
     detail::find_bounds<Less>(detail::bound_kind::lower, sorted, needles, positions);
 }
 
 /// The same, but it also counts the keys that are equivalent to the needle.
-template <detail::columns Keys, detail::same_columns<Keys> Needles, std::integral Index,
+template <detail::columns Keys, detail::same_columns<Keys> Needles, detail::integer_output Indices,
           detail::order_on<Keys> Less = less<>>
-void upper_bound(const Keys& sorted, const Needles& needles, vector<Index>& positions, const Less& = Less()) {
+void upper_bound(const Keys& sorted, const Needles& needles, Indices&& positions, const Less& = Less()) {
     detail::find_bounds<Less>(detail::bound_kind::upper, sorted, needles, positions);
 }
 

@@ -3,7 +3,7 @@
 
 #include <vexil/detail/segment_primitives.hpp>
 #include <vexil/functional.hpp>
-#include <vexil/vector.hpp>
+#include <vexil/subrange.hpp>
 
 #include <concepts>
 #include <memory>
@@ -20,6 +20,12 @@ void segmented_reduce(const E& values, const Offsets& offsets, vector<T>& totals
     detail::segmented_reduce(detail::lower(detail::as_node(values)), detail::lower(detail::as_node(offsets)),
                              detail::lower(detail::as_node(totals)), detail::function_of<Op>(),
                              std::addressof(init));
+}
+
+template <class E, class Offsets, class T, class... Rest>
+    requires(!std::is_const_v<T>)
+void segmented_reduce(const E& values, const Offsets& offsets, subrange<T>&& totals, const Rest&... rest) {
+    vex::segmented_reduce(values, offsets, totals, rest...);
 }
 
 } // namespace vex

@@ -40,8 +40,8 @@ void sort_by_key(const Keys& keys, const Values& values, SortedKeys&& sorted_key
 }
 
 /// `indices[i]` is the index of the key that a sort would leave at i.
-template <detail::columns Keys, std::integral Index, detail::order_on<Keys> Less = less<>>
-void argsort(const Keys& keys, vector<Index>& indices, const Less& = Less()) {
+template <detail::columns Keys, detail::integer_output Indices, detail::order_on<Keys> Less = less<>>
+void argsort(const Keys& keys, Indices&& indices, const Less& = Less()) {
     detail::argsort(detail::lower_columns(detail::as_columns(keys)), detail::lower_vectors(indices),
                     detail::order_of<Less, Keys>());
 }

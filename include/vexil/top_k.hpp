@@ -18,11 +18,10 @@ void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& = O
                   detail::order_of<Order, Keys>());
 }
 
-template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, std::integral Index,
+template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::integer_output Indices,
           detail::order_on<Keys> Order = greater<>>
     requires detail::same_columns<Keys, Top>
-void top_k(const Keys& keys, std::size_t count, Top&& top_keys, vector<Index>& indices,
-           const Order& = Order()) {
+void top_k(const Keys& keys, std::size_t count, Top&& top_keys, Indices&& indices, const Order& = Order()) {
     detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,
                   {detail::lower_vectors(top_keys), detail::lower_vectors(indices)},
                   detail::order_of<Order, Keys>());

@@ -28,10 +28,9 @@ std::size_t unique(const Keys& keys, Outputs&& outputs, const Equal& = {}) {
 }
 
 /// The first key of each run, and its length.
-template <detail::columns Keys, detail::vectors_for_keys<Keys> RunKeys, std::integral Count,
+template <detail::columns Keys, detail::vectors_for_keys<Keys> RunKeys, detail::integer_output Counts,
           detail::equality_on<Keys> Equal = detail::default_equality>
-std::size_t run_length_encode(const Keys& keys, RunKeys&& run_keys, vector<Count>& counts,
-                              const Equal& = {}) {
+std::size_t run_length_encode(const Keys& keys, RunKeys&& run_keys, Counts&& counts, const Equal& = {}) {
     using namespace detail;
     return detail::run_length_encode(lower_columns(as_columns(keys)), equality_of<Equal>(),
                                      lower_columns(as_columns(run_keys)), lower(as_node(counts)));

@@ -33,6 +33,7 @@
 #include <vexil/sort.hpp>
 #include <vexil/stable_partition.hpp>
 #include <vexil/struct.hpp>
+#include <vexil/subrange.hpp>
 #include <vexil/tie.hpp>
 #include <vexil/top_k.hpp>
 #include <vexil/types.hpp>

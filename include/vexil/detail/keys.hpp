@@ -21,12 +21,8 @@ concept predicate_on_keys =
 template <class Columns>
 inline constexpr bool all_vectors = false;
 
-template <class... Vectors>
-inline constexpr bool all_vectors<tuple_node<vector_ref<Vectors>...>> = true;
-
-/// A temporary that holds vectors, and not references to them, would take the results with it.
-template <class Outputs>
-inline constexpr bool is_temporary_copy = is_vector<Outputs> && !std::is_reference_v<Outputs>;
+template <class... Members>
+inline constexpr bool all_vectors<tuple_node<Members...>> = (vector_node<Members> && ...);
 
 template <class... Members>
 inline constexpr bool is_temporary_copy<std::tuple<Members...>> = (is_temporary_copy<Members> || ...);

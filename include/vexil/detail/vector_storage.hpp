@@ -43,6 +43,9 @@ public:
     std::size_t size() const { return shape_.size(); }
     buffer& part(std::size_t index) const { return *parts_.at(index); }
 
+    /// Whether it is a sub-range of another vector, and so cannot be given other memory.
+    bool is_view() const { return is_view_; }
+
     // These three replace the contents. If they throw, the old contents remain.
     void allocate(layout shape, const void* host = nullptr,
                   backend::mem_flags flags = backend::MEM_READ_WRITE);
@@ -51,6 +54,9 @@ public:
 
     /// Shares the memory of `source`, read as items of this one's size.
     void alias(const vector_storage& source);
+
+    /// Shares items [begin, end) of `source`, each of which stays on its device.
+    void view(const vector_storage& source, std::size_t begin, std::size_t end);
 
     void fill_zero();
 
@@ -62,11 +68,13 @@ public:
 
 private:
     static std::shared_ptr<buffer> untyped_handle();
+    void require_resizable() const;
 
     std::size_t item_bytes_;
     handle_maker make_handle_;
     layout shape_;
     std::vector<std::shared_ptr<buffer>> parts_;
+    bool is_view_ = false;
 };
 
 /// A copy's count is the device vector's size, so the host's may be larger but not smaller.

@@ -1,0 +1,62 @@
+#include "primitives/repartition.hpp"
+
+#include "engines/records.hpp"
+#include "runtime/exchange.hpp"
+
+namespace vex::detail {
+
+void send_items(const vector_storage& from, const layout& shape, const vector_storage& to) {
+    std::vector<transfer> parts;
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        parts.push_back({part, 0, shape.part_size(part), shape.offsets[part]});
+    all_to_all(from, parts, to);
+}
+
+void repartition(const operand& bound, const layout& shape) {
+    const auto copy = std::make_shared<vector_storage>(bound.vector->item_bytes(), shape);
+    send_items(*bound.vector, bound.vector->shape(), *copy);
+    const_cast<operand&>(bound).vector = copy.get();
+    const_cast<operand&>(bound).owner = copy;
+}
+
+namespace {
+
+/// The operands of those outputs that need a copy, with the layout that it should have.
+std::vector<std::size_t> partitioned_otherwise(const term& outputs, const layout*& first) {
+    std::vector<std::size_t> found;
+    const std::vector<slot>& slots = outputs.structure->target_slots;
+    for (std::size_t n = 0; n < slots.size(); ++n) {
+        if (!slots[n].addressed || slots[n].gathered) continue;
+        const layout& own = outputs.operands[n].vector->shape();
+        if (own.parts() < 2) continue;
+        if (first == nullptr) first = &own;
+        if (own.size() == first->size() && own.parts() == first->parts() && own.offsets != first->offsets)
+            found.push_back(n);
+    }
+    return found;
+}
+
+} // namespace
+
+void with_one_partition(const term& outputs, const std::function<void(const term&)>& store) {
+    const layout* first = nullptr;
+    const std::vector<std::size_t> moved = partitioned_otherwise(outputs, first);
+    if (moved.empty()) return store(outputs);
+
+    const term copies = outputs;
+    for (const std::size_t n : moved)
+        repartition(copies.operands[n], {outputs.operands[n].vector->shape().queues, first->offsets});
+    store(copies);
+    for (const std::size_t n : moved)
+        send_items(*copies.operands[n].vector, *first, *outputs.operands[n].vector);
+}
+
+void with_one_partition(const records& outputs, const std::function<void(const records&)>& store) {
+    const bool is_one_vector = !outputs.values && outputs.keys.operands.size() == 1;
+    if (is_one_vector || layout_of(outputs).parts() == 1) return store(outputs);
+    with_one_partition(side_by_side(outputs), [&](const term& columns) {
+        store(join_records(columns_of(columns), key_columns_of(outputs)));
+    });
+}
+
+} // namespace vex::detail

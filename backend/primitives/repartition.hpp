@@ -1,0 +1,22 @@
+// Vectors of one size whose items are shared out differently between the devices, as those of sub-ranges are.
+#pragma once
+
+#include <vexil/detail/term.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace vex::detail {
+
+/// Copies the items that `shape` counts in each partition of `from` to the front of `to`.
+void send_items(const vector_storage& from, const layout& shape, const vector_storage& to);
+
+/// Points the operand at a copy of its vector that has this layout.
+void repartition(const operand& bound, const layout& shape);
+
+/// Calls `store` with outputs that are all partitioned like the first. Any other is replaced by a copy, whose
+/// items go back afterwards.
+void with_one_partition(const term& outputs, const std::function<void(const term&)>& store);
+void with_one_partition(const records& outputs, const std::function<void(const records&)>& store);
+
+} // namespace vex::detail
