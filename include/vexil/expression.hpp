@@ -183,8 +183,9 @@ void assign_node(const Target& target, const Value& value, const queue_list& que
 
 /// Whether the device can turn a `From` into a `To`.
 template <class From, class To>
-concept converts_to = std::same_as<From, To> || (device_number<From> && device_number<To>) ||
-                      (std::convertible_to<From, To> && !described_struct<From> && !described_struct<To>);
+concept converts_to =
+    std::same_as<From, To> || (device_number<From> && device_number<To>) || converts_on_device<From, To> ||
+    (std::convertible_to<From, To> && !described_struct<From> && !described_struct<To>);
 
 template <class E, class T>
 concept expression_of = expression_or_scalar<E> && converts_to<value_t<E>, T>;

@@ -1,4 +1,4 @@
-// All of Vexil.
+// All of Vexil, except <vexil/opencl.hpp> and <vexil/cuda.hpp>, which bring in a driver's headers.
 #pragma once
 
 #include <vexil/backend.hpp>
@@ -9,6 +9,7 @@
 #include <vexil/copy_if.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/error.hpp>
+#include <vexil/eval.hpp>
 #include <vexil/expand_segments.hpp>
 #include <vexil/expression.hpp>
 #include <vexil/filter.hpp>
@@ -17,6 +18,7 @@
 #include <vexil/histogram.hpp>
 #include <vexil/merge.hpp>
 #include <vexil/min_element.hpp>
+#include <vexil/multivector.hpp>
 #include <vexil/operators.hpp>
 #include <vexil/partition.hpp>
 #include <vexil/permutation.hpp>
@@ -39,3 +41,4 @@
 #include <vexil/types.hpp>
 #include <vexil/unique.hpp>
 #include <vexil/vector.hpp>
+#include <vexil/vector_types.hpp>
