@@ -34,6 +34,8 @@ endif()
 include(GNUInstallDirs)
 add_subdirectory(backend)
 include(cmake/Install.cmake)
+include(cmake/VexCLTargets.cmake)
+_vexil_add_vexcl_targets(GLOBAL)
 
 if(VEXIL_BUILD_TESTS)
     enable_testing()

@@ -24,6 +24,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp generate/*.cpp runtime/*.cpp
      sparse/*.cpp)
 set_source_files_properties(${embedded_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(vexil_core ${core_sources} ${embedded_kernels})
+add_library(Vexil::Core ALIAS vexil_core)
 target_compile_features(vexil_core PUBLIC cxx_std_20)
 target_compile_definitions(vexil_core PRIVATE VEXIL_VERSION="${PROJECT_VERSION}")
 target_include_directories(vexil_core

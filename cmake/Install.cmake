@@ -1,4 +1,4 @@
-# The rules behind `cmake --install` and find_package(Vexil).
+# The rules behind `cmake --install`, find_package(Vexil) and find_package(VexCL).
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Vexil)
@@ -21,3 +21,9 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/VexilConfig.cmake.in Vex
 write_basic_package_version_file(VexilConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/VexilConfig.cmake ${PROJECT_BINARY_DIR}/VexilConfigVersion.cmake
         DESTINATION ${package_dir})
+
+# The version is that of the VexCL whose interface this offers.
+write_basic_package_version_file(VexCLConfigVersion.cmake VERSION 1.4.3 COMPATIBILITY SameMajorVersion)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/VexCLConfig.cmake ${CMAKE_CURRENT_LIST_DIR}/VexCLTargets.cmake
+              ${PROJECT_BINARY_DIR}/VexCLConfigVersion.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/VexCL)

@@ -2,8 +2,10 @@
 cmake_minimum_required(VERSION 3.22)
 project(VexilConsumer LANGUAGES CXX)
 
-find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL OPTIONAL_COMPONENTS CUDA)
 enable_testing()
+add_subdirectory(vexcl)
+
+find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL OPTIONAL_COMPONENTS CUDA)
 
 add_executable(on_opencl main.cpp)
 target_link_libraries(on_opencl PRIVATE Vexil::OpenCL)
