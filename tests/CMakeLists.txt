@@ -33,6 +33,8 @@ add_executable(vexil_tests
 target_link_libraries(vexil_tests
     PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(vexil_tests PRIVATE <boost/test/unit_test.hpp> <algorithm> <functional> <random> <thread>)
+set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 add_dependencies(vexil_tests vexil_test_module)
 
 # add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, and stops PoCL from

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -44,6 +45,24 @@ const std::vector<vex::backend::context>& shared_contexts() {
 /// Sanitizers slow every launch down a thousandfold, so a run under one tries fewer layouts and sizes.
 bool is_brief() {
     return !variable("VEXIL_TEST_BRIEF").empty();
+}
+
+/// PoCL takes about a second for each kernel, and a CPU runs tiles only in tests. So there each case takes
+/// one of its tile plans, which its name picks, unless VEXIL_TEST_ALL_PLANS is set. The small suites take
+/// all.
+plan_list affordable(const plan_list& plans) {
+    const std::string name = boost::unit_test::framework::current_test_case().full_name();
+    const bool is_cpu = shared_contexts()[0].device().traits().is_host();
+    if (!is_cpu || name.starts_with("small") || !variable("VEXIL_TEST_ALL_PLANS").empty()) return plans;
+
+    plan_list chosen;
+    plan_list tiled;
+    std::ranges::partition_copy(
+        plans, std::back_inserter(chosen), std::back_inserter(tiled), [](const plan& each) {
+            return each.choices.forced_schedule.value_or(schedule::chunks) == schedule::chunks;
+        });
+    if (!tiled.empty()) chosen.push_back(tiled[std::accumulate(name.begin(), name.end(), 0U) % tiled.size()]);
+    return chosen;
 }
 
 class narrowed_device final : public vex::detail::driver::device {
@@ -145,7 +164,7 @@ plan_list all_shapes() {
 }
 
 void for_each_plan(const plan_list& plans, const test_body& body) {
-    for (const plan& each : plans) {
+    for (const plan& each : affordable(plans)) {
         BOOST_TEST_INFO_SCOPE(each.name);
         body(each.applied_to(make_queues()));
     }
@@ -158,7 +177,7 @@ void for_each_layout(const plan_list& plans, const test_body& body) {
         {"three partitions", {1, 1, 1}},
         {"three partitions, the second empty", {2, 0, 1}}};
 
-    for (const plan& each : plans) {
+    for (const plan& each : affordable(plans)) {
         for (const auto& [layout, weights] : layouts) {
             if (is_brief() && weights.size() > 1 && weights[1] != 0) continue;
             const std::string description = each.name + " on " + layout;
