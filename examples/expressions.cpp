@@ -38,6 +38,19 @@ void several_outputs(const vex::Context& ctx) {
     expect(b, {4, 5});
 }
 
+void subranges(const vex::Context& ctx) {
+    vex::vector<int> x(ctx, {1, 2, 3, 4, 5});
+
+    vex::subrange(x, 1, 4) = vex::subrange(x, 0, 3) * 10; // all are read first
+    expect(x, {1, 10, 20, 30, 5});
+
+    vex::sort(vex::subrange(x, 2, 5));
+    expect(x, {1, 10, 5, 20, 30});
+
+    x /= x[2];
+    expect(x, {0, 2, 1, 4, 6});
+}
+
 void user_functions(const vex::Context& ctx) {
     VEX_FUNCTION(point, make_point, (float, x)(float, y), point p; p.x = x; p.y = y; return p;);
     VEX_FUNCTION(float, squared_length, (point, p), return p.x * p.x + p.y * p.y;);
@@ -69,6 +82,7 @@ int main() {
     const vex::Context all_devices(vex::Filter::Env);
     arithmetic(all_devices);
     several_outputs(all_devices);
+    subranges(all_devices);
     user_functions(all_devices);
 
     const vex::Context one_device(vex::Filter::Env && vex::Filter::Count(1));

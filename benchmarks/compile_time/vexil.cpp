@@ -1,5 +1,5 @@
 // A one-expression program, whose compile time is measured.
-#include <vexil/vexil.hpp>
+#include <vexcl/vexcl.hpp>
 
 #include <cstdlib>
 #include <vector>

@@ -179,6 +179,12 @@ private:
     detail::vector_storage storage_{sizeof(T), make_handle};
 };
 
+/// `x[i]` in an expression is a scalar, which is read when the expression is built.
+template <class Item>
+struct operand_traits<detail::item_proxy<Item>> {
+    static std::remove_const_t<Item> as_expression(const detail::item_proxy<Item>& item) { return item; }
+};
+
 template <class T>
 void swap(vector<T>& a, vector<T>& b) noexcept {
     a.swap(b);
