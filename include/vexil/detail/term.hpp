@@ -12,17 +12,21 @@
 
 namespace vex::detail {
 
-/// What one slot is bound to. It points to the caller's objects, which outlive the call.
+class deferred_vector;
+
+/// What one slot is bound to. It points to the caller's objects, which outlive the call. The call may point
+/// an input at an equal copy with another partition, so `vector` and `owner` are mutable.
 struct operand {
     static constexpr std::size_t no_length = ~std::size_t{0};
 
-    const vector_storage* vector = nullptr;
+    mutable const vector_storage* vector = nullptr;
     vector_storage* resizable = nullptr; ///< the same vector, if the call may give it a size
     const buffer* memory = nullptr;      ///< in place of a vector: scratch on one queue
     const void* value = nullptr;         ///< a scalar, or the 64-bit offset of a position
     std::size_t stride = 0;              ///< bytes between one partition's scalar and the next one's
     std::size_t length = no_length;      ///< the size that a position gives an expression without vectors
-    std::shared_ptr<const void> owner{}; ///< of what was made for this call alone
+    mutable std::shared_ptr<const void> owner{}; ///< of what was made for this call alone
+    const deferred_vector* deferred = nullptr;   ///< the vector's items are yet to be computed, by this
 };
 
 struct term {
