@@ -28,24 +28,8 @@ std::size_t token_length(std::string_view text) {
     return std::max<std::size_t>(1, std::ranges::find_if_not(text, is_word_character) - text.begin());
 }
 
-/// Words, strings, line ends and single marks; no blanks or comments.
-std::vector<std::string_view> tokens_of(std::string_view text) {
-    std::vector<std::string_view> tokens;
-    while (!text.empty()) {
-        const std::string_view token = text.substr(0, token_length(text));
-        text.remove_prefix(token.size());
-        const bool is_blank = token == " " || token == "\t" || token == "\r" || token == "\\\n";
-        if (!is_blank && !token.starts_with("//") && !token.starts_with("/*")) tokens.push_back(token);
-    }
-    return tokens;
-}
-
 std::string without_blanks(std::string_view line) {
     return join(tokens_of(line), "");
-}
-
-bool is_identifier(std::string_view token) {
-    return is_word_character(token.front()) && !is_digit(token.front());
 }
 
 bool is_one_of(std::string_view token, std::string_view marks) {
@@ -68,6 +52,21 @@ std::vector<std::string_view> without_directives(const std::vector<std::string_v
 }
 
 } // namespace
+
+std::vector<std::string_view> tokens_of(std::string_view text) {
+    std::vector<std::string_view> tokens;
+    while (!text.empty()) {
+        const std::string_view token = text.substr(0, token_length(text));
+        text.remove_prefix(token.size());
+        const bool is_blank = token == " " || token == "\t" || token == "\r" || token == "\\\n";
+        if (!is_blank && !token.starts_with("//") && !token.starts_with("/*")) tokens.push_back(token);
+    }
+    return tokens;
+}
+
+bool is_identifier(std::string_view token) {
+    return is_word_character(token.front()) && !is_digit(token.front());
+}
 
 std::vector<std::string_view> lines_of(std::string_view text) {
     std::vector<std::string_view> lines;
@@ -142,6 +141,7 @@ identifiers scan_identifiers(std::string_view text) {
             depth == 0 && is_one_of(code[i + 1], "(;=[{,") && i > 0 && code[i - 1] != "=";
         const bool is_keyword = code[i] == "struct" || code[i] == "union" || code[i] == "enum";
         if (is_enumerator || (ends_declarator && !is_keyword)) found.declared.emplace(code[i]);
+        if (ends_declarator && code[i + 1] == "(") found.functions.emplace(code[i]);
     }
     return found;
 }

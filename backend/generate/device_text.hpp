@@ -9,6 +9,11 @@
 
 namespace vex::detail {
 
+/// Words, strings, line ends and single marks; no blanks or comments.
+std::vector<std::string_view> tokens_of(std::string_view text);
+
+bool is_identifier(std::string_view token);
+
 std::vector<std::string_view> lines_of(std::string_view text);
 
 /// What lies between a line's first and last double quotes.
@@ -21,8 +26,9 @@ std::string line_marker(std::size_t line, std::string_view file);
 std::string offending_line(std::string_view text, const std::string& log);
 
 struct identifiers {
-    std::set<std::string> used;     ///< all of them, outside comments and strings
-    std::set<std::string> declared; ///< functions, types, variables and enumerators at file scope
+    std::set<std::string> used;      ///< all of them, outside comments and strings
+    std::set<std::string> declared;  ///< functions, types, variables and enumerators at file scope
+    std::set<std::string> functions; ///< those of the declared that are functions
     std::set<std::string> macros;
 };
 

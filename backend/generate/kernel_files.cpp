@@ -18,12 +18,17 @@ const kernel_file* find_file(std::string_view path) {
 
 } // namespace
 
+const kernel_file& kernel_file_at(std::string_view path) {
+    const kernel_file* file = find_file(path);
+    if (file == nullptr) throw error(concat("there is no kernel file ", path));
+    return *file;
+}
+
 std::string includer::include(std::string_view path) {
     const kernel_file* file = nullptr;
     if (variant_ == file_variant::nvidia)
         file = find_file(concat(path.substr(0, path.rfind('.')), ".nvidia.cl"));
-    if (file == nullptr) file = find_file(path);
-    if (file == nullptr) throw error(concat("there is no kernel file ", path));
+    if (file == nullptr) file = &kernel_file_at(path);
     if (!included_.insert(file->path).second) return {};
 
     std::string text = line_marker(1, file->path);

@@ -16,8 +16,9 @@ struct kernel_file {
 };
 
 std::span<const kernel_file> kernel_files();
+const kernel_file& kernel_file_at(std::string_view path);
 
-/// The text that gives a dialect OpenCL C's types and built-ins.
+/// The text that gives a dialect OpenCL C's commonest types and built-ins. prelude.hpp adds the others.
 std::string prelude(dialect language);
 
 /// Where a file has a twin NAME.nvidia.cl, that twin is the one for devices that take PTX.

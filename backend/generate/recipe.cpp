@@ -6,6 +6,7 @@
 #include "core/concat.hpp"
 #include "generate/device_text.hpp"
 #include "generate/hook_writer.hpp"
+#include "generate/prelude.hpp"
 
 #include <vexil/backend/source_generator.hpp>
 
@@ -100,13 +101,17 @@ std::string write_program(const recipe& parts, const program_setting& setting) {
     library += files.include(is_cuda ? "dialect/cuda.cl" : "dialect/opencl.cl");
     library += files.include("thread/pack.cl");
     library += line_marker(1, "hooks") + write_hooks(parts, user);
+
+    // These need nothing on demand, and are not searched for it: their words might be taken for built-ins.
+    std::string algorithm;
     for (const recipe::ingredient& part : parts.ingredients())
-        if (part.what == recipe::role::file) library += files.include(part.name);
+        if (part.what == recipe::role::file) algorithm += files.include(part.name);
 
     const std::string user_text = user.str();
-    const separation directives = separate(user_text, setting.options, library);
-    return concat(prelude(setting.device.language), directives.before_user, user_text, "\n",
-                  directives.before_library, library);
+    const separation directives = separate(user_text, setting.options, library + algorithm);
+    return complete_prelude(concat(prelude(setting.device.language), directives.before_user, user_text, "\n",
+                                   directives.before_library, library)) +
+           algorithm;
 }
 
 } // namespace vex::detail

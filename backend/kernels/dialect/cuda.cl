@@ -8,8 +8,8 @@
 #define ROLLED_FOR _Pragma("unroll 1") for
 
 typedef ulong index_t;
-typedef uint2 word8_t;
-typedef uint4 word16_t;
+typedef vex_word8 word8_t;
+typedef vex_word16 word16_t;
 
 DEVICE uint thread_index(void) {
     return threadIdx.x;

@@ -45,31 +45,39 @@ typedef unsigned long ulong;
 #define __builtin_huge_val() HUGE_VAL
 #define __builtin_nanf(payload) NAN
 
-// Templates, so that a program header may still define any of these for itself.
+// CUDA's own, under names that keep their meaning if cuda_vectors.cl follows.
+typedef uint2 vex_word8;
+typedef uint4 vex_word16;
+
 // clang-format off
-template <class T> T degrees(T x) { return x * T(180 / M_PI); }
-template <class T> T radians(T x) { return x * T(M_PI / 180); }
-template <class T> T sign(T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x == 0 ? x : T(0); }
-template <class T, class U> U step(T edge, U x) { return x < edge ? 0 : 1; }
-template <class T> T mad(T a, T b, T c) { return a * b + c; }
-template <class T, class U> T mix(T a, T b, U part) { return a + (b - a) * part; }
-template <class T, class U> T clamp(T x, U low, U high) { return min(max(x, T(low)), T(high)); }
-template <class T, class U> T select(T otherwise, T then, U condition) { return condition ? then : otherwise; }
-template <class T> T pown(T x, int n) { return pow(x, T(n)); }
-template <class T> T powr(T x, T y) { return pow(x, y); }
-template <class T, class U> U smoothstep(T low, T high, U x) {
+// cuda_vectors.cl specialises this. A template that mentions vex_scalar<T> does not match vector types.
+template <class T> struct vex_lanes { typedef T scalar; typedef T lane; enum { count = 1 }; };
+template <class T> using vex_scalar = typename vex_lanes<T>::scalar;
+
+// Templates, so that a program header may still define any of these for itself.
+template <class T> vex_scalar<T> degrees(T x) { return x * T(180 / M_PI); }
+template <class T> vex_scalar<T> radians(T x) { return x * T(M_PI / 180); }
+template <class T> vex_scalar<T> sign(T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x == 0 ? x : T(0); }
+template <class T, class U> vex_scalar<U> step(T edge, U x) { return x < edge ? 0 : 1; }
+template <class T> vex_scalar<T> mad(T a, T b, T c) { return a * b + c; }
+template <class T, class U> vex_scalar<T> mix(T a, T b, U part) { return a + (b - a) * part; }
+template <class T, class U> vex_scalar<T> clamp(T x, U low, U high) { return min(max(x, T(low)), T(high)); }
+template <class T, class U> vex_scalar<T> select(T otherwise, T then, U condition) { return condition ? then : otherwise; }
+template <class T> vex_scalar<T> pown(T x, int n) { return pow(x, T(n)); }
+template <class T> vex_scalar<T> powr(T x, T y) { return pow(x, y); }
+template <class T, class U> vex_scalar<U> smoothstep(T low, T high, U x) {
     const U t = clamp(U((x - low) / (high - low)), 0, 1);
     return t * t * (3 - 2 * t);
 }
 
 template <class T> ulong vex_bits(T x) { return ulong(x) & ULONG_MAX >> (64 - 8 * sizeof(T)); }
-template <class T> T popcount(T x) { return sizeof(T) == 8 ? __popcll(x) : __popc(vex_bits(x)); }
-template <class T> T clz(T x) { return sizeof(T) == 8 ? __clzll(x) : __clz(vex_bits(x)) - (32 - 8 * int(sizeof(T))); }
-template <class T> T rotate(T x, T by) {
+template <class T> vex_scalar<T> popcount(T x) { return sizeof(T) == 8 ? __popcll(x) : __popc(vex_bits(x)); }
+template <class T> vex_scalar<T> clz(T x) { return sizeof(T) == 8 ? __clzll(x) : __clz(vex_bits(x)) - (32 - 8 * int(sizeof(T))); }
+template <class T> vex_scalar<T> rotate(T x, T by) {
     const uint last = 8 * sizeof(T) - 1;
     return T(vex_bits(x) << (by & last) | vex_bits(x) >> (-by & last));
 }
-template <class T> T mul_hi(T a, T b) {
+template <class T> vex_scalar<T> mul_hi(T a, T b) {
     if (sizeof(T) < 8) return T(ulong(a) * ulong(b) >> 8 * sizeof(T) % 64);
     return T(-1) < T(1) ? T(__mul64hi(a, b)) : T(__umul64hi(a, b));
 }
@@ -83,4 +91,5 @@ inline ulong abs(ulong x) { return x; }
 VEX_CONVERSIONS(char) VEX_CONVERSIONS(short) VEX_CONVERSIONS(int) VEX_CONVERSIONS(long) VEX_CONVERSIONS(float)
 VEX_CONVERSIONS(uchar) VEX_CONVERSIONS(ushort) VEX_CONVERSIONS(uint) VEX_CONVERSIONS(ulong) VEX_CONVERSIONS(double)
 #undef VEX_CONVERSIONS
-    // clang-format on
+
+// Definitions on demand go here.

@@ -6,3 +6,5 @@
 
 // In the body of a VEX_FUNCTION, g++'s preprocessor turns DBL_MAX and its kin into casts in the style of C++.
 #define double(value) ((double)(value))
+
+// Definitions on demand go here.

@@ -1,0 +1,85 @@
+#include "generate/cuda_vectors.hpp"
+
+#include "core/concat.hpp"
+
+#include <vexil/detail/type_info.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace vex::detail {
+namespace {
+
+/// A program may define for itself the widths that CUDA lacks.
+std::set<std::string> vector_names_in(const identifiers& program) {
+    std::set<std::string> names;
+    for (std::string_view name : program.used) {
+        for (const std::string_view prefix : {"make_", "convert_", "as_"})
+            if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+        const std::size_t count = parse_vector_name(name).count;
+        if (count == 0) continue;
+        const std::string type(name);
+        if (count <= 4 || !(program.declared.contains(type) || program.macros.contains(type)))
+            names.insert(type);
+    }
+    return names;
+}
+
+/// CUDA's headers, textures, surfaces and cache hints take no vector types but CUDA's.
+bool needs_cudas_own_vectors(const identifiers& program) {
+    constexpr std::array prefixes{"tex1D",  "tex2D",  "tex3D", "texCubemap", "surf1D",
+                                  "surf2D", "surf3D", "__ld",  "__st"};
+    return program.used.contains("include") ||
+           std::ranges::any_of(program.used, [&](const std::string& name) {
+               return std::ranges::any_of(prefixes,
+                                          [&](const char* prefix) { return name.starts_with(prefix); });
+           });
+}
+
+} // namespace
+
+std::string name_cuda_vectors(const identifiers& program) {
+    const bool prefers_own = needs_cudas_own_vectors(program);
+    std::string kept;
+    std::string replaced;
+    std::string conversions;
+    for (const std::string& name : vector_names_in(program)) {
+        const auto [lane, lane_size, count] = parse_vector_name(name);
+        const std::string arguments = concat("(", name, ", ", lane, ", ", count, ")\n");
+
+        // CUDA aligns no vector beyond 16 bytes, and the host does.
+        if (count == 3 || (prefers_own && count <= 4 && count * lane_size <= 16))
+            kept += "VEX_KEEP_VECTOR" + arguments;
+        else
+            replaced += concat("VEX_REPLACE_VECTOR", arguments, "#define ", name, " vex_", name, "\n",
+                               "#define make_", name, " vex_make_", name, "\n");
+        conversions += concat("VEX_VECTOR_CONVERSIONS(", name, ")\n");
+    }
+    return conversions.empty() ? "" : concat(line_marker(1, "vector types"), kept, replaced, conversions);
+}
+
+std::string with_cuda_literals(std::string_view text, const identifiers& program) {
+    std::set<std::string> types = vector_names_in(program);
+    const auto is_type = [&](std::string_view token) { return types.contains(std::string(token)); };
+    const std::vector<std::string_view> tokens = tokens_of(text);
+
+    std::string result;
+    const char* copied = text.data();
+    for (std::size_t i = 1; i + 3 < tokens.size(); ++i) {
+        if (tokens[i] == "typedef" && is_type(tokens[i + 1])) types.emplace(tokens[i + 2]);
+        if (tokens[i] == "define" && is_type(tokens[i + 2]) && tokens[i + 3] == "\n")
+            types.emplace(tokens[i + 1]);
+        if (tokens[i] != "(" || tokens[i + 2] != ")" || tokens[i + 3] != "(" || !is_type(tokens[i + 1]))
+            continue;
+
+        const std::string_view previous = tokens[i - 1];
+        const bool is_macro_call = is_identifier(previous) && previous != "return" &&
+                                   previous.data() + previous.size() == tokens[i].data();
+        if (is_macro_call) continue;
+        result.append(copied, tokens[i].data()).append(concat(" vex_literal<", tokens[i + 1], ">"));
+        copied = tokens[i + 2].data() + 1;
+    }
+    return result.append(copied, text.data() + text.size());
+}
+
+} // namespace vex::detail

@@ -1,0 +1,17 @@
+// Gives a CUDA program the vector types that it mentions. kernels/dialect/cuda_vectors.cl defines them.
+#pragma once
+
+#include "generate/device_text.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace vex::detail {
+
+/// Declares each vector type that the program uses, with its make_, convert_ and as_ functions.
+std::string name_cuda_vectors(const identifiers& program);
+
+/// Turns OpenCL's `(float2)(a, b)` into a call. C++ would read it as a cast of `b` alone.
+std::string with_cuda_literals(std::string_view text, const identifiers& program);
+
+} // namespace vex::detail
