@@ -15,7 +15,7 @@ library_packages=(g++ cmake ninja-build libboost-dev libxxhash-dev opencl-header
 
 # What the benchmarks need besides.
 # shellcheck disable=SC2034 # the scripts read it
-benchmark_packages=(libcli11-dev libhwy-dev libtbb-dev)
+benchmark_packages=(libcli11-dev libeigen3-dev libhwy-dev libtbb-dev)
 
 say() {
     echo "==> $*" >&2
@@ -52,6 +52,7 @@ is_present() {
         ninja-build) has_command ninja ;;
         libboost-dev) has_header boost/version.hpp ;;
         libcli11-dev) has_header CLI/CLI.hpp ;;
+        libeigen3-dev) has_header eigen3/Eigen/SparseCore ;;
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libtbb-dev) has_header tbb/version.h ;;
         libxxhash-dev) has_header xxhash.h ;;
