@@ -4,6 +4,7 @@
 #include "support/process.hpp"
 #include "support/serial.hpp"
 
+#include <vexil/logical.hpp>
 #include <vexil/vexil.hpp>
 
 #include <cmath>
@@ -28,6 +29,37 @@ struct sum_of_squares {
         using device_out = vex_function_add;
     };
 };
+
+/// A kind whose functions are written by hand, and that borrows from one of the library's.
+struct largest_magnitude {
+    template <class T>
+    struct impl {
+        typedef T result_type;
+        static T initial() { return T(); }
+
+        struct device_in : vex::UserFunction<device_in, T(T, T)> {
+            static std::string name() { return "magnitude_" + vex::type_name<T>(); }
+            static std::string body() { return "return fmax(prm1, fabs(prm2));"; }
+        };
+        typedef typename vex::MAX::impl<T>::device_out device_out;
+
+        T operator()(T a, T b) const { return std::max(a, b); }
+    };
+};
+
+/// Small numbers among pairs of huge ones that cancel. A plain sum of floats loses the small ones.
+std::vector<float> cancelling_items(std::size_t size) {
+    std::vector<float> items = random_between<float>(-9, 9, size);
+    for (std::size_t i = 0; i + 1 < size / 2; i += 3) {
+        items[i] = 1e9F + 64 * static_cast<float>(i % 1000);
+        items[size - 1 - i] = -items[i];
+    }
+    return items;
+}
+
+float exact_sum(const std::vector<float>& items) {
+    return static_cast<float>(serial::fold<double>({items.begin(), items.end()}, 0));
+}
 
 } // namespace
 
@@ -132,6 +164,78 @@ BOOST_AUTO_TEST_CASE(a_custom_kind_prepares_each_item_once) {
     for_each_layout([](const queue_list& queues) {
         const vex::Reductor<int, sum_of_squares> reduce(queues);
         BOOST_TEST(reduce(vex::vector<int>(queues, std::vector<int>(1000, 3))) == 9000);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_kahan_sum_keeps_what_rounding_loses) {
+    const std::vector<float> host = cancelling_items(100'003);
+    for_each_layout([&](const queue_list& queues) {
+        const vex::Reductor<float, vex::SUM_Kahan> sum(queues);
+        vex::vector<float> items(queues, host);
+        BOOST_TEST(sum(items) == exact_sum(host));
+        BOOST_TEST(sum(items, 0.5F) == exact_sum(host) + 0.5F);
+        BOOST_TEST(sum(vex::vector<float>(queues, 0)) == 0);
+
+        items[77] = infinity;
+        BOOST_TEST(sum(items) == infinity);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_kahan_sum_survives_fast_maths) {
+    const queue_list queues = make_queues();
+    const bool is_cuda = queues[0].device().traits().language == vex::detail::dialect::cuda;
+    const vex::scoped_compile_options fast(queues, is_cuda ? "--use_fast_math" : "-cl-fast-relaxed-math");
+    const std::vector<float> host = cancelling_items(1003);
+    const vex::Reductor<float, vex::SUM_Kahan> sum(queues);
+    BOOST_TEST(sum(vex::vector<float>(queues, host)) == exact_sum(host));
+}
+
+BOOST_AUTO_TEST_CASE(combined_kinds_each_fill_a_lane) {
+    using kinds = vex::CombineReductors<vex::MIN, vex::SUM_Kahan, largest_magnitude>;
+    std::vector<float> host = cancelling_items(100'003);
+    host[1] = -2e9F;
+    const queue_list queues = make_queues();
+    const vex::Reductor<float, kinds> reduce(queues);
+    const cl_float4 found = reduce(vex::vector<float>(queues, host));
+    BOOST_TEST(holds(std::vector(found.s, found.s + 4), {-2e9F, exact_sum(host), 2e9F, 0}));
+
+    const cl_float2 none = vex::Reductor<float, vex::MIN_MAX>(queues)(vex::vector<int>(queues, 0));
+    BOOST_TEST(none.s[0] == std::numeric_limits<float>::max());
+    BOOST_TEST(none.s[1] == std::numeric_limits<float>::lowest());
+}
+
+BOOST_AUTO_TEST_CASE(min_max_converts_its_input_and_folds_init) {
+    const vex::Reductor<double, vex::MIN_MAX> range(make_queues());
+    const cl_double2 found = range(vex::element_index(5, 1000), {{-1, -1}});
+    BOOST_TEST(found.s[0] == -1);
+    BOOST_TEST(found.s[1] == 1004);
+}
+
+BOOST_AUTO_TEST_CASE(vector_types_are_reduced_lane_by_lane) {
+    const queue_list queues = make_queues();
+    const vex::vector<cl_float2> items(queues, {cl_float2{{1e9F, -3}}, {{1, -2}}, {{-1e9F, -4}}});
+    const cl_float2 highest = vex::Reductor<cl_float2, vex::MAX>(queues)(items);
+    const cl_float2 sum = vex::Reductor<cl_float2, vex::SUM_Kahan>(queues)(items);
+    BOOST_TEST(holds(std::vector{highest.s[0], highest.s[1], sum.s[0], sum.s[1]}, {1e9F, -2, 1, -9}));
+}
+
+BOOST_AUTO_TEST_CASE(any_of_and_all_of_notice_one_item) {
+    for_each_layout([](const queue_list& queues) {
+        const vex::any_of any(queues);
+        const vex::all_of all(queues);
+        vex::vector<float> items(queues, 100'003);
+        items.clear();
+        BOOST_TEST((!any(items) && !all(items)));
+        items[100'002] = -0.25F;
+        BOOST_TEST((any(items) && !all(items)));
+
+        vex::multivector<float, 2> pairs(queues, {1, NAN, -1, 0.5F});
+        BOOST_TEST((any(pairs) && all(pairs)));
+        pairs(1)[1] = 0;
+        BOOST_TEST((any(pairs) && !all(pairs)));
+
+        items.resize(queues, 0);
+        BOOST_TEST((!any(items) && all(items)));
     });
 }
 

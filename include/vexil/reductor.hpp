@@ -3,79 +3,18 @@
 
 #include <vexil/context.hpp>
 #include <vexil/detail/primitives.hpp>
-#include <vexil/error.hpp>
-#include <vexil/functional.hpp>
+#include <vexil/detail/reduction.hpp>
+#include <vexil/operators.hpp>
+#include <vexil/reduction_kinds.hpp>
 
 #include <array>
-#include <limits>
 #include <memory>
 #include <utility>
 #include <vector>
 
 namespace vex {
 
-struct SUM {};
-struct MIN {}; ///< skips NaNs unless there is nothing else
-struct MAX {}; ///< likewise
-
-namespace detail {
-
-/// How a kind reduces items of type T: `op` folds what `prepare` makes of each, and `empty` answers for none.
-template <class T, class Kind>
-struct reduction;
-
-template <class T, class Op>
-struct plain_reduction {
-    using result_type = T;
-    using op = Op;
-
-    template <class E>
-    static auto prepare(const E& input) {
-        return as_node(input);
-    }
-};
-
-template <addable T>
-struct reduction<T, SUM> : plain_reduction<T, plus<T>> {
-    static T empty() { return T(); }
-};
-
-template <device_number T>
-struct reduction<T, MIN> : plain_reduction<T, minimum<T>> {
-    static T empty() { return std::numeric_limits<T>::max(); }
-};
-
-template <device_number T>
-struct reduction<T, MAX> : plain_reduction<T, maximum<T>> {
-    static T empty() { return std::numeric_limits<T>::lowest(); }
-};
-
-template <class T, operator_on<T> Op>
-struct reduction<T, Op> : plain_reduction<T, Op> {
-    static T empty() {
-        throw error(
-            "Reductor: the input is empty and the operator has no known identity; pass an initial value");
-    }
-};
-
-template <class T, class Kind>
-    requires requires { typename Kind::template impl<T>::result_type; }
-struct reduction<T, Kind> {
-    using impl = typename Kind::template impl<T>;
-    using result_type = typename impl::result_type;
-    using op = typename impl::device_out;
-
-    static result_type empty() { return impl::initial(); }
-
-    template <class E>
-    static auto prepare(const E& input) {
-        return typename impl::device_in()(empty(), input);
-    }
-};
-
-} // namespace detail
-
-/// `Kind` is SUM, MIN, MAX, a kind with a member template `impl<T>`, or the type of any associative functor.
+/// `Kind` is one of reduction_kinds.hpp, a type with a member template `impl<T>`, or any associative functor.
 /// Items are folded in order and in blocks, so float results repeat and their rounding stays small.
 template <class T, class Kind = SUM>
     requires requires { typename detail::reduction<T, Kind>::op; }
@@ -91,19 +30,27 @@ public:
 
     /// Blocks. An empty input gives the kind's identity, and a multivector expression an array of results.
     template <detail::expression_of<T> E>
-        requires expression<E>
+        requires(!detail::device_value<E>)
     auto operator()(const E& input) const {
-        return fold(reduction::prepare(input), nullptr);
+        return fold(accumulators_of(input), nullptr);
     }
 
     /// Folds `init`, then the items.
     template <detail::expression_of<T> E>
-        requires expression<E>
+        requires(!detail::device_value<E>)
     auto operator()(const E& input, const result_type& init) const {
-        return fold(reduction::prepare(input), std::addressof(init));
+        return fold(accumulators_of(input), std::addressof(init));
     }
 
 private:
+    template <class E>
+    static auto accumulators_of(const E& input) {
+        if constexpr (std::same_as<typename reduction::absorb, detail::take_item<T>>)
+            return detail::as_node(input);
+        else
+            return typename reduction::absorb()(reduction::start(), input);
+    }
+
     template <class Node>
     auto fold(const Node& input, const result_type* init) const {
         if constexpr (Node::components == 0) {
@@ -117,11 +64,13 @@ private:
     }
 
     result_type fold_term(const detail::term& input, const result_type* init) const {
-        result_type result{};
-        if (detail::reduce(input, detail::type_of<result_type>(),
-                           detail::function_of<typename reduction::op>(), init, queues_,
-                           std::addressof(result)))
-            return result;
+        using accumulator = typename reduction::accumulator;
+        const accumulator first = init == nullptr ? accumulator() : reduction::to_accumulator(*init);
+        accumulator total{};
+        if (detail::reduce(input, detail::type_of<accumulator>(),
+                           detail::function_of<typename reduction::op>(),
+                           init == nullptr ? nullptr : std::addressof(first), queues_, std::addressof(total)))
+            return reduction::to_result(total);
         return init == nullptr ? reduction::empty() : *init;
     }
 

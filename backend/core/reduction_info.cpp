@@ -1,0 +1,74 @@
+#include <vexil/detail/reduction_info.hpp>
+
+#include "core/concat.hpp"
+
+namespace vex::detail {
+namespace {
+
+/// What to write after a value's name to reach each of its numbers.
+std::vector<std::string> number_paths(const type_info& type) {
+    if (type.is_complex()) return {".x", ".y"};
+    if (type.kind != type_kind::lanes) return {""};
+    std::vector<std::string> paths(type.lane_count());
+    for (std::size_t lane = 0; lane < paths.size(); ++lane)
+        paths[lane] = "." + lane_name(type, lane);
+    return paths;
+}
+
+// Knuth's two-sum finds the rounding error of an addition whichever operand is the larger, which a fold in
+// blocks needs. A compiler that may reassociate would cancel it to zero, but not through volatile steps.
+constexpr const char* two_sum = R"(
+#ifdef __FAST_RELAXED_MATH__
+    typedef volatile number exact;
+#else
+    typedef const number exact;
+#endif
+    exact sum = a + b;
+    exact from_b = sum - a;
+    exact from_a = sum - from_b;
+    exact lost_of_a = a - from_a;
+    exact lost_of_b = b - from_b;
+    return lost_of_a + lost_of_b;)";
+
+function_ref make_rounding_error(const type_ref& number) {
+    // An infinite sum would give a NaN. Nothing tests an opaque type for that in both dialects.
+    const char* guard = number->kind == type_kind::real ? "if (!isfinite(a + b)) return 0;\n" : "";
+    return make_function({.name = "rounding_error",
+                          .result = number,
+                          .parameters = {{number, "a"}, {number, "b"}},
+                          .body = concat(guard, "typedef ", number->name, " number;", two_sum)});
+}
+
+} // namespace
+
+function_ref make_lanewise(const type_ref& type, const function_ref& op) {
+    std::string body;
+    for (const std::string& lane : number_paths(*type))
+        body += concat("a", lane, " = on_lane(a", lane, ", b", lane, ");\n");
+    return make_function({.name = "lanewise_" + op->name,
+                          .result = type,
+                          .parameters = {{type, "a"}, {type, "b"}},
+                          .body = body + "return a;",
+                          .dependencies = {{"on_lane", op}},
+                          .facts = {.commutes = op->facts.commutes}});
+}
+
+function_ref make_compensated_sum(const type_ref& pair) {
+    const type_ref& item = pair->fields.front().type;
+    std::string body;
+    for (const std::string& path : number_paths(*item)) {
+        const std::string sum = "a.first" + path;
+        const std::string lost = "a.second" + path;
+        body += concat(lost, " = ", lost, " + b.second", path, " + rounding_error(", sum, ", b.first", path,
+                       ");\n", sum, " = ", sum, " + b.first", path, ";\n");
+    }
+    return make_function(
+        {.name = "compensated_sum",
+         .result = pair,
+         .parameters = {{pair, "a"}, {pair, "b"}},
+         .body = body + "return a;",
+         .dependencies = {{"rounding_error", make_rounding_error(item->component ? item->component : item)}},
+         .facts = {.commutes = true}});
+}
+
+} // namespace vex::detail
