@@ -2,6 +2,7 @@
 #include "support/devices.hpp"
 #include "support/items.hpp"
 
+#include <vexil/gather.hpp>
 #include <vexil/vexil.hpp>
 
 #include <algorithm>
@@ -210,6 +211,46 @@ BOOST_AUTO_TEST_CASE(vectors_print_in_numbered_rows) {
                              "{\n"
                              "     0:  5.000000e-01 -2.000000e+01\n"
                              "}\n");
+}
+
+BOOST_AUTO_TEST_CASE(gather_and_scatter_reach_items_in_any_order) {
+    for_each_layout([](const queue_list& queues) {
+        for (const std::size_t count : {0, 1, 40'000}) {
+            std::vector<int> host = random_items<int>(50'003);
+            const auto indices = random_between<std::size_t>(0, 50'002, count);
+            vex::vector<int> items(queues, host);
+
+            std::vector<double> found(count);
+            vex::gather(queues, host.size(), indices)(items, found);
+            BOOST_TEST(
+                holds(found, tabulate(count, [&](std::size_t i) -> double { return host[indices[i]]; })));
+
+            const std::vector<short> sent = random_items<short>(count);
+            vex::scatter(queues, host.size(), indices)(sent.data(), items);
+            for (std::size_t i = 0; i < count; ++i)
+                host[indices[i]] = sent[i];
+            BOOST_TEST(holds(items, host));
+        }
+    });
+}
+
+BOOST_AUTO_TEST_CASE(gather_follows_a_vector_that_is_partitioned_otherwise) {
+    const queue_list queues = make_queues(2);
+    const vex::vector<int> items(queues, tabulate(256, [](std::size_t i) { return static_cast<int>(i); }));
+    std::vector<int> found(3);
+    vex::gather(queues, 192, {191, 100, 0})(vex::subrange(items, 0, 192), found);
+    BOOST_TEST(holds(found, {191, 100, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(gather_and_scatter_check_indices_and_sizes) {
+    const queue_list queues = make_queues();
+    vex::vector<int> items(queues, {1, 2, 3});
+    std::vector<int> host(2);
+    BOOST_TEST(throws([&] { vex::gather(queues, 3, {0, 3}); }, {"gather", "index 3", "place 1"}));
+    BOOST_TEST(throws([&] { vex::scatter(queues, 4, {0})(host, items); }, {"scatter", "4", "3"}));
+    BOOST_TEST(throws([&] { vex::gather(queues, 3, {0, 1, 2})(items, host); }, {"3 indices", "only 2"}));
+    BOOST_TEST(throws([&] { vex::scatter({make_cold_queue()}, 3, {0})(host, items); }, {"context"}));
+    BOOST_TEST(holds(items, {1, 2, 3}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
