@@ -15,7 +15,9 @@
 #include <vexil/filter.hpp>
 #include <vexil/function.hpp>
 #include <vexil/functional.hpp>
+#include <vexil/gather.hpp>
 #include <vexil/histogram.hpp>
+#include <vexil/logical.hpp>
 #include <vexil/merge.hpp>
 #include <vexil/min_element.hpp>
 #include <vexil/multivector.hpp>
@@ -23,9 +25,11 @@
 #include <vexil/partition.hpp>
 #include <vexil/permutation.hpp>
 #include <vexil/print.hpp>
+#include <vexil/random.hpp>
 #include <vexil/raw_pointer.hpp>
 #include <vexil/reduce_by_group.hpp>
 #include <vexil/reduce_by_key.hpp>
+#include <vexil/reduction_kinds.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/scan.hpp>
 #include <vexil/scan_by_key.hpp>

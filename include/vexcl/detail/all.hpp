@@ -2,6 +2,7 @@
 // without including them.
 #pragma once
 
+#include <vexcl/detail/odeint.hpp>
 #include <vexil/vexil.hpp>
 
 #include <boost/fusion/include/at_c.hpp>
