@@ -6,6 +6,7 @@
 
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace vex::detail {
 namespace {
@@ -36,6 +37,7 @@ public:
     std::string write() {
         write_operands();
         write_prefetch();
+        const std::string operands = std::exchange(text_, backend::source_generator(dialect::opencl)).str();
         for (const ingredient& part : parts_.ingredients()) {
             if (part.what == recipe::role::alias)
                 line("typedef ", names_.type(*part.type), " ", part.name, ";");
@@ -44,7 +46,7 @@ public:
             if (part.what == recipe::role::function) write_function(part);
             if (part.structure) first_slot_ += part.structure->slots.size();
         }
-        return text_.str() + "\n";
+        return concat(operands, "\n", helpers_.text(), text_.str(), "\n");
     }
 
 private:
@@ -58,13 +60,15 @@ private:
         text_.new_line().open(concat("DEVICE ", signature..., " {"));
     }
 
-    expression_writer writer(item_source source) { return {names_, slots_, first_slot_, source}; }
+    expression_writer writer(item_source source) { return {names_, helpers_, slots_, first_slot_, source}; }
     std::string pack_type(const type_info* item) { return names_.type(*item) + "_pack"; }
 
     std::string operand_type(const slot& place) {
         const std::string item = names_.type(*place.type);
         if (!place.takes_buffer()) return item;
-        const bool is_written = place.addressed || place.leaf == node_kind::pointer;
+        if (place.role == slot_role::constant) return concat("__constant ", item, "*");
+        const bool is_written =
+            place.addressed || (place.leaf == node_kind::pointer && place.role == slot_role::plain);
         return concat(is_written ? "GLOBAL " : "GLOBAL const ", item, "*");
     }
 
@@ -80,7 +84,8 @@ private:
             values.push_back(name);
             if (place.takes_buffer() && parts_.value_of("TAKES_OFFSETS") != 0) {
                 parameters.push_back(concat("index_t ", name, "_offset"));
-                values.back() = concat("(", type, ")((GLOBAL char*)", name, " + ", name, "_offset)");
+                const char* space = place.role == slot_role::constant ? "__constant" : "GLOBAL";
+                values.back() = concat("(", type, ")((", space, " char*)", name, " + ", name, "_offset)");
             }
             values.back() = values[values.size() - 1 - place.repeats];
         }
@@ -109,9 +114,12 @@ private:
 
     void write_prefetch() {
         begin_hook("void prefetch_inputs(const operands* io, index_t i, uint count)");
-        for (std::size_t n = 0; n < slots_.size(); ++n)
-            if (slots_[n].is_streamed() && slots_[n].repeats == 0)
-                line("prefetch_bytes(io->arg", n, " + i, count * ", slots_[n].type->size, ");");
+        for (std::size_t n = 0; n < slots_.size(); ++n) {
+            const slot& place = slots_[n];
+            const bool is_swept = place.role == slot_role::stencil_source && !place.gathered;
+            if ((place.is_streamed() || is_swept) && place.repeats == 0)
+                line("prefetch_bytes(io->arg", n, " + i, count * ", place.type->size, ");");
+        }
         text_.close("}");
     }
 
@@ -119,7 +127,10 @@ private:
         for (std::size_t n = first_slot_; n < first_slot_ + node.slots.size(); ++n) {
             if (!slots_[n].is_streamed()) continue;
             const std::string pack = pack_type(slots_[n].type);
-            line("const ", pack, " arg", n, " = read_", pack, "(io->arg", n, " + i);");
+            const std::size_t origin = n - slots_[n].repeats;
+            line("const ", pack, " arg", n, " = ",
+                 origin < n && origin >= first_slot_ ? concat("arg", origin, ";")
+                                                     : concat("read_", pack, "(io->arg", n, " + i);"));
         }
     }
 
@@ -132,24 +143,40 @@ private:
         return spell_conversion(names_, {from.write(node), *node.type}, *stored, conversion::implicit);
     }
 
+    /// Writes statements about the current item, or about each item of the pack, after what they need.
+    void write_statements(const expression_writer& from, const std::vector<std::string>& statements) {
+        for (const std::string& needed : from.pack_locals())
+            line(needed);
+        const bool in_pack = from.source() == item_source::pack;
+        const bool in_one_loop = in_pack && !from.locals().empty();
+        if (in_one_loop) text_.open("FOR_EACH_IN_PACK(k) {");
+        for (const std::string& needed : from.locals())
+            line(needed);
+        for (const std::string& statement : statements)
+            line(in_pack && !in_one_loop ? "FOR_EACH_IN_PACK(k) " : "", statement);
+        if (in_one_loop) text_.close("}");
+    }
+
+    void write_loads(const ingredient& part, item_source source, const char* item) {
+        expression_writer from = writer(source);
+        std::vector<std::string> statements;
+        for (const auto& [node, member] : split_columns(*part.structure))
+            statements.push_back(concat(item, member, " = ", read_as(*part.type, member, node, from), ";"));
+        write_statements(from, statements);
+    }
+
     void write_reader(const ingredient& part) {
         const std::string type = names_.type(*part.type);
-        const std::vector<column> columns = split_columns(*part.structure);
 
         begin_hook(type, " load_", part.name, "(const operands* io, index_t i)");
         line(type, " item;");
-        expression_writer single = writer(item_source::memory);
-        for (const auto& [node, member] : columns)
-            line("item", member, " = ", read_as(*part.type, member, node, single), ";");
+        write_loads(part, item_source::memory, "item");
         line("return item;");
         text_.close("}");
 
         begin_hook("void load_", part.name, "_pack(const operands* io, index_t i, ", type, "* items)");
         load_streamed_packs(*part.structure);
-        expression_writer packed = writer(item_source::pack);
-        for (const auto& [node, member] : columns)
-            line("FOR_EACH_IN_PACK(k) items[k]", member, " = ", read_as(*part.type, member, node, packed),
-                 ";");
+        write_loads(part, item_source::pack, "items[k]");
         text_.close("}");
     }
 
@@ -159,24 +186,36 @@ private:
 
         begin_hook("void store_", part.name, "(const operands* io, index_t i, ", type, " item)");
         expression_writer single = writer(item_source::memory);
+        std::vector<std::string> stores;
+        stores.reserve(columns.size());
         for (const auto& [node, member] : columns)
-            line(single.write(node), " = item", member, ";");
+            stores.push_back(concat(single.write(node), " = item", member, ";"));
+        write_statements(single, stores);
         text_.close("}");
 
         begin_hook("void store_", part.name, "_pack(const operands* io, index_t i, const ", type, "* items)");
         load_streamed_packs(*part.structure);
+        write_pack_stores(columns);
+        text_.close("}");
+    }
+
+    void write_pack_stores(const std::vector<column>& columns) {
         expression_writer packed = writer(item_source::pack);
+        std::vector<std::string> stores;
         std::size_t n = first_slot_;
         for (const auto& [node, member] : columns) {
             const std::string target = packed.write(node);
-            const bool is_vector = node.kind == node_kind::vector;
-            if (is_vector) line(pack_type(node.type.get()), " arg", n, ";");
-            line("FOR_EACH_IN_PACK(k) ", is_vector ? concat("arg", n, ".item[k]") : target, " = items[k]",
-                 member, ";");
-            if (is_vector) line("write_", pack_type(node.type.get()), "(io->arg", n, " + i, &arg", n, ");");
+            if (node.kind == node_kind::vector) {
+                const std::string pack = pack_type(node.type.get());
+                line(pack, " arg", n, ";");
+                line("FOR_EACH_IN_PACK(k) arg", n, ".item[k] = items[k]", member, ";");
+                line("write_", pack, "(io->arg", n, " + i, &arg", n, ");");
+            } else {
+                stores.push_back(concat(target, " = items[k]", member, ";"));
+            }
             n += node.slots.size();
         }
-        text_.close("}");
+        write_statements(packed, stores);
     }
 
     void write_function(const ingredient& part) {
@@ -197,6 +236,7 @@ private:
     const recipe& parts_;
     std::vector<slot> slots_;
     user_names names_;
+    helper_functions helpers_;
     backend::source_generator text_;
     std::size_t first_slot_ = 0;
 };

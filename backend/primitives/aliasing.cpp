@@ -36,16 +36,35 @@ void require_distinct(const char* operation, const std::vector<term>& outputs) {
     }
 }
 
+alias_guard::access alias_guard::access_of(const std::vector<slot>& slots,
+                                           const std::vector<operand>& operands, std::size_t n, reach call) {
+    const slot& place = slots[n];
+    if (place.role != slot_role::sliced) {
+        const bool strays = place.gathered || place.role == slot_role::stencil_source;
+        return {operands[n].vector, strays ? reach::elsewhere : call, std::nullopt};
+    }
+    return {operands[n].vector, slots[n - 2].gathered ? reach::elsewhere : call,
+            slice_in(slots[n - 1], operands[n - 1])};
+}
+
+bool alias_guard::is_hazard(const access& read, const access& written) {
+    if (!share_memory(*read.vector, *written.vector)) return false;
+    if (!are_in_step(*read.vector, *written.vector)) return true;
+    const bool own_items = read.touches == reach::own_index && written.touches == reach::own_index;
+    if (!read.slice || !written.slice) return !own_items || read.slice || written.slice;
+    if (own_items && are_alike(*read.slice, *written.slice) && has_distinct_items(*read.slice)) return false;
+    return may_meet(*read.slice, *written.slice);
+}
+
 void alias_guard::add_output(const term& output, reach written) {
     const std::vector<slot>& slots = output.structure->target_slots;
     for (std::size_t n = 0; n < slots.size(); ++n)
-        if (slots[n].addressed)
-            outputs_.push_back({output.operands[n].vector, slots[n].gathered ? reach::elsewhere : written});
+        if (slots[n].addressed) outputs_.push_back(access_of(slots, output.operands, n, written));
 }
 
 bool alias_guard::overlaps(const term& input) const {
     return std::ranges::any_of(input.operands, [&](const operand& read) {
-        return read.vector != nullptr && std::ranges::any_of(outputs_, [&](const output_vector& output) {
+        return read.vector != nullptr && std::ranges::any_of(outputs_, [&](const access& output) {
                    return share_memory(*read.vector, *output.vector);
                });
     });
@@ -62,14 +81,13 @@ void alias_guard::protect_target(term& target) {
 void alias_guard::protect(const std::vector<slot>& slots, std::vector<operand>& operands, reach read) {
     for (std::size_t n = 0; n < slots.size(); ++n) {
         if (slots[n].leaf != node_kind::vector || slots[n].addressed) continue;
-        const vector_storage& input = *operands[n].vector;
-        const bool reads_own = read == reach::own_index && !slots[n].gathered;
-        const auto is_hazard = [&](const output_vector& output) {
-            const bool in_step =
-                reads_own && output.written == reach::own_index && are_in_step(input, *output.vector);
-            return !in_step && share_memory(input, *output.vector);
-        };
-        if (std::ranges::any_of(outputs_, is_hazard)) operands[n] = {.vector = &snapshot_of(input)};
+        const access input = access_of(slots, operands, n, read);
+        if (std::ranges::none_of(outputs_, [&](const access& output) { return is_hazard(input, output); }))
+            continue;
+        operands[n].vector = &snapshot_of(*input.vector);
+        operands[n].resizable = nullptr;
+        // A slot that repeats another reads through that one's parameter.
+        if (slots[n].repeats > 0 && slots[n].repeats <= n) operands[n - slots[n].repeats] = operands[n];
     }
 }
 

@@ -2,9 +2,12 @@
 // that another has already overwritten, the input is pointed at a copy.
 #pragma once
 
+#include "primitives/slices.hpp"
+
 #include <vexil/detail/term.hpp>
 
 #include <list>
+#include <optional>
 #include <vector>
 
 namespace vex::detail {
@@ -27,9 +30,10 @@ public:
     void protect_target(term& target);
 
 private:
-    struct output_vector {
+    struct access {
         const vector_storage* vector;
-        reach written;
+        reach touches;
+        std::optional<slice_ref> slice; ///< if there is one, item i is that of the slice
     };
 
     struct snapshot {
@@ -37,10 +41,14 @@ private:
         vector_storage copy;
     };
 
+    static access access_of(const std::vector<slot>& slots, const std::vector<operand>& operands,
+                            std::size_t n, reach call);
+    static bool is_hazard(const access& read, const access& written);
+
     void protect(const std::vector<slot>& slots, std::vector<operand>& operands, reach read);
     const vector_storage& snapshot_of(const vector_storage& original);
 
-    std::vector<output_vector> outputs_;
+    std::vector<access> outputs_;
     std::list<snapshot> snapshots_;
 };
 

@@ -2,13 +2,19 @@
 
 #include <vexil/expression.hpp>
 
+#include <memory>
+#include <type_traits>
+
 namespace vex {
+
+template <class Item>
+class subrange;
 
 namespace detail {
 
 template <class T>
-struct pointer : leaf<node_kind::pointer, T, T*> {
-    void collect(const collector& into) const { into.add({.vector = target}); }
+struct pointer : leaf<node_kind::pointer, std::remove_const_t<T>, T*> {
+    void collect(const collector& into) const { into.add({.vector = target, .owner = owner}); }
 
     template <expression_or_scalar Index>
         requires std::integral<value_t<Index>>
@@ -17,7 +23,14 @@ struct pointer : leaf<node_kind::pointer, T, T*> {
     }
 
     const vector_storage* target;
+    std::shared_ptr<const void> owner; ///< of a sub-range, which may have been a temporary
 };
+
+template <class T, class Vector>
+pointer<T> point_to(const Vector& items) {
+    const term lowered = detail::lower(as_node(items));
+    return {{}, lowered.operands.front().vector, lowered.operands.front().owner};
+}
 
 } // namespace detail
 
@@ -25,7 +38,25 @@ struct pointer : leaf<node_kind::pointer, T, T*> {
 /// aliasing are the caller's affair. One device only.
 template <class T>
 const detail::pointer<T> raw_pointer(const vector<T>& items) {
-    return {{}, &items.storage()};
+    return detail::point_to<T>(items);
+}
+
+template <class Item>
+const detail::pointer<Item> raw_pointer(const subrange<Item>& items) {
+    return detail::point_to<Item>(items);
+}
+
+/// The same for reading only. It is also what a function's `constant_ptr<T>` parameter takes; the vector must
+/// then fit the device's constant memory.
+template <detail::is_vector Vector>
+const detail::pointer<const typename Vector::value_type> constant_pointer(const Vector& items) {
+    return detail::point_to<const typename Vector::value_type>(items);
+}
+
+/// The vector, for reading only. It stays in global memory, so it may have any size.
+template <detail::is_vector Vector>
+const detail::node_t<const Vector&> constant(const Vector& items) {
+    return detail::as_node(items);
 }
 
 } // namespace vex

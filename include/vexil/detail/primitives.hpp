@@ -9,6 +9,10 @@
 
 namespace vex::detail {
 
+/// Lets the structure depend on the operands: tagged slots with equal data share a parameter, and narrow
+/// stencils get their width. The results are the same without it.
+void specialise(term& lowered);
+
 /// A tuple of targets takes a tuple of values. `queues`, if any, run it in place of the operands' own, and
 /// must be in the same contexts.
 void assign(term target, term value, const queue_list& queues = {});
