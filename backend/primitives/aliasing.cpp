@@ -1,6 +1,7 @@
 #include "primitives/aliasing.hpp"
 
 #include "core/concat.hpp"
+#include "runtime/buffer.hpp"
 #include "runtime/overlap.hpp"
 
 #include <vexil/error.hpp>
@@ -94,9 +95,13 @@ void alias_guard::protect(const std::vector<slot>& slots, std::vector<operand>& 
 const vector_storage& alias_guard::snapshot_of(const vector_storage& original) {
     const auto taken = std::ranges::find(snapshots_, &original, &snapshot::original);
     if (taken != snapshots_.end()) return taken->copy;
-    vector_storage& copy =
-        snapshots_.emplace_back(snapshot{&original, vector_storage(original.item_bytes())}).copy;
-    copy.copy_from(original);
+
+    layout shape = original.shape();
+    if (!work_.empty()) shape.queues = work_;
+    const vector_storage& copy =
+        snapshots_.emplace_back(snapshot{&original, vector_storage(original.item_bytes(), shape)}).copy;
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        copy_bytes(shape.queues[part], original.part(part), 0, copy.part(part), 0, copy.part(part).bytes());
     return copy;
 }
 

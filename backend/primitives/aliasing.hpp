@@ -8,6 +8,7 @@
 
 #include <list>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace vex::detail {
@@ -21,6 +22,9 @@ enum class reach {
 /// It holds the copies, so it must live until the work is queued.
 class alias_guard {
 public:
+    /// `work`, if any, are the queues that run the call. Copies are made there, after what they already hold.
+    explicit alias_guard(queue_list work = {}) : work_(std::move(work)) {}
+
     void add_output(const term& output, reach written);
 
     bool overlaps(const term& input) const;
@@ -48,6 +52,7 @@ private:
     void protect(const std::vector<slot>& slots, std::vector<operand>& operands, reach read);
     const vector_storage& snapshot_of(const vector_storage& original);
 
+    queue_list work_;
     std::vector<access> outputs_;
     std::list<snapshot> snapshots_;
 };

@@ -19,7 +19,9 @@ layout requested_layout(layout_finder& operands, const term& value, const layout
                            " queues; it must have one more, and rise from 0"));
 
     const layout found = operands.size("partition", where.size()).find_on(where.queues);
-    const auto is_in_step = [](const slot& place) { return place.leaf == node_kind::vector && !place.gathered; };
+    const auto is_in_step = [](const slot& place) {
+        return place.leaf == node_kind::vector && !place.gathered;
+    };
     if (std::ranges::any_of(value.structure->slots, is_in_step) && found.offsets != where.offsets)
         throw error("eval: the vectors are partitioned differently; pass the partition() of one of them");
     return where;
@@ -35,7 +37,7 @@ void evaluate(term value, const std::optional<layout>& where) {
     operands.input_with_effects("expression", value);
     const layout shape = where ? requested_layout(operands, value, *where) : operands.find();
 
-    alias_guard aliases;
+    alias_guard aliases(shape.queues);
     aliases.add_output(value, reach::own_index);
     aliases.protect(value, reach::own_index);
     for (std::size_t part = 0; part < shape.parts(); ++part)
