@@ -128,6 +128,7 @@ void fragment::launch(const site& where, const launch_plan& plan, std::string_vi
     const bool takes_offsets = any_offset(slots, operands_, where);
     if (takes_offsets) parts_.constant("TAKES_OFFSETS", 1);
     for (std::size_t n = 0; n < slots.size(); ++n) {
+        if (slots[n].repeats > 0) continue;
         if (takes_offsets && slots[n].takes_buffer())
             arguments.add_with_offset(buffer_of(operands_[n], where));
         else

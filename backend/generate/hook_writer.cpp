@@ -80,6 +80,10 @@ private:
             const std::string type = operand_type(place);
             const std::string name = concat("arg", values.size());
             line(type, " ", name, ";");
+            if (place.repeats > 0) {
+                values.push_back(values[values.size() - place.repeats]);
+                continue;
+            }
             parameters.push_back(concat(type, " ", name));
             values.push_back(name);
             if (place.takes_buffer() && parts_.value_of("TAKES_OFFSETS") != 0) {
@@ -87,7 +91,6 @@ private:
                 const char* space = place.role == slot_role::constant ? "__constant" : "GLOBAL";
                 values.back() = concat("(", type, ")((", space, " char*)", name, " + ", name, "_offset)");
             }
-            values.back() = values[values.size() - 1 - place.repeats];
         }
         text_.close("} operands;");
         line("#define OPERANDS ", join(parameters, ", "));

@@ -2,9 +2,11 @@
 
 #include "core/concat.hpp"
 #include "primitives/repartition.hpp"
+#include "primitives/stencil.hpp"
 #include "runtime/buffer.hpp"
 
 #include <vexil/context.hpp>
+#include <vexil/detail/view_primitives.hpp>
 #include <vexil/error.hpp>
 
 #include <algorithm>
@@ -43,18 +45,20 @@ layout_finder& layout_finder::target(const char* name, const term& items) {
 }
 
 void layout_finder::add(const char* name, const slot& place, const operand& bound) {
+    has_view_ = has_view_ || place.role == slot_role::view_position;
     if (place.leaf == node_kind::position && !place.gathered) {
-        if (bound.length == 0)
+        if (bound.length == 0 && place.role != slot_role::view_position)
             has_empty_position_ = true;
         else if (bound.length != operand::no_length)
             size(name, bound.length);
     }
-    if (!place.takes_buffer()) return;
+    if (place.role == slot_role::halo) halos_.push_back(&bound);
+    if (!place.takes_buffer() || place.role == slot_role::halo || place.role == slot_role::weights) return;
 
     const layout& own = bound.vector->shape();
     if (place.leaf == node_kind::pointer || place.gathered) {
         if (own.parts() > 0) indexed_.push_back(&own);
-        gathers_from_nothing_ = gathers_from_nothing_ || (place.leaf == node_kind::vector && own.size() == 0);
+        if (place.leaf == node_kind::vector && !place.folded && own.size() == 0) gathers_from_nothing_ = true;
         return;
     }
 
@@ -92,16 +96,9 @@ void layout_finder::check_gathers(const expr_node& node, const operand* operands
     if (std::ranges::none_of(node.slots, &slot::gathered)) return;
     for (const expr& child : node.children) {
         check_gathers(*child, operands);
-        const bool is_source = node.kind == node_kind::gather && &child == &node.children.back();
-        const vector_storage* first = nullptr;
-        for (const slot& place : child->slots) {
-            const vector_storage* read = operands++->vector;
-            if (!is_source || place.leaf != node_kind::vector || place.gathered) continue;
-            if (first == nullptr) first = read;
-            if (read->size() != first->size())
-                throw error(concat(operation_, ": a permutation reads vectors of ", first->size(), " and ",
-                                   read->size(), " items; the sizes must match"));
-        }
+        if (node.kind == node_kind::gather && &child == &node.children.back())
+            size_of_source(operation_, "a permutation", *child, operands);
+        operands += child->slots.size();
     }
 }
 
@@ -132,11 +129,17 @@ layout layout_finder::find(const queue_list& spare) const {
 
     for (const layout* indexed : indexed_) {
         if (indexed->parts() > 1)
-            throw error(concat(
-                operation_, ": permutation and raw_pointer need a vector on one device, and this one is on ",
-                indexed->parts()));
+            throw error(concat(operation_,
+                               ": a slice, a permutation and raw_pointer need a vector on one device, and "
+                               "this one is on ",
+                               indexed->parts()));
         require_same_contexts(operation_, shape.queues, indexed->queues);
     }
+    if (has_view_ && shape.parts() > 1)
+        throw error(concat(operation_, ": a slice needs one device, and this call is on ", shape.parts()));
+
+    for (const operand* halo : halos_)
+        fill_halo(halo);
     return shape;
 }
 

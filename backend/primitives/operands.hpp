@@ -52,6 +52,8 @@ private:
     std::vector<const layout*> indexed_; ///< of vectors that are reached by permutation or pointer
     std::vector<spread_vector> spread_;  ///< the others that are on several devices
     std::vector<vector_storage*> unsized_;
+    std::vector<const operand*> halos_;
+    bool has_view_ = false;
     bool gathers_from_nothing_ = false;
     bool has_empty_position_ = false; ///< as in VexCL, a length of 0 yields to any other size
 };

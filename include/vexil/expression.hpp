@@ -165,6 +165,7 @@ term lower_component(const Node& node, std::size_t component, bool is_assigned =
     term lowered{Node::structure(), {}};
     lowered.operands.reserve(Node::operand_count);
     node.collect({lowered.operands, component, is_assigned});
+    if (lowered.structure->adapts_to_data) specialise(lowered);
     return lowered;
 }
 
