@@ -12,6 +12,8 @@
 #include <vexil/eval.hpp>
 #include <vexil/expand_segments.hpp>
 #include <vexil/expression.hpp>
+#include <vexil/expression_properties.hpp>
+#include <vexil/extents.hpp>
 #include <vexil/filter.hpp>
 #include <vexil/function.hpp>
 #include <vexil/functional.hpp>
@@ -27,6 +29,7 @@
 #include <vexil/print.hpp>
 #include <vexil/random.hpp>
 #include <vexil/raw_pointer.hpp>
+#include <vexil/reduce_axes.hpp>
 #include <vexil/reduce_by_group.hpp>
 #include <vexil/reduce_by_key.hpp>
 #include <vexil/reduction_kinds.hpp>
@@ -36,10 +39,13 @@
 #include <vexil/search.hpp>
 #include <vexil/segmented_reduce.hpp>
 #include <vexil/segmented_sort.hpp>
+#include <vexil/slice.hpp>
 #include <vexil/sort.hpp>
 #include <vexil/stable_partition.hpp>
+#include <vexil/stencil.hpp>
 #include <vexil/struct.hpp>
 #include <vexil/subrange.hpp>
+#include <vexil/tag.hpp>
 #include <vexil/tie.hpp>
 #include <vexil/top_k.hpp>
 #include <vexil/types.hpp>
