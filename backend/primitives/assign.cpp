@@ -1,5 +1,6 @@
 #include "engines/for_each.hpp"
 #include "primitives/aliasing.hpp"
+#include "primitives/deferred.hpp"
 #include "primitives/operands.hpp"
 #include "runtime/buffer.hpp"
 
@@ -8,6 +9,7 @@
 namespace vex::detail {
 
 void assign(term target, term value, const queue_list& queues) {
+    const std::optional<std::size_t> deferred = compute_all_but_one(target, value, queues);
     layout_finder operands("assignment");
     layout shape = operands.target("target", target).input_with_effects("expression", value).find(queues);
     if (!queues.empty() && shape.parts() > 0) {
@@ -20,6 +22,7 @@ void assign(term target, term value, const queue_list& queues) {
     aliases.add_output(target, reach::own_index);
     aliases.protect(value, reach::own_index);
     aliases.protect_target(target);
+    if (deferred) return value.operands[*deferred].deferred->assign(shape, target, value, *deferred);
     for (std::size_t part = 0; part < shape.parts(); ++part)
         for_each(site::of(shape, part), target, value);
 }

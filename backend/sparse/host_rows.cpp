@@ -1,0 +1,94 @@
+#include "sparse/host_rows.hpp"
+
+#include "core/concat.hpp"
+#include "sparse/in_parallel.hpp"
+
+#include <vexil/error.hpp>
+
+#include <atomic>
+
+namespace vex::detail {
+namespace {
+
+bool wraps_below_zero(std::size_t number) {
+    return static_cast<std::ptrdiff_t>(number) < 0;
+}
+
+std::string spell_index(const index_array& array, std::size_t i) {
+    const std::size_t index = index_at(array, i);
+    return array.is_signed ? concat(static_cast<std::ptrdiff_t>(index)) : concat(index);
+}
+
+} // namespace
+
+host_rows::host_rows(const compressed_rows& source) : source_(source) {
+    for (const std::size_t size : {source.rows, source.columns, source.pattern_count})
+        if (wraps_below_zero(size))
+            throw error(concat(source.name, ": a size is ", static_cast<std::ptrdiff_t>(size),
+                               "; sizes cannot be negative"));
+    if (source.rows == 0) return;
+    if (source.row_patterns) check_patterns();
+    check_offsets();
+
+    std::atomic<std::size_t> entries = 0;
+    in_parallel(source.rows, host_grain,
+                [&](std::size_t begin, std::size_t end) { entries += check_columns(begin, end); });
+    entries_ = entries;
+}
+
+void host_rows::require_length(const char* what, const void* data, std::size_t length,
+                               std::size_t needed) const {
+    if (length < needed)
+        throw error(
+            concat(source_.name, ": ", needed, " ", what, " are needed, but there are only ", length));
+    if (data == nullptr && needed > 0)
+        throw error(concat(source_.name, ": ", needed, " ", what, " are needed, but their pointer is null"));
+}
+
+void host_rows::check_patterns() const {
+    const index_array& patterns = *source_.row_patterns;
+    require_length("pattern numbers", patterns.data, patterns.length, source_.rows);
+    for (std::size_t number = 0; number < source_.rows; ++number)
+        if (pattern_of(number) >= source_.pattern_count)
+            throw error(concat(source_.name, ": row ", number, " follows pattern ",
+                               spell_index(patterns, number), ", but there are ", source_.pattern_count,
+                               " patterns, numbered from 0"));
+}
+
+void host_rows::check_offsets() const {
+    const index_array& offsets = source_.offsets;
+    const std::size_t last = source_.row_patterns ? source_.pattern_count : source_.rows;
+    require_length("row offsets", offsets.data, offsets.length, last + 1);
+
+    std::size_t end = 0;
+    for (std::size_t i = 0; i <= last; ++i) {
+        const std::size_t offset = index_at(offsets, i);
+        if (wraps_below_zero(offset))
+            throw error(concat(source_.name, ": row offset ", i, " is ", spell_index(offsets, i),
+                               ", which is not the place of any entry"));
+        if (offset < end)
+            throw error(concat(source_.name, ": row offset ", i, " is ", offset,
+                               ", but the one before it is ", end, "; offsets must not decrease"));
+        end = offset;
+    }
+    require_length("column indices", source_.column_indices.data, source_.column_indices.length, end);
+    require_length("values", source_.values, source_.value_count, end);
+}
+
+// Returns the number of entries.
+std::size_t host_rows::check_columns(std::size_t first_row, std::size_t end_row) const {
+    const index_array& columns = source_.column_indices;
+    std::size_t entries = 0;
+    for (std::size_t number = first_row; number < end_row; ++number) {
+        const auto [first, count, origin] = row(number);
+        for (std::size_t k = first; k < first + count; ++k)
+            if (origin + index_at(columns, k) >= source_.columns)
+                throw error(concat(source_.name, ": entry ", k, ", in row ", number, ", has column ",
+                                   spell_index(columns, k), source_.row_patterns ? " from the diagonal" : "",
+                                   ", but there are ", source_.columns, " columns, numbered from 0"));
+        entries += count;
+    }
+    return entries;
+}
+
+} // namespace vex::detail

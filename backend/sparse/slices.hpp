@@ -1,0 +1,58 @@
+// The format that kernels read. A slice is 32 adjacent rows, one to a lane, and is stored as a list of steps.
+// A step has one entry for each lane, side by side, so that loads are wide and no lane talks to another.
+// Lanes that have run out are padded, and padding is never multiplied.
+//
+// A step gives its columns in one of two ways, the same throughout a set of slices. It lists them; or, where
+// rows repeat their neighbours' shape as in a stencil, it names a diagonal and the lanes that lie on it,
+// which takes 8 bytes in place of 128.
+#pragma once
+
+#include "sparse/column_map.hpp"
+
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace vex::detail {
+
+inline constexpr std::size_t slice_lanes = 32;
+
+enum class step_kind { listed, diagonal };
+
+struct slices {
+    step_kind kind;
+    std::size_t rows;
+    type_ref index; ///< of the numbers in `columns`
+    buffer spans;   ///< for each slice, its first step and the one beyond its last
+    buffer columns;
+    buffer entries;
+};
+
+/// Rows on their way into slices.
+struct slice_source {
+    const backend::command_queue& queue;
+    std::size_t rows;
+    std::function<entry_range(std::size_t)> row;
+    index_array columns;
+    const column_map* renumbering; ///< null for none
+    std::size_t column_end;        ///< after renumbering
+    const void* values = nullptr;
+    std::size_t value_bytes = 0; ///< 0 if the entries have columns alone
+
+    std::size_t column(const entry_range& range, std::size_t k) const {
+        const std::size_t given = range.origin + index_at(columns, range.first + k);
+        return renumbering != nullptr ? renumbering->local(given) : given;
+    }
+};
+
+/// The steps that each slice needs if it lists its columns: as many as its longest row has entries.
+std::vector<std::size_t> listed_widths(const slice_source& source);
+
+slices make_listed_slices(const slice_source& source, const std::vector<std::size_t>& widths);
+
+/// Returns nothing if that would take more memory than listing. A slice shares the steps of its twin, which
+/// is itself or an equal one before it; without `twins`, none share.
+std::optional<slices> make_diagonal_slices(const slice_source& source, const std::vector<std::size_t>& widths,
+                                           std::span<const std::size_t> twins);
+
+} // namespace vex::detail

@@ -1,0 +1,40 @@
+// Chooses formats and shapes. As in engines/tuning.hpp, timings play no part.
+#pragma once
+
+#include "engines/tuning.hpp"
+
+#include <vexil/detail/type_info.hpp>
+
+namespace vex::detail {
+
+/// The narrower of the two unsigned types that has a value to spare beside those below `end`.
+const type_ref& index_type_for(const backend::command_queue& queue, std::size_t end);
+
+struct row_lengths {
+    std::size_t rows;
+    std::size_t entries;
+    std::size_t padded_entries; ///< if the rows went into slices as they come
+    std::size_t longest;
+};
+
+bool are_even(const row_lengths& lengths);
+std::size_t longest_piece();
+
+/// How many adjacent pieces are sorted by length.
+std::size_t sorting_window();
+
+/// The search for a slice's diagonals ends at this many.
+std::size_t most_diagonals(std::size_t longest_row);
+bool diagonals_pay(std::size_t diagonal_steps, std::size_t listed_steps, std::size_t value_bytes);
+
+// A column is popular if it occurs popular_count() times in a sample of the entries.
+bool may_have_popular_columns(std::size_t columns, std::size_t entries);
+std::size_t sampling_stride(std::size_t entries);
+std::size_t popular_count(std::size_t columns, std::size_t samples);
+bool copying_pays(std::size_t popular_samples, std::size_t samples);
+
+/// The shape's `rows` are, for tiles, the steps that a thread loads at once; for chunks, the slices of one.
+/// `step_bytes` is the size of an entry and an item.
+launch_plan plan_slices(const backend::command_queue& queue, std::size_t step_bytes);
+
+} // namespace vex::detail

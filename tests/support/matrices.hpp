@@ -1,0 +1,86 @@
+// Sparse matrices on the host. Their values are small integers, so that any order of addition gives one sum.
+#pragma once
+
+#include <vexil/sparse/matrix.hpp>
+
+#include <cstddef>
+#include <random>
+#include <vector>
+
+namespace test {
+
+struct host_matrix {
+    std::size_t rows = 0;
+    std::size_t cols = 0;
+    std::vector<int> ptr{0};
+    std::vector<int> col{};
+    std::vector<double> val{};
+
+    void add(std::size_t column) {
+        col.push_back(static_cast<int>(column));
+        val.push_back(static_cast<double>(val.size() % 11) - 4);
+    }
+
+    void end_row() {
+        ptr.push_back(static_cast<int>(col.size()));
+        ++rows;
+    }
+
+    template <class Matrix = vex::sparse::distributed<vex::sparse::matrix<double>>>
+    Matrix on(const std::vector<vex::command_queue>& queues) const {
+        return Matrix(queues, rows, cols, ptr, col, val);
+    }
+
+    template <class T>
+    std::vector<T> operator*(const std::vector<T>& x) const {
+        std::vector<T> y(rows);
+        for (std::size_t i = 0; i < rows; ++i)
+            for (int k = ptr[i]; k < ptr[i + 1]; ++k)
+                y[i] += val[k] * x[col[k]];
+        return y;
+    }
+};
+
+/// Row i has `length_of(i)` entries, in columns that are unsorted and may repeat.
+template <class Length>
+host_matrix scattered_matrix(std::size_t rows, std::size_t cols, Length length_of) {
+    std::mt19937 random(rows);
+    host_matrix matrix{.cols = cols};
+    for (std::size_t i = 0; i < rows; ++i) {
+        for (std::size_t k = length_of(i); k > 0; --k)
+            matrix.add(random() % cols);
+        matrix.end_row();
+    }
+    return matrix;
+}
+
+inline host_matrix even_matrix(std::size_t rows, std::size_t cols) {
+    return scattered_matrix(rows, cols, [](std::size_t i) { return i * 7 % 12; });
+}
+
+/// Empty rows, short ones, some that take a few pieces, and one that takes three levels.
+inline host_matrix skewed_matrix(std::size_t rows, std::size_t cols) {
+    return scattered_matrix(rows, cols, [&](std::size_t i) -> std::size_t {
+        return i == rows / 2 ? 4200 : i % 29 == 3 ? 60 + i % 80 : i % 4;
+    });
+}
+
+/// Diagonals with gaps. They come unsorted, one of them twice.
+inline host_matrix banded_matrix(std::size_t size) {
+    host_matrix matrix{.cols = size};
+    for (std::size_t i = 0; i < size; ++i) {
+        for (const int offset : {0, 40, -1, 1, -40, 1})
+            if (i + offset < size && (i % 13 != 0 || offset == 0)) matrix.add(i + offset);
+        matrix.end_row();
+    }
+    return matrix;
+}
+
+inline std::vector<double> small_numbers(std::size_t size) {
+    std::vector<double> items(size);
+    for (std::size_t i = 0; i < size; ++i)
+        items[i] = static_cast<double>(i * i % 17) - 5;
+    return items;
+}
+
+} // namespace test
