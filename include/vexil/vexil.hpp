@@ -41,6 +41,11 @@
 #include <vexil/segmented_sort.hpp>
 #include <vexil/slice.hpp>
 #include <vexil/sort.hpp>
+#include <vexil/sparse/arithmetic.hpp>
+#include <vexil/sparse/compiled.hpp>
+#include <vexil/sparse/matrix.hpp>
+#include <vexil/sparse/product.hpp>
+#include <vexil/spmat.hpp>
 #include <vexil/stable_partition.hpp>
 #include <vexil/stencil.hpp>
 #include <vexil/struct.hpp>
