@@ -60,6 +60,43 @@ struct halves {
     float high;
 };
 
+using vex::backend::source_generator;
+
+VEX_FUNCTION_V1_TYPE(negated, int(int), "", "return -prm1;");
+
+template <class T>
+struct tripled : vex::UserFunction<tripled<T>, T(T)> {
+    static std::string name() { return "tripled"; }
+    static void define(source_generator& src, const std::string& symbol = name()) {
+        doubling::vex_function_f::define(src, "doubled");
+        src.begin_function<T>(symbol).begin_function_parameters();
+        src.parameter<T>("x").end_function_parameters();
+        src.new_line() << "return doubled(x) + x;";
+        src.end_function();
+    }
+};
+
+template <int Step>
+struct nameless : vex::UserFunction<nameless<Step>, doubling::point(int)> {
+    static void define(source_generator& src, const std::string& symbol = "stepped") {
+        src.function<doubling::point>(symbol).open("(").template parameter<int>("x").close(")").open("{");
+        src.new_line() << vex::type_name<doubling::point>() << " p = {x + " << Step << "}; return p;";
+        src.close("}");
+    }
+};
+
+struct of_fixed_name : vex::UserFunction<of_fixed_name, int(int)> {
+    static std::string name() { return "fixed"; }
+    static std::string body() { return "return x + 7;"; }
+    static void define(source_generator& src) { src << "\nint fixed(int x) {" << body() << "}"; }
+};
+
+template <class T>
+struct with_members {
+    VEX_FUNCTION(T, halved, (T, x), return x / 2;);
+    VEX_FUNCTION_D(T, quartered, (T, x), (halved), return halved(halved(x)););
+};
+
 } // namespace
 
 template <>
@@ -136,6 +173,44 @@ BOOST_AUTO_TEST_CASE(a_function_can_be_written_by_hand) {
     };
     const vex::vector<int> x(make_queues(), {1, 2});
     BOOST_TEST(holds(vex::vector<int>(scaled_sum()(x, 3)), {13, 23}));
+}
+
+BOOST_AUTO_TEST_CASE(older_functions_number_their_parameters_and_may_share_a_preamble) {
+    static constexpr const char* helper = "int plus_one(int x) { return x + 1; }";
+    VEX_FUNCTION_V1(product, int(int, int), "return prm1 * prm2;");
+    VEX_FUNCTION_V1_WITH_PREAMBLE(next, int(int), helper, "return plus_one(prm1);");
+    VEX_FUNCTION_V1_WITH_PREAMBLE(is_four, bool(int), helper, "return plus_one(prm1) == 5;");
+    const vex_function_negated negate;
+
+    const vex::vector<int> x(make_queues(), {3, 4});
+    const vex::vector<int> all = 1000 * is_four(x) + product(next(x), 10) + negate(x) + negated()(1);
+    BOOST_TEST(holds(all, {36, 1045}));
+}
+
+BOOST_AUTO_TEST_CASE(a_function_can_write_its_own_definition) {
+    const vex::vector<int> x(make_queues(), {1, 2});
+    vex::vector<int> shared_helper;
+    vex::vector<int> without_names;
+    vex::vector<int> fixed;
+    vex::tie(shared_helper, without_names, fixed) = std::tie(
+        tripled<int>()(x) + tripled<short>()(10),
+        100 * doubling::x_of(nameless<1>()(x)) + doubling::x_of(nameless<2>()(x)), of_fixed_name()(x));
+    BOOST_TEST(holds(shared_helper, {33, 36}));
+    BOOST_TEST(holds(without_names, {203, 304}));
+    BOOST_TEST(holds(fixed, {8, 9}));
+}
+
+BOOST_AUTO_TEST_CASE(a_dependency_may_be_an_object_or_a_type_of_any_form) {
+    const tripled<int> thrice;
+    VEX_FUNCTION(int, answer, , return 42;);
+    VEX_FUNCTION_D(int, all, (int, x), (thrice)(vex_function_negated)(squaring::f)(answer),
+                   return thrice(x) + tripled(100) + negated(1000) + f(x) + answer(););
+    VEX_FUNCTION(int, first, (vex::global_ptr<const int>, items), return items[0];);
+
+    const vex::vector<int> x(make_queues(), {4, 8});
+    const vex::vector<int> sums =
+        all(x) + with_members<int>().quartered(x) + answer() * first(vex::raw_pointer(x));
+    BOOST_TEST(holds(sums, {-461, -400}));
 }
 
 BOOST_AUTO_TEST_CASE(a_dual_functor_agrees_with_itself_on_struct_items_and_scalars) {

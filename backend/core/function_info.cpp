@@ -35,6 +35,11 @@ void list_array(const field_info& field, std::size_t axis, const std::string& pa
 }
 
 void list_members(const type_info& type, const std::string& path, std::vector<member>& found) {
+    if (type.kind == type_kind::lanes) {
+        for (std::size_t k = 0; k < type.lane_count(); ++k)
+            found.push_back({*type.component, concat(path, ".", lane_name(type, k))});
+        return;
+    }
     if (type.fields.empty()) found.push_back({type, path});
     for (const field_info& field : type.fields)
         list_array(field, 0, concat(path, ".", field.name), found);
@@ -73,10 +78,29 @@ std::vector<function_info::parameter> name_parameters(const std::vector<type_ref
     return parameters;
 }
 
+std::vector<function_info::dependency> name_dependencies(std::vector<function_info::dependency> spelled) {
+    constexpr std::string_view type_prefix = "vex_function_";
+    std::vector<function_info::dependency> own_names;
+    for (auto& [alias, function] : spelled) {
+        alias.erase(0, alias.find('<') == std::string::npos ? alias.find_last_of(":. ") + 1 : alias.size());
+        if (alias.starts_with(type_prefix)) alias.erase(0, type_prefix.size());
+        if (alias.empty()) alias = function->name;
+        if (alias != function->name) own_names.push_back({function->name, function});
+    }
+    spelled.insert(spelled.end(), own_names.begin(), own_names.end());
+    return spelled;
+}
+
 function_ref make_operator(standard_operator which, const type_ref& type) {
     const bool is_number = type->is_arithmetic();
-    if (which == standard_operator::sum)
-        return binary_function("plus", type, type, "a + b", {.commutes = is_number, .is_sum = is_number});
+    const operator_facts of_sum{.commutes = is_number || type->component != nullptr, .is_sum = is_number};
+    if (which == standard_operator::sum && type->is_complex())
+        return make_function({.name = "plus",
+                              .result = type,
+                              .parameters = {{type, "a"}, {type, "b"}},
+                              .body = concat(type->name, " sum = {a.x + b.x, a.y + b.y};\nreturn sum;"),
+                              .facts = of_sum});
+    if (which == standard_operator::sum) return binary_function("plus", type, type, "a + b", of_sum);
 
     const bool least = which == standard_operator::minimum;
     const std::string choice =
@@ -149,9 +173,9 @@ function_ref make_hash(const type_ref& type) {
 }
 
 bool has_member(const type_ref& type, type_kind kind) {
-    return type->kind == kind || std::ranges::any_of(type->fields, [&](const field_info& field) {
-               return has_member(field.type, kind);
-           });
+    return type->kind == kind || (type->component && type->component->kind == kind) ||
+           std::ranges::any_of(type->fields,
+                               [&](const field_info& field) { return has_member(field.type, kind); });
 }
 
 function_ref make_weak_order(const function_ref& order) {

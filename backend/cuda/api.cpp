@@ -53,12 +53,26 @@ void check(CUresult status, const char* call) {
     throw backend::error(message, status);
 }
 
-primary_context::primary_context(CUdevice device) : api_(api()), device_(device) {
-    check(api_.cuDevicePrimaryCtxRetain(&handle_, device), "cuDevicePrimaryCtxRetain");
+held_context::held_context(CUdevice device) : api_(api()), device_(device) {
+    handle_ = retain_primary();
 }
 
-primary_context::~primary_context() {
-    api_.cuDevicePrimaryCtxRelease(device_);
+held_context::held_context(CUdevice device, CUcontext lent) : api_(api()), device_(device), handle_(lent) {
+    unsigned flags = 0;
+    int is_active = 0;
+    check(api_.cuDevicePrimaryCtxGetState(device, &flags, &is_active), "cuDevicePrimaryCtxGetState");
+    if (is_active != 0) retain_primary();
+}
+
+held_context::~held_context() {
+    if (holds_primary_) api_.cuDevicePrimaryCtxRelease(device_);
+}
+
+CUcontext held_context::retain_primary() {
+    CUcontext primary = nullptr;
+    check(api_.cuDevicePrimaryCtxRetain(&primary, device_), "cuDevicePrimaryCtxRetain");
+    holds_primary_ = true;
+    return primary;
 }
 
 } // namespace vex::detail::cuda

@@ -15,7 +15,9 @@
     X(cuFuncGetAttribute) X(cuLaunchKernel) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) \
     X(cuMemAlloc) X(cuMemFree) X(cuMemAllocHost) X(cuMemFreeHost) X(cuMemsetD8Async) \
-    X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync)
+    X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync) X(cuStreamWaitEvent) \
+    X(cuDevicePrimaryCtxGetState) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuStreamGetCtx) \
+    X(cuPointerGetAttributes)
 // clang-format on
 
 namespace vex::detail::cuda {
@@ -35,22 +37,34 @@ const functions& api();
 /// Throws a backend::error, or out_of_memory, unless `status` is CUDA_SUCCESS.
 void check(CUresult status, const char* call);
 
-/// A device's primary context, which code that uses the runtime API shares.
-class primary_context {
-public:
-    explicit primary_context(CUdevice device);
-    primary_context(const primary_context&) = delete;
-    primary_context& operator=(const primary_context&) = delete;
-    ~primary_context();
+/// Makes a driver call with a context current, then restores the caller's.
+template <class Function, class... Arguments>
+CUresult attempt_in(CUcontext context, Function function, Arguments... arguments) {
+    const functions& driver = api();
+    if (const CUresult status = driver.cuCtxPushCurrent(context); status != CUDA_SUCCESS) return status;
+    const CUresult status = function(arguments...);
+    driver.cuCtxPopCurrent(&context);
+    return status;
+}
 
-    /// Makes a driver call with this context current, then restores the caller's.
+class held_context {
+public:
+    /// The device's primary context, which code that uses the runtime API shares.
+    explicit held_context(CUdevice device);
+
+    /// The caller's context. Only a primary one can be kept alive.
+    held_context(CUdevice device, CUcontext lent);
+
+    held_context(const held_context&) = delete;
+    held_context& operator=(const held_context&) = delete;
+    ~held_context();
+
+    CUcontext get() const { return handle_; }
+    CUdevice device() const { return device_; }
+
     template <class Function, class... Arguments>
     CUresult attempt(Function function, Arguments... arguments) const noexcept {
-        if (const CUresult status = api_.cuCtxPushCurrent(handle_); status != CUDA_SUCCESS) return status;
-        const CUresult status = function(arguments...);
-        CUcontext popped = nullptr;
-        api_.cuCtxPopCurrent(&popped);
-        return status;
+        return attempt_in(handle_, function, arguments...);
     }
 
     template <class Function, class... Arguments>
@@ -59,9 +73,12 @@ public:
     }
 
 private:
+    CUcontext retain_primary();
+
     const functions& api_;
     CUdevice device_;
     CUcontext handle_ = nullptr;
+    bool holds_primary_ = false;
 };
 
 } // namespace vex::detail::cuda

@@ -25,7 +25,7 @@ public:
     // Its kernels may still be queued.
     ~loaded_module() { context().attempt(api().cuCtxSynchronize); }
 
-    const primary_context& context() const { return *handle_.context(); }
+    const held_context& context() const { return *handle_.context(); }
     CUmodule get() const { return handle_.get(); }
     std::string binary() const { return signatures_ + '\0' + image_; }
 
@@ -46,15 +46,15 @@ private:
 
 function::function(std::shared_ptr<const loaded_module> code, const std::string& name)
     : module_(std::move(code)), name_(name) {
-    const primary_context& context = module_->context();
-    context.call(concat("looking up the kernel ", name).c_str(), api().cuModuleGetFunction, &function_,
-                 module_->get(), name.c_str());
+    const held_context& held = module_->context();
+    held.call(concat("looking up the kernel ", name).c_str(), api().cuModuleGetFunction, &function_,
+              module_->get(), name.c_str());
     parameter_sizes_.resize(module_->parameter_count(name));
     if (api().parameter_info == nullptr) return;
 
     std::size_t offset = 0;
     for (std::size_t i = 0; i < parameter_sizes_.size(); ++i)
-        context.call("cuFuncGetParamInfo", api().parameter_info, function_, i, &offset, &parameter_sizes_[i]);
+        held.call("cuFuncGetParamInfo", api().parameter_info, function_, i, &offset, &parameter_sizes_[i]);
 }
 
 driver::function_limits function::limits() const {
@@ -93,7 +93,7 @@ void function::launch(CUstream stream, const driver::grid& shape,
             continue;
         }
         CUdeviceptr& address = addresses[values.size()];
-        if (argument.buffer != nullptr) address = address_of(*argument.buffer);
+        if (argument.buffer != nullptr) address = address_of(*argument.buffer) + argument.offset;
         const bool is_buffer = argument.what == driver::argument::kind::buffer;
         values.push_back(is_buffer ? &address : const_cast<void*>(argument.value));
         sizes.push_back(is_buffer ? sizeof address : argument.bytes);
@@ -116,6 +116,7 @@ class program final : public driver::program {
 public:
     program(const context_ref& context, const std::string& stored)
         : module_(std::make_shared<loaded_module>(context, stored)) {}
+    native_handle handle() const override { return to_handle(module_->get()); }
     std::unique_ptr<driver::function> find(const std::string& name) const override {
         return std::make_unique<function>(module_, name);
     }
@@ -125,33 +126,19 @@ private:
     std::shared_ptr<const loaded_module> module_;
 };
 
-class context final : public driver::context {
-public:
-    context(CUdevice device, device_traits traits)
-        : context_(std::make_shared<primary_context>(device)), traits_(std::move(traits)) {}
-
-    std::unique_ptr<driver::stream> make_stream(std::uint64_t) override {
-        return cuda::make_stream(context_);
-    }
-
-    std::unique_ptr<driver::program> compile(const std::string& text, const std::string& options) override {
-        const compilation compiled = cuda::compile(text, options, traits_);
-        return load(compiled.signatures + '\0' + compiled.binary, options);
-    }
-
-    std::unique_ptr<driver::program> load(const std::string& binary, const std::string&) override {
-        return std::make_unique<program>(context_, binary);
-    }
-
-private:
-    context_ref context_;
-    device_traits traits_;
-};
-
 } // namespace
 
-std::shared_ptr<driver::context> make_context(CUdevice device, const device_traits& traits) {
-    return std::make_shared<context>(device, traits);
+void context::make_current() const {
+    check(api().cuCtxSetCurrent(context_->get()), "cuCtxSetCurrent");
+}
+
+std::unique_ptr<driver::program> context::compile(const std::string& text, const std::string& options) {
+    const compilation compiled = cuda::compile(text, options, traits_);
+    return load(compiled.signatures + '\0' + compiled.binary, options);
+}
+
+std::unique_ptr<driver::program> context::load(const std::string& binary, const std::string&) {
+    return std::make_unique<program>(context_, binary);
 }
 
 } // namespace vex::detail::cuda

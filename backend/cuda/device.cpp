@@ -40,9 +40,10 @@ device_traits read_traits(CUdevice id) {
 class device final : public driver::device {
 public:
     explicit device(CUdevice id) : id_(id), traits_(read_traits(id)) {}
+    native_handle handle() const override { return to_handle(id_); }
     const device_traits& traits() const override { return traits_; }
     std::shared_ptr<driver::context> make_context() const override {
-        return cuda::make_context(id_, traits_);
+        return std::make_shared<context>(std::make_shared<held_context>(id_), traits_);
     }
 
 private:
@@ -67,9 +68,14 @@ std::vector<std::unique_ptr<driver::device>> find_devices() {
 }
 
 } // namespace
+
+std::unique_ptr<driver::device> wrap_device(CUdevice id) {
+    return std::make_unique<device>(id);
+}
+
 } // namespace vex::detail::cuda
 
 const vex::backend::driver& vex::backend::cuda() {
-    static constexpr driver instance{detail::cuda::find_devices};
+    static const driver instance{detail::cuda::find_devices, &detail::cuda::importer()};
     return instance;
 }

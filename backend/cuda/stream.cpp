@@ -2,17 +2,22 @@
 #include "cuda/objects.hpp"
 
 namespace vex::detail::cuda {
-
-memory::memory(const context_ref& context, std::size_t bytes) : address_(context, api().cuMemFree) {
-    context->call("cuMemAlloc", api().cuMemAlloc, address_.receiver(), bytes);
-}
-
-// cuMemFree does not promise to wait for the work that uses the memory.
-memory::~memory() {
-    address_.context()->attempt(api().cuCtxSynchronize);
-}
-
 namespace {
+
+class memory final : public driver::memory {
+public:
+    memory(const context_ref& context, std::size_t bytes) : address_(context, api().cuMemFree) {
+        context->call("cuMemAlloc", api().cuMemAlloc, address_.receiver(), bytes);
+    }
+
+    // cuMemFree does not promise to wait for the work that uses the memory.
+    ~memory() override { address_.context()->attempt(api().cuCtxSynchronize); }
+
+    native_handle handle() const override { return address_.get(); }
+
+private:
+    owned<CUdeviceptr> address_;
+};
 
 class pinned_memory final : public driver::pinned_memory {
 public:
@@ -25,26 +30,16 @@ private:
     owned<void*> data_;
 };
 
-class event final : public driver::event {
-public:
-    event(const context_ref& context, CUstream stream) : event_(context, api().cuEventDestroy) {
-        context->call("cuEventCreate", api().cuEventCreate, event_.receiver(), CU_EVENT_DISABLE_TIMING);
-        context->call("cuEventRecord", api().cuEventRecord, event_.get(), stream);
-    }
-    void wait() const override {
-        event_.context()->call("cuEventSynchronize", api().cuEventSynchronize, event_.get());
-    }
-
-private:
-    owned<CUevent> event_;
-};
-
 class stream final : public driver::stream {
 public:
     explicit stream(const context_ref& context) : stream_(context, api().cuStreamDestroy) {
         context->call("cuStreamCreate", api().cuStreamCreate, stream_.receiver(), CU_STREAM_NON_BLOCKING);
     }
-    ~stream() override { stream_.context()->attempt(api().cuStreamSynchronize, stream_.get()); }
+    stream(const context_ref& context, CUstream lent) : stream_(context, lent) {}
+    ~stream() override {
+        if (!stream_.is_lent()) stream_.context()->attempt(api().cuStreamSynchronize, stream_.get());
+    }
+    native_handle handle() const override { return to_handle(stream_.get()); }
 
     std::unique_ptr<driver::memory> allocate(std::size_t bytes, std::uint64_t, void*) override {
         return std::make_unique<memory>(stream_.context(), bytes);
@@ -81,7 +76,19 @@ public:
     std::unique_ptr<driver::event> mark() override {
         return std::make_unique<event>(stream_.context(), stream_.get());
     }
+
+    void wait_for(const driver::event& awaited) override {
+        if (dynamic_cast<const event*>(&awaited) == nullptr) return awaited.wait();
+        stream_.context()->call("cuStreamWaitEvent", api().cuStreamWaitEvent, stream_.get(),
+                                from_handle<CUevent>(awaited.handle()), 0U);
+    }
+
     void finish() override { call("cuStreamSynchronize", api().cuStreamSynchronize); }
+
+    void drain() override {
+        if (!stream_.is_lent()) return finish();
+        stream_.context()->call("cuCtxSynchronize", api().cuCtxSynchronize);
+    }
 
 private:
     /// Makes a call whose last parameter is the stream.
@@ -95,8 +102,21 @@ private:
 
 } // namespace
 
-std::unique_ptr<driver::stream> make_stream(const context_ref& context) {
-    return std::make_unique<stream>(context);
+event::event(const context_ref& context, CUstream stream) : event_(context, api().cuEventDestroy) {
+    context->call("cuEventCreate", api().cuEventCreate, event_.receiver(), CU_EVENT_DISABLE_TIMING);
+    context->call("cuEventRecord", api().cuEventRecord, event_.get(), stream);
+}
+
+void event::wait() const {
+    event_.context()->call("cuEventSynchronize", api().cuEventSynchronize, event_.get());
+}
+
+std::unique_ptr<driver::stream> context::make_stream(std::uint64_t) {
+    return std::make_unique<stream>(context_);
+}
+
+std::unique_ptr<driver::stream> borrow_stream(const context_ref& context, CUstream lent) {
+    return std::make_unique<stream>(context, lent);
 }
 
 } // namespace vex::detail::cuda

@@ -5,6 +5,7 @@
 // keeps alive what it needs, and its destructor tolerates a driver that has already shut down.
 #pragma once
 
+#include <vexil/backend/native.hpp>
 #include <vexil/backend/select.hpp>
 #include <vexil/detail/device_traits.hpp>
 
@@ -24,10 +25,19 @@ public:
     object(const object&) = delete;
     object& operator=(const object&) = delete;
     virtual ~object() = default;
+
+    /// The driver's own name for it.
+    virtual native_handle handle() const { return 0; }
 };
 
 /// Device memory. It may be destroyed while queued work still uses it.
-class memory : public object {};
+class memory : public object {
+public:
+    /// A handle for some of the bytes, which lasts as long as this. Throws if the driver cannot name them.
+    virtual native_handle window(std::size_t offset, std::size_t /*bytes*/) const {
+        return handle() + offset;
+    }
+};
 
 /// Host memory that the device reads and writes at the bus's full speed.
 class pinned_memory : public object {
@@ -63,9 +73,10 @@ struct argument {
     enum class kind { value, buffer, shared_memory };
 
     kind what;
-    const void* value;    ///< of a value
-    const memory* buffer; ///< of a buffer; null for an empty one
-    std::size_t bytes;    ///< of a value or of shared memory
+    const void* value;      ///< of a value
+    const memory* buffer;   ///< of a buffer; null for an empty one
+    std::size_t bytes;      ///< of a value, of shared memory, or of a buffer from its offset on
+    std::size_t offset = 0; ///< where in the buffer the kernel's pointer points
 };
 
 struct grid {
@@ -94,12 +105,26 @@ public:
 
     /// Completes when all the work queued so far has.
     virtual std::unique_ptr<event> mark() = 0;
+
+    /// Holds later work back until the event, which may be any driver's, is complete. It may block to do so.
+    virtual void wait_for(const event& awaited) { awaited.wait(); }
+
+    virtual void flush() {}
     virtual void finish() = 0;
+
+    /// As finish, for destructors: by then the caller may have destroyed a stream that it lent us.
+    virtual void drain() { finish(); }
 };
 
 class context : public object {
 public:
     virtual std::unique_ptr<stream> make_stream(std::uint64_t properties) = 0;
+    virtual void make_current() const {}
+
+    /// Whether the two stand for one context of the driver.
+    bool is_same_as(const context& other) const {
+        return this == &other || (handle() != 0 && handle() == other.handle());
+    }
 
     /// Throws a build_error whose message is the compiler's log.
     virtual std::unique_ptr<program> compile(const std::string& text, const std::string& options) = 0;
@@ -112,10 +137,14 @@ public:
     virtual std::shared_ptr<context> make_context() const = 0;
 };
 
+class importer;
+
 } // namespace vex::detail::driver
 
-/// A list of devices. Being only a function, a driver can be a constant that holds no handle.
+/// A list of devices, and a way in for the caller's objects. Being only functions, a driver can be a constant
+/// that holds no handle.
 class vex::backend::driver {
 public:
     std::vector<std::unique_ptr<vex::detail::driver::device>> (*find_devices)();
+    const vex::detail::driver::importer* importer = nullptr;
 };

@@ -17,7 +17,10 @@ using detail::concat;
 using detail::dialect;
 
 source_generator::source_generator(dialect language)
-    : language_(language), symbols_(std::make_unique<detail::symbol_table>(language)) {
+    : source_generator(language, std::make_shared<detail::symbol_table>(language)) {}
+
+source_generator::source_generator(dialect language, std::shared_ptr<detail::symbol_table> symbols)
+    : language_(language), symbols_(std::move(symbols)) {
     text_.imbue(std::locale::classic());
     text_.precision(std::numeric_limits<double>::max_digits10);
 }
@@ -149,3 +152,10 @@ std::string source_generator::define(const detail::function_ref& function) {
 }
 
 } // namespace vex::backend
+
+vex::detail::function_ref vex::detail::make_written_function(function_info description) {
+    backend::source_generator sample(dialect::opencl);
+    description.write(sample, description.name);
+    description.body = sample.str();
+    return make_function(std::move(description));
+}

@@ -3,10 +3,28 @@
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
 #include "generate/device_text.hpp"
+#include "generate/prelude.hpp"
+
+#include <vexil/backend/source_generator.hpp>
 
 #include <algorithm>
 
 namespace vex::detail {
+namespace {
+
+/// An alias may hide a built-in that the compiler defines as a macro, so the old meaning is saved.
+std::string with_aliases(const std::map<std::string, std::string>& names, const std::string& text) {
+    std::string before;
+    std::string after;
+    for (const auto& [name, meaning] : names) {
+        before += concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ",
+                         meaning, "\n");
+        after += concat("#pragma pop_macro(\"", name, "\")\n");
+    }
+    return concat(before, text, after);
+}
+
+} // namespace
 
 std::string symbol_table::spell(const type_info& type) {
     if (type.pointee) return concat(type.name, spell(*type.pointee), "*");
@@ -36,7 +54,8 @@ std::string symbol_table::define_struct(const type_info& type) {
     pad_to(type.size, alignment);
 
     const int namesakes = ++struct_names_[type.name];
-    std::string symbol = namesakes == 1 ? type.name : concat(type.name, "_", namesakes);
+    std::string symbol =
+        namesakes == 1 && !is_builtin_name(type.name) ? type.name : concat(type.name, "_", namesakes);
     const std::string attribute =
         alignment < type.alignment ? concat("__attribute__((aligned(", type.alignment, "))) ") : "";
     definitions_ += concat(line_marker(1, "struct " + type.name), "typedef struct ", attribute, symbol,
@@ -68,6 +87,13 @@ std::string symbol_table::define(const function_info& function, std::string& tex
 }
 
 void symbol_table::define_as(const function_info& function, const std::string& symbol, std::string& text) {
+    if (!written_.insert(function.id.hex() + symbol).second) return;
+    text += function.write != nullptr ? let_it_write(function, symbol) : write_from_body(function, symbol);
+    text += line_marker(1, "after " + symbol);
+}
+
+std::string symbol_table::write_from_body(const function_info& function, const std::string& symbol) {
+    std::string text;
     aliases names;
     alias_dependencies(function, names, text);
     alias_structs(*function.result, names);
@@ -77,20 +103,29 @@ void symbol_table::define_as(const function_info& function, const std::string& s
         parameters.push_back(concat(spell(*type), " ", name));
     }
     std::erase_if(names, [](const auto& alias) { return alias.first == alias.second; });
+    for (const auto& parameter : function.parameters)
+        names.erase(parameter.name);
 
     text += "\n";
-    if (!function.preamble.empty())
+    if (!function.preamble.empty() && written_.insert(function.preamble).second)
         text += concat(line_marker(1, "preamble of " + function.name), function.preamble, "\n");
     text += concat(language_ == dialect::cuda ? "__device__ " : "", spell(*function.result), " ", symbol, "(",
                    join(parameters, ", "), ") {\n");
-    // An alias may hide a built-in that the compiler defines as a macro, so the old meaning is saved.
-    for (const auto& [name, meaning] : names)
-        text += concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ", meaning,
-                       "\n");
-    text += concat(line_marker(1, "function " + function.name), "    ", function.body, "\n}\n");
-    for (const auto& alias : names)
-        text += concat("#pragma pop_macro(\"", alias.first, "\")\n");
-    text += line_marker(1, "after " + symbol);
+    return text + with_aliases(names, concat(line_marker(1, "function " + function.name), "    ",
+                                             function.body, "\n}\n"));
+}
+
+std::string symbol_table::let_it_write(const function_info& function, const std::string& symbol) {
+    // Its text may name the structs of its signature without declaring them.
+    spell(*function.result);
+    for (const auto& parameter : function.parameters)
+        spell(*parameter.type);
+
+    backend::source_generator source(language_, shared_from_this());
+    function.write(source, symbol);
+    const std::string text = concat(line_marker(1, "function " + function.name), source.text_.str(), "\n");
+    const bool keeps_own_name = text.find(symbol) == std::string::npos;
+    return "\n" + (keeps_own_name ? with_aliases({{function.name, symbol}}, text) : text);
 }
 
 } // namespace vex::detail

@@ -19,6 +19,7 @@ const char* status_name(cl_int status) {
         VEXIL_NAME(CL_BUILD_PROGRAM_FAILURE);
         VEXIL_NAME(CL_MAP_FAILURE);
         VEXIL_NAME(CL_INVALID_VALUE);
+        VEXIL_NAME(CL_INVALID_DEVICE);
         VEXIL_NAME(CL_INVALID_CONTEXT);
         VEXIL_NAME(CL_INVALID_QUEUE_PROPERTIES);
         VEXIL_NAME(CL_INVALID_COMMAND_QUEUE);
@@ -26,6 +27,7 @@ const char* status_name(cl_int status) {
         VEXIL_NAME(CL_INVALID_MEM_OBJECT);
         VEXIL_NAME(CL_INVALID_BINARY);
         VEXIL_NAME(CL_INVALID_BUILD_OPTIONS);
+        VEXIL_NAME(CL_INVALID_PROGRAM_EXECUTABLE);
         VEXIL_NAME(CL_INVALID_KERNEL_NAME);
         VEXIL_NAME(CL_INVALID_ARG_INDEX);
         VEXIL_NAME(CL_INVALID_ARG_VALUE);
@@ -50,6 +52,14 @@ void check(cl_int status, const char* call) {
         status == CL_INVALID_BUFFER_SIZE)
         throw backend::out_of_memory(message, status);
     throw backend::error(message, status);
+}
+
+std::vector<cl_device_id> devices_of(cl_context context) {
+    std::vector<cl_device_id> devices(query<cl_uint>(clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES));
+    check(clGetContextInfo(context, CL_CONTEXT_DEVICES, devices.size() * sizeof(cl_device_id),
+                           static_cast<void*>(devices.data()), nullptr),
+          "clGetContextInfo");
+    return devices;
 }
 
 } // namespace vex::detail::opencl

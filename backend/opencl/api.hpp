@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace vex::detail::opencl {
 
@@ -23,6 +24,13 @@ struct releaser {
 
 template <class Handle, auto Release>
 using owned = std::unique_ptr<std::remove_pointer_t<Handle>, releaser<Release>>;
+
+/// Takes a reference to the caller's object.
+template <class Handle>
+Handle retained(cl_int (*retain)(Handle), Handle handle) {
+    check(retain(handle), "retaining an object");
+    return handle;
+}
 
 /// Calls a function whose last parameter receives the status.
 template <class Function, class... Arguments>
@@ -44,9 +52,13 @@ T query(Function function, Subjects... subjects) {
         if (size > 0) check(function(subjects..., size, value.data(), nullptr), "a query");
         value.resize(std::strlen(value.c_str()));
     } else {
-        check(function(subjects..., sizeof value, &value, nullptr), "a query");
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the value may be a handle
+        check(function(subjects..., sizeof value, static_cast<void*>(&value), nullptr), "a query");
     }
     return value;
 }
+
+/// The devices of a context.
+std::vector<cl_device_id> devices_of(cl_context context);
 
 } // namespace vex::detail::opencl

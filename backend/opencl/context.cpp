@@ -4,6 +4,7 @@
 
 #include <vexil/error.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace vex::detail::opencl {
@@ -32,10 +33,13 @@ bool function::enqueue(cl_command_queue queue, const driver::grid& shape,
     for (std::size_t axis = 0; axis < 3; ++axis)
         global[axis] = shape.blocks[axis] * shape.threads[axis];
 
+    std::vector<owned_buffer> sub_buffers;
     const std::scoped_lock lock(arguments_);
     for (cl_uint i = 0; i < arguments.size(); ++i) {
         const driver::argument& argument = arguments[i];
         cl_mem buffer = argument.buffer != nullptr ? handle_of(*argument.buffer) : nullptr;
+        if (argument.offset != 0)
+            buffer = sub_buffers.emplace_back(make_sub_buffer(buffer, argument.offset, argument.bytes)).get();
         const cl_int status =
             argument.what == driver::argument::kind::buffer
                 ? clSetKernelArg(kernel_.get(), i, sizeof(cl_mem), static_cast<const void*>(&buffer))
@@ -48,89 +52,68 @@ bool function::enqueue(cl_command_queue queue, const driver::grid& shape,
     return !std::exchange(has_run_, true);
 }
 
-namespace {
+void program::build(const std::string& options) {
+    const cl_int status = clBuildProgram(program_.get(), 1, &device_, options.c_str(), nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS)
+        throw backend::build_error(
+            query<std::string>(clGetProgramBuildInfo, program_.get(), device_, CL_PROGRAM_BUILD_LOG), status);
+    check(status, "clBuildProgram");
+}
 
-class program final : public driver::program {
-public:
-    program(cl_program created, cl_device_id device) : program_(created), device_(device) {}
+std::unique_ptr<driver::function> program::find(const std::string& name) const {
+    return std::make_unique<function>(program_.get(), device_, name);
+}
 
-    void build(const std::string& options) {
-        const cl_int status = clBuildProgram(program_.get(), 1, &device_, options.c_str(), nullptr, nullptr);
-        if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS)
-            throw backend::build_error(
-                query<std::string>(clGetProgramBuildInfo, program_.get(), device_, CL_PROGRAM_BUILD_LOG),
-                status);
-        check(status, "clBuildProgram");
-    }
+// A program has a binary for each device of its context, though it was built for one. Drivers disagree on
+// whether they list the others, so the sizes say which is ours.
+std::string program::binary() const {
+    std::vector<std::size_t> sizes(query<cl_uint>(clGetProgramInfo, program_.get(), CL_PROGRAM_NUM_DEVICES));
+    check(clGetProgramInfo(program_.get(), CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof(std::size_t),
+                           sizes.data(), nullptr),
+          "clGetProgramInfo");
+    const auto built = std::ranges::max_element(sizes);
+    std::string bytes(*built, '\0');
+    std::vector<char*> targets(sizes.size());
+    targets[static_cast<std::size_t>(built - sizes.begin())] = bytes.data();
+    check(clGetProgramInfo(program_.get(), CL_PROGRAM_BINARIES, targets.size() * sizeof(char*),
+                           static_cast<void*>(targets.data()), nullptr),
+          "clGetProgramInfo");
+    return bytes;
+}
 
-    std::unique_ptr<driver::function> find(const std::string& name) const override {
-        return std::make_unique<function>(program_.get(), device_, name);
-    }
+std::unique_ptr<driver::stream> context::make_stream(std::uint64_t properties) {
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+        throw error(
+            "command_queue: Vexil needs in-order queues; leave out CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    return wrap_queue(create("clCreateCommandQueue", clCreateCommandQueue, get(), device_, properties),
+                      *this);
+}
 
-    std::string binary() const override {
-        std::string bytes(query<std::size_t>(clGetProgramInfo, program_.get(), CL_PROGRAM_BINARY_SIZES),
-                          '\0');
-        char* target = bytes.data();
-        check(clGetProgramInfo(program_.get(), CL_PROGRAM_BINARIES, sizeof target,
-                               static_cast<void*>(&target), nullptr),
-              "clGetProgramInfo");
-        return bytes;
-    }
+std::unique_ptr<driver::program> context::compile(const std::string& text, const std::string& options) {
+    const char* source = text.c_str();
+    return build(create("clCreateProgramWithSource", clCreateProgramWithSource, get(), 1, &source, nullptr),
+                 options);
+}
 
-private:
-    owned<cl_program, clReleaseProgram> program_;
-    cl_device_id device_;
-};
+std::unique_ptr<driver::program> context::load(const std::string& binary, const std::string& options) {
+    const std::size_t size = binary.size();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    return build(create("clCreateProgramWithBinary", clCreateProgramWithBinary, get(), 1, &device_, &size,
+                        &bytes, nullptr),
+                 options);
+}
 
-class context final : public driver::context {
-public:
-    context(cl_device_id device, device_traits traits)
-        : context_(create("clCreateContext", clCreateContext, nullptr, 1, &device, nullptr, nullptr)),
-          device_(device), traits_(std::move(traits)) {}
+std::unique_ptr<driver::program> context::build(cl_program created, const std::string& options) const {
+    auto built = std::make_unique<program>(created, device_);
+    built->build(concat(options.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2 " : "", "-w ", options,
+                        quiet_options()));
+    return built;
+}
 
-    std::unique_ptr<driver::stream> make_stream(std::uint64_t properties) override {
-        return opencl::make_stream(context_.get(), device_, traits_, properties);
-    }
-
-    std::unique_ptr<driver::program> compile(const std::string& text, const std::string& options) override {
-        const char* source = text.c_str();
-        return build(create("clCreateProgramWithSource", clCreateProgramWithSource, context_.get(), 1,
-                            &source, nullptr),
-                     options);
-    }
-
-    std::unique_ptr<driver::program> load(const std::string& binary, const std::string& options) override {
-        const std::size_t size = binary.size();
-        const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-        return build(create("clCreateProgramWithBinary", clCreateProgramWithBinary, context_.get(), 1,
-                            &device_, &size, &bytes, nullptr),
-                     options);
-    }
-
-private:
-    std::unique_ptr<driver::program> build(cl_program created, const std::string& options) const {
-        auto built = std::make_unique<program>(created, device_);
-        built->build(concat(options.find("-cl-std=") == std::string::npos ? "-cl-std=CL1.2 " : "", "-w ",
-                            options, quiet_options()));
-        return built;
-    }
-
-    /// PoCL's compiler prints a count of errors to stderr unless carets are off. PoCL has no option for that,
-    /// but hands on a definition whole, and its compiler reads the tab as the start of another option.
-    const char* quiet_options() const {
-        return traits_.platform == "Portable Computing Language" ? " -DVEXIL_QUIET\t-fno-caret-diagnostics"
-                                                                 : "";
-    }
-
-    owned<cl_context, clReleaseContext> context_;
-    cl_device_id device_;
-    device_traits traits_;
-};
-
-} // namespace
-
-std::shared_ptr<driver::context> make_context(cl_device_id device, const device_traits& traits) {
-    return std::make_shared<context>(device, traits);
+// PoCL's compiler prints a count of errors to stderr unless carets are off. PoCL has no option for that, but
+// hands on a definition whole, and its compiler reads the tab as the start of another option.
+const char* context::quiet_options() const {
+    return traits_.platform == "Portable Computing Language" ? " -DVEXIL_QUIET\t-fno-caret-diagnostics" : "";
 }
 
 } // namespace vex::detail::opencl

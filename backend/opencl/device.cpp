@@ -4,6 +4,8 @@
 
 #include <CL/cl_ext.h>
 
+#include <algorithm>
+
 namespace vex::detail::opencl {
 namespace {
 
@@ -51,14 +53,20 @@ device_traits read_traits(cl_platform_id platform, cl_device_id id, std::size_t 
 class device final : public driver::device {
 public:
     device(cl_device_id id, device_traits traits) : id_(id), traits_(std::move(traits)) {}
+    native_handle handle() const override { return to_handle(id_); }
     const device_traits& traits() const override { return traits_; }
     std::shared_ptr<driver::context> make_context() const override {
-        return opencl::make_context(id_, traits_);
+        return std::make_shared<context>(
+            create("clCreateContext", clCreateContext, nullptr, 1, &id_, nullptr, nullptr), id_, traits_);
     }
+
+    /// Only sub-devices are counted.
+    void keep_alive() { reference_.reset(retained(clRetainDevice, id_)); }
 
 private:
     cl_device_id id_;
     device_traits traits_;
+    owned<cl_device_id, clReleaseDevice> reference_;
 };
 
 /// Calls clGetPlatformIDs or clGetDeviceIDs. Having none is no error.
@@ -90,9 +98,23 @@ std::vector<std::unique_ptr<driver::device>> find_devices() {
 }
 
 } // namespace
+
+std::unique_ptr<driver::device> wrap_device(cl_device_id id) {
+    auto* platform = query<cl_platform_id>(clGetDeviceInfo, id, CL_DEVICE_PLATFORM);
+    const auto ids = list<cl_device_id>("clGetDeviceIDs", clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+    const auto listed = std::ranges::find(ids, id);
+    if (listed != ids.end())
+        return std::make_unique<device>(id, read_traits(platform, id, listed - ids.begin()));
+
+    // A sub-device has no position, so its handle tells it apart.
+    auto part = std::make_unique<device>(id, read_traits(platform, id, to_handle(id)));
+    part->keep_alive();
+    return part;
+}
+
 } // namespace vex::detail::opencl
 
 const vex::backend::driver& vex::backend::opencl() {
-    static constexpr driver instance{detail::opencl::find_devices};
+    static const driver instance{detail::opencl::find_devices, &detail::opencl::importer()};
     return instance;
 }

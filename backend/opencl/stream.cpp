@@ -1,8 +1,6 @@
 // An in-order OpenCL command queue, and the memory that it works on.
 #include "opencl/objects.hpp"
 
-#include <vexil/error.hpp>
-
 #include <sys/mman.h>
 
 namespace vex::detail::opencl {
@@ -32,29 +30,17 @@ public:
 
 private:
     owned_queue queue_;
-    owned<cl_mem, clReleaseMemObject> buffer_;
+    owned_buffer buffer_;
     void* data_;
-};
-
-class event final : public driver::event {
-public:
-    explicit event(cl_event created) : event_(created) {}
-    void wait() const override {
-        cl_event awaited = event_.get();
-        check(clWaitForEvents(1, &awaited), "clWaitForEvents");
-    }
-
-private:
-    owned<cl_event, clReleaseEvent> event_;
 };
 
 class stream final : public driver::stream {
 public:
-    stream(cl_context context, cl_device_id device, const device_traits& traits, std::uint64_t properties)
-        : context_(context),
-          queue_(create("clCreateCommandQueue", clCreateCommandQueue, context, device, properties)),
-          on_host_(traits.is_host()), starts_by_itself_(on_host_ || traits.has_ptx()) {}
+    stream(cl_context context, cl_command_queue created, const device_traits& traits)
+        : context_(context), queue_(created), on_host_(traits.is_host()),
+          starts_by_itself_(on_host_ || traits.has_ptx()) {}
     ~stream() override { clFinish(queue()); }
+    native_handle handle() const override { return to_handle(queue()); }
 
     std::unique_ptr<driver::memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) override {
         auto buffer =
@@ -111,17 +97,25 @@ public:
         // meanwhile.
         if (is_first && on_host_) finish();
         // Some drivers hold work back until it is waited for, which would make devices take turns.
-        if (!starts_by_itself_) check(clFlush(queue()), "clFlush");
+        if (!starts_by_itself_) flush();
     }
 
     std::unique_ptr<driver::event> mark() override {
         cl_event marker = nullptr;
         check(clEnqueueMarkerWithWaitList(queue(), 0, nullptr, &marker), "clEnqueueMarkerWithWaitList");
-        auto marked = std::make_unique<event>(marker);
-        check(clFlush(queue()), "clFlush");
+        auto marked = std::make_unique<event>(marker, context_);
+        flush();
         return marked;
     }
 
+    void wait_for(const driver::event& awaited) override {
+        const auto* own = dynamic_cast<const event*>(&awaited);
+        if (own == nullptr || own->context() != context_) return awaited.wait();
+        auto* marker = from_handle<cl_event>(own->handle());
+        check(clEnqueueBarrierWithWaitList(queue(), 1, &marker, nullptr), "clEnqueueBarrierWithWaitList");
+    }
+
+    void flush() override { check(clFlush(queue()), "clFlush"); }
     void finish() override { check(clFinish(queue()), "clFinish"); }
 
 private:
@@ -146,12 +140,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<driver::stream> make_stream(cl_context context, cl_device_id device,
-                                            const device_traits& traits, std::uint64_t properties) {
-    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
-        throw error(
-            "command_queue: Vexil needs in-order queues; leave out CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
-    return std::make_unique<stream>(context, device, traits, properties);
+void event::wait() const {
+    cl_event awaited = event_.get();
+    check(clWaitForEvents(1, &awaited), "clWaitForEvents");
+}
+
+std::unique_ptr<driver::stream> wrap_queue(cl_command_queue queue, const context& in) {
+    return std::make_unique<stream>(in.get(), queue, in.traits());
 }
 
 } // namespace vex::detail::opencl

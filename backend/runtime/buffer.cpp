@@ -147,6 +147,10 @@ std::pair<void*, unmapper> buffer::map_bytes(const backend::command_queue& queue
     return {view->data(), {view}};
 }
 
+void buffer::require_usable_on(const backend::command_queue& queue) const {
+    if (memory_) memory_->require_usable_on(*queue.state().memory);
+}
+
 void copy_bytes(const backend::command_queue& queue, const buffer& from, std::size_t from_offset,
                 const buffer& to, std::size_t to_offset, std::size_t bytes) {
     if (bytes == 0) return;

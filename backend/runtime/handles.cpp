@@ -1,13 +1,31 @@
-// The public handles to devices, contexts and queues.
+// The public handles to devices, contexts, queues and events.
 #include "core/concat.hpp"
+#include "runtime/registry.hpp"
 #include "runtime/state.hpp"
 
+#include <vexil/backend/event.hpp>
 #include <vexil/backend/statistics.hpp>
 #include <vexil/error.hpp>
 
+#include <functional>
 #include <ostream>
 
 namespace vex {
+
+std::shared_ptr<detail::context_state> detail::make_state(const backend::device& on,
+                                                          std::shared_ptr<driver::context> native) {
+    const native_handle handle = native->handle();
+    return registry<context_state>::get().add(handle, std::make_shared<context_state>(on, std::move(native)));
+}
+
+std::shared_ptr<detail::queue_state> detail::make_state(const backend::context& in,
+                                                        backend::command_queue_properties flags,
+                                                        std::unique_ptr<driver::stream> native) {
+    const native_handle handle = native->handle();
+    return registry<queue_state>::get().add(handle,
+                                            std::make_shared<queue_state>(in, flags, std::move(native)));
+}
+
 namespace backend {
 namespace {
 
@@ -15,6 +33,13 @@ template <class State>
 State& require(const std::shared_ptr<State>& state, const char* handle) {
     if (!state) throw vex::error(detail::concat("this ", handle, " is empty; take one from a vex::Context"));
     return *state;
+}
+
+template <class Item>
+std::ostream& print_numbered(std::ostream& out, const std::vector<Item>& items) {
+    for (std::size_t d = 0; d < items.size(); ++d)
+        out << d + 1 << ". " << items[d] << '\n';
+    return out;
 }
 
 } // namespace
@@ -27,14 +52,27 @@ const detail::device_traits& device::traits() const {
     return state().native->traits();
 }
 
+bool device::operator==(const device& other) const {
+    return state_ && other.state_ ? traits().identity == other.traits().identity : state_ == other.state_;
+}
+
+std::ostream& operator<<(std::ostream& out, const device& shown) {
+    return out << shown.name() << " (" << shown.platform() << ")";
+}
+
+std::ostream& operator<<(std::ostream& out, const std::vector<device>& devices) {
+    return print_numbered(out, devices);
+}
+
 std::vector<device> all_devices(const driver& source) {
     std::vector<device> devices;
     for (auto& found : source.find_devices())
-        devices.emplace_back(std::make_shared<detail::device_state>(std::move(found)));
+        devices.emplace_back(std::make_shared<detail::device_state>(source, std::move(found)));
     return devices;
 }
 
-context::context(const backend::device& on) : state_(std::make_shared<detail::context_state>(on)) {}
+context::context(const backend::device& on)
+    : state_(detail::make_state(on, on.state().native->make_context())) {}
 
 detail::context_state& context::state() const {
     return require(state_, "context");
@@ -44,11 +82,23 @@ const device& context::device() const {
     return state().device;
 }
 
+void context::set_current() const {
+    state().native->make_current();
+}
+
+bool compare_contexts::operator()(const context& a, const context& b) const {
+    return std::less()(&a.state(), &b.state());
+}
+
 command_queue::command_queue(const backend::context& in, command_queue_properties properties)
-    : state_(std::make_shared<detail::queue_state>(in, properties)) {}
+    : state_(detail::make_state(in, properties, in.state().native->make_stream(properties))) {}
 
 detail::queue_state& command_queue::state() const {
     return require(state_, "command_queue");
+}
+
+void command_queue::flush() const {
+    state().stream->flush();
 }
 
 void command_queue::finish() const {
@@ -63,14 +113,41 @@ command_queue_properties command_queue::flags() const {
     return state().properties;
 }
 
+bool compare_queues::operator()(const command_queue& a, const command_queue& b) const {
+    return std::less()(&a.state(), &b.state());
+}
+
 std::ostream& operator<<(std::ostream& out, const command_queue& queue) {
-    return out << queue.device().name() << " (" << queue.device().platform() << ")";
+    return out << queue.device();
 }
 
 std::ostream& operator<<(std::ostream& out, const std::vector<command_queue>& queues) {
-    for (std::size_t d = 0; d < queues.size(); ++d)
-        out << d + 1 << ". " << queues[d] << '\n';
-    return out;
+    return print_numbered(out, queues);
+}
+
+const detail::event_state& event::state() const {
+    if (!state_) throw vex::error("this event is empty; take one from enqueue_marker");
+    return *state_;
+}
+
+void event::wait() const {
+    if (state_) state_->native->wait();
+}
+
+const context& event::context() const {
+    return state().context;
+}
+
+event enqueue_barrier(const command_queue& queue, const wait_list& events) {
+    detail::driver::stream& stream = *queue.state().stream;
+    for (const event& awaited : events)
+        if (awaited != event()) stream.wait_for(*awaited.state().native);
+    return event(std::make_shared<detail::event_state>(detail::event_state{queue.context(), stream.mark()}));
+}
+
+void wait_for_events(const wait_list& events) {
+    for (const event& awaited : events)
+        awaited.wait();
 }
 
 statistics get_statistics(const std::vector<command_queue>& queues) {
@@ -100,6 +177,11 @@ void release_pooled_memory(const std::vector<command_queue>& queues) {
 }
 
 } // namespace backend
+
+void purge_caches() {
+    for (const auto& queue : detail::registry<detail::queue_state>::get().all())
+        purge_caches(backend::command_queue(queue));
+}
 
 void purge_caches(const backend::command_queue& queue) {
     queue.state().kernels.clear();

@@ -29,7 +29,7 @@ argument_list& argument_list::add_shared_memory(std::size_t bytes) {
 }
 
 argument_list& argument_list::add(const buffer& memory) {
-    return append({kind::buffer, memory.memory(), memory.offset(), 0});
+    return append({kind::buffer, memory.memory(), memory.offset(), memory.bytes()});
 }
 
 argument_list& argument_list::add_with_offset(const buffer& memory) {
@@ -46,7 +46,7 @@ kernel::kernel(const command_queue& queue, const program& code, const std::strin
         throw vex::error(
             detail::concat("kernel ", name, ": the program is empty; make one with build_sources"));
     code_ = std::make_shared<detail::compiled_kernel>(
-        detail::compiled_kernel{code, code->native->find(name), name});
+        detail::compiled_kernel{code.state(), code.state()->native->find(name), name});
     config(queue, shared);
 }
 

@@ -2,12 +2,12 @@
 
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
+#include "runtime/registry.hpp"
 
-#include <vexil/detail/immortal.hpp>
 #include <vexil/error.hpp>
 
 #include <algorithm>
-#include <vector>
+#include <atomic>
 
 namespace vex::detail {
 namespace {
@@ -17,62 +17,9 @@ constexpr std::size_t most_free_buffers = 256;
 constexpr std::size_t slack_divisor = 4;      ///< a reused buffer is at most a quarter larger than asked
 constexpr std::size_t free_share_divisor = 4; ///< a pool keeps at most a quarter of the device's memory
 
-/// Lets a shortage on one queue empty the pools of the others.
-class pool_list {
-public:
-    void add(const std::shared_ptr<pool>& added) {
-        const std::scoped_lock lock(mutex_);
-        std::erase_if(pools_, [](const auto& known) { return known.expired(); });
-        pools_.push_back(added);
-    }
-
-    void release_all() {
-        const std::scoped_lock lock(mutex_);
-        for (const auto& known : pools_)
-            if (const auto alive = known.lock()) alive->release();
-    }
-
-private:
-    std::mutex mutex_;
-    std::vector<std::weak_ptr<pool>> pools_;
-};
-
-pool_list& all_pools() {
-    static immortal<pool_list> list;
-    return *list;
-}
-
 std::atomic<std::uint64_t> pools_made = 0;
 
 } // namespace
-
-allocation::allocation(pool& owner, std::unique_ptr<driver::memory> memory, std::size_t capacity)
-    : context_(owner.context_), owner_(owner.weak_from_this()), owner_serial_(owner.serial_),
-      memory_(std::move(memory)), capacity_(capacity) {}
-
-allocation::~allocation() {
-    const auto owner = owner_.lock();
-    if (!owner) return;
-    try {
-        if (reusable_)
-            owner->keep(std::move(memory_), capacity_);
-        else
-            owner->stream_->finish(); // if the memory is the caller's own, it may be freed next
-    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the memory goes back to the driver
-    }
-}
-
-const driver::memory& allocation::for_use_on(const pool& user) {
-    if (user.serial_ == owner_serial_) return *memory_;
-    if (user.context_ != context_)
-        throw error(
-            concat("a buffer cannot be used on ", user.device_.name, ": it belongs to another context"));
-
-    // Work from the buffer's previous life may still be in its own queue, which the other does not wait for.
-    if (const auto owner = owner_.lock(); owner && reusable_) owner->stream_->finish();
-    reusable_ = false;
-    return *memory_;
-}
 
 pool::pool(std::shared_ptr<driver::context> context, std::shared_ptr<driver::stream> stream,
            const device_traits& device)
@@ -80,9 +27,8 @@ pool::pool(std::shared_ptr<driver::context> context, std::shared_ptr<driver::str
 
 std::shared_ptr<pool> pool::make(std::shared_ptr<driver::context> context,
                                  std::shared_ptr<driver::stream> stream, const device_traits& device) {
-    std::shared_ptr<pool> made(new pool(std::move(context), std::move(stream), device));
-    all_pools().add(made);
-    return made;
+    return registry<pool>::get().add(
+        0, std::shared_ptr<pool>(new pool(std::move(context), std::move(stream), device)));
 }
 
 std::shared_ptr<allocation> pool::wrap(std::unique_ptr<driver::memory> memory, std::size_t capacity) {
@@ -106,14 +52,16 @@ std::shared_ptr<allocation> pool::allocate(std::size_t bytes) {
 std::shared_ptr<allocation> pool::allocate_special(std::size_t bytes, backend::mem_flags flags, void* host) {
     auto made = wrap(ask_driver(bytes, flags, host), bytes);
     made->reusable_ = false;
-    made->aligned_ = reinterpret_cast<std::uintptr_t>(host) % memory_alignment == 0;
+    made->address_ = to_handle(host);
     return made;
 }
 
 std::unique_ptr<driver::memory> pool::ask_driver(std::size_t bytes, backend::mem_flags flags, void* host) {
     int status = 0;
     for (int attempt = 0; attempt < 2; ++attempt) {
-        if (attempt > 0) all_pools().release_all();
+        if (attempt > 0)
+            for (const auto& each : registry<pool>::get().all())
+                each->release();
         if (bytes > device_.max_buffer_bytes) continue;
         try {
             auto memory = stream_->allocate(bytes, flags, host);
@@ -154,7 +102,7 @@ void pool::release() {
         counts_.pooled_bytes = 0;
     }
     // A driver frees a buffer only when the work that uses it is done.
-    stream_->finish();
+    stream_->drain();
 }
 
 void pool::add_counts(backend::statistics& sum) const {

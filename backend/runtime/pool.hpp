@@ -3,47 +3,16 @@
 #pragma once
 
 #include "driver/driver.hpp"
+#include "runtime/allocation.hpp"
 
 #include <vexil/backend/device_vector.hpp>
 #include <vexil/backend/statistics.hpp>
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
 
 namespace vex::detail {
-
-class pool;
-
-/// The address of device memory is a multiple of this, unless the memory is the caller's own.
-inline constexpr std::size_t memory_alignment = 64;
-
-class allocation {
-public:
-    allocation(const allocation&) = delete;
-    allocation& operator=(const allocation&) = delete;
-    ~allocation();
-
-    std::size_t capacity() const { return capacity_; }
-    bool is_aligned() const { return aligned_; }
-    bool is_reusable() const { return reusable_; }
-
-    /// The memory, for work on the queue that `user` belongs to. Throws if that is in another context.
-    const driver::memory& for_use_on(const pool& user);
-
-private:
-    friend class pool;
-    allocation(pool& owner, std::unique_ptr<driver::memory> memory, std::size_t capacity);
-
-    std::shared_ptr<driver::context> context_;
-    std::weak_ptr<pool> owner_;
-    std::uint64_t owner_serial_;
-    std::unique_ptr<driver::memory> memory_;
-    std::size_t capacity_;
-    bool aligned_ = true;
-    std::atomic<bool> reusable_ = true; ///< not if it has special flags, or another queue has used it
-};
 
 class pool : public std::enable_shared_from_this<pool> {
 public:

@@ -3,6 +3,7 @@
 #include "core/concat.hpp"
 #include "core/environment.hpp"
 #include "generate/device_text.hpp"
+#include "generate/prelude.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/state.hpp"
 
@@ -11,6 +12,8 @@
 namespace vex {
 namespace detail {
 namespace {
+
+using program_ref = std::shared_ptr<const compiled_program>;
 
 std::atomic<bool> kernels_shown = false;
 
@@ -41,8 +44,7 @@ std::unique_ptr<driver::program> load(const backend::command_queue& queue, const
     }
 }
 
-backend::program build(const backend::command_queue& queue, const std::string& text,
-                       const std::string& options) {
+program_ref build(const backend::command_queue& queue, const std::string& text, const std::string& options) {
     if (kernels_shown || environment_text("VEXCL_SHOW_KERNELS")) std::cout << text + "\n" << std::flush;
 
     const device_traits& device = queue.device().traits();
@@ -65,14 +67,14 @@ backend::program build(const backend::command_queue& queue, const std::string& t
         if (disk) disk->store(key, program->binary());
     }
     return std::make_shared<compiled_program>(
-        compiled_program{queue.context().state().native, std::move(program)});
+        compiled_program{queue.context().state().native, std::move(program), device.language});
 }
 
 template <class Write>
-backend::program find_program(const backend::command_queue& queue, const digest& key,
-                              const std::string& options, Write write) {
+program_ref find_program(const backend::command_queue& queue, const digest& key, const std::string& options,
+                         Write write) {
     bool missed = false;
-    backend::program found = queue.context().state().programs.get(key, [&] {
+    program_ref found = queue.context().state().programs.get(key, [&] {
         missed = true;
         return build(queue, write(), options);
     });
@@ -96,7 +98,7 @@ kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
     bool missed = false;
     kernel_ref found = queue.state().kernels.get(key, [&] {
         missed = true;
-        const backend::program program = find_program(queue, key, texts->options, [&] {
+        const program_ref program = find_program(queue, key, texts->options, [&] {
             return write_program(parts, {queue.device().traits(), variant, texts->header, texts->options});
         });
         const std::string name(entry);
@@ -109,7 +111,7 @@ kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
 void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
             const backend::ndrange& blocks, const backend::ndrange& threads, const argument_list& arguments) {
     queue_state& state = queue.state();
-    if (kernel.program->context != state.context.state().native)
+    if (!kernel.program->context->is_same_as(*state.context.state().native))
         throw error(concat("kernel ", kernel.name, " was built for another context; build one for each"));
 
     std::vector<driver::argument> bound;
@@ -120,8 +122,8 @@ void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
         if (what == argument_list::kind::value)
             bound.push_back({kind::value, arguments.values() + offset, nullptr, bytes});
         if (what == argument_list::kind::buffer)
-            bound.push_back(
-                {kind::buffer, nullptr, memory ? &memory->for_use_on(*state.memory) : nullptr, 0});
+            bound.push_back({kind::buffer, nullptr, memory ? &memory->for_use_on(*state.memory) : nullptr,
+                             bytes, offset});
         if (what == argument_list::kind::shared_memory)
             bound.push_back({kind::shared_memory, nullptr, nullptr, bytes});
         parameter_bytes += what == argument_list::kind::value ? bytes : sizeof(void*);
@@ -142,8 +144,8 @@ backend::program backend::build_sources(const command_queue& queue, const std::s
     const std::string pushed = get_compile_options(queue);
     const std::string all_options =
         detail::concat(options, options.empty() || pushed.empty() ? "" : " ", pushed);
-    return detail::find_program(queue, detail::hasher().add(source).add(all_options).finish(), all_options,
-                                [&] { return source; });
+    return program(detail::find_program(queue, detail::hasher().add(source).add(all_options).finish(),
+                                        all_options, [&] { return detail::complete_prelude(source); }));
 }
 
 } // namespace vex

@@ -17,9 +17,10 @@
 namespace vex::detail {
 
 struct device_state {
-    explicit device_state(std::unique_ptr<driver::device> found)
-        : native(std::move(found)), settings(build_settings::of(native->traits())) {}
+    device_state(const backend::driver& from, std::unique_ptr<driver::device> found)
+        : source(from), native(std::move(found)), settings(build_settings::of(native->traits())) {}
 
+    const backend::driver& source;
     std::unique_ptr<driver::device> native;
     build_settings& settings;
 };
@@ -27,6 +28,7 @@ struct device_state {
 struct compiled_program {
     std::shared_ptr<driver::context> context;
     std::unique_ptr<driver::program> native;
+    dialect language;
 };
 
 struct compiled_kernel {
@@ -36,8 +38,8 @@ struct compiled_kernel {
 };
 
 struct context_state {
-    explicit context_state(backend::device on)
-        : device(std::move(on)), native(device.state().native->make_context()) {}
+    context_state(backend::device on, std::shared_ptr<driver::context> made)
+        : device(std::move(on)), native(std::move(made)) {}
 
     backend::device device;
     std::shared_ptr<driver::context> native;
@@ -46,8 +48,9 @@ struct context_state {
 };
 
 struct queue_state {
-    queue_state(backend::context in, backend::command_queue_properties flags)
-        : context(std::move(in)), properties(flags), stream(context.state().native->make_stream(flags)),
+    queue_state(backend::context in, backend::command_queue_properties flags,
+                std::unique_ptr<driver::stream> made)
+        : context(std::move(in)), properties(flags), stream(std::move(made)),
           memory(pool::make(context.state().native, stream, context.device().traits())) {}
 
     queue_state(const queue_state&) = delete;
@@ -56,7 +59,7 @@ struct queue_state {
     /// Queued work may use the pinned buffers below.
     ~queue_state() {
         try {
-            stream->finish();
+            stream->drain();
         } catch (const backend::error&) { // NOLINT(bugprone-empty-catch): the driver has failed or shut down
         }
     }
@@ -77,5 +80,18 @@ struct queue_state {
     std::atomic<std::size_t> compiles = 0;
     std::atomic<std::size_t> launches = 0;
 };
+
+struct event_state {
+    backend::context context;
+    std::unique_ptr<driver::event> native;
+};
+
+/// Makes the state of a context or a queue, and lists it so that its native handle leads back to it.
+std::shared_ptr<context_state> make_state(const backend::device& on, std::shared_ptr<driver::context> native);
+std::shared_ptr<queue_state> make_state(const backend::context& in, backend::command_queue_properties flags,
+                                        std::unique_ptr<driver::stream> native);
+
+/// Throws, naming the `object`, unless it belongs to the API that the caller wants.
+void require_api(dialect wanted, dialect actual, const char* object);
 
 } // namespace vex::detail

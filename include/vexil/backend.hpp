@@ -5,6 +5,7 @@
 #include <vexil/backend/command_queue.hpp>
 #include <vexil/backend/device.hpp>
 #include <vexil/backend/device_vector.hpp>
+#include <vexil/backend/event.hpp>
 #include <vexil/backend/kernel.hpp>
 #include <vexil/backend/kernel_cache.hpp>
 #include <vexil/backend/source_generator.hpp>

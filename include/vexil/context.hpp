@@ -4,6 +4,7 @@
 #include <vexil/backend/command_queue.hpp>
 #include <vexil/filter.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <iosfwd>
 #include <utility>
@@ -12,8 +13,19 @@
 namespace vex {
 
 namespace detail {
+
 /// Says what to check or install.
 [[noreturn]] void throw_no_devices();
+
+enum class if_empty { accept, refuse };
+
+// It is a default argument, so that each file has its own way.
+#ifdef VEXCL_THROW_ON_EMPTY_CONTEXT
+constexpr if_empty empty_contexts = if_empty::refuse;
+#else
+constexpr if_empty empty_contexts = if_empty::accept;
+#endif
+
 } // namespace detail
 
 namespace backend {
@@ -28,23 +40,32 @@ queue_list(const Filter::General& filter, command_queue_properties properties = 
 
 } // namespace backend
 
+using backend::device_list;
+
 /// One context and one in-order queue per device. The newest Context alive is `current_context()`.
 /// Vectors hold their own queues, so they may outlive it.
 class Context {
 public:
     /// Takes every device that passes the filter; if none does, the context is empty.
     explicit Context(const Filter::General& filter, backend::command_queue_properties properties = 0,
-                     const backend::driver& source = backend::default_driver())
+                     const backend::driver& source = backend::default_driver(),
+                     detail::if_empty policy = detail::empty_contexts)
         : Context(backend::queue_list(filter, properties, source)) {
-#ifdef VEXCL_THROW_ON_EMPTY_CONTEXT
-        if (empty()) detail::throw_no_devices();
-#endif
+        if (empty() && policy == detail::if_empty::refuse) detail::throw_no_devices();
     }
 
     /// Chooses the backend at run time: `Context(backend::cuda(), Filter::Any)`.
-    Context(const backend::driver& source, const Filter::General& filter) : Context(filter, 0, source) {}
+    Context(const backend::driver& source, const Filter::General& filter,
+            detail::if_empty policy = detail::empty_contexts)
+        : Context(filter, 0, source, policy) {}
 
     Context(std::vector<backend::context> contexts, std::vector<backend::command_queue> queues);
+
+    /// From lists of cl::Context and cl::CommandQueue.
+    template <std::convertible_to<backend::context> Native, std::convertible_to<backend::command_queue> Queue>
+    Context(const std::vector<Native>& contexts, const std::vector<Queue>& queues)
+        : Context(std::vector<backend::context>(contexts.begin(), contexts.end()),
+                  std::vector<backend::command_queue>(queues.begin(), queues.end())) {}
 
     /// The copy shares the queues, and takes the original's place as current only when that one dies.
     Context(const Context& other);
@@ -53,6 +74,8 @@ public:
 
     const std::vector<backend::context>& context() const { return contexts_; }
     const std::vector<backend::command_queue>& queue() const { return queues_; }
+    std::vector<backend::context>& context() { return contexts_; }
+    std::vector<backend::command_queue>& queue() { return queues_; }
     const backend::context& context(std::size_t d) const { return contexts_.at(d); }
     const backend::command_queue& queue(std::size_t d) const { return queues_.at(d); }
     backend::context& context(std::size_t d) { return contexts_.at(d); }
@@ -66,6 +89,11 @@ public:
     operator bool() const { return !empty(); }
     operator const std::vector<backend::command_queue>&() const { return queues_; }
     operator std::vector<backend::command_queue>&() { return queues_; }
+
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    operator std::vector<Queue>() const {
+        return {queues_.begin(), queues_.end()};
+    }
 
 private:
     explicit Context(std::pair<std::vector<backend::context>, std::vector<backend::command_queue>> lists)

@@ -1,8 +1,7 @@
 // User functions: device C with OpenCL's names for types and built-ins, called from expressions.
 #pragma once
 
-#include <vexil/backend/source_generator.hpp>
-#include <vexil/expression.hpp>
+#include <vexil/user_function.hpp>
 
 #include <boost/preprocessor/punctuation/comma_if.hpp>
 #include <boost/preprocessor/seq/for_each.hpp>
@@ -14,123 +13,16 @@
 #include <string>
 #include <vector>
 
-namespace vex {
-
-namespace detail {
-
-template <class Function>
-struct call_operation {
-    static constexpr bool is_lvalue = false;
-
-    static expr describe(const type_ref& result, std::vector<expr> arguments) {
-        return make_call(Function::description(), result, std::move(arguments));
-    }
-};
-
-} // namespace detail
-
-template <class Self, class Signature>
-struct UserFunction;
-
-/// The base of every user function. `Self` gives static `name()` and `body()`, and may hide the defaults.
-template <class Self, class Result, class... Parameters>
-struct UserFunction<Self, Result(Parameters...)> {
-    using value_type = Result;
-    using signature = Result(Parameters...);
-
-    static std::string preamble() { return {}; }
-    static std::vector<detail::function_info::dependency> dependencies() { return {}; }
-    static detail::operator_facts facts() { return {}; }
-
-    /// With none, the parameters are prm1, prm2...
-    static std::vector<std::string> parameter_names() { return {}; }
-
-    template <class... Arguments>
-        requires(sizeof...(Arguments) == sizeof...(Parameters) &&
-                 (detail::expression_of<Arguments, std::remove_cvref_t<Parameters>> && ...))
-    decltype(auto) operator()(const Arguments&... arguments) const {
-        return detail::apply_to<detail::storable_t<Result>, detail::call_operation<Self>>(arguments...);
-    }
-
-    /// Writes the function into a kernel of your own.
-    static void define(backend::source_generator& source,
-                       const std::string& name = Self::description()->name) {
-        source.define(Self::description(), name);
-    }
-
-    static const detail::function_ref& description() {
-        static const detail::immortal<detail::function_ref> function{
-            detail::make_function({.name = Self::name(),
-                                   .result = detail::type_of<Result>(),
-                                   .parameters = detail::name_parameters({detail::type_of<Parameters>()...},
-                                                                         Self::parameter_names()),
-                                   .body = Self::body(),
-                                   .preamble = Self::preamble(),
-                                   .dependencies = Self::dependencies(),
-                                   .facts = Self::facts()})};
-        return *function;
-    }
-};
-
-namespace detail {
-
-template <class F>
-concept bare_function = requires { F::description(); };
-
-template <class F>
-concept dual_functor = bare_function<std::remove_cvref_t<decltype(F::device)>>;
-
-template <class F>
-struct device_function {
-    using type = F;
-};
-
-template <dual_functor F>
-struct device_function<F> {
-    using type = std::remove_cvref_t<decltype(F::device)>;
-};
-
-} // namespace detail
-
-/// A VEX_FUNCTION, or an object that has one as its member `device`. Only its type reaches the device.
-template <class F>
-concept functor =
-    detail::bare_function<std::remove_cvref_t<F>> || detail::dual_functor<std::remove_cvref_t<F>>;
-
-namespace detail {
-
-template <functor F>
-using device_function_t = typename device_function<std::remove_cvref_t<F>>::type;
-
-template <functor F>
-const function_ref& function_of() {
-    return device_function_t<F>::description();
-}
-
-template <class Signature, class Result, class... Arguments>
-inline constexpr bool fits_signature = false;
-
-template <class R, class... Parameters, class Result, class... Arguments>
-    requires(sizeof...(Parameters) == sizeof...(Arguments))
-inline constexpr bool fits_signature<R(Parameters...), Result, Arguments...> =
-    converts_to<R, Result> && (converts_to<Arguments, std::remove_cvref_t<Parameters>> && ...);
-
-} // namespace detail
-
-/// A functor that makes one `T` of two. Primitives need it to be associative.
-template <class F, class T>
-concept operator_on =
-    functor<F> && detail::fits_signature<typename detail::device_function_t<F>::signature, T, T, T>;
-
-} // namespace vex
-
 #define VEXIL_DETAIL_TYPE(r, data, i, parameter) BOOST_PP_COMMA_IF(i) BOOST_PP_TUPLE_ELEM(2, 0, parameter)
 #define VEXIL_DETAIL_NAME(r, data, i, parameter) BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(2, 1, parameter)),
 #define VEXIL_DETAIL_HOST_PARAMETER(r, data, i, parameter) \
     BOOST_PP_COMMA_IF(i)                                   \
     [[maybe_unused]] BOOST_PP_TUPLE_ELEM(2, 0, parameter) BOOST_PP_TUPLE_ELEM(2, 1, parameter)
+
+// Unlike decltype, __typeof__ takes a type as well as an object.
 #define VEXIL_DETAIL_DEPENDENCY(r, data, name) \
-    {BOOST_PP_STRINGIZE(name), ::vex::detail::function_of<decltype(name)>()},
+    {BOOST_PP_STRINGIZE(name), ::vex::detail::function_of<__typeof__(name)>()},
+
 #define VEXIL_DETAIL_EACH_PARAMETER(macro, parameters) \
     BOOST_PP_SEQ_FOR_EACH_I(macro, ~, BOOST_PP_VARIADIC_SEQ_TO_SEQ(parameters))
 
@@ -150,9 +42,23 @@ concept operator_on =
             return {VEXIL_DETAIL_EACH_PARAMETER(VEXIL_DETAIL_NAME, parameters)};                    \
         }                                                                                           \
         static std::vector<::vex::detail::function_info::dependency> dependencies() {               \
-            return {__VA_ARGS__};                                                                   \
+            return ::vex::detail::name_dependencies({__VA_ARGS__});                                 \
         }                                                                                           \
     } const function
+
+#define VEXIL_DETAIL_OLDER_FUNCTION(type, function, before, text, ...) \
+    struct type : ::vex::UserFunction<type, __VA_ARGS__> {             \
+        type() noexcept {}                                             \
+        static std::string name() {                                    \
+            return #function;                                          \
+        }                                                              \
+        static std::string preamble() {                                \
+            return before;                                             \
+        }                                                              \
+        static std::string body() {                                    \
+            return text;                                               \
+        }                                                              \
+    }
 
 #define VEX_STRINGIZE_SOURCE(...) #__VA_ARGS__
 
@@ -163,7 +69,7 @@ concept operator_on =
 /// The body is a string.
 #define VEX_FUNCTION_S(result, name, parameters, body) VEXIL_DETAIL_FUNCTION(result, name, parameters, body, )
 
-/// The body calls other user functions, which are listed as `(f)(g)`.
+/// The body calls other user functions, which are listed as `(f)(g)`: objects, or their types.
 #define VEX_FUNCTION_D(result, name, parameters, dependencies, ...) \
     VEX_FUNCTION_SD(result, name, parameters, dependencies, VEX_STRINGIZE_SOURCE(__VA_ARGS__))
 
@@ -172,6 +78,19 @@ concept operator_on =
                           BOOST_PP_SEQ_FOR_EACH(VEXIL_DETAIL_DEPENDENCY, ~, dependencies))
 
 #define VEX_FUNCTION_DS VEX_FUNCTION_SD
+
+/// The older style: `VEX_FUNCTION_V1(area, float(float, float), "return prm1 * prm2;");`
+#define VEX_FUNCTION_V1(name, signature, body) VEX_FUNCTION_V1_WITH_PREAMBLE(name, signature, "", body)
+
+/// The preamble is text that goes before the function.
+#define VEX_FUNCTION_V1_WITH_PREAMBLE(name, signature, preamble, body) \
+    VEXIL_DETAIL_OLDER_FUNCTION(vex_function_##name, name, preamble, body, signature) const name
+
+/// Declares only the type, which goes by both `name` and `vex_function_name`.
+#define VEX_FUNCTION_V1_TYPE(name, signature, preamble, body) \
+    struct name;                                              \
+    using vex_function_##name [[maybe_unused]] = struct name; \
+    VEXIL_DETAIL_OLDER_FUNCTION(name, name, preamble, body, signature)
 
 /// Inside a struct: the member `device`, and a host `operator()`, from one body.
 #define VEX_DUAL_FUNCTOR(result, parameters, ...)                                                   \

@@ -29,10 +29,21 @@ namespace backend {
 using command_queue_properties = std::uint64_t;
 
 /// A shared handle. Any number of threads may use one queue at once.
-class command_queue {
+class command_queue : public detail::native_access<command_queue, _cl_command_queue*, CUstream_st*> {
 public:
     command_queue() = default;
     explicit command_queue(const backend::context& in, command_queue_properties properties = 0);
+    explicit command_queue(std::shared_ptr<detail::queue_state> state) : state_(std::move(state)) {}
+
+    /// The device must be one of the native context's.
+    command_queue(const backend::context& in, const backend::device& on,
+                  command_queue_properties properties = 0);
+
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    command_queue(const Queue& wrapper) : command_queue(unwrap(wrapper())) {}
+
+    /// Starts the work in the queue, if the driver is holding it back.
+    void flush() const;
 
     /// Waits for all the work in the queue.
     void finish() const;
@@ -41,11 +52,19 @@ public:
     const backend::device& device() const { return context().device(); }
     command_queue_properties flags() const;
 
+    bool operator==(const command_queue& other) const { return state_ == other.state_; }
+
     detail::queue_state& state() const;
-    bool operator==(const command_queue&) const = default;
+    detail::native_handle native(api wanted) const;
+    static command_queue adopt(const driver& source, detail::native_handle handle,
+                               const backend::context& in = {});
 
 private:
     std::shared_ptr<detail::queue_state> state_;
+};
+
+struct compare_queues {
+    bool operator()(const command_queue& a, const command_queue& b) const;
 };
 
 inline device get_device(const command_queue& queue) {
@@ -54,6 +73,16 @@ inline device get_device(const command_queue& queue) {
 
 inline context get_context(const command_queue& queue) {
     return queue.context();
+}
+
+template <api Api = default_dialect>
+auto get_device_id(const command_queue& queue) {
+    return queue.device().raw<Api>();
+}
+
+template <api Api = default_dialect>
+auto get_context_id(const command_queue& queue) {
+    return queue.context().raw<Api>();
 }
 
 inline bool is_cpu(const command_queue& queue) {
@@ -65,8 +94,9 @@ inline command_queue duplicate_queue(const command_queue& queue) {
     return command_queue(queue.context(), queue.flags());
 }
 
-/// Does nothing: every call makes its own context current, and restores the caller's.
-inline void select_context(const command_queue&) {}
+inline void select_context(const command_queue& queue) {
+    queue.context().set_current();
+}
 
 /// Prints `NAME (PLATFORM)`.
 std::ostream& operator<<(std::ostream& out, const command_queue& queue);

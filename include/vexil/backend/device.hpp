@@ -1,10 +1,12 @@
 // Devices, and the contexts that own their memory and programs. Both are shared handles.
 #pragma once
 
+#include <vexil/backend/native.hpp>
 #include <vexil/backend/select.hpp>
 #include <vexil/detail/device_traits.hpp>
 
 #include <cstddef>
+#include <iosfwd>
 #include <memory>
 #include <string>
 #include <tuple>
@@ -19,10 +21,13 @@ struct context_state;
 
 namespace backend {
 
-class device {
+class device : public detail::native_access<device, _cl_device_id*, int> {
 public:
     device() = default;
     explicit device(std::shared_ptr<detail::device_state> state) : state_(std::move(state)) {}
+
+    template <detail::cl_wrapper_of<_cl_device_id*> Device>
+    device(const Device& wrapper) : device(unwrap(wrapper())) {}
 
     const std::string& name() const { return traits().name; }
     const std::string& vendor() const { return traits().vendor; }
@@ -31,30 +36,62 @@ public:
     std::size_t max_threads_per_block() const { return traits().max_threads; }
     std::size_t max_shared_memory_per_block() const { return traits().shared_bytes; }
 
+    /// 32 on NVIDIA GPUs; 1 elsewhere.
+    std::size_t warp_size() const { return traits().compute_capability > 0 ? 32 : 1; }
+
     /// (major, minor) on NVIDIA GPUs; (0, 0) elsewhere.
     std::tuple<int, int> compute_capability() const {
         return {traits().compute_capability / 10, traits().compute_capability % 10};
     }
 
+    bool operator==(const device& other) const;
+
     const detail::device_traits& traits() const;
     detail::device_state& state() const;
+    detail::native_handle native(api wanted) const;
+    static device adopt(const driver& source, detail::native_handle handle);
 
 private:
     std::shared_ptr<detail::device_state> state_;
 };
 
-class context {
+class context : public detail::native_access<context, _cl_context*, CUctx_st*> {
 public:
     context() = default;
     explicit context(const backend::device& on);
+    explicit context(std::shared_ptr<detail::context_state> state) : state_(std::move(state)) {}
+
+    /// A cl::Context of several devices stands for its first.
+    template <detail::cl_wrapper_of<_cl_context*> Context>
+    context(const Context& wrapper) : context(unwrap(wrapper())) {}
 
     const backend::device& device() const;
+
+    /// On CUDA, makes it this thread's current context, for your own calls. Ours do not need that.
+    void set_current() const;
+
+    bool operator==(const context& other) const { return state_ == other.state_; }
+
     detail::context_state& state() const;
-    bool operator==(const context&) const = default;
+    detail::native_handle native(api wanted) const;
+    static context adopt(const driver& source, detail::native_handle handle);
 
 private:
     std::shared_ptr<detail::context_state> state_;
 };
+
+struct compare_contexts {
+    bool operator()(const context& a, const context& b) const;
+};
+
+using device_id = device::raw_for<default_dialect>;
+using context_id = context::raw_for<default_dialect>;
+
+/// Prints `NAME (PLATFORM)`.
+std::ostream& operator<<(std::ostream& out, const device& shown);
+
+/// Prints a numbered line per device.
+std::ostream& operator<<(std::ostream& out, const std::vector<device>& devices);
 
 /// Every available device of a driver. Throws if the driver itself is missing.
 std::vector<device> all_devices(const driver& source = default_driver());

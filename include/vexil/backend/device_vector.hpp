@@ -67,6 +67,22 @@ public:
                     completion wait) const;
     std::pair<void*, unmapper> map_bytes(const backend::command_queue& queue, map_access access) const;
 
+    /// Throws unless the queue is in this memory's context.
+    void require_usable_on(const backend::command_queue& queue) const;
+
+    /// Memory that has been handed out is never pooled again.
+    native_handle native(dialect wanted) const;
+
+    /// From a native handle to the end of what it names. A CUDA address needs `queue`.
+    static buffer adopt(const backend::driver& source, native_handle handle,
+                        const backend::command_queue* queue = nullptr);
+
+    /// The same for a number of items, with every check. `all_items` takes as many as there are.
+    static buffer adopt(const backend::driver& source, native_handle handle,
+                        const backend::command_queue& queue, std::size_t items, std::size_t item_bytes,
+                        std::size_t item_alignment);
+    static constexpr std::size_t all_items = ~std::size_t{0};
+
 private:
     std::shared_ptr<allocation> memory_; ///< null if there are no bytes
     std::size_t offset_ = 0;
@@ -79,11 +95,13 @@ namespace backend {
 
 /// A shared handle: copies refer to the same items.
 template <class T>
-class device_vector : public detail::buffer {
+class device_vector : public detail::buffer,
+                      public detail::native_access<device_vector<T>, _cl_mem*, unsigned long long> {
     static_assert(std::is_trivially_copyable_v<T>, "device items must be trivially copyable");
 
 public:
     using value_type = T;
+    using raw_type = std::conditional_t<default_dialect == api::opencl, _cl_mem*, unsigned long long>;
     using mapped_array = std::unique_ptr<T[], detail::unmapper>;
 
     device_vector() = default;
@@ -92,7 +110,17 @@ public:
                   mem_flags flags = MEM_READ_WRITE)
         : buffer(queue, to_bytes(size), host, flags) {}
 
+    /// Shares the memory of a cl::Buffer.
+    template <detail::cl_wrapper_of<_cl_mem*> Buffer>
+    device_vector(const Buffer& wrapper) : device_vector(device_vector::unwrap(wrapper())) {}
+
     std::size_t size() const { return bytes() / sizeof(T); }
+
+    /// A cl::Buffer. It may be longer than this.
+    auto raw_buffer() const { return this->wrapped(); }
+
+    /// The address on a CUDA device.
+    T* raw_ptr() const { return detail::from_handle<T*>(native(api::cuda)); }
 
     void write(const command_queue& queue, std::size_t offset, std::size_t count, const T* host,
                bool blocking = false) const {

@@ -42,6 +42,12 @@ public:
         return *this;
     }
 
+    /// For std::endl and its kind.
+    source_generator& operator<<(std::ostream& (*manipulator)(std::ostream&)) {
+        text_ << manipulator;
+        return *this;
+    }
+
     source_generator& new_line();
 
     /// Starts a line with `bracket` and indents what follows.
@@ -65,6 +71,10 @@ public:
 
     // The earlier spellings, which are followed by open("(").
     source_generator& kernel(std::string_view name) { return begin_kernel(name); }
+
+    source_generator& function(std::string_view result, std::string_view name) {
+        return begin_function(result, name);
+    }
 
     template <class Result>
     source_generator& function(std::string_view name) {
@@ -114,6 +124,11 @@ public:
     std::string define(const detail::function_ref& function);
 
 private:
+    friend class detail::symbol_table;
+
+    /// For a function that writes itself into the program that has these symbols.
+    source_generator(detail::dialect language, std::shared_ptr<detail::symbol_table> symbols);
+
     source_generator& declare_dynamic_shared(std::string_view type, std::string_view name);
     std::string coordinate(std::string_view opencl, std::string_view cuda, int axis) const;
 
@@ -123,12 +138,15 @@ private:
     bool first_parameter_ = true;
     std::string header_;
     std::ostringstream text_;
-    std::unique_ptr<detail::symbol_table> symbols_;
+    std::shared_ptr<detail::symbol_table> symbols_;
 };
 
 } // namespace backend
 
 namespace detail {
+
+/// Completes the description of a function that has `write`.
+function_ref make_written_function(function_info description);
 
 /// For `boost::mpl::for_each` over a list of types: declares the parameters NAME0, NAME1...
 template <template <class> class Pointer, bool Const = false>

@@ -32,6 +32,7 @@ void release_pooled_memory(const std::vector<command_queue>& queues);
 } // namespace backend
 
 /// Drops the kernels that are cached in memory. Never required: caches die with their queues.
+void purge_caches();
 void purge_caches(const backend::command_queue& queue);
 void purge_caches(const std::vector<backend::command_queue>& queues);
 

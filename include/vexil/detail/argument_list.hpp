@@ -18,7 +18,7 @@ public:
         kind what;
         std::shared_ptr<allocation> memory; ///< of a buffer; null for an empty one
         std::size_t offset;                 ///< of a value, in values(); of a buffer, in its memory
-        std::size_t bytes;                  ///< of a value or of shared memory
+        std::size_t bytes;                  ///< of a value, of shared memory, or of a buffer from there on
     };
 
     argument_list& add_bytes(const void* value, std::size_t bytes);
@@ -32,6 +32,13 @@ public:
         requires std::is_trivially_copyable_v<T>
     argument_list& add(const T& value) {
         return add_bytes(std::addressof(value), sizeof(T));
+    }
+
+    /// A cl::Buffer or its like, which must live until the launch.
+    template <class Wrapper>
+        requires requires { typename Wrapper::cl_type; }
+    argument_list& add(const Wrapper& object) {
+        return add(object());
     }
 
     const std::vector<entry>& entries() const { return entries_; }

@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace vex::backend {
+class source_generator;
+} // namespace vex::backend
+
 namespace vex::detail {
 
 struct function_info;
@@ -40,6 +44,10 @@ struct function_info {
     std::string preamble{}; ///< text that goes before the definition
     std::vector<dependency> dependencies{};
     operator_facts facts{};
+
+    /// If set, it writes the whole definition under a symbol, and `body` is only a sample of that.
+    void (*write)(backend::source_generator&, const std::string& symbol) = nullptr;
+
     digest id{}; ///< set by make_function
 };
 
@@ -48,6 +56,10 @@ function_ref make_function(function_info description);
 /// Parameters that `names` does not reach are called prm1, prm2...
 std::vector<function_info::parameter> name_parameters(const std::vector<type_ref>& types,
                                                       const std::vector<std::string>& names);
+
+/// Takes dependencies as C++ spells them, and names them as a body would: `f` for `ns::f` or
+/// `vex_function_f`, and also by each function's own name.
+std::vector<function_info::dependency> name_dependencies(std::vector<function_info::dependency> spelled);
 
 enum class standard_operator { sum, minimum, maximum };
 

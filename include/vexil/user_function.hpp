@@ -1,0 +1,170 @@
+// What a user function is, whether a macro declares it or it is written by hand.
+#pragma once
+
+#include <vexil/backend/source_generator.hpp>
+#include <vexil/expression.hpp>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace vex {
+
+namespace detail {
+
+template <class Function>
+struct call_operation {
+    static constexpr bool is_lvalue = false;
+
+    static expr describe(const type_ref& result, std::vector<expr> arguments) {
+        return make_call(Function::description(), result, std::move(arguments));
+    }
+};
+
+/// The type of the arguments that a parameter takes.
+template <class Parameter>
+struct argument_for {
+    using type = Parameter;
+};
+
+template <class T>
+struct argument_for<global_ptr<T>> {
+    using type = T*;
+};
+
+template <class T>
+struct argument_for<constant_ptr<T>> {
+    using type = const T*;
+};
+
+template <class E, class Parameter>
+concept argument_of = expression_of<E, std::remove_cvref_t<Parameter>> ||
+                      expression_of<E, typename argument_for<std::remove_cvref_t<Parameter>>::type>;
+
+struct inherited_define {};
+
+/// Its own `define` hides those of its base.
+template <class F>
+concept defines_itself = !requires { F::body(); } || !requires { F::define(inherited_define{}); };
+
+} // namespace detail
+
+template <class Self, class Signature>
+struct UserFunction;
+
+/// The base of every user function. `Self` gives a static `body()`, or else a static `define` that writes the
+/// whole function, and may hide the defaults.
+template <class Self, class Result, class... Parameters>
+struct UserFunction<Self, Result(Parameters...)> {
+    using value_type = Result;
+    using signature = Result(Parameters...);
+
+    static std::string name() { return "user_function"; }
+    static std::string preamble() { return {}; }
+    static std::vector<detail::function_info::dependency> dependencies() { return {}; }
+    static detail::operator_facts facts() { return {}; }
+
+    /// With none, the parameters are prm1, prm2...
+    static std::vector<std::string> parameter_names() { return {}; }
+
+    template <class... Arguments>
+        requires(sizeof...(Arguments) == sizeof...(Parameters) &&
+                 (detail::argument_of<Arguments, Parameters> && ...))
+    decltype(auto) operator()(const Arguments&... arguments) const {
+        return detail::apply_to<detail::storable_t<Result>, detail::call_operation<Self>>(arguments...);
+    }
+
+    /// Writes the function into a kernel of your own.
+    static void define(backend::source_generator& source, const std::string& symbol = Self::name()) {
+        source.define(from_body(), symbol);
+    }
+    static void define(detail::inherited_define) {}
+
+    static const detail::function_ref& description() {
+        if constexpr (detail::defines_itself<Self>) {
+            static const detail::immortal<detail::function_ref> function{
+                detail::make_written_function(outline({}, write))};
+            return *function;
+        } else {
+            return from_body();
+        }
+    }
+
+private:
+    static const detail::function_ref& from_body() {
+        static const detail::immortal<detail::function_ref> function{
+            detail::make_function(outline(Self::body(), nullptr))};
+        return *function;
+    }
+
+    static void write(backend::source_generator& source, const std::string& symbol) {
+        if constexpr (requires { Self::define(source, symbol); })
+            Self::define(source, symbol);
+        else
+            Self::define(source);
+    }
+
+    static detail::function_info outline(std::string text, decltype(detail::function_info::write) writer) {
+        return {.name = Self::name(),
+                .result = detail::type_of<Result>(),
+                .parameters =
+                    detail::name_parameters({detail::type_of<Parameters>()...}, Self::parameter_names()),
+                .body = std::move(text),
+                .preamble = Self::preamble(),
+                .dependencies = Self::dependencies(),
+                .facts = Self::facts(),
+                .write = writer};
+    }
+};
+
+namespace detail {
+
+template <class F>
+concept bare_function = requires { F::description(); };
+
+template <class F>
+concept dual_functor = bare_function<std::remove_cvref_t<decltype(F::device)>>;
+
+template <class F>
+struct device_function {
+    using type = F;
+};
+
+template <dual_functor F>
+struct device_function<F> {
+    using type = std::remove_cvref_t<decltype(F::device)>;
+};
+
+} // namespace detail
+
+/// A VEX_FUNCTION, or an object that has one as its member `device`. Only its type reaches the device.
+template <class F>
+concept functor =
+    detail::bare_function<std::remove_cvref_t<F>> || detail::dual_functor<std::remove_cvref_t<F>>;
+
+namespace detail {
+
+template <functor F>
+using device_function_t = typename device_function<std::remove_cvref_t<F>>::type;
+
+template <functor F>
+const function_ref& function_of() {
+    return device_function_t<F>::description();
+}
+
+template <class Signature, class Result, class... Arguments>
+inline constexpr bool fits_signature = false;
+
+template <class R, class... Parameters, class Result, class... Arguments>
+    requires(sizeof...(Parameters) == sizeof...(Arguments))
+inline constexpr bool fits_signature<R(Parameters...), Result, Arguments...> =
+    converts_to<R, Result> && (converts_to<Arguments, std::remove_cvref_t<Parameters>> && ...);
+
+} // namespace detail
+
+/// A functor that makes one `T` of two. Primitives need it to be associative.
+template <class F, class T>
+concept operator_on =
+    functor<F> && detail::fits_signature<typename detail::device_function_t<F>::signature, T, T, T>;
+
+} // namespace vex
