@@ -55,11 +55,12 @@ endfunction()
 if(VEXIL_OPENCL)
     find_package(OpenCL REQUIRED)
     vexil_add_backend(OpenCL OpenCL::OpenCL)
+    target_link_libraries(vexil_opencl INTERFACE OpenCL::OpenCL) # <vexil/opencl.hpp> calls it
     target_compile_definitions(vexil_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
 endif()
 
 if(VEXIL_CUDA)
     find_package(CUDAToolkit REQUIRED)
     vexil_add_backend(CUDA CUDA::nvrtc ${CMAKE_DL_LIBS})
-    target_include_directories(vexil_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    target_link_libraries(vexil_cuda PUBLIC CUDA::toolkit) # for cuda.h
 endif()

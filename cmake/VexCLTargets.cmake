@@ -10,14 +10,13 @@ function(_vexil_add_vexcl_targets)
 
     if(TARGET Vexil::OpenCL)
         add_library(VexCL::OpenCL INTERFACE IMPORTED ${ARGN})
-        target_link_libraries(VexCL::OpenCL INTERFACE Vexil::OpenCL VexCL::Common OpenCL::OpenCL)
+        target_link_libraries(VexCL::OpenCL INTERFACE Vexil::OpenCL VexCL::Common)
         target_compile_definitions(VexCL::OpenCL INTERFACE
             CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
     endif()
     if(TARGET Vexil::CUDA)
         add_library(VexCL::CUDA INTERFACE IMPORTED ${ARGN})
-        target_link_libraries(VexCL::CUDA INTERFACE Vexil::CUDA VexCL::Common CUDA::toolkit
-            $<TARGET_NAME_IF_EXISTS:CUDA::cuda_driver>)
+        target_link_libraries(VexCL::CUDA INTERFACE Vexil::CUDA VexCL::Common $<TARGET_NAME_IF_EXISTS:CUDA::cuda_driver>)
     endif()
 endfunction()
 

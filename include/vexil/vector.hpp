@@ -16,6 +16,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef VEXCL_SHOW_COPIES
+#include <iostream>
+#endif
+
 namespace vex {
 
 namespace detail {
@@ -56,20 +60,33 @@ public:
     vector(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
         : vector(on, host.size(), host.data(), flags) {}
 
+#ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     // On the current context.
     explicit vector(detail::item_count size, const T* host = nullptr, backend::mem_flags flags = read_write)
         : vector(current_context(), size.value, host, flags) {}
     vector(const std::vector<T>& host, backend::mem_flags flags = read_write)
         : vector(current_context(), host, flags) {}
+#endif
 
     /// Shares the first `size` items of a buffer; 0 means all of it.
     vector(const backend::command_queue& queue, const backend::device_vector<T>& items,
            std::size_t size = 0) {
+        items.require_usable_on(queue);
         const std::size_t count = size == 0 ? items.size() : size;
         storage_.adopt(detail::layout::share({queue}, count), {items});
     }
 
-    vector(const vector& other) : expression_base() { storage_.copy_from(other.storage_); }
+#ifdef VEXCL_NO_COPY_CONSTRUCTORS
+    vector(const vector&) = delete;
+#else
+    vector(const vector& other) : expression_base() {
+#ifdef VEXCL_SHOW_COPIES
+        std::cout << "Copying a vex::vector<" << type_name<T>() << "> of " << other.size() << " items\n";
+#endif
+        storage_.copy_from(other.storage_);
+    }
+#endif
+
     vector(vector&& other) noexcept { swap(other); }
 
     /// Takes the size and queues of the expression.

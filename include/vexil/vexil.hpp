@@ -8,6 +8,7 @@
 #include <vexil/copy.hpp>
 #include <vexil/copy_if.hpp>
 #include <vexil/element_index.hpp>
+#include <vexil/enqueue.hpp>
 #include <vexil/error.hpp>
 #include <vexil/eval.hpp>
 #include <vexil/expand_segments.hpp>
@@ -20,6 +21,7 @@
 #include <vexil/gather.hpp>
 #include <vexil/histogram.hpp>
 #include <vexil/logical.hpp>
+#include <vexil/make_array.hpp>
 #include <vexil/merge.hpp>
 #include <vexil/min_element.hpp>
 #include <vexil/multivector.hpp>
@@ -27,6 +29,7 @@
 #include <vexil/partition.hpp>
 #include <vexil/permutation.hpp>
 #include <vexil/print.hpp>
+#include <vexil/profiler.hpp>
 #include <vexil/random.hpp>
 #include <vexil/raw_pointer.hpp>
 #include <vexil/reduce_axes.hpp>
@@ -34,6 +37,7 @@
 #include <vexil/reduce_by_key.hpp>
 #include <vexil/reduction_kinds.hpp>
 #include <vexil/reductor.hpp>
+#include <vexil/rounding.hpp>
 #include <vexil/scan.hpp>
 #include <vexil/scan_by_key.hpp>
 #include <vexil/search.hpp>
@@ -55,5 +59,6 @@
 #include <vexil/top_k.hpp>
 #include <vexil/types.hpp>
 #include <vexil/unique.hpp>
+#include <vexil/user_function.hpp>
 #include <vexil/vector.hpp>
 #include <vexil/vector_types.hpp>

@@ -2,6 +2,13 @@
 // without including them.
 #pragma once
 
+// First, so that the driver's header chooses the version of OpenCL.
+#if defined(VEXCL_BACKEND_CUDA) && !defined(VEXCL_BACKEND_OPENCL)
+#include <vexil/cuda.hpp>
+#else
+#include <vexil/opencl.hpp>
+#endif
+
 #include <vexcl/detail/odeint.hpp>
 #include <vexil/vexil.hpp>
 
