@@ -26,18 +26,19 @@ verdict is_close(const builtin_sample<T>& sample) {
 }
 
 VEX_BUILTIN_FUNCTION_ALIAS(2, larger, fmax)
+VEX_BUILTIN_FUNCTION(2, pown) // beside the library's own
 
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(builtins)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(real_functions_agree_with_the_host, T, real_types) {
-    for (const builtin_sample<T>& sample : sample_real_builtins<T>(make_queues()[0]))
+    for (const auto& sample : sample_real_builtins<T>(make_queues()[0]))
         BOOST_TEST(is_close(sample));
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(integer_functions_agree_with_the_host, T, integer_types) {
-    for (const builtin_sample<T>& sample : sample_integer_builtins<T>(make_queues()[0])) {
+    for (const auto& sample : sample_integer_builtins<T>(make_queues()[0])) {
         BOOST_TEST_INFO(sample.call);
         BOOST_TEST(holds(sample.on_device, sample.on_host));
     }
@@ -56,7 +57,7 @@ BOOST_AUTO_TEST_CASE(mixed_arguments_take_their_common_type) {
 
 BOOST_AUTO_TEST_CASE(a_user_can_declare_another_builtin) {
     const vex::vector<float> x(make_queues(), {1, 5});
-    BOOST_TEST(holds(vex::vector<float>(larger(x, 2.0F)), {2, 5}));
+    BOOST_TEST(holds(vex::vector<float>(larger(pown(x, 1), 2.0F)), {2, 5}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

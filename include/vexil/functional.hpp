@@ -1,6 +1,7 @@
 // The standard operators and orders, as dual functors.
 #pragma once
 
+#include <vexil/detail/complex_info.hpp>
 #include <vexil/function.hpp>
 
 #include <functional>
@@ -33,9 +34,23 @@ struct comparison_function : UserFunction<comparison_function<Symbol, T>, bool(T
     }
 };
 
+template <class T>
+struct product_function : UserFunction<product_function<T>, T(T, T)> {
+    static std::string name() { return "multiplies"; }
+    static std::string body() { return "return prm1 * prm2;"; }
+};
+
+template <complex_number T>
+struct product_function<T> : UserFunction<product_function<T>, T(T, T)> {
+    static const function_ref& description() {
+        static const immortal<function_ref> function{make_complex_product(type_of<T>())};
+        return *function;
+    }
+};
+
 /// A type that the device can add without being told how.
 template <class T>
-concept addable = numeric<T> || named_by_user<T>;
+concept addable = numeric<T> || complex_number<T> || named_by_user<T>;
 
 } // namespace detail
 
@@ -76,6 +91,11 @@ struct greater_equal : std::greater_equal<T> {
 template <detail::addable T>
 struct plus : std::plus<T> {
     detail::standard_function<detail::standard_operator::sum, T> device;
+};
+
+template <detail::addable T>
+struct multiplies : std::multiplies<T> {
+    detail::product_function<T> device;
 };
 
 /// Skips NaNs unless there is nothing else.

@@ -1,6 +1,8 @@
 // The operators of expressions. Types follow C's rules: `2 * ints / 3` stays integral.
 #pragma once
 
+#include <vexil/detail/operator_rules.hpp>
+#include <vexil/detail/return_type.hpp>
 #include <vexil/expression.hpp>
 
 #include <concepts>
@@ -11,14 +13,6 @@ namespace vex {
 
 namespace detail {
 
-/// A VEX_STRUCT's host operators do not reach the device.
-template <class E>
-concept operator_argument = expression_or_scalar<E> && !described_struct<value_t<E>>;
-
-template <class Left, class Right>
-concept operator_arguments =
-    (expression<Left> || expression<Right>) && operator_argument<Left> && operator_argument<Right>;
-
 /// Anything converts to this, more weakly than to any other parameter. Deleted overloads take it, so that a
 /// mistake gets one short error in place of a list of candidates.
 struct not_a_vector_or_scalar_that_this_operator_accepts {
@@ -28,15 +22,16 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
 
 } // namespace detail
 
-#define VEXIL_BINARY_OPERATOR(op)                                                                      \
-    template <class Left, class Right>                                                                 \
-        requires detail::operator_arguments<Left, Right> &&                                            \
-                 requires(detail::value_t<Left> a, detail::value_t<Right> b) { a op b; }               \
-    decltype(auto) operator op(const Left& left, const Right& right) {                                 \
-        using result =                                                                                 \
-            decltype(std::declval<detail::value_t<Left>>() op std::declval<detail::value_t<Right>>()); \
-        return detail::apply_to<detail::storable_t<result>,                                            \
-                                detail::operation<detail::node_kind::infix, #op>>(left, right);        \
+#define VEXIL_BINARY_OPERATOR(op)                                      \
+    template <>                                                        \
+    struct detail::host_operator<#op, 2> {                             \
+        template <class A, class B>                                    \
+        static auto on(A a, B b) -> decltype(a op b);                  \
+    };                                                                 \
+    template <class Left, class Right>                                 \
+        requires detail::operator_applies<#op, Left, Right>            \
+    decltype(auto) operator op(const Left& left, const Right& right) { \
+        return detail::apply_operator<#op>(left, right);               \
     }
 
 #define VEXIL_COMPOUND_OPERATOR(op)                                                                \
@@ -46,21 +41,27 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
         return target = target op value;                                                           \
     }
 
-#define VEXIL_REJECT_OTHER_OPERANDS(op)                                                                \
-    template <expression Left>                                                                         \
-    void operator op(const Left&, detail::not_a_vector_or_scalar_that_this_operator_accepts) = delete; \
-    template <expression Right>                                                                        \
-    void operator op(detail::not_a_vector_or_scalar_that_this_operator_accepts, const Right&) = delete;
+#define VEXIL_REJECT_OTHER_OPERANDS(op)                                                                 \
+    template <expression Left>                                                                          \
+    void operator op(const Left&, detail::not_a_vector_or_scalar_that_this_operator_accepts) = delete;  \
+    template <expression Right>                                                                         \
+    void operator op(detail::not_a_vector_or_scalar_that_this_operator_accepts, const Right&) = delete; \
+    template <expression Target>                                                                        \
+    void operator op##=(const Target&, detail::not_a_vector_or_scalar_that_this_operator_accepts) = delete;
 
 #define VEXIL_ARITHMETIC_OPERATOR(op) \
     VEXIL_BINARY_OPERATOR(op) VEXIL_COMPOUND_OPERATOR(op) VEXIL_REJECT_OTHER_OPERANDS(op)
 
-#define VEXIL_PREFIX_OPERATOR(op)                                                                    \
-    template <expression E>                                                                          \
-        requires detail::operator_argument<E> && requires(detail::value_t<E> a) { op a; }            \
-    decltype(auto) operator op(const E& operand) {                                                   \
-        using result = detail::storable_t<decltype(op std::declval<detail::value_t<E>>())>;          \
-        return detail::apply_to<result, detail::operation<detail::node_kind::prefix, #op>>(operand); \
+#define VEXIL_PREFIX_OPERATOR(op)                    \
+    template <>                                      \
+    struct detail::host_operator<#op, 1> {           \
+        template <class A>                           \
+        static auto on(A a) -> decltype(op a);       \
+    };                                               \
+    template <class E>                               \
+        requires detail::operator_applies<#op, E>    \
+    decltype(auto) operator op(const E& operand) {   \
+        return detail::apply_operator<#op>(operand); \
     }
 
 #define VEXIL_STEP_OPERATOR(op)                                                                          \
@@ -141,12 +142,23 @@ decltype(auto) operator&(const detail::node<Value, Operation, Children...>& targ
 }
 
 /// Item by item, `condition ? then : otherwise`.
-template <expression_or_scalar Condition, expression_or_scalar Then, expression_or_scalar Otherwise>
-    requires detail::device_number<detail::value_t<Condition>> &&
-             std::common_with<detail::value_t<Then>, detail::value_t<Otherwise>>
+template <expression_or_scalar Condition, expression_or_scalar Then, expression_or_scalar Otherwise,
+          class Result = detail::common_value_t<detail::value_t<Then>, detail::value_t<Otherwise>>>
+    requires detail::device_number<detail::value_t<Condition>>
 decltype(auto) if_else(const Condition& condition, const Then& then, const Otherwise& otherwise) {
-    using result = std::common_type_t<detail::value_t<Then>, detail::value_t<Otherwise>>;
-    return detail::apply_to<result, detail::operation<detail::node_kind::select>>(condition, then, otherwise);
+    return detail::apply_to<Result, detail::operation<detail::node_kind::select>>(condition, then, otherwise);
+}
+
+/// A condition of a vector type chooses lane by lane.
+template <expression_or_scalar Condition, expression_or_scalar Then, expression_or_scalar Otherwise>
+    requires detail::cl_vector<detail::value_t<Condition>> &&
+             detail::same_width<detail::value_t<Condition>, detail::value_t<Then>, detail::value_t<Otherwise>>
+decltype(auto) if_else(const Condition& condition, const Then& then, const Otherwise& otherwise) {
+    using branch = detail::common_number_t<detail::value_t<Then>, detail::value_t<Otherwise>>;
+    using result = detail::widened_t<detail::lane_t<branch>, detail::value_t<Condition>>;
+    return detail::apply_to<result, detail::operation<detail::node_kind::builtin, "select">>(
+        detail::converted_to<result>(otherwise), detail::converted_to<result>(then),
+        detail::converted_to<detail::truth_t<result>>(detail::as_node(condition) != 0));
 }
 
 /// Converts each item, as a C cast does.
@@ -155,7 +167,7 @@ decltype(auto) cast(const E& value) {
     if constexpr (std::same_as<T, bool>)
         return detail::as_node(value) != 0;
     else
-        return detail::apply_to<T, detail::operation<detail::node_kind::cast>>(value);
+        return detail::converted_to<T>(value);
 }
 
 } // namespace vex

@@ -25,6 +25,8 @@ std::ostream& operator<<(std::ostream& out, const vector<T>& items) {
         if (i % per_row == 0) text << '\n' << std::setw(6) << i << ':';
         if constexpr (std::integral<T>)
             text << ' ' << std::setw(6) << +host[i];
+        else if constexpr (detail::cl_vector<T> || detail::complex_number<T>)
+            text << ' ' << host[i];
         else
             text << std::setw(14) << host[i];
     }

@@ -62,12 +62,32 @@ concept named_by_user = !requires {
 template <class T>
 concept opaque_type = named_by_user<T> && !device_number<T> && !cl_vector<T> && !described_struct<T>;
 
-/// complex.hpp gives std::complex a `part`.
+/// `with<Part>` is the same kind of number in another precision.
 template <class T>
-struct complex_traits {};
+struct complex_traits {
+    using part = T;
+
+    template <class Part>
+    using with = Part;
+};
+
+/// Knows std::complex by its members, which spares every program the cost of <complex>.
+template <template <class> class Complex, std::floating_point Part>
+    requires requires(const Complex<Part>& z) {
+        { z.real() } -> std::same_as<Part>;
+        { z.imag() } -> std::same_as<Part>;
+        requires device_number<Part> && sizeof z == 2 * sizeof(Part);
+    }
+struct complex_traits<Complex<Part>> {
+    using part = Part;
+
+    template <class Other>
+    using with = Complex<Other>;
+};
 
 template <class T>
-concept complex_number = requires { typename complex_traits<T>::part; } && !named_by_user<T>;
+concept complex_number =
+    !std::same_as<typename complex_traits<T>::part, T> && !named_by_user<T> && !described_struct<T>;
 
 /// A number, or a vector type.
 template <class T>
@@ -79,13 +99,22 @@ concept device_value =
     numeric<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T> || complex_number<T>;
 
 template <class T>
-concept left_to_the_device = numeric<T> || opaque_type<T>;
+concept left_to_the_device = numeric<T> || std::is_enum_v<T> || opaque_type<T>;
+
+template <class From, class To>
+inline constexpr bool points_into = false;
+
+template <class From, class T>
+inline constexpr bool points_into<From*, global_ptr<T>> = std::convertible_to<From*, T*>;
+
+template <class From, class T>
+inline constexpr bool points_into<From*, constant_ptr<T>> = std::convertible_to<From*, const T*>;
 
 /// The conversions that device code makes whether or not the host can. Only the device's compiler can judge
 /// those of an opaque type.
 template <class From, class To>
 concept converts_on_device =
-    (cl_vector<To> && (device_number<From> || lane_count<From> == lane_count<To>)) ||
+    points_into<From, To> || (cl_vector<To> && (device_number<From> || lane_count<From> == lane_count<To>)) ||
     (complex_number<To> && (device_number<From> || complex_number<From>)) ||
     ((opaque_type<From> || opaque_type<To>) && left_to_the_device<From> && left_to_the_device<To>);
 

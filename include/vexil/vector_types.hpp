@@ -50,16 +50,15 @@ template <unsigned Count>
     requires(Count > 1 && Count != 3)
 struct vector_with<unsigned long long, Count> : vector_with<std::uint64_t, Count> {};
 
-#define VEXIL_VECTOR(name, lane, n)                      \
-    template <>                                          \
-    struct lanes_of<cl_##name##n> {                      \
-        using type = lane;                               \
-        static constexpr unsigned count = n;             \
-        static constexpr const char* spelled = #name #n; \
-    };                                                   \
-    template <>                                          \
-    struct vector_with<lane, n> {                        \
-        using type = cl_##name##n;                       \
+#define VEXIL_VECTOR(name, lane, n)          \
+    template <>                              \
+    struct lanes_of<cl_##name##n> {          \
+        using type = lane;                   \
+        static constexpr unsigned count = n; \
+    };                                       \
+    template <>                              \
+    struct vector_with<lane, n> {            \
+        using type = cl_##name##n;           \
     };
 #define VEXIL_VECTORS(name, lane) \
     VEXIL_VECTOR(name, lane, 2)   \
@@ -91,6 +90,15 @@ constexpr Lane lane_at(const T& value, [[maybe_unused]] unsigned k) {
         return static_cast<Lane>(value.s[k]);
     else
         return static_cast<Lane>(value);
+}
+
+template <class Stream, class Vector>
+Stream& print_lanes(Stream& out, const char* name, const Vector& value) {
+    out.width(0);
+    out << '(' << name << ")(" << +value.s[0];
+    for (unsigned k = 1; k < lane_count<Vector>; ++k)
+        out << ',' << +value.s[k];
+    return out << ')';
 }
 
 } // namespace detail
@@ -164,12 +172,16 @@ Vector operator-(const Vector& value) {
     return result;
 }
 
-/// Prints `(float2)(1,2)`, which is also a literal in device code.
-template <class Traits, vex::detail::cl_vector Vector>
-std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Vector& value) {
-    out.width(0);
-    out << '(' << vex::detail::lanes_of<Vector>::spelled << ")(" << +value.s[0];
-    for (unsigned k = 1; k < vex::detail::lane_count<Vector>; ++k)
-        out << ',' << +value.s[k];
-    return out << ')';
-}
+// Prints `(float2)(1,2)`, which is also a literal in device code. The type is spelled out, so that an item of
+// a vex::vector converts to it.
+#define VEXIL_PRINT(type)                                                               \
+    template <class Traits>                                                             \
+    std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, \
+                                                 const cl_##type& value) {              \
+        return vex::detail::print_lanes(out, #type, value);                             \
+    }
+#define VEXIL_PRINTS(name, lane) \
+    VEXIL_PRINT(name##2) VEXIL_PRINT(name##4) VEXIL_PRINT(name##8) VEXIL_PRINT(name##16)
+VEXIL_DETAIL_EACH_LANE_TYPE(VEXIL_PRINTS)
+#undef VEXIL_PRINT
+#undef VEXIL_PRINTS

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vexil/backend/command_queue.hpp>
+#include <vexil/vector_types.hpp>
 
 #include <boost/mpl/list.hpp>
 
@@ -11,9 +12,9 @@
 
 namespace test {
 
-using real_types = boost::mpl::list<float, double>;
+using real_types = boost::mpl::list<float, double, cl_float4, cl_double2>;
 using integer_types = boost::mpl::list<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                                       std::uint32_t, std::int64_t, std::uint64_t>;
+                                       std::uint32_t, std::int64_t, std::uint64_t, cl_char16, cl_uint4>;
 
 template <class T>
 struct builtin_sample {
@@ -22,12 +23,16 @@ struct builtin_sample {
     std::vector<T> on_host;
 };
 
+/// The samples of a vector type list its lanes.
+template <class T>
+using builtin_samples = std::vector<builtin_sample<typename vex::cl_scalar_of<T>::type>>;
+
 /// For the real_types.
 template <class T>
-std::vector<builtin_sample<T>> sample_real_builtins(const vex::command_queue& queue);
+builtin_samples<T> sample_real_builtins(const vex::command_queue& queue);
 
 /// For the integer_types.
 template <class T>
-std::vector<builtin_sample<T>> sample_integer_builtins(const vex::command_queue& queue);
+builtin_samples<T> sample_integer_builtins(const vex::command_queue& queue);
 
 } // namespace test

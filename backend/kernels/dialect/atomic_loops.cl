@@ -23,6 +23,8 @@ VEX_ATOMIC_LOOP(vex_atomic_add_float, float, uint, atomic_cmpxchg, old + value)
 VEX_ATOMIC_LOOP(vex_atomic_min_float, float, uint, atomic_cmpxchg, fmin(old, value))
 //: vex_atomic_max_float
 VEX_ATOMIC_LOOP(vex_atomic_max_float, float, uint, atomic_cmpxchg, fmax(old, value))
+//: vex_atomic_xchg_float
+#define vex_atomic_xchg_float atomic_xchg
 
 //: vex_atomic_add_double
 #ifndef vex_atomic_add_double
