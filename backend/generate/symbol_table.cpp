@@ -12,14 +12,15 @@
 namespace vex::detail {
 namespace {
 
-/// An alias may hide a built-in that the compiler defines as a macro, so the old meaning is saved.
+/// An alias may hide a built-in that the compiler defines as a macro, so the old meaning is saved. NVRTC
+/// ignores the pragmas, so the alias is also undefined.
 std::string with_aliases(const std::map<std::string, std::string>& names, const std::string& text) {
     std::string before;
     std::string after;
     for (const auto& [name, meaning] : names) {
         before += concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ",
                          meaning, "\n");
-        after += concat("#pragma pop_macro(\"", name, "\")\n");
+        after += concat("#undef ", name, "\n#pragma pop_macro(\"", name, "\")\n");
     }
     return concat(before, text, after);
 }
