@@ -1,6 +1,7 @@
-// The body of Philox, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3"
-// (2011). A round multiplies one word of each pair, and mixes the product's high half into a pair's other
-// word. Needs: word_t, word_count, key_count, round_count; the parameters counter and key.
+// The body of Philox, a generator of Random123. A round multiplies one word of each pair, and mixes the high
+// half of the product into the other word of a pair.
+//
+// Needs: word_t, word_count, key_count, round_count; the parameters counter and key.
 const ulong multipliers[2][2][2] = {
     {{0xD256D193, 0}, {0xD2511F53, 0xCD9E8D57}},                                // 2x32, 4x32
     {{0xD2B74407B1CE6E93ul, 0}, {0xD2E7470EE14C6C93ul, 0xCA5A826395121157ul}}}; // 2x64, 4x64

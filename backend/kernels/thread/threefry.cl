@@ -1,5 +1,6 @@
-// The body of Threefry, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3"
-// (2011). A round adds, rotates and xors pairs of words, and every fourth round adds the key.
+// The body of Threefry, a generator of Random123. A round adds, rotates and xors pairs of words, and every
+// fourth round adds the key.
+//
 // Needs: word_t, word_count, round_count; the parameters counter and key.
 const uchar rotations[2][2][2][8] = {
     {{{13, 15, 26, 6, 17, 29, 16, 24}, {0}},                                // 2x32
