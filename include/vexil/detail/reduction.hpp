@@ -74,7 +74,7 @@ template <class First, class Second>
 type_ref vexil_describe_struct(struct_tag<accumulator_pair<First, Second>>) {
     using pair = accumulator_pair<First, Second>;
     return make_record_type(
-        "accumulator_pair", sizeof(pair), alignof(pair),
+        "pair_of_" + type_of<First>()->name + "_and_" + type_of<Second>()->name, sizeof(pair), alignof(pair),
         {{"first", type_of<First>(), 0, {}}, {"second", type_of<Second>(), offsetof(pair, second), {}}});
 }
 
