@@ -112,9 +112,15 @@ int main() {
     std::vector<double> R(systems);
     for (std::size_t i = 0; i < systems; ++i)
         R[i] = 0.5 * static_cast<double>(i + 1);
-    const std::vector<double> start(3 * systems, 10);
+
+    // Each system starts at a random point of the unit cube at (10, 10, 20).
+    const vex::Random<double> uniform;
+    vex::multivector<double, 3> points(ctx, systems);
+    points = std::array{10, 10, 20} + uniform(vex::element_index(), std::array{1, 2, 3});
+    std::vector<double> start(3 * systems);
+    vex::copy(points, start);
 
     const std::vector<outcome> expected = integrate(on_host{R}, start);
-    expect_close(integrate(on_multivectors{{ctx, R}}, vex::multivector<double, 3>(ctx, start)), expected);
+    expect_close(integrate(on_multivectors{{ctx, R}}, points), expected);
     expect_close(integrate(on_vectors{{one_device, R}}, vex::vector<double>(one_device, start)), expected);
 }
