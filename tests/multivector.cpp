@@ -97,6 +97,14 @@ BOOST_AUTO_TEST_CASE(components_beyond_one_kernels_arguments_still_see_the_old_v
     BOOST_TEST(holds(x(0), {before.begin(), before.begin() + 40}));
 }
 
+BOOST_AUTO_TEST_CASE(each_component_has_its_own_temporaries) {
+    const queue_list queues = make_queues();
+    triples x(queues, {1, 2, 3});
+    const auto scaled = vex::make_temp<1>(triple{1, 10, 100} * x);
+    vex::enqueue(queues, x) = scaled * scaled + std::integral_constant<int, 5>();
+    BOOST_TEST(holds(items_of(x), {6, 405, 90'005}));
+}
+
 BOOST_AUTO_TEST_CASE(there_may_be_one_component) {
     const queue_list queues = make_queues();
     vex::multivector<int, 1> x(queues, 2);
@@ -181,6 +189,20 @@ BOOST_AUTO_TEST_CASE(every_assignment_operator_acts_on_each_component) {
                          int item = 0;
                          steps(item, operands[c]);
                          return item;
+                     })));
+}
+
+BOOST_AUTO_TEST_CASE(tags_temporaries_and_stencils_survive_a_split) {
+    constexpr std::size_t count = 40;
+    const queue_list queues = make_queues(2);
+    const std::vector<int> host = random_between(-9, 9, count * 50);
+    vex::multivector<int, count> x(queues, host);
+    const auto first = vex::tag<1>(x(0));
+    const auto sum = vex::make_temp<1>(x + first);
+    x = sum * sum + first + x * vex::stencil<int>(queues, {1, 0}, 1);
+    BOOST_TEST(holds(items_of(x), tabulate_components(count, 50, [&](std::size_t c, std::size_t i) {
+                         const int both = host[c * 50 + i] + host[i];
+                         return both * both + host[i] + host[c * 50 + (i == 0 ? 0 : i - 1)];
                      })));
 }
 

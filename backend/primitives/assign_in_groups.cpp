@@ -46,7 +46,7 @@ void assign_in_groups(const term& targets, const term& values, const queue_list&
     std::vector<term> target_columns = columns_of(targets);
     std::vector<term> value_columns = columns_of(values);
     std::vector<column_group> groups(1);
-    alias_guard earlier_groups;
+    alias_guard earlier_groups(queues);
     for (std::size_t c = 0; c < target_columns.size(); ++c) {
         const std::size_t bytes = operand_bytes(target_columns[c].structure, value_columns[c].structure);
         if (groups.back().bytes > 0 && groups.back().bytes + bytes > operand_room) {
