@@ -4,7 +4,7 @@
 #include "support/process.hpp"
 #include "support/serial.hpp"
 
-#include <vexil/logical.hpp>
+#include <vexil/complex.hpp>
 #include <vexil/vexil.hpp>
 
 #include <cmath>
@@ -217,6 +217,13 @@ BOOST_AUTO_TEST_CASE(vector_types_are_reduced_lane_by_lane) {
     const cl_float2 highest = vex::Reductor<cl_float2, vex::MAX>(queues)(items);
     const cl_float2 sum = vex::Reductor<cl_float2, vex::SUM_Kahan>(queues)(items);
     BOOST_TEST(holds(std::vector{highest.s[0], highest.s[1], sum.s[0], sum.s[1]}, {1e9F, -2, 1, -9}));
+}
+
+BOOST_AUTO_TEST_CASE(a_kahan_sum_of_complex_numbers_keeps_both_parts) {
+    using complex = std::complex<float>;
+    const queue_list queues = make_queues();
+    const vex::vector<complex> items(queues, {complex(1e9F, 2), complex(1, -1e9F), complex(-1e9F, 1e9F)});
+    BOOST_TEST((vex::Reductor<complex, vex::SUM_Kahan>(queues)(items)) == complex(1, 2));
 }
 
 BOOST_AUTO_TEST_CASE(any_of_and_all_of_notice_one_item) {

@@ -2,7 +2,6 @@
 #include "support/devices.hpp"
 #include "support/items.hpp"
 
-#include <vexil/gather.hpp>
 #include <vexil/vexil.hpp>
 
 #include <algorithm>
