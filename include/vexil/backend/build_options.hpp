@@ -18,6 +18,9 @@ enum class build_stack { options, header };
 struct some_queues {
     some_queues(const backend::command_queue& queue) : list{queue} {}
 
+    template <cl_wrapper_of<_cl_command_queue*> Queue>
+    some_queues(const Queue& queue) : list{queue} {}
+
     template <std::convertible_to<const std::vector<backend::command_queue>&> Queues>
     some_queues(const Queues& queues)
         : list(static_cast<const std::vector<backend::command_queue>&>(queues)) {}
