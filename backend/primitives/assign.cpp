@@ -18,7 +18,7 @@ void assign(term target, term value, const queue_list& queues) {
     }
     operands.size_targets(shape);
 
-    alias_guard aliases;
+    alias_guard aliases(shape.queues);
     aliases.add_output(target, reach::own_index);
     aliases.protect(value, reach::own_index);
     aliases.protect_target(target);

@@ -39,7 +39,7 @@ public:
             items = vector_term(items_.type(), evaluated);
             detail::assign(items, items_, shape.queues);
         }
-        alias_guard aliases;
+        alias_guard aliases(shape.queues);
         aliases.add_output(target, reach::own_index);
         aliases.protect(items, reach::elsewhere);
 
