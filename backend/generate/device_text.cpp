@@ -131,9 +131,11 @@ identifiers scan_identifiers(std::string_view text) {
     const auto code = without_directives(tokens, found.macros);
     int depth = 0;
     bool in_enum = false;
+    bool in_template = false;
     for (std::size_t i = 0; i + 1 < code.size(); ++i) {
         depth += static_cast<int>(is_one_of(code[i], "({[")) - static_cast<int>(is_one_of(code[i], ")}]"));
         if (depth == 0) in_enum = code[i] == "enum" || (in_enum && code[i] != "}" && code[i] != ";");
+        if (depth == 0) in_template = code[i] == "template" || (in_template && !is_one_of(code[i], "};"));
         if (!is_identifier(code[i]) || code[i].starts_with("__")) continue;
 
         const bool is_enumerator = in_enum && depth == 1 && is_one_of(code[i - 1], "{,");
@@ -141,7 +143,7 @@ identifiers scan_identifiers(std::string_view text) {
             depth == 0 && is_one_of(code[i + 1], "(;=[{,") && i > 0 && code[i - 1] != "=";
         const bool is_keyword = code[i] == "struct" || code[i] == "union" || code[i] == "enum";
         if (is_enumerator || (ends_declarator && !is_keyword)) found.declared.emplace(code[i]);
-        if (ends_declarator && code[i + 1] == "(") found.functions.emplace(code[i]);
+        if (ends_declarator && code[i + 1] == "(" && !in_template) found.functions.emplace(code[i]);
     }
     return found;
 }

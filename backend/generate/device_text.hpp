@@ -28,7 +28,7 @@ std::string offending_line(std::string_view text, const std::string& log);
 struct identifiers {
     std::set<std::string> used;      ///< all of them, outside comments and strings
     std::set<std::string> declared;  ///< functions, types, variables and enumerators at file scope
-    std::set<std::string> functions; ///< those of the declared that are functions
+    std::set<std::string> functions; ///< those of the declared that are functions, and no templates
     std::set<std::string> macros;
 };
 

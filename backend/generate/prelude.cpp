@@ -90,7 +90,7 @@ std::string complete_prelude(const std::string& program) {
     const std::string_view before = std::string_view(program).substr(0, mark);
     const std::string_view after = std::string_view(program).substr(mark);
 
-    // Our functions can overload the program's own, but cannot share a name with its types and variables.
+    // Ours can overload the program's functions, but would clash with its templates, types and variables.
     const identifiers found = scan_identifiers(after);
     std::set<std::string> wanted = found.used;
     for (const std::string& name : found.declared)

@@ -149,7 +149,8 @@ template <class Otherwise, class Then, class Condition>
 decltype(auto) select(const Otherwise& otherwise, const Then& then, const Condition& condition) {
     using type = detail::value_t<Condition>;
     if constexpr (detail::cl_vector<type>)
-        return vex::if_else(detail::converted_to<detail::signed_t<type>>(condition) < 0, then, otherwise);
+        return vex::if_else(detail::converted_to<detail::signed_t<type>>(condition) < detail::literal_zero(),
+                            then, otherwise);
     else
         return vex::if_else(condition, then, otherwise);
 }

@@ -1,6 +1,7 @@
 // The operators of expressions. Types follow C's rules: `2 * ints / 3` stays integral.
 #pragma once
 
+#include <vexil/detail/literal.hpp>
 #include <vexil/detail/operator_rules.hpp>
 #include <vexil/detail/return_type.hpp>
 #include <vexil/expression.hpp>
@@ -158,7 +159,7 @@ decltype(auto) if_else(const Condition& condition, const Then& then, const Other
     using result = detail::widened_t<detail::lane_t<branch>, detail::value_t<Condition>>;
     return detail::apply_to<result, detail::operation<detail::node_kind::builtin, "select">>(
         detail::converted_to<result>(otherwise), detail::converted_to<result>(then),
-        detail::converted_to<detail::truth_t<result>>(detail::as_node(condition) != 0));
+        detail::converted_to<detail::truth_t<result>>(detail::as_node(condition) != detail::literal_zero()));
 }
 
 /// Converts each item, as a C cast does.
