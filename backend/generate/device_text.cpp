@@ -122,6 +122,16 @@ std::string offending_line(std::string_view text, const std::string& log) {
     return {};
 }
 
+std::set<std::string> macros_in_options(std::string_view options) {
+    std::set<std::string> names;
+    if (options.empty()) return names;
+    const std::regex definition(R"((?:^|\s)-D\s*(\w+))");
+    for (std::cregex_iterator at(options.data(), options.data() + options.size(), definition), end; at != end;
+         ++at)
+        names.insert(at->str(1));
+    return names;
+}
+
 identifiers scan_identifiers(std::string_view text) {
     identifiers found;
     const auto tokens = tokens_of(text);

@@ -82,9 +82,18 @@ std::string write_parts(const prelude_parts& parts, std::set<std::string>& wante
     return text;
 }
 
+/// Hides from `text` the macros that the user's options define: `-DN=8` must not rename its N.
+std::string shielded(std::string text, const std::set<std::string>& macros) {
+    if (text.empty()) return text;
+    for (const std::string& name : macros)
+        text = concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n", text, "#pragma pop_macro(\"",
+                      name, "\")\n");
+    return text;
+}
+
 } // namespace
 
-std::string complete_prelude(const std::string& program) {
+std::string complete_prelude(const std::string& program, std::string_view options) {
     const std::size_t mark = program.find(demand_mark);
     if (mark == std::string::npos) return program;
     const std::string_view before = std::string_view(program).substr(0, mark);
@@ -96,16 +105,14 @@ std::string complete_prelude(const std::string& program) {
     for (const std::string& name : found.declared)
         if (!found.functions.contains(name)) wanted.erase(name);
 
-    if (before.find("dialect/cuda_prelude.cl") == std::string_view::npos)
-        return concat(before, write_parts(on_demand().opencl, wanted), after);
-
-    const std::string types = name_cuda_vectors(found);
-    if (types.empty()) return concat(before, write_parts(on_demand().cuda, wanted), after);
-
-    const std::string lanewise = write_parts(on_demand().lanewise, wanted);
-    wanted.merge(scan_identifiers(types).used);
-    return concat(before, write_parts(on_demand().cuda, wanted), types, lanewise,
-                  with_cuda_literals(after, found));
+    const bool is_cuda = before.find("dialect/cuda_prelude.cl") != std::string_view::npos;
+    std::string added = is_cuda ? name_cuda_vectors(found) : "";
+    const bool has_vectors = !added.empty();
+    wanted.merge(scan_identifiers(added).used);
+    if (has_vectors) added += write_parts(on_demand().lanewise, wanted);
+    added = write_parts(is_cuda ? on_demand().cuda : on_demand().opencl, wanted) + added;
+    return concat(before, shielded(added, macros_in_options(options)),
+                  has_vectors ? with_cuda_literals(after, found) : std::string(after));
 }
 
 bool is_builtin_name(std::string_view name) {

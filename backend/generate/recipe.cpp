@@ -11,18 +11,9 @@
 #include <vexil/backend/source_generator.hpp>
 
 #include <algorithm>
-#include <regex>
 
 namespace vex::detail {
 namespace {
-
-std::set<std::string> macros_in_options(const std::string& options) {
-    const std::regex definition(R"((?:^|\s)-D\s*(\w+))");
-    std::set<std::string> names;
-    for (std::sregex_iterator at(options.begin(), options.end(), definition), end; at != end; ++at)
-        names.insert(at->str(1));
-    return names;
-}
 
 /// Directives that keep the user's part and the library's apart.
 struct separation {
@@ -33,7 +24,7 @@ struct separation {
 separation separate(const std::string& user, std::string_view options, const std::string& library) {
     const identifiers ours = scan_identifiers(library);
     identifiers theirs = scan_identifiers(user);
-    if (!options.empty()) theirs.macros.merge(macros_in_options(std::string(options)));
+    theirs.macros.merge(macros_in_options(options));
 
     separation directives;
     for (const std::string& name : theirs.declared) {
@@ -110,7 +101,8 @@ std::string write_program(const recipe& parts, const program_setting& setting) {
     const std::string user_text = user.str();
     const separation directives = separate(user_text, setting.options, library + algorithm);
     return complete_prelude(concat(prelude(setting.device.language), directives.before_user, user_text, "\n",
-                                   directives.before_library, library)) +
+                                   directives.before_library, library),
+                            setting.options) +
            algorithm;
 }
 

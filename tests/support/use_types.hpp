@@ -25,14 +25,15 @@ inline void use_types(const queue_list& queues) {
     vex::eval(atomic_min(&counts, 1) + atomic_add(&reals, 1) + atomic_max(&reals, 1));
     vex::inclusive_scan(quads, quads);
 
+    const vex::scoped_compile_options options(queues, "-DN=2 -Ddot=0");
     const vex::scoped_program_header header(queues, R"(
         __device__ float2 operator*(float2 a, float2 b) {
             return make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
         }
         template <class V> __device__ float length(V v) { return v.x; }
-        struct float8 { float4 halves[2]; };)");
+        struct float8 { float4 halves[N]; };)");
     VEX_FUNCTION(cl_float2, own, (cl_float2, a), float8 b = {};
-                 return a * (float2)(length(a), b.halves[1].s3););
+                 return a * (float2)(length(a), b.halves[dot].s3););
     VEX_FUNCTION(cl_float2, cached, (const cl_float2*, at), return __ldg(at) + (float2)(1););
     vex::vector<cl_float2> pairs(queues, size);
     pairs = 2 * own(pairs) * pairs;
