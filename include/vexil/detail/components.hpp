@@ -50,9 +50,9 @@ struct component_of : node_base {
 
 } // namespace detail
 
-// An array or a tuple of scalars gives one to each component.
+// An array or a tuple of scalars gives one to each component, unless the device knows it as one value.
 template <detail::device_value T, std::size_t N>
-    requires(N > 0)
+    requires(N > 0 && !detail::named_by_user<std::array<T, N>>)
 struct operand_traits<std::array<T, N>> {
     static auto as_expression(const std::array<T, N>& values) { return detail::scalars_of<T, N>(values); }
 };

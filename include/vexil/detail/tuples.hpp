@@ -31,8 +31,9 @@ tuple_node<node_t<E&>...> tuple_of(E&&... members) {
     return {{as_node(members)...}};
 }
 
+/// An array that the user has named to the device is one value.
 template <class T>
-concept standard_tuple = requires(T& members) {
+concept standard_tuple = !named_by_user<std::remove_cvref_t<T>> && requires(T& members) {
     std::tuple_size<std::remove_cvref_t<T>>::value;
     std::get<0>(members);
 };
