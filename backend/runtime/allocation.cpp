@@ -7,6 +7,8 @@
 
 #include <vexil/error.hpp>
 
+#include <algorithm>
+
 namespace vex::detail {
 
 allocation::allocation(pool& owner, std::unique_ptr<driver::memory> memory, std::size_t capacity)
@@ -21,7 +23,7 @@ allocation::allocation(driver::foreign_memory found, dialect language)
 // CUDA may give a freed address out again while an allocation that is no longer used still stands for it.
 std::shared_ptr<allocation> allocation::adopt(driver::foreign_memory found, dialect language) {
     const native_handle handle = found.whole->handle();
-    const auto known = registry<allocation>::get().find(handle, [&](const allocation& each) {
+    auto known = registry<allocation>::get().find(handle, [&](const allocation& each) {
         return each.context_ || (each.native_context_ == found.context && each.capacity_ == found.capacity);
     });
     if (known) return known;

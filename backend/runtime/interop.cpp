@@ -8,6 +8,8 @@
 #include <vexil/backend/event.hpp>
 #include <vexil/backend/kernel.hpp>
 
+#include <algorithm>
+
 namespace vex {
 namespace detail {
 namespace {

@@ -93,7 +93,10 @@ public:
         return wrapped().getInfo(name, value);
     }
 
-protected:
+private:
+    friend Self;
+    native_access() = default;
+
     template <class Raw = OpenCL>
     auto wrapped() const {
         return typename class_from_vexil_opencl_hpp<Raw>::type(get(), /*retainObject=*/true);
