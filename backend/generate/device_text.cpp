@@ -122,14 +122,15 @@ std::string offending_line(std::string_view text, const std::string& log) {
     return {};
 }
 
-std::set<std::string> macros_in_options(std::string_view options) {
-    std::set<std::string> names;
-    if (options.empty()) return names;
-    const std::regex definition(R"((?:^|\s)-D\s*(\w+))");
+std::map<std::string, std::string> macros_in_options(std::string_view options) {
+    std::map<std::string, std::string> macros;
+    if (options.empty()) return macros;
+    const std::regex definition(R"((?:^|\s)-D\s*(\w+)([^\s=]*)(=(\S*))?)");
     for (std::cregex_iterator at(options.data(), options.data() + options.size(), definition), end; at != end;
          ++at)
-        names.insert(at->str(1));
-    return names;
+        macros[at->str(1)] =
+            concat("#define ", at->str(1), at->str(2), " ", (*at)[3].matched ? at->str(4) : "1", "\n");
+    return macros;
 }
 
 identifiers scan_identifiers(std::string_view text) {

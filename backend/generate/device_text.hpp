@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -25,8 +26,8 @@ std::string line_marker(std::size_t line, std::string_view file);
 /// Describes the first line of `text` at which a compiler's log reports an error, or returns nothing.
 std::string offending_line(std::string_view text, const std::string& log);
 
-/// The names that a compiler's options define.
-std::set<std::string> macros_in_options(std::string_view options);
+/// The names that a compiler's options define, each with a line that would define it likewise.
+std::map<std::string, std::string> macros_in_options(std::string_view options);
 
 struct identifiers {
     std::set<std::string> used;      ///< all of them, outside comments and strings

@@ -82,12 +82,12 @@ std::string write_parts(const prelude_parts& parts, std::set<std::string>& wante
     return text;
 }
 
-/// Hides from `text` the macros that the user's options define: `-DN=8` must not rename its N.
-std::string shielded(std::string text, const std::set<std::string>& macros) {
-    if (text.empty()) return text;
-    for (const std::string& name : macros)
-        text = concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n", text, "#pragma pop_macro(\"",
-                      name, "\")\n");
+/// Hides from `text` the macros that the options define: `-DN=8` must not rename its N. NVRTC has no
+/// push_macro.
+std::string shielded(std::string text, std::string_view options) {
+    const std::set<std::string> used = scan_identifiers(text).used;
+    for (const auto& [name, definition] : macros_in_options(options))
+        if (used.contains(name)) text = concat("#undef ", name, "\n", text, definition);
     return text;
 }
 
@@ -111,7 +111,7 @@ std::string complete_prelude(const std::string& program, std::string_view option
     wanted.merge(scan_identifiers(added).used);
     if (has_vectors) added += write_parts(on_demand().lanewise, wanted);
     added = write_parts(is_cuda ? on_demand().cuda : on_demand().opencl, wanted) + added;
-    return concat(before, shielded(added, macros_in_options(options)),
+    return concat(before, shielded(added, options),
                   has_vectors ? with_cuda_literals(after, found) : std::string(after));
 }
 

@@ -24,7 +24,8 @@ struct separation {
 separation separate(const std::string& user, std::string_view options, const std::string& library) {
     const identifiers ours = scan_identifiers(library);
     identifiers theirs = scan_identifiers(user);
-    theirs.macros.merge(macros_in_options(options));
+    for (const auto& macro : macros_in_options(options))
+        theirs.macros.insert(macro.first);
 
     separation directives;
     for (const std::string& name : theirs.declared) {
