@@ -15,14 +15,21 @@ std::vector<std::string> number_paths(const type_info& type) {
     return paths;
 }
 
-// Knuth's two-sum finds the rounding error of an addition whichever operand is the larger, which a fold in
-// blocks needs. A compiler that may reassociate would cancel it to zero, but not through volatile steps.
-constexpr const char* two_sum = R"(
-#ifdef __FAST_RELAXED_MATH__
-    typedef volatile number exact;
-#else
-    typedef const number exact;
+// A compiler that may reassociate would cancel a rounding error to zero. Older ones lack the pragma, but keep
+// volatile steps.
+constexpr const char* keep_order = R"(
+#if __clang_major__ >= 11
+#pragma clang fp reassociate(off)
 #endif
+#ifdef __FAST_RELAXED_MATH__
+    typedef volatile
+#else
+    typedef const
+#endif
+)";
+
+// Knuth's two-sum holds whichever operand is the larger, which a fold in blocks needs.
+constexpr const char* two_sum = R"(
     exact sum = a + b;
     exact from_b = sum - a;
     exact from_a = sum - from_b;
@@ -36,7 +43,7 @@ function_ref make_rounding_error(const type_ref& number) {
     return make_function({.name = "rounding_error",
                           .result = number,
                           .parameters = {{number, "a"}, {number, "b"}},
-                          .body = concat(guard, "typedef ", number->name, " number;", two_sum)});
+                          .body = concat(keep_order, number->name, " exact;\n", guard, two_sum)});
 }
 
 } // namespace
