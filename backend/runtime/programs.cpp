@@ -145,7 +145,8 @@ backend::program backend::build_sources(const command_queue& queue, const std::s
     const std::string all_options =
         detail::concat(options, options.empty() || pushed.empty() ? "" : " ", pushed);
     return program(detail::find_program(queue, detail::hasher().add(source).add(all_options).finish(),
-                                        all_options, [&] { return detail::complete_prelude(source); }));
+                                        all_options,
+                                        [&] { return detail::complete_prelude(source, all_options); }));
 }
 
 } // namespace vex

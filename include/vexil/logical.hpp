@@ -17,7 +17,10 @@ class truth_search {
 public:
     /// The queues run expressions that have no vector; any other runs where its vectors are.
     truth_search(std::vector<backend::command_queue> queues) : highest_(std::move(queues)) {}
-    truth_search(const Context& context = current_context()) : highest_(context) {}
+    truth_search(const Context& context) : highest_(context) {}
+#ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
+    truth_search() : truth_search(current_context()) {}
+#endif
 
     /// Blocks, and evaluates every item. Of a multivector expression, that is every item of every component.
     template <expression E>

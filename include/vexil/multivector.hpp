@@ -53,8 +53,10 @@ public:
     multivector(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
         : multivector(on, share_of(host.size()), host.data(), flags) {}
 
+#ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     /// On the current context.
     explicit multivector(detail::item_count size) : multivector(current_context(), size.value) {}
+#endif
 
     multivector(const multivector&) = default;
     multivector(multivector&&) noexcept = default;

@@ -26,7 +26,10 @@ public:
 
     /// The queues run expressions that have no vector; any other runs where its vectors are.
     Reductor(std::vector<backend::command_queue> queues) : queues_(std::move(queues)) {}
-    Reductor(const Context& context = current_context()) : queues_(context.queue()) {}
+    Reductor(const Context& context) : queues_(context.queue()) {}
+#ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
+    Reductor() : Reductor(current_context()) {}
+#endif
 
     /// Blocks. An empty input gives the kind's identity, and a multivector expression an array of results.
     template <detail::expression_of<T> E>
