@@ -69,8 +69,8 @@ void mark_constant_pointers(expr_node& call) {
 }
 
 unsigned own_calls(node_kind kind) {
-    constexpr unsigned cost_of_loop = 4;
-    if (kind == node_kind::fold || kind == node_kind::stencil) return cost_of_loop;
+    constexpr unsigned cost_of_fold = 8;
+    if (kind == node_kind::fold) return cost_of_fold;
     return kind == node_kind::builtin || kind == node_kind::call ? 1 : 0;
 }
 

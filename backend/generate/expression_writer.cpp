@@ -95,6 +95,7 @@ std::string expression_writer::write_fold(const expr_node& node, const item_inde
 
 std::string expression_writer::write_stencil(const expr_node& node, const item_index& at) {
     const stencil_text stencil{.type = names_.type(*node.type),
+                               .is_number = node.type->is_arithmetic(),
                                .first_slot = next_slot_,
                                .around = slots_[next_slot_].around,
                                .function = node.function ? names_.function(node.function) : ""};

@@ -10,6 +10,7 @@ namespace vex::detail {
 
 struct stencil_text {
     std::string type;
+    bool is_number;
     std::size_t first_slot;
     window around;        ///< empty if only the frame knows it
     std::string function; ///< of a pointer to the current item; empty for a weighted sum

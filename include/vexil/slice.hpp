@@ -6,6 +6,7 @@
 #include <vexil/operators.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 
 namespace vex {
@@ -59,13 +60,13 @@ struct partial_slice : gslice<N> {
 /// Makes the slices of a row-major block: `s[range(0, 2, n)][3](x)`. Axes that are left out are whole.
 template <std::size_t N>
 struct slicer {
-    slicer(const extent_gen<N>& shape) : slicer(detail::per_axis<N>(shape)) {}
-
-    template <std::integral T>
-    slicer(const std::array<T, N>& shape) : slicer(detail::per_axis<N>(shape)) {}
-
-    template <std::integral T>
-    slicer(const T* shape) : slicer(detail::per_axis<N>(shape)) {}
+    /// The shape is `extents[a][b]`, an array or a pointer.
+    template <std::convertible_to<detail::per_axis<N>> Shape>
+    slicer(const Shape& shape) : dim(detail::per_axis<N>(shape).values) {
+        const detail::slice_data<N> block = detail::row_major(dim);
+        for (std::size_t k = 0; k < N; ++k)
+            stride[k] = static_cast<std::size_t>(block.axes[k].stride);
+    }
 
     detail::partial_slice<N, 1> operator[](const range& first) const {
         return detail::partial_slice<N, 0>(detail::row_major(dim))[first];
@@ -82,13 +83,6 @@ struct slicer {
 
     std::array<std::size_t, N> dim;
     std::array<std::size_t, N> stride{};
-
-private:
-    explicit slicer(const detail::per_axis<N>& shape) : dim(shape.values) {
-        const detail::slice_data<N> block = detail::row_major(dim);
-        for (std::size_t k = 0; k < N; ++k)
-            stride[k] = static_cast<std::size_t>(block.axes[k].stride);
-    }
 };
 
 /// A block of the given shape, in which axis k of the row-major `source` is axis `source_axes[k]`. The source
