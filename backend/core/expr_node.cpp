@@ -52,7 +52,8 @@ void mark_source(expr_node& node) {
         place.folded = place.folded || node.kind == node_kind::fold;
     }
     const expr_node& index = *node.children.front();
-    const bool is_view = node.kind == node_kind::gather && index.slots.size() == 2 &&
+    const bool is_view = node.kind == node_kind::gather && index.kind == node_kind::call &&
+                         index.children.size() == 2 && index.children.front()->kind == node_kind::position &&
                          index.slots.front().role == slot_role::view_position;
     if (is_view && source.kind == node_kind::vector) node.slots.back().role = slot_role::sliced;
 }
