@@ -3,10 +3,7 @@
 #include "core/concat.hpp"
 #include "generate/conversion.hpp"
 #include "generate/expression_writer.hpp"
-
-#include <numeric>
-#include <set>
-#include <utility>
+#include "generate/operand_writer.hpp"
 
 namespace vex::detail {
 namespace {
@@ -35,9 +32,7 @@ public:
         : parts_(parts), slots_(parts.slots()), names_(user), text_(dialect::opencl) {}
 
     std::string write() {
-        write_operands();
-        write_prefetch();
-        const std::string operands = std::exchange(text_, backend::source_generator(dialect::opencl)).str();
+        const std::string operands = declare_operands(parts_, slots_, names_);
         for (const ingredient& part : parts_.ingredients()) {
             if (part.what == recipe::role::alias)
                 line("typedef ", names_.type(*part.type), " ", part.name, ";");
@@ -46,7 +41,7 @@ public:
             if (part.what == recipe::role::function) write_function(part);
             if (part.structure) first_slot_ += part.structure->slots.size();
         }
-        return concat(operands, "\n", helpers_.text(), text_.str(), "\n");
+        return concat(operands, helpers_.text(), text_.str(), "\n");
     }
 
 private:
@@ -61,75 +56,11 @@ private:
     }
 
     expression_writer writer(item_source source) { return {names_, helpers_, slots_, first_slot_, source}; }
-    std::string pack_type(const type_info* item) { return names_.type(*item) + "_pack"; }
-
-    std::string operand_type(const slot& place) {
-        const std::string item = names_.type(*place.type);
-        if (!place.takes_buffer()) return item;
-        if (place.role == slot_role::constant) return concat("__constant ", item, "*");
-        const bool is_written =
-            place.addressed || (place.leaf == node_kind::pointer && place.role == slot_role::plain);
-        return concat(is_written ? "GLOBAL " : "GLOBAL const ", item, "*");
-    }
-
-    void write_operands() {
-        std::vector<std::string> parameters;
-        std::vector<std::string> values;
-        text_.open("typedef struct {");
-        for (const slot& place : slots_) {
-            const std::string type = operand_type(place);
-            const std::string name = concat("arg", values.size());
-            line(type, " ", name, ";");
-            if (place.repeats > 0) {
-                values.push_back(values[values.size() - place.repeats]);
-                continue;
-            }
-            parameters.push_back(concat(type, " ", name));
-            values.push_back(name);
-            if (place.takes_buffer() && parts_.value_of("TAKES_OFFSETS") != 0) {
-                parameters.push_back(concat("index_t ", name, "_offset"));
-                const char* space = place.role == slot_role::constant ? "__constant" : "GLOBAL";
-                values.back() = concat("(", type, ")((", space, " char*)", name, " + ", name, "_offset)");
-            }
-        }
-        text_.close("} operands;");
-        line("#define OPERANDS ", join(parameters, ", "));
-        line("#define BIND_OPERANDS {", join(values, ", "), "}");
-
-        std::set<std::string> packed;
-        for (const slot& place : slots_)
-            if (place.leaf == node_kind::vector && packed.insert(pack_type(place.type)).second)
-                line("DEFINE_PACK(", pack_type(place.type), ", ", names_.type(*place.type), ", ",
-                     pack_word(place.type), ")");
-    }
-
-    /// The widest word in which a pack of `item`s can move.
-    std::string pack_word(const type_info* item) {
-        // A CPU computes on whole vectors, and its compiler sees that only if they are loaded as such.
-        const bool in_vectors = parts_.value_of("WORD_BYTES") == 32 && parts_.value_of("PACK") % 8 == 0;
-        if (in_vectors && item->is_arithmetic()) return item->name + "8";
-
-        const std::size_t bytes =
-            std::gcd(parts_.value_of("PACK") * item->size, parts_.value_of("WORD_BYTES"));
-        return item->is_arithmetic() && bytes <= item->size ? names_.type(*item)
-                                                            : concat("word", bytes, "_t");
-    }
-
-    void write_prefetch() {
-        begin_hook("void prefetch_inputs(const operands* io, index_t i, uint count)");
-        for (std::size_t n = 0; n < slots_.size(); ++n) {
-            const slot& place = slots_[n];
-            const bool is_swept = place.role == slot_role::stencil_source && !place.gathered;
-            if ((place.is_streamed() || is_swept) && place.repeats == 0)
-                line("prefetch_bytes(io->arg", n, " + i, count * ", place.type->size, ");");
-        }
-        text_.close("}");
-    }
 
     void load_streamed_packs(const expr_node& node) {
         for (std::size_t n = first_slot_; n < first_slot_ + node.slots.size(); ++n) {
             if (!slots_[n].is_streamed()) continue;
-            const std::string pack = pack_type(slots_[n].type);
+            const std::string pack = pack_type(names_, *slots_[n].type);
             const std::size_t origin = n - slots_[n].repeats;
             line("const ", pack, " arg", n, " = ",
                  origin < n && origin >= first_slot_ ? concat("arg", origin, ";")
@@ -209,7 +140,7 @@ private:
         for (const auto& [node, member] : columns) {
             const std::string target = packed.write(node);
             if (node.kind == node_kind::vector) {
-                const std::string pack = pack_type(node.type.get());
+                const std::string pack = pack_type(names_, *node.type);
                 line(pack, " arg", n, ";");
                 line("FOR_EACH_IN_PACK(k) arg", n, ".item[k] = items[k]", member, ";");
                 line("write_", pack, "(io->arg", n, " + i, &arg", n, ");");
