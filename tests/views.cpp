@@ -258,7 +258,7 @@ BOOST_AUTO_TEST_CASE(the_indices_of_a_permutation_are_checked_on_request) {
 
 BOOST_AUTO_TEST_CASE(axes_are_folded) {
     const queue_list queues = make_queues();
-    const ints host = tabulate(6 * 70 * 6, [](int i) { return i * 37 % 101 - 50; });
+    const ints host = tabulate(std::size_t{6} * 70 * 6, [](int i) { return i * 37 % 101 - 50; });
     const vex::vector<int> x(queues, host);
     ints sums(6);
     ints last_sums(6);
