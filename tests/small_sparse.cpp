@@ -18,7 +18,6 @@ void check_products(const queue_list& queues) {
 
 BOOST_AUTO_TEST_SUITE(small_sparse)
 
-// Products tell the two schedules of tiles apart no more than assignments do.
 BOOST_AUTO_TEST_CASE(products_give_the_serial_result) {
     const plan_list plans = small_shapes();
     check_products(plans.front().applied_to(make_queues()));

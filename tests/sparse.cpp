@@ -5,6 +5,7 @@
 #include <vexil/backend/build_options.hpp>
 #include <vexil/backend/statistics.hpp>
 #include <vexil/builtins.hpp>
+#include <vexil/complex.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/multivector.hpp>
 #include <vexil/permutation.hpp>
@@ -174,10 +175,7 @@ BOOST_AUTO_TEST_CASE(random_shapes_give_the_serial_result) {
 }
 
 BOOST_AUTO_TEST_CASE(popular_columns_are_read_from_copies) {
-    host_matrix graph =
-        scattered_matrix(70'000, 70'000, [](std::size_t i) { return i % 1000 == 0 ? 500 : 12; });
-    for (std::size_t k = 0; k < graph.col.size(); ++k)
-        if (k % 4 != 0) graph.col[k] -= graph.col[k] % 97;
+    const host_matrix graph = graph_matrix();
     BOOST_TEST(multiplies(graph, sibling_queues(1)));
     BOOST_TEST(multiplies(graph, sibling_queues(2)));
 }
@@ -327,6 +325,25 @@ BOOST_AUTO_TEST_CASE(rows_follow_patterns) {
                              return sum;
                          })));
     }
+}
+
+BOOST_AUTO_TEST_CASE(complex_numbers_multiply_as_on_the_host) {
+    using complex = std::complex<double>;
+    const queue_list queues = make_queues();
+    const host_matrix host = even_matrix(200, 200);
+    const complex factor(2, -3);
+    std::vector<complex> entries = as<complex>(host.val);
+    for (complex& entry : entries)
+        entry *= factor;
+    std::vector<complex> x;
+    for (const double number : small_numbers(200))
+        x.emplace_back(number, 3 - number);
+    std::vector<complex> expected = host * x;
+    for (complex& item : expected)
+        item *= factor;
+
+    const vex::sparse::csr<complex> A(queues, 200, 200, host.ptr, host.col, entries);
+    BOOST_TEST(holds(vex::vector<complex>(A * vex::vector<complex>(queues, x)), expected));
 }
 
 BOOST_AUTO_TEST_CASE(blocks_are_multiplied_by_the_clients_code) {

@@ -3,6 +3,8 @@
 #include "primitives/operands.hpp"
 #include "runtime/buffer.hpp"
 
+#include <vexil/detail/primitives.hpp>
+
 #include <algorithm>
 
 namespace vex::detail {
@@ -77,6 +79,7 @@ term with_leaf_replaced(const term& whole, std::size_t place, const term& replac
     term changed{with_leaf(*whole.structure, place, replacement.structure), whole.operands};
     const auto next = changed.operands.erase(changed.operands.begin() + static_cast<std::ptrdiff_t>(place));
     changed.operands.insert(next, replacement.operands.begin(), replacement.operands.end());
+    if (changed.structure->adapts_to_data) specialise(changed);
     return changed;
 }
 

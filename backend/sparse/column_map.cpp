@@ -40,7 +40,7 @@ std::vector<std::uint32_t> popularity(const host_rows& matrix, std::size_t first
 
 /// Gives a count of 1 to the columns outside [first_own, first_own + own) that the rows use, if they had
 /// none.
-void mark_ghosts(const host_rows& matrix, const layout& rows, std::size_t part, std::size_t first_own,
+void mark_copies(const host_rows& matrix, const layout& rows, std::size_t part, std::size_t first_own,
                  std::size_t own, std::vector<std::uint32_t>& counts) {
     counts.resize(matrix.source().columns);
     in_parallel(rows.part_size(part), host_grain, [&](std::size_t begin, std::size_t end) {
@@ -61,20 +61,24 @@ void mark_ghosts(const host_rows& matrix, const layout& rows, std::size_t part, 
 column_map::column_map(const host_rows& matrix, const layout& rows, const layout& columns, std::size_t part)
     : first_own_(columns.offsets[part]), own_(columns.part_size(part)) {
     std::vector<std::uint32_t> counts = popularity(matrix, rows.offsets[part], rows.offsets[part + 1]);
-    if (own_ < columns.size()) mark_ghosts(matrix, rows, part, first_own_, own_, counts);
+    is_by_popularity_ = !counts.empty();
+    if (is_by_popularity_) own_ = 0;
+    if (own_ < columns.size()) mark_copies(matrix, rows, part, first_own_, own_, counts);
     if (counts.empty()) return;
 
     for (std::size_t holder = 0; holder < columns.parts(); ++holder) {
         const std::ptrdiff_t earlier = std::ssize(copied_);
         for (std::size_t column = columns.offsets[holder]; column < columns.offsets[holder + 1]; ++column)
             if (counts[column] != 0) copied_.push_back(column);
-        std::stable_sort(copied_.begin() + earlier, copied_.end(),
+        const auto rest = std::stable_partition(copied_.begin() + earlier, copied_.end(),
+                                                [&](std::size_t column) { return counts[column] > 1; });
+        std::stable_sort(copied_.begin() + earlier, rest,
                          [&](std::size_t a, std::size_t b) { return counts[a] > counts[b]; });
     }
     if (copied_.empty()) return;
     if (copied_.size() > std::numeric_limits<std::uint32_t>::max())
         throw error(concat(matrix.source().name, ": device ", part, " needs ", copied_.size(),
-                           " items from the others, and the limit is 2^32 - 1; reorder the matrix"));
+                           " copied items, and the limit is 2^32 - 1; use more devices"));
 
     copy_numbers_ = std::move(counts);
     for (std::size_t copy = 0; copy < copied_.size(); ++copy)

@@ -1,9 +1,8 @@
-// Where one partition's rows find the vector's items. They read most in the partition's own share of the
-// vector. The rest they read in a list of copies, which each product fills first:
+// Where one partition's rows find the vector's items. They read the partition's own share of the vector in
+// place. Ghosts, which other devices hold, they read in a list of copies that each product fills first.
 //
-// - Ghosts, which other devices hold.
-// - Popular items. In a graph, a few scattered columns take most of the entries. Side by side, most popular
-//   first, their items fit the caches nearest to the processor.
+// In a graph, a few scattered columns take most of the entries. All the items that the rows use are then
+// copied, the most popular first, so that those lie side by side in the caches nearest to the processor.
 #pragma once
 
 #include "sparse/host_rows.hpp"
@@ -23,6 +22,9 @@ public:
         return column - first_own_;
     }
 
+    bool is_by_popularity() const { return is_by_popularity_; }
+
+    /// How many items are read in place.
     std::size_t own() const { return own_; }
     std::size_t size() const { return own_ + copied_.size(); }
 
@@ -32,6 +34,7 @@ public:
 private:
     std::size_t first_own_;
     std::size_t own_;
+    bool is_by_popularity_ = false;
     std::vector<std::size_t> copied_;
     std::vector<std::uint32_t> copy_numbers_; ///< by column, from 1; empty if there are no copies
 };

@@ -40,7 +40,7 @@ void fold_slices(const site& where, const slices& rows, const slice_items& items
         .reader("zero", sum, with_zeros(fold.zero))
         .writer("target", sink.target.type(), sink.target);
 
-    const launch_plan plan = plan_slices(where.queue, entry->size + item->size);
+    const launch_plan plan = plan_slices(where.queue, rows, entry->size + item->size);
     const bool in_chunks = plan.order == schedule::chunks;
     kernel.include(in_chunks ? "device/fold_slice_chunks.cl" : "device/fold_slice_tiles.cl");
 

@@ -44,10 +44,16 @@ public:
         aliases.protect(items, reach::elsewhere);
 
         const vector_storage copies = matrix_->copies.exchange(items, shape.queues);
-        for (std::size_t part = 0; part < shape.parts(); ++part)
-            if (shape.part_size(part) > 0)
-                multiply(site::of(shape, part), {items, matrix_->parts[part].own_columns, copies.part(part)},
+        for (std::size_t part = 0; part < shape.parts(); ++part) {
+            if (shape.part_size(part) == 0) continue;
+            const partition_format& format = matrix_->parts[part];
+            const site where = site::of(shape, part);
+            if (format.own_columns > 0)
+                multiply(where, {items, format.own_columns, copies.part(part)}, {target, value, place});
+            else
+                multiply(where, {vector_term(items.type(), copies), copies.shape().part_size(part)},
                          {target, value, place});
+        }
     }
 
 private:

@@ -55,17 +55,7 @@ public:
     }
 
     void set_entry(std::size_t step, std::size_t lane, std::size_t entry) {
-        const std::size_t bytes = source_.value_bytes;
-        std::byte* to = entries_.get() + (step * slice_lanes + lane) * bytes;
-        const std::byte* from = static_cast<const std::byte*>(source_.values) + entry * bytes;
-
-        // Copies of a constant size need no call.
-        if (bytes == sizeof(float))
-            std::memcpy(to, from, sizeof(float));
-        else if (bytes == sizeof(double))
-            std::memcpy(to, from, sizeof(double));
-        else
-            std::copy_n(from, bytes, to);
+        source_.copy_value(entry, entries_.get() + (step * slice_lanes + lane) * source_.value_bytes);
     }
 
     slices upload() const {

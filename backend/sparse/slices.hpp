@@ -9,6 +9,7 @@
 
 #include "sparse/column_map.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>
@@ -26,6 +27,7 @@ struct slices {
     buffer spans;   ///< for each slice, its first step and the one beyond its last
     buffer columns;
     buffer entries;
+    bool neighbours_share_items = false; ///< the rows were ordered to that end
 };
 
 /// Rows on their way into slices.
@@ -42,6 +44,18 @@ struct slice_source {
     std::size_t column(const entry_range& range, std::size_t k) const {
         const std::size_t given = range.origin + index_at(columns, range.first + k);
         return renumbering != nullptr ? renumbering->local(given) : given;
+    }
+
+    void copy_value(std::size_t entry, std::byte* to) const {
+        const std::byte* from = static_cast<const std::byte*>(values) + entry * value_bytes;
+
+        // Copies of a constant size need no call.
+        if (value_bytes == sizeof(float))
+            std::memcpy(to, from, sizeof(float));
+        else if (value_bytes == sizeof(double))
+            std::memcpy(to, from, sizeof(double));
+        else
+            std::copy_n(from, value_bytes, to);
     }
 };
 

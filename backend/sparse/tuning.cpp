@@ -1,13 +1,24 @@
 #include "sparse/tuning.hpp"
 
-#include "sparse/slices.hpp"
-
 #include <vexil/types.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace vex::detail {
+namespace {
+
+// Measured on an H100 with the sparse rows of benchmarks/. Scattered items need more loads in flight.
+constexpr unsigned slice_threads = 128;
+constexpr unsigned sharing_threads = 1024;
+constexpr unsigned listed_batch = 8;
+constexpr unsigned diagonal_batch = 4;
+constexpr std::size_t batch_bytes = 128; // of entries and items, in each thread's registers
+
+constexpr unsigned chunk_slices = 64;
+
+} // namespace
 
 const type_ref& index_type_for(const backend::command_queue& queue, std::size_t end) {
     const bool fits = end < std::numeric_limits<std::uint32_t>::max() && !overrides_of(queue).wide_counts;
@@ -27,6 +38,10 @@ bool are_even(const row_lengths& lengths) {
 
 std::size_t longest_piece() {
     return 64;
+}
+
+std::size_t shortest_matched_piece() {
+    return 8;
 }
 
 std::size_t sorting_window() {
@@ -61,16 +76,22 @@ bool copying_pays(std::size_t popular_samples, std::size_t samples) {
     return popular_samples > samples / 3;
 }
 
-launch_plan plan_slices(const backend::command_queue& queue, std::size_t step_bytes) {
+launch_plan plan_slices(const backend::command_queue& queue, const slices& rows, std::size_t step_bytes) {
     const schedule order = schedule_of(queue);
-    if (const auto forced = overrides_of(queue).forced_shape) {
-        const unsigned threads = order == schedule::chunks ? 1 : forced->threads;
-        return {order, {threads, forced->rows}, variant_of(queue)};
-    }
-    if (order == schedule::chunks) return {order, {1, 64}, variant_of(queue)};
+    const std::optional<tile_shape>& forced = overrides_of(queue).forced_shape;
+    if (order == schedule::chunks)
+        return {order, {1, forced ? forced->rows : chunk_slices}, variant_of(queue)};
 
-    const auto threads = clamped(queue.device().traits().max_threads, 1, 128);
-    return {order, {threads, clamped(128 / step_bytes, 1, 4)}, variant_of(queue)};
+    const device_traits& device = queue.device().traits();
+    tile_shape wanted{
+        clamped(device.max_threads, 1, slice_threads),
+        clamped(batch_bytes / step_bytes, 1, rows.kind == step_kind::listed ? listed_batch : diagonal_batch)};
+
+    // A block shares an L1 cache. It grows while each compute unit still gets several, and registers suffice.
+    if (rows.neighbours_share_items && device.has_ptx() && step_bytes * listed_batch <= batch_bytes)
+        wanted.threads =
+            std::bit_floor(clamped(rows.rows / (8 * device.compute_units), slice_threads, sharing_threads));
+    return {order, forced.value_or(wanted), variant_of(queue)};
 }
 
 } // namespace vex::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engines/tuning.hpp"
+#include "sparse/slices.hpp"
 
 #include <vexil/detail/type_info.hpp>
 
@@ -20,7 +21,10 @@ struct row_lengths {
 bool are_even(const row_lengths& lengths);
 std::size_t longest_piece();
 
-/// How many adjacent pieces are sorted by length.
+/// Pieces from this length on are put beside others that read the same items.
+std::size_t shortest_matched_piece();
+
+/// How many adjacent pieces are sorted by length, where nearby rows may read nearby items.
 std::size_t sorting_window();
 
 /// The search for a slice's diagonals ends at this many.
@@ -33,8 +37,8 @@ std::size_t sampling_stride(std::size_t entries);
 std::size_t popular_count(std::size_t columns, std::size_t samples);
 bool copying_pays(std::size_t popular_samples, std::size_t samples);
 
-/// The shape's `rows` are, for tiles, the steps that a thread loads at once; for chunks, the slices of one.
+/// The shape's `rows` are the steps that a tile's thread loads at once, or the slices of a chunk.
 /// `step_bytes` is the size of an entry and an item.
-launch_plan plan_slices(const backend::command_queue& queue, std::size_t step_bytes);
+launch_plan plan_slices(const backend::command_queue& queue, const slices& rows, std::size_t step_bytes);
 
 } // namespace vex::detail

@@ -65,6 +65,15 @@ inline host_matrix skewed_matrix(std::size_t rows, std::size_t cols) {
     });
 }
 
+/// Wide and full enough that its items are copied by popularity.
+inline host_matrix graph_matrix() {
+    host_matrix graph =
+        scattered_matrix(40'000, 70'000, [](std::size_t i) { return i % 1000 == 0 ? 500 : 16; });
+    for (std::size_t k = 0; k < graph.col.size(); ++k)
+        if (k % 4 != 0) graph.col[k] -= graph.col[k] % 97;
+    return graph;
+}
+
 /// Diagonals with gaps. They come unsorted, one of them twice.
 inline host_matrix banded_matrix(std::size_t size) {
     host_matrix matrix{.cols = size};

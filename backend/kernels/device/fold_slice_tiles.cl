@@ -16,7 +16,9 @@ KERNEL void fold_slice_tiles(SLICE_PARAMETERS, OPERANDS) {
         entry_t entry[ROWS];
         item_t item[ROWS];
         FOR_EACH_ROW (k) {
-            const uint step = min(first + k, span.y - 1);
+            // Beyond the end, diagonals are faster if they load the last step again, and lists if they skip.
+            if (!HAS_DIAGONALS && first + k >= span.y) continue;
+            const index_t step = HAS_DIAGONALS ? min(first + k, span.y - 1) : (index_t)first + k;
             column[k] = column_at(&matrix, step, row, lane);
             load_entry(&matrix, step, lane, &entry[k]);
         }
