@@ -1,0 +1,81 @@
+// Solves Poisson's equation on a square by conjugate gradients, on every device at once.
+#include "expect.hpp"
+
+#include <vexil/vexil.hpp>
+
+#include <cstddef>
+#include <iostream>
+#include <vector>
+
+namespace {
+
+/// The five-point Laplacian of a grid with `side` points a side, and zeros beyond it.
+vex::SpMat<double, int, int> laplacian(const vex::Context& ctx, int side) {
+    std::vector<int> ptr{0};
+    std::vector<int> col;
+    std::vector<double> val;
+    const auto add = [&](int x, int y, double value) {
+        if (x < 0 || x >= side || y < 0 || y >= side) return;
+        col.push_back(y * side + x);
+        val.push_back(value);
+    };
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            add(x, y - 1, -1);
+            add(x - 1, y, -1);
+            add(x, y, 4);
+            add(x + 1, y, -1);
+            add(x, y + 1, -1);
+            ptr.push_back(static_cast<int>(col.size()));
+        }
+    }
+
+    const std::size_t n = ptr.size() - 1;
+    vex::SpMat<double, int, int> A(ctx, n, n, ptr.data(), col.data(), val.data());
+    return A;
+}
+
+/// Improves `x` until the residual is `tolerance` times as long as `b`, and returns the number of steps.
+template <class Matrix>
+std::size_t solve(const Matrix& A, const vex::vector<double>& b, vex::vector<double>& x, double tolerance) {
+    const vex::Reductor<double> sum(x.queue_list());
+    const double goal = tolerance * tolerance * sum(b * b);
+
+    vex::vector<double> r = b - A * x;
+    vex::vector<double> p = r;
+    vex::vector<double> q;
+    double rho = sum(r * r);
+
+    std::size_t steps = 0;
+    for (; rho > goal && steps < A.rows(); ++steps) {
+        q = A * p;
+        const double alpha = rho / sum(p * q);
+        vex::tie(x, r) = std::tie(x + alpha * p, r - alpha * q);
+
+        const double previous = rho;
+        rho = sum(r * r);
+        p = r + rho / previous * p;
+    }
+    return steps;
+}
+
+} // namespace
+
+int main() {
+    const vex::Context ctx(vex::Filter::Env && vex::Filter::DoublePrecision);
+    const auto A = laplacian(ctx, 64);
+
+    std::vector<double> wanted(A.cols());
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+        wanted[i] = static_cast<double>(i % 10);
+    const vex::vector<double> solution(ctx, wanted);
+    const vex::vector<double> b = A * solution;
+
+    vex::vector<double> x(ctx, A.cols());
+    x.clear();
+    const std::size_t steps = solve(A, b, x, 1e-10);
+
+    const double squared_error = vex::Reductor<double>(ctx)((x - solution) * (x - solution));
+    std::cout << steps << " steps; squared error " << squared_error << '\n';
+    expect(squared_error < 1e-10);
+}
