@@ -6,7 +6,11 @@ foreach(backend Vexil::OpenCL Vexil::CUDA)
 endforeach()
 list(GET backends 0 default_backend)
 
-set(short_examples overview expressions primitives sorting compaction segments grouping custom_kernel)
+set(short_examples overview expressions primitives sorting compaction segments grouping custom_kernel
+    types views queues conjugate_gradient lorenz)
+if(TARGET Vexil::OpenCL)
+    list(APPEND short_examples opencl_interop)
+endif()
 foreach(example IN LISTS short_examples)
     add_executable(${example} ${example}.cpp)
     target_link_libraries(${example} PRIVATE ${default_backend})
@@ -29,5 +33,5 @@ if(VEXIL_BUILD_TESTS)
     set_tests_properties(${example_tests} PROPERTIES
         LABELS examples
         SKIP_RETURN_CODE 77
-        ENVIRONMENT "VEXIL_CACHE_DIR=${caches}/vexil;POCL_CACHE_DIR=${caches}/pocl")
+        ENVIRONMENT "VEXIL_CACHE_DIR=${caches}/vexil;POCL_CACHE_DIR=${caches}/pocl;POCL_WORK_GROUP_SPECIALIZATION=0")
 endif()

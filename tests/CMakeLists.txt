@@ -3,11 +3,12 @@ find_package(Threads REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 # The suites that CTest runs on the test device, slowest first.
-set(small_suites small small_sort small_compact small_segments small_group)
+set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse)
 set(suites
     sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
-    ${small_suites} histogram function builtins memory lifetime kernel_cache disk_cache look_back source_generator
-    vector context)
+    sparse builtins types complex subranges views stencil multivector random_numbers
+    ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
+    vector context events)
 
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
@@ -20,6 +21,10 @@ foreach(backend OpenCL CUDA)
         target_compile_definitions(vexil_test_backends INTERFACE VEXIL_TEST_${flag})
     endif()
 endforeach()
+
+if(TARGET Vexil::OpenCL)
+    list(APPEND suites interop_opencl)
+endif()
 
 add_library(vexil_test_module MODULE support/module.cpp)
 set_target_properties(vexil_test_module PROPERTIES PREFIX "")
@@ -62,6 +67,9 @@ foreach(suite IN LISTS suites)
     endif()
 endforeach()
 
+add_vexil_test(random123 vexil_tests --run_test=random123)
+set_tests_properties(random123 PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
+
 if(OCLGRIND AND TARGET Vexil::OpenCL)
     # Oclgrind's reports do not change the exit status. A clean run prints nothing, so any output fails.
     # It checks the kernels as they are written, because it misreads what its optimiser and inliner make of them.
@@ -77,7 +85,7 @@ endif()
 set_tests_properties(oclgrind PROPERTIES LABELS oclgrind)
 
 if(TARGET Vexil::CUDA)
-    target_sources(vexil_tests PRIVATE nvrtc.cpp)
+    target_sources(vexil_tests PRIVATE nvrtc.cpp interop_cuda.cpp) # the second runs only on a GPU
     add_vexil_test(nvrtc vexil_tests --run_test=nvrtc)
 else()
     add_skipped_test(nvrtc "it needs the CUDA backend")

@@ -10,8 +10,12 @@
 #include "support/process.hpp"
 #include "support/use_compact.hpp"
 #include "support/use_group.hpp"
+#include "support/use_multi.hpp"
 #include "support/use_segments.hpp"
 #include "support/use_sort.hpp"
+#include "support/use_sparse.hpp"
+#include "support/use_types.hpp"
+#include "support/use_views.hpp"
 
 #include <vexil/vexil.hpp>
 
@@ -94,10 +98,15 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
         use_compact(queues);
         use_group(queues);
         use_segments(queues);
+        use_sparse(queues);
         machine.read_byte = 1;
         use_sort(queues);
         machine.read_byte = 0;
     }
+
+    use_multi({queue});
+    use_types({queue});
+    use_views({queue});
 
     for (const auto& file : vex::detail::kernel_files()) {
         const std::string path(file.path);

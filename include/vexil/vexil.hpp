@@ -1,10 +1,13 @@
 // All of Vexil, except <vexil/opencl.hpp> and <vexil/cuda.hpp>, which bring in a driver's headers.
 #pragma once
 
+#include <vexil/atomics.hpp>
 #include <vexil/backend.hpp>
 #include <vexil/builtins.hpp>
+#include <vexil/complex.hpp>
 #include <vexil/constants.hpp>
 #include <vexil/context.hpp>
+#include <vexil/conversions.hpp>
 #include <vexil/copy.hpp>
 #include <vexil/copy_if.hpp>
 #include <vexil/element_index.hpp>
