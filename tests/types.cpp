@@ -249,11 +249,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(builtins_store_through_pointers, T, output_types) 
 }
 
 BOOST_AUTO_TEST_CASE(function_bodies_use_vector_types) {
-    VEX_FUNCTION(cl_double16, spread, (particle, p)(cl_double2, shift), typedef double4 quad;
-                 double8 half_of = (double8)(p.place, (quad)(shift, p.spin.s0, p.spin.y));
-                 const double4 listed = {p.kind, 2, 3, 4}; double16 all_of = 0; all_of.lo = half_of * 2;
-                 all_of.hi.hi += fmax(listed, 3.0); all_of.s8 = dot(shift, (double2)(1));
-                 all_of.s9 = half_of.s7; return all_of;);
+    VEX_FUNCTION_S(cl_double16, spread, (particle, p)(cl_double2, shift), R"(
+        typedef double4 quad;
+        const double8 eight = (double8)(p.place, (quad)(shift, p.spin.s0, p.spin.y));
+        const double4 listed = {p.kind, 2, 3, 4};
+        double16 result = 0;
+        result.lo = eight * 2;
+        result.hi.hi += fmax(listed, 3.0);
+        result.s8 = dot(shift, (double2)(1) * make_double2(1, 1));
+        result.s9 = eight.s7;
+        return result;)");
     VEX_FUNCTION(length, measure, (cl_float2, side), length found = {side.x}; return found;);
     const vex::vector<particle> particles(make_queues(), {{9, {{1, 2, 3, 4}}, {{7, 8}}}});
 

@@ -58,13 +58,27 @@ std::string name_cuda_vectors(const identifiers& program) {
     return conversions.empty() ? "" : concat(line_marker(1, "vector types"), kept, replaced, conversions);
 }
 
+std::string name_cuda_makers(const identifiers& program) {
+    std::string text;
+    for (const std::string& type : vector_names_in(program)) {
+        const std::string maker = "make_" + type;
+        if (program.used.contains(maker) && !program.declared.contains(maker) &&
+            !program.macros.contains(maker))
+            text += concat("#define ", maker, " (", type, ")\n");
+    }
+    return text;
+}
+
 std::string with_cuda_literals(std::string_view text, const identifiers& program) {
     std::set<std::string> types = vector_names_in(program);
     const auto is_type = [&](std::string_view token) { return types.contains(std::string(token)); };
     const std::vector<std::string_view> tokens = tokens_of(text);
 
     std::string result;
-    const char* copied = text.data();
+    std::size_t copied = 0;
+    const auto place_of = [&](std::string_view token) {
+        return static_cast<std::size_t>(token.data() - text.data());
+    };
     for (std::size_t i = 1; i + 3 < tokens.size(); ++i) {
         if (tokens[i] == "typedef" && is_type(tokens[i + 1])) types.emplace(tokens[i + 2]);
         if (tokens[i] == "define" && is_type(tokens[i + 2]) && tokens[i + 3] == "\n")
@@ -74,12 +88,13 @@ std::string with_cuda_literals(std::string_view text, const identifiers& program
 
         const std::string_view previous = tokens[i - 1];
         const bool is_macro_call = is_identifier(previous) && previous != "return" &&
-                                   previous.data() + previous.size() == tokens[i].data();
+                                   place_of(previous) + previous.size() == place_of(tokens[i]);
         if (is_macro_call) continue;
-        result.append(copied, tokens[i].data()).append(concat(" vex_literal<", tokens[i + 1], ">"));
-        copied = tokens[i + 2].data() + 1;
+        result +=
+            concat(text.substr(copied, place_of(tokens[i]) - copied), " vex_literal<", tokens[i + 1], ">");
+        copied = place_of(tokens[i + 2]) + 1;
     }
-    return result.append(copied, text.data() + text.size());
+    return concat(result, text.substr(copied));
 }
 
 } // namespace vex::detail

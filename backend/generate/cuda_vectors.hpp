@@ -11,6 +11,9 @@ namespace vex::detail {
 /// Declares each vector type that the program uses, with its make_, convert_ and as_ functions.
 std::string name_cuda_vectors(const identifiers& program);
 
+/// The reverse, for an OpenCL program: CUDA's `make_float2` and its kin, unless it has its own.
+std::string name_cuda_makers(const identifiers& program);
+
 /// Turns OpenCL's `(float2)(a, b)` into a call. C++ would read it as a cast of `b` alone.
 std::string with_cuda_literals(std::string_view text, const identifiers& program);
 

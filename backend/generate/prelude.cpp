@@ -106,8 +106,8 @@ std::string complete_prelude(const std::string& program, std::string_view option
         if (!found.functions.contains(name)) wanted.erase(name);
 
     const bool is_cuda = before.find("dialect/cuda_prelude.cl") != std::string_view::npos;
-    std::string added = is_cuda ? name_cuda_vectors(found) : "";
-    const bool has_vectors = !added.empty();
+    std::string added = is_cuda ? name_cuda_vectors(found) : name_cuda_makers(found);
+    const bool has_vectors = is_cuda && !added.empty();
     wanted.merge(scan_identifiers(added).used);
     if (has_vectors) added += write_parts(on_demand().lanewise, wanted);
     added = write_parts(is_cuda ? on_demand().cuda : on_demand().opencl, wanted) + added;
