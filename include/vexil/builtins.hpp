@@ -12,19 +12,6 @@
 
 namespace vex::detail {
 
-// Our own, because NVIDIA's OpenCL computes the built-in in single precision whatever the type.
-template <class T>
-struct smooth_step : UserFunction<smooth_step<T>, T(T, T, T)> {
-    static std::string name() { return "smoothstep"; }
-    static std::string body() {
-        const std::string lane = type_name<lane_t<T>>();
-        return "prm3 = (prm3 - prm1) / (prm2 - prm1); " +
-               (cl_vector<T> ? "prm3 = clamp(prm3, (" + lane + ")0, (" + lane + ")1); return "
-                             : "return prm3 <= 0 ? 0 : prm3 >= 1 ? 1 : ") +
-               "prm3 * prm3 * (3 - 2 * prm3);";
-    }
-};
-
 /// For a function of which the library knows nothing: the common type of the arguments, or else a guess.
 template <class... T>
 using unknown_result_t = typename std::conditional_t<requires { typename common_value_t<T...>; },
@@ -85,7 +72,7 @@ VEXIL_REAL(1, ceil)    VEXIL_REAL(1, floor)    VEXIL_REAL(1, trunc)   VEXIL_REAL
 VEXIL_REAL(1, fabs)    VEXIL_REAL(1, sign)     VEXIL_REAL(2, copysign) VEXIL_REAL(2, nextafter)
 VEXIL_REAL(2, fmin)    VEXIL_REAL(2, fmax)     VEXIL_REAL(2, minmag)  VEXIL_REAL(2, maxmag)
 VEXIL_REAL(2, fdim)    VEXIL_REAL(2, fmod)     VEXIL_REAL(2, remainder)
-VEXIL_REAL(3, fma)     VEXIL_REAL(3, mad)      VEXIL_REAL(3, mix)     VEXIL_REAL(2, step)
+VEXIL_REAL(3, fma)     VEXIL_REAL(3, mad)      VEXIL_REAL(3, mix)     VEXIL_REAL(2, step)    VEXIL_REAL(3, smoothstep)
 
 VEXIL_TEST(1, isnan)   VEXIL_TEST(1, isinf)    VEXIL_TEST(1, isfinite)  VEXIL_TEST(1, isnormal) VEXIL_TEST(1, signbit)
 VEXIL_TEST(2, isequal) VEXIL_TEST(2, isless)   VEXIL_TEST(2, isgreater) VEXIL_TEST(2, islessgreater)
@@ -135,12 +122,6 @@ decltype(auto) max(const E& a, const E& b) { return vex::max<E, E>(a, b); }
 #undef VEXIL_TEST
 #undef VEXIL_INTEGER
 #undef VEXIL_COMPLEX
-
-template <class... A>
-    requires detail::function_arguments<3, A...> && detail::same_width<detail::value_t<A>...>
-decltype(auto) smoothstep(const A&... arguments) {
-    return detail::smooth_step<detail::common_real_t<detail::value_t<A>...>>()(arguments...);
-}
 
 /// `condition ? then : otherwise`. Of a lane of a vector type, only the highest bit counts.
 template <class Otherwise, class Then, class Condition>

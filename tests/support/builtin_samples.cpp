@@ -283,6 +283,6 @@ template builtin_samples<std::uint32_t> sample_integer_builtins<std::uint32_t>(c
 template builtin_samples<std::int64_t> sample_integer_builtins<std::int64_t>(const vex::command_queue&);
 template builtin_samples<std::uint64_t> sample_integer_builtins<std::uint64_t>(const vex::command_queue&);
 template builtin_samples<cl_char16> sample_integer_builtins<cl_char16>(const vex::command_queue&);
-template builtin_samples<cl_uint4> sample_integer_builtins<cl_uint4>(const vex::command_queue&);
+template builtin_samples<cl_long2> sample_integer_builtins<cl_long2>(const vex::command_queue&);
 
 } // namespace test

@@ -14,7 +14,7 @@ namespace test {
 
 using real_types = boost::mpl::list<float, double, cl_float4, cl_double2>;
 using integer_types = boost::mpl::list<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                                       std::uint32_t, std::int64_t, std::uint64_t, cl_char16, cl_uint4>;
+                                       std::uint32_t, std::int64_t, std::uint64_t, cl_char16, cl_long2>;
 
 template <class T>
 struct builtin_sample {

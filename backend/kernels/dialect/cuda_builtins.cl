@@ -65,7 +65,7 @@ template <class T> vex_scalar<T> sincos(vex_scalar<T> x, T* cosine) {
 }
 //: lgamma_r
 template <class T> vex_scalar<T> lgamma_r(T x, int* gamma_sign) {
-    *gamma_sign = x > 0 ? 1 : x == floor(x) ? 0 : fmod(floor(x), T(2)) == 0 ? 1 : -1;
+    *gamma_sign = sign(sinpi(fmin(x, T(0.5))));
     return lgamma(x);
 }
 

@@ -2,6 +2,7 @@
 // and what the result is. Converting them all makes both dialects pick the same overload.
 #pragma once
 
+#include <vexil/detail/mended_builtins.hpp>
 #include <vexil/detail/operator_rules.hpp>
 
 #include <concepts>
@@ -14,8 +15,10 @@ template <class Result, class... Parameters>
 struct builtin_signature {
     template <fixed_text Name, class... A>
     static decltype(auto) call(const A&... arguments) {
-        return detail::apply_to<Result, operation<node_kind::builtin, Name>>(
-            detail::converted_to<Parameters>(arguments)...);
+        using mended = mended_builtin<Name, Result(Parameters...)>;
+        using callee = std::conditional_t<bare_function<mended>, call_operation<mended>,
+                                          operation<node_kind::builtin, Name>>;
+        return detail::apply_to<Result, callee>(detail::converted_to<Parameters>(arguments)...);
     }
 };
 
