@@ -12,28 +12,35 @@ add_library(benchmark_harness STATIC
     harness/suite.cpp
     libraries/vexil/blocks.cpp
     libraries/vexil/entries.cpp
+    libraries/vexil/numerics.cpp
     libraries/vexil/sorts.cpp
     libraries/vexil/streams.cpp
     workloads/blocks.cpp
     workloads/distributions.cpp
+    workloads/matrices.cpp
+    workloads/numerics.cpp
     workloads/sorts.cpp
     workloads/streams.cpp)
 target_include_directories(benchmark_harness PUBLIC .)
 target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
 
 if(TARGET Vexil::OpenCL)
+    find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)
+    find_package(OpenMP REQUIRED COMPONENTS CXX)
     find_package(TBB REQUIRED)
 
     add_library(cpu_peers OBJECT
         libraries/boost_compute.cpp
+        libraries/eigen.cpp
         libraries/parallel_std.cpp
         libraries/serial.cpp
         libraries/vqsort.cpp)
-    # -fopenmp-simd lets the unsequenced policies vectorise.
-    target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS} -fopenmp-simd)
+    target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS})
     target_compile_definitions(cpu_peers PRIVATE CL_TARGET_OPENCL_VERSION=120)
-    target_link_libraries(cpu_peers PRIVATE benchmark_harness hwy::hwy_contrib OpenCL::OpenCL TBB::tbb)
+    # OpenMP gives Eigen its threads, and lets the unsequenced policies vectorise.
+    target_link_libraries(cpu_peers PRIVATE
+        benchmark_harness Eigen3::Eigen hwy::hwy_contrib OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb)
 
     add_executable(cpu_benchmark cpu_benchmark.cpp)
     target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::OpenCL)
@@ -51,13 +58,14 @@ if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
         libraries/cub/entries.cu
         libraries/cub/sorts.cu
         libraries/cub/streams.cu
+        libraries/cusparse.cpp
         libraries/plain_cuda.cu
         libraries/thrust.cu)
     # CMake knows nvcc's flag for C++20 only from 3.25.2.
     target_compile_options(gpu_benchmark PRIVATE
         "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>"
         "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${VEXIL_WARNINGS_AS_ERRORS}>>:-Werror=all-warnings>")
-    target_link_libraries(gpu_benchmark PRIVATE benchmark_harness Vexil::CUDA)
+    target_link_libraries(gpu_benchmark PRIVATE benchmark_harness CUDA::cusparse Vexil::CUDA)
     if(TARGET Vexil::OpenCL)
         target_link_libraries(gpu_benchmark PRIVATE Vexil::OpenCL)
     endif()

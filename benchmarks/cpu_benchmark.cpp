@@ -1,4 +1,4 @@
-// Vexil on the host's cores, beside Boost.Compute, TBB, vqsort and serial code.
+// Vexil on the host's cores, beside Boost.Compute, TBB, vqsort, Eigen and serial code.
 #include "harness/program.hpp"
 #include "libraries/libraries.hpp"
 
@@ -20,7 +20,8 @@ std::optional<bench::lineup> line_up() {
     return bench::lineup{device.name() + ", " + std::to_string(device.multiprocessor_count()) + " threads",
                          {bench::vexil_library("Vexil", cpu.context(0)), bench::parallel_std_library(),
                           bench::parallel_stable_sort_library(), bench::vqsort_library(),
-                          bench::boost_compute_library(device.name()), bench::serial_library()}};
+                          bench::boost_compute_library(device.name()), bench::eigen_library(),
+                          bench::serial_library()}};
 }
 
 } // namespace

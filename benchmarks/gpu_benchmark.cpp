@@ -1,4 +1,4 @@
-// Vexil on an NVIDIA GPU, through CUDA and through OpenCL, beside CUB, Thrust and plain CUDA.
+// Vexil on an NVIDIA GPU, through CUDA and through OpenCL, beside CUB, Thrust, cuSPARSE and plain CUDA.
 #include "harness/program.hpp"
 #include "libraries/libraries.hpp"
 
@@ -36,6 +36,8 @@ std::optional<bench::lineup> line_up() {
 #endif
     field.libraries.push_back(bench::cub_library());
     field.libraries.push_back(bench::thrust_library());
+    field.libraries.push_back(bench::cusparse_library());
+    field.libraries.push_back(bench::repeatable_cusparse_library());
     field.libraries.push_back(bench::plain_cuda_library());
     return field;
 }

@@ -84,13 +84,39 @@ void visit_blocks(std::size_t size, const row_visitor& visit) {
     visit_groups("2^20 groups", 1U << 20U);
 }
 
+template <class T>
+void visit_product(const std::string& name, const matrix_shape& shape, const row_visitor& visit) {
+    // Entries are small, so that even the longest row has an exact sum.
+    const auto entry = [](std::size_t i) { return static_cast<int>(random_index(26, i, 5)) - 2; };
+    visit(name,
+          sparse_product<T>{shape, tabulated<T>(shape.entries(), entry), random_items<T>(shape.rows(), 27)});
+}
+
+void visit_numerics(std::size_t size, const row_visitor& visit) {
+    // These three move the same number of bytes, so their times give the shares of copy bandwidth.
+    const input<float> x = random_items<float>(size, 28);
+    const std::size_t two_thirds = 12 * std::max<std::size_t>(size / 18, 1); // in whole float4s per component
+    visit("copy, for the next two rows", copy{x});
+    visit("multivector, 3 components",
+          multivector_saxpy{{random_items<float>(two_thirds, 28), random_items<float>(two_thirds, 29)}});
+    visit("stencil, width 5", stencil{x});
+
+    // At 2^28 items, these are a cube of 256^3 points and a graph of scale 22.
+    const auto visit_matrix = [&](const std::string& name, const matrix_shape& shape) {
+        visit_product<float>("sparse product, " + name + ", float", shape, visit);
+        visit_product<double>("sparse product, " + name + ", double", shape, visit);
+    };
+    visit_matrix("Poisson", poisson_shape(std::max<std::size_t>(size / 16, 1)));
+    visit_matrix("R-MAT", rmat_shape(std::max<std::size_t>(size / 64, 1)));
+}
+
 struct row_family {
     std::string_view name;
     void (*visit_rows)(std::size_t size, const row_visitor& visit);
 };
 
 constexpr std::array families{row_family{"streams", visit_streams}, row_family{"sorts", visit_sorts},
-                              row_family{"blocks", visit_blocks}};
+                              row_family{"blocks", visit_blocks}, row_family{"numerics", visit_numerics}};
 
 } // namespace
 

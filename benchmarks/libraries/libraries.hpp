@@ -15,6 +15,7 @@ library vexil_library(const std::string& name, const vex::backend::context& cont
 
 // On the host's cores.
 library boost_compute_library(const std::string& device_name);
+library eigen_library();
 library parallel_std_library();
 library parallel_stable_sort_library();
 library serial_library();
@@ -22,6 +23,8 @@ library vqsort_library();
 
 // On the first CUDA device.
 library cub_library();
+library cusparse_library();
+library repeatable_cusparse_library();
 library thrust_library();
 library plain_cuda_library();
 

@@ -34,6 +34,11 @@ struct vexil_entries {
     contender operator()(const histogram& work) const;
     contender operator()(const segmented_reduce& work) const;
     contender operator()(const reduce_by_group& work) const;
+
+    template <class T>
+    contender operator()(const sparse_product<T>& work) const;
+    contender operator()(const multivector_saxpy& work) const;
+    contender operator()(const stencil& work) const;
 };
 
 } // namespace bench
