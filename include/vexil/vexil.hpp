@@ -1,10 +1,10 @@
-// All of Vexil, except <vexil/opencl.hpp> and <vexil/cuda.hpp>, which bring in a driver's headers.
+// All of Vexil, except the three headers that programs include for themselves: complex.hpp, opencl.hpp and
+// cuda.hpp.
 #pragma once
 
 #include <vexil/atomics.hpp>
 #include <vexil/backend.hpp>
 #include <vexil/builtins.hpp>
-#include <vexil/complex.hpp>
 #include <vexil/constants.hpp>
 #include <vexil/context.hpp>
 #include <vexil/conversions.hpp>
