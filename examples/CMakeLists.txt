@@ -23,6 +23,9 @@ if(VEXIL_BUILD_TESTS)
     foreach(example IN LISTS short_examples)
         add_test(NAME example_${example} COMMAND ${example})
     endforeach()
+    add_test(NAME example_shown_kernel
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_shown_kernel $<TARGET_FILE:expressions>
+                     ${PROJECT_SOURCE_DIR}/docs/expressions.md)
     foreach(inputs samples books)
         add_test(NAME example_text_stats_${inputs}
                  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/text_stats/check $<TARGET_FILE:text_stats> ${inputs})

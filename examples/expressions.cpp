@@ -27,6 +27,10 @@ void arithmetic(const vex::Context& ctx) {
 
     y = vex::cast<float>(vex::element_index()) * 0.5f;
     expect(y, {0, 0.5, 1, 1.5});
+
+    const vex::vector<float> z(ctx, {0, 0, 0, 0});
+    y = 2 * x + sin(z);
+    expect(y, {2, -8, 18, -32});
 }
 
 void several_outputs(const vex::Context& ctx) {
