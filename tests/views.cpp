@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(eval_has_each_effect_once) {
     BOOST_TEST(throws([&] { vex::eval(++x, queues, {0, 70'001}); }, {"2 offsets", "3 queues"}));
     BOOST_TEST(throws([&] { vex::eval(++x, queues, {0, 1, 2, 70'001}); }, {"partitioned differently"}));
     BOOST_TEST(throws([&] { vex::eval(++x, queues, {0, 1, 2, 3}); }, {"70001", "3 in the partition"}));
-    BOOST_TEST(throws([&] { vex::Reductor<int>{queues}(counted(&x, 1)); }));
+    BOOST_TEST(throws([&] { vex::Reductor<int>{queues}(atomic_add(&x, 1)); }, {"atomic"}));
 }
 
 BOOST_AUTO_TEST_CASE(tags_share_a_parameter_only_where_the_data_is_equal) {
@@ -227,7 +227,6 @@ BOOST_AUTO_TEST_CASE(bad_slices_are_refused) {
     BOOST_TEST(throws([&] { s[3]; }, {"range(3, 1, 4)", "axis 0", "3 items"}));
     BOOST_TEST(throws([&] { s[0][range(2, -1, -2)]; }, {"range(2, -1, -2)", "axis 1"}));
     BOOST_TEST(throws([&] { s[range(0, 0, 2)]; }, {"stride of 0"}));
-    BOOST_TEST(throws([&] { vex::gslice<1>(0, {2}, {0}); }, {"stride of 0"}));
     BOOST_TEST(throws([&] { vex::gslice<2>(0, {2}, {1, 1}); }, {"1 values for 2 axes"}));
     BOOST_TEST(throws([&] { vex::gslice<1>(1, {3}, {-1})(x); }, {"item -1"}));
     BOOST_TEST(throws([&] { vex::gslice<1>(0, {-1}, {4})(x); }, {"too many"}));

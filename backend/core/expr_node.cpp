@@ -80,6 +80,8 @@ void summarise_children(expr_node& node) {
     const bool steps = is_unary && (node.text == "++" || node.text == "--");
     const bool addresses = is_unary && node.text == "&";
     node.calls = own_calls(node.kind);
+    node.must_run_once =
+        steps || (node.kind == node_kind::builtin && node.text.find("atom") != std::string::npos);
     node.has_effects = steps || lends_writable_address(node);
     node.takes_address = addresses;
     node.has_temporaries = node.kind == node_kind::temporary;
@@ -91,8 +93,8 @@ void summarise_children(expr_node& node) {
         node.slots.insert(node.slots.end(), slots.begin(), slots.end());
         node.calls += child->calls;
         for (const auto fact :
-             {&expr_node::has_effects, &expr_node::takes_address, &expr_node::has_temporaries,
-              &expr_node::has_folds, &expr_node::adapts_to_data})
+             {&expr_node::has_effects, &expr_node::must_run_once, &expr_node::takes_address,
+              &expr_node::has_temporaries, &expr_node::has_folds, &expr_node::adapts_to_data})
             node.*fact = node.*fact || *child.*fact;
     }
     if (node.kind == node_kind::gather || node.kind == node_kind::fold) mark_source(node);

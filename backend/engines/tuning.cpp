@@ -20,6 +20,9 @@ constexpr tile_budget nvidia_scan{128, 304, 32 << 10};
 constexpr tile_budget nvidia_small_scan{256, 48};
 constexpr tile_budget nvidia_small_wide_scan{128, 176}; // items of more than 4 bytes
 
+// With fewer, a reduction spends its time on folding the block's totals.
+constexpr std::size_t least_reduce_rows = 5;
+
 // Below this many items per compute unit, the time of a scan is that of one tile.
 constexpr std::size_t small_scan_items = 16 << 10;
 
@@ -77,8 +80,9 @@ tile_shape wanted_tile(const device_traits& device, engine which, const workload
     const unsigned pack = is_wide_fold ? 4 : std::bit_floor(clamped(16 / work.widest_item, 1, 16));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
-    const std::size_t rows =
+    std::size_t rows =
         budget.thread_bytes / (pack * std::max<std::size_t>(work.held_item, 4)) / (1 + work.calls);
+    if (which == engine::reduce && work.held_item <= 16) rows = std::max(rows, least_reduce_rows);
     tile_shape shape{budget.threads, odd_floor(clamped(rows, 1, 31)), pack};
     shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
                                                  (shape.items() * std::max<std::size_t>(work.read_item, 1)));

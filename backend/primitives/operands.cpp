@@ -14,8 +14,8 @@
 namespace vex::detail {
 
 layout_finder& layout_finder::input(const char* name, const term& items) {
-    if (items.structure->has_effects)
-        throw error(concat(operation_, ": an input uses ++ or --; assign it to a vector first"));
+    if (items.structure->must_run_once)
+        throw error(concat(operation_, ": an input has an atomic, ++ or --; assign it to a vector first"));
     return input_with_effects(name, items);
 }
 

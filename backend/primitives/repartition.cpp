@@ -15,8 +15,8 @@ void send_items(const vector_storage& from, const layout& shape, const vector_st
 void repartition(const operand& bound, const layout& shape) {
     const auto copy = std::make_shared<vector_storage>(bound.vector->item_bytes(), shape);
     send_items(*bound.vector, bound.vector->shape(), *copy);
-    const_cast<operand&>(bound).vector = copy.get();
-    const_cast<operand&>(bound).owner = copy;
+    bound.vector = copy.get();
+    bound.owner = copy;
 }
 
 namespace {

@@ -70,13 +70,6 @@ std::size_t slice_ref::items_needed() const {
     return bounds.high + 1;
 }
 
-void require_strides(std::span<const axis> axes) {
-    for (std::size_t k = 0; k < axes.size(); ++k)
-        if (axes[k].stride == 0 && axes[k].length > 1)
-            throw error(concat("gslice: axis ", k, " has ", axes[k].length,
-                               " items and a stride of 0; use reshape to repeat items"));
-}
-
 void require_rank(std::size_t values, std::size_t rank) {
     if (values != rank)
         throw error(concat("slice: ", values, " values for ", rank, " axes; give one for each"));

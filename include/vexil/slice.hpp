@@ -19,7 +19,6 @@ struct gslice : detail::slice_data<N> {
         this->start = first;
         for (std::size_t k = 0; k < N; ++k)
             this->axes[k] = {lengths.values[k], static_cast<std::ptrdiff_t>(strides.values[k])};
-        detail::require_strides(this->axes);
     }
 
     explicit gslice(const detail::slice_data<N>& items) : detail::slice_data<N>(items) {}

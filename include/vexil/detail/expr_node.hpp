@@ -86,6 +86,7 @@ struct expr_node {
     std::vector<slot> target_slots{}; ///< the same if it is stored to, with those written marked as addressed
     unsigned calls = 0;               ///< function calls in the subtree: a measure of its cost
     bool has_effects = false;         ///< it increments something, or gives a function an address to write to
+    bool must_run_once = false;       ///< the effects are known to add up: it has an atomic, `++` or `--`
     bool takes_address = false;       ///< the subtree has an `&`
     bool has_temporaries = false;
     bool has_folds = false;

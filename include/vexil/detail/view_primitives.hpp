@@ -34,7 +34,6 @@ struct slice_ref {
     std::span<const axis> axes;
 };
 
-void require_strides(std::span<const axis> axes);
 void require_rank(std::size_t values, std::size_t rank);
 void set_row_major_strides(std::span<axis> axes);
 void set_reshaping_strides(std::span<axis> axes, std::span<const std::size_t> source_axes);
