@@ -12,12 +12,13 @@ bool sparse_product<T>::is_right(const host_array<T>& y) const {
     const int* columns = shape.columns.host().data();
     const T* entries = values.host().data();
     const T* xs = x.host().data();
-    return y.size() == shape.rows() && all_indices(y.size(), [&](std::size_t row) {
-               T total = 0;
-               for (int k = offsets[row]; k < offsets[row + 1]; ++k)
-                   total += entries[k] * xs[columns[k]];
-               return y[row] == total;
-           });
+    if (y.size() != shape.rows()) return false;
+    return all_indices(y.size(), [&](std::size_t row) {
+        T total = 0;
+        for (int k = offsets[row]; k < offsets[row + 1]; ++k)
+            total += entries[k] * xs[columns[k]];
+        return y[row] == total;
+    });
 }
 
 template struct sparse_product<float>;
@@ -25,12 +26,13 @@ template struct sparse_product<double>;
 
 bool stencil::is_right(const host_array<float>& y) const {
     const float* xs = x.host().data();
-    return y.size() == x.size() && all_indices(y.size(), [&](std::size_t i) {
-               float total = 0;
-               for (std::size_t k = 0; k < weights.size(); ++k)
-                   total += weights[k] * xs[std::min(std::max(i + k, center) - center, y.size() - 1)];
-               return y[i] == total;
-           });
+    if (y.size() != x.size()) return false;
+    return all_indices(y.size(), [&](std::size_t i) {
+        float total = 0;
+        for (std::size_t k = 0; k < weights.size(); ++k)
+            total += weights[k] * xs[std::min(std::max(i + k, center) - center, y.size() - 1)];
+        return y[i] == total;
+    });
 }
 
 } // namespace bench
