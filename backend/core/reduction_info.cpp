@@ -11,7 +11,7 @@ std::vector<std::string> number_paths(const type_info& type) {
     if (type.kind != type_kind::lanes) return {""};
     std::vector<std::string> paths(type.lane_count());
     for (std::size_t lane = 0; lane < paths.size(); ++lane)
-        paths[lane] = "." + lane_name(type, lane);
+        paths[lane] = concat(".", lane_name(type, lane));
     return paths;
 }
 

@@ -6,7 +6,7 @@ namespace vex::detail {
 
 std::string helper_functions::define(std::string_view stem, const std::string& definition) {
     const auto [entry, is_new] = names_.emplace(definition, concat(stem, names_.size()));
-    if (is_new) text_ += "\n" + fill_in(definition, {{"$NAME", entry->second}});
+    if (is_new) text_ += concat("\n", fill_in(definition, {{"$NAME", entry->second}}));
     return entry->second;
 }
 

@@ -104,9 +104,9 @@ struct reduction<T, SUM_Kahan> {
 
 /// Reductions side by side, whose results are the items of an array.
 template <class T, class Reduction, class... Others>
-struct side_by_side {
-    using first = side_by_side<T, Reduction>;
-    using second = side_by_side<T, Others...>;
+struct several_reductions {
+    using first = several_reductions<T, Reduction>;
+    using second = several_reductions<T, Others...>;
     using accumulator = accumulator_pair<typename first::accumulator, typename second::accumulator>;
 
     template <class First, class Second>
@@ -147,7 +147,7 @@ struct side_by_side {
 };
 
 template <class T, class Reduction>
-struct side_by_side<T, Reduction> : Reduction {
+struct several_reductions<T, Reduction> : Reduction {
     using accumulator = typename Reduction::accumulator;
 
     static accumulator read(const T* result) { return Reduction::to_accumulator(*result); }
@@ -158,7 +158,7 @@ template <device_number T, class... Kinds>
     requires(std::convertible_to<typename reduction<T, Kinds>::result_type, T> && ...)
 struct reduction<T, CombineReductors<Kinds...>> {
     using result_type = with_lanes_t<T, std::max(2U, std::bit_ceil(unsigned{sizeof...(Kinds)}))>;
-    using all = side_by_side<T, reduction<T, Kinds>...>;
+    using all = several_reductions<T, reduction<T, Kinds>...>;
     using accumulator = typename all::accumulator;
     using absorb = typename all::absorb;
     using op = typename all::op;
