@@ -61,10 +61,17 @@ if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
         libraries/cusparse.cpp
         libraries/plain_cuda.cu
         libraries/thrust.cu)
+    # The one example that needs nvcc is built here too.
+    add_executable(thrust_interop ${PROJECT_SOURCE_DIR}/examples/thrust_interop.cu)
+    target_link_libraries(thrust_interop PRIVATE Vexil::CUDA)
+    add_dependencies(gpu_benchmark thrust_interop)
+
     # CMake knows nvcc's flag for C++20 only from 3.25.2.
-    target_compile_options(gpu_benchmark PRIVATE
-        "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>"
-        "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${VEXIL_WARNINGS_AS_ERRORS}>>:-Werror=all-warnings>")
+    foreach(program gpu_benchmark thrust_interop)
+        target_compile_options(${program} PRIVATE
+            "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>"
+            "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${VEXIL_WARNINGS_AS_ERRORS}>>:-Werror=all-warnings>")
+    endforeach()
     target_link_libraries(gpu_benchmark PRIVATE benchmark_harness CUDA::cusparse Vexil::CUDA)
     if(TARGET Vexil::OpenCL)
         target_link_libraries(gpu_benchmark PRIVATE Vexil::OpenCL)
