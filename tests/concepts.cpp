@@ -1,9 +1,14 @@
 // Mistakes that must not compile, each beside the nearest call that must. Building this file is the test.
 #include "support/items.hpp"
 
+#include <vexcl/detail/conversion_traits.hpp>
 #include <vexil/vexil.hpp>
 
+#include <boost/numeric/conversion/conversion_traits.hpp>
+
+#include <algorithm>
 #include <iterator>
+#include <numeric>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -108,5 +113,22 @@ static_assert(can_reduce_runs<ints, ints&> && !can_reduce_runs<ints, const ints&
 static_assert(can_reduce_runs<pairs, pairs> && !can_reduce_runs<pairs, ints&>);
 static_assert(can_reduce_runs<pairs, pairs, on_pairs, binary> &&
               !can_reduce_runs<pairs, pairs, binary, binary>);
+
+// Unqualified calls, beside the standard library's functions of the same names.
+[[maybe_unused]] void call_beside_std(ints& x, ints& y) {
+    using namespace std;
+    inclusive_scan(x, y, 0);
+    inclusive_scan(x, y, 0, vex::plus<int>());
+    exclusive_scan(x, y, 0, vex::plus<int>());
+    x = clamp(x, y, y) + min(x, y) + max(x, y);
+}
+
+// BOOST_CHECK_CLOSE compares in this type.
+template <class A, class B>
+using supertype = typename boost::numeric::conversion_traits<A, B>::supertype;
+
+static_assert(std::same_as<supertype<floats::element, int>, float> &&
+              std::same_as<supertype<double, floats::const_iterator::reference>, double> &&
+              std::same_as<supertype<floats::element, floats::element>, float>);
 
 } // namespace

@@ -163,6 +163,44 @@ BOOST_AUTO_TEST_CASE(programs_kernels_and_events_cross_both_ways) {
     BOOST_TEST(holds(x, {7, 6, 5, 5}));
 }
 
+BOOST_AUTO_TEST_CASE(our_queue_takes_the_common_calls_of_a_cl_queue) {
+    const vex::command_queue queue = make_queues()[0];
+    const std::vector<cl::CommandQueue> theirs{queue};
+    const vex::vector<int> x(theirs, counting(4));
+    const vex::vector<int> y(theirs, 4);
+    BOOST_TEST((x.queue_list()[0] == queue));
+    static_assert(std::constructible_from<vex::Reductor<int>, decltype(theirs)>);
+
+    cl::Kernel fill = backend::kernel(queue, fill_source, "fill").get();
+    fill.setArg(0, x(0).raw_buffer());
+    fill.setArg(1, 5);
+    cl::Event done;
+    queue.enqueueNDRangeKernel(fill, cl::NullRange, 2, cl::NullRange, nullptr, &done);
+    done.wait();
+
+    int item = 9;
+    queue.enqueueWriteBuffer(x(0), CL_TRUE, 0, sizeof item, &item);
+    queue.enqueueCopyBuffer(x(0), y(0), 0, 0, 4 * sizeof item);
+    queue.enqueueReadBuffer(y(0), CL_TRUE, 3 * sizeof item, sizeof item, &item);
+    BOOST_TEST(holds(y, {9, 5, 2, 3}));
+    BOOST_TEST(item == 3);
+}
+
+BOOST_AUTO_TEST_CASE(cl_local_gives_shared_memory) {
+    const vex::command_queue queue = make_queues()[0];
+    const vex::vector<int> x({queue}, counting(4));
+    backend::kernel reverse(queue, R"(
+        kernel void reverse(local int* held, global int* x) {
+            held[get_local_id(0)] = x[get_local_id(0)];
+            barrier(CLK_LOCAL_MEM_FENCE);
+            x[get_local_id(0)] = held[3 - get_local_id(0)];
+        })",
+                            "reverse");
+    reverse.push_arg(cl::Local(4 * sizeof(int)));
+    reverse.config(1, 4)(queue, x(0));
+    BOOST_TEST(holds(x, {3, 2, 1, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(a_users_kernel_takes_a_sub_range_that_is_aligned) {
     const vex::command_queue queue = make_queues()[0];
     const vex::vector<int> x({queue}, std::vector(aligned + 2, 0));

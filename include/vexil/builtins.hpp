@@ -108,12 +108,14 @@ VEXIL_BUILTIN_AS(1, __popc, popcount, integers)  VEXIL_BUILTIN_AS(1, __popcll, p
 VEXIL_COMPLEX(1, exp)  VEXIL_COMPLEX(1, log)  VEXIL_COMPLEX(1, sqrt)  VEXIL_COMPLEX(2, pow)
 VEXIL_COMPLEX(1, sin)  VEXIL_COMPLEX(1, cos)  VEXIL_COMPLEX(1, sinh)  VEXIL_COMPLEX(1, cosh)
 
-// Two arguments of one type would otherwise go to std::min and std::max, wherever those are found too.
+// Arguments of one type would otherwise go to std::min, std::max and std::clamp, wherever those are found too.
 template <expression E> requires detail::builtin_arguments<2, detail::family::numbers, E, E>
 decltype(auto) min(const E& a, const E& b) { return vex::min<E, E>(a, b); }
 
 template <expression E> requires detail::builtin_arguments<2, detail::family::numbers, E, E>
 decltype(auto) max(const E& a, const E& b) { return vex::max<E, E>(a, b); }
+template <expression E> requires detail::builtin_arguments<3, detail::family::numbers, E, E, E>
+decltype(auto) clamp(const E& x, const E& low, const E& high) { return vex::clamp<E, E, E>(x, low, high); }
 // clang-format on
 
 #undef VEXIL_BUILTIN_AS

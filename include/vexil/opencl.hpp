@@ -58,6 +58,17 @@ VEXIL_CL_CLASS(cl::Kernel);
 VEXIL_CL_CLASS(cl::Buffer);
 #undef VEXIL_CL_CLASS
 
+template <>
+inline constexpr bool is_cl_local_space<cl::LocalSpaceArg> = true;
+
+struct classes_from_vexil_opencl_hpp {
+    using buffer = cl::Buffer;
+    using event = cl::Event;
+    using kernel = cl::Kernel;
+    using queue = cl::CommandQueue;
+    using range = cl::NDRange;
+};
+
 } // namespace detail
 
 inline backend::device adopt(cl_device_id device) {

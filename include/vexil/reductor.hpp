@@ -27,6 +27,9 @@ public:
     /// The queues run expressions that have no vector; any other runs where its vectors are.
     Reductor(std::vector<backend::command_queue> queues) : queues_(std::move(queues)) {}
     Reductor(const Context& context) : queues_(context.queue()) {}
+
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    Reductor(const std::vector<Queue>& queues) : queues_(queues.begin(), queues.end()) {}
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     Reductor() : Reductor(current_context()) {}
 #endif

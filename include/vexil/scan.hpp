@@ -46,6 +46,21 @@ void exclusive_scan(const E& input, vector<T>& output, const std::type_identity_
     detail::scan<Op>(detail::scan_kind::exclusive, input, output, std::addressof(init));
 }
 
+// Two vectors of one type would otherwise pass for the iterators of std's scans, wherever those are found
+// too.
+
+template <class T, operator_on<T> Op = plus<T>>
+void inclusive_scan(const vector<T>& input, vector<T>& output, const std::type_identity_t<T>& /*init*/,
+                    const Op& = Op()) {
+    detail::scan<Op>(detail::scan_kind::inclusive, input, output, nullptr);
+}
+
+template <class T, operator_on<T> Op>
+void exclusive_scan(const vector<T>& input, vector<T>& output, const std::type_identity_t<T>& init,
+                    const Op&) {
+    detail::scan<Op>(detail::scan_kind::exclusive, input, output, std::addressof(init));
+}
+
 // The same forms, into a sub-range that is a temporary.
 template <class E, class T, class... Rest>
     requires(!std::is_const_v<T>)

@@ -60,6 +60,16 @@ public:
     vector(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
         : vector(on, host.size(), host.data(), flags) {}
 
+    // On a list of cl::CommandQueue.
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    vector(const std::vector<Queue>& on, std::size_t size, const T* host = nullptr,
+           backend::mem_flags flags = read_write)
+        : vector(queues(on.begin(), on.end()), size, host, flags) {}
+
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    vector(const std::vector<Queue>& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
+        : vector(on, host.size(), host.data(), flags) {}
+
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     // On the current context.
     explicit vector(detail::item_count size, const T* host = nullptr, backend::mem_flags flags = read_write)

@@ -9,6 +9,7 @@
 #include <vexil/opencl.hpp>
 #endif
 
+#include <vexcl/detail/conversion_traits.hpp>
 #include <vexcl/detail/odeint.hpp>
 #include <vexil/vexil.hpp>
 
@@ -22,6 +23,7 @@
 #include <cassert>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <functional>
 #include <iomanip>

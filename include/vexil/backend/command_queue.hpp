@@ -1,6 +1,7 @@
 // An in-order stream of work on one device. It owns that work's kernels and scratch memory.
 #pragma once
 
+#include <vexil/backend/cl_queue_calls.hpp>
 #include <vexil/backend/device.hpp>
 
 #include <cstdint>
@@ -29,7 +30,8 @@ namespace backend {
 using command_queue_properties = std::uint64_t;
 
 /// A shared handle. Any number of threads may use one queue at once.
-class command_queue : public detail::native_access<command_queue, _cl_command_queue*, CUstream_st*> {
+class command_queue : public detail::native_access<command_queue, _cl_command_queue*, CUstream_st*>,
+                      public detail::cl_queue_calls<command_queue> {
 public:
     command_queue() = default;
     explicit command_queue(const backend::context& in, command_queue_properties properties = 0);

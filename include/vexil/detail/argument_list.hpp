@@ -10,6 +10,10 @@
 
 namespace vex::detail {
 
+/// True of what `cl::Local(bytes)` returns, once <vexil/opencl.hpp> is included.
+template <class T>
+inline constexpr bool is_cl_local_space = false;
+
 class argument_list {
 public:
     enum class kind { value, buffer, shared_memory };
@@ -31,7 +35,10 @@ public:
     template <class T>
         requires std::is_trivially_copyable_v<T>
     argument_list& add(const T& value) {
-        return add_bytes(std::addressof(value), sizeof(T));
+        if constexpr (is_cl_local_space<T>)
+            return add_shared_memory(value.size_);
+        else
+            return add_bytes(std::addressof(value), sizeof(T));
     }
 
     /// A cl::Buffer or its like, which must live until the launch.
