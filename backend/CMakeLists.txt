@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(VEXIL_BOOST_INCLUDE_DIR boost/preprocessor.hpp REQUIRED)
 find_path(VEXIL_OPENCL_INCLUDE_DIR CL/cl_platform.h HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 find_path(VEXIL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -34,6 +35,16 @@ target_include_directories(vexil_core SYSTEM
     PUBLIC $<BUILD_INTERFACE:${VEXIL_BOOST_INCLUDE_DIR}> $<BUILD_INTERFACE:${VEXIL_OPENCL_INCLUDE_DIR}>
     PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
 target_link_libraries(vexil_core PUBLIC Threads::Threads)
+
+# The file readers are compiled apart, so that a program that reads no file need not link zlib.
+file(GLOB file_sources CONFIGURE_DEPENDS files/*.cpp)
+add_library(vexil_files OBJECT ${file_sources})
+set_target_properties(vexil_files PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(vexil_files PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(vexil_files SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
+target_link_libraries(vexil_files PRIVATE ZLIB::ZLIB)
+target_sources(vexil_core PRIVATE $<TARGET_OBJECTS:vexil_files>)
+target_link_libraries(vexil_core PRIVATE ZLIB::ZLIB)
 
 # The library's own headers, for its tests and benchmarks.
 add_library(vexil_internal INTERFACE)

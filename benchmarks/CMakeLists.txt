@@ -24,6 +24,9 @@ add_library(benchmark_harness STATIC
 target_include_directories(benchmark_harness PUBLIC .)
 target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
 
+add_executable(read_benchmark read_benchmark.cpp)
+target_link_libraries(read_benchmark PRIVATE vexil_core)
+
 if(TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)

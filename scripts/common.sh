@@ -11,11 +11,12 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
 # What the library needs to build, and to run on a CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libxxhash-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
+library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libxxhash-dev zlib1g-dev opencl-headers
+    ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What the benchmarks need besides.
 # shellcheck disable=SC2034 # the scripts read it
-benchmark_packages=(libcli11-dev libeigen3-dev libhwy-dev libtbb-dev)
+benchmark_packages=(libeigen3-dev libhwy-dev libtbb-dev)
 
 say() {
     echo "==> $*" >&2
@@ -56,6 +57,7 @@ is_present() {
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libtbb-dev) has_header tbb/version.h ;;
         libxxhash-dev) has_header xxhash.h ;;
+        zlib1g-dev) has_header zlib.h ;;
         opencl-headers) has_header CL/cl.h ;;
         ocl-icd-opencl-dev) has_library OpenCL ;;
         pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' >/dev/null ;;

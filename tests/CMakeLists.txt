@@ -1,5 +1,6 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 # The suites that CTest runs on the test device, slowest first.
@@ -8,7 +9,7 @@ set(suites
     sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
     sparse builtins types complex subranges views stencil multivector random_numbers
     ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
-    vector context events)
+    vector context events graph_files graph_files_lists graph_files_fuzz)
 
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
@@ -36,7 +37,7 @@ add_executable(vexil_tests
     main.cpp ${sources} concepts.cpp large.cpp
     support/builtin_samples.cpp support/devices.cpp support/mock_driver.cpp support/process.cpp)
 target_link_libraries(vexil_tests
-    PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+    PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(vexil_tests PRIVATE <boost/test/unit_test.hpp> <algorithm> <functional> <random> <thread>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
@@ -69,6 +70,10 @@ endforeach()
 
 add_vexil_test(random123 vexil_tests --run_test=random123)
 set_tests_properties(random123 PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
+
+# These only read files, and take longer to optimise than to run.
+set_source_files_properties(graph_files.cpp graph_files_lists.cpp graph_files_fuzz.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 if(OCLGRIND AND TARGET Vexil::OpenCL)
     # Oclgrind's reports do not change the exit status. A clean run prints nothing, so any output fails.

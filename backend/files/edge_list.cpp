@@ -1,0 +1,101 @@
+// A row for each edge, as SNAP, KONECT and spreadsheets write them.
+#include "files/edge_table.hpp"
+#include "files/formats.hpp"
+#include "files/id_collector.hpp"
+
+#include <algorithm>
+
+namespace vex::detail {
+namespace {
+
+/// KONECT's files open with "% sym|asym|bip WEIGHTS", and perhaps "% EDGES VERTICES VERTICES".
+struct konect_header {
+    std::string kind; ///< empty in any other file
+    std::uint64_t edges = 0;
+};
+
+/// The words of the next line if it is a short comment that begins with "%". Other data is put back.
+std::vector<std::string> konect_words(line_reader& lines) {
+    if (!lines.next_filled()) return {};
+    std::string_view rest = trimmed(lines.line());
+    if (!rest.starts_with('%')) {
+        lines.put_back();
+        return {};
+    }
+    rest.remove_prefix(1);
+    std::vector<std::string> words;
+    while (!rest.empty() && words.size() <= 3)
+        words.push_back(lower_case(take_word(rest)));
+    return words;
+}
+
+konect_header read_konect_header(line_reader& lines) {
+    const std::vector<std::string> first = konect_words(lines);
+    if (first.empty() || first.size() > 2 || (first[0] != "sym" && first[0] != "asym" && first[0] != "bip"))
+        return {};
+    const std::vector<std::string> sizes = konect_words(lines);
+    const bool has_sizes = sizes.size() == 3 && std::ranges::all_of(sizes, is_all_digits);
+    return {first[0], has_sizes ? number_in<std::uint64_t>(sizes[0]).value_or(UINT64_MAX) : 0};
+}
+
+/// Returns the weights.
+template <class AddEdge>
+std::vector<double> read_edge_rows(edge_table& table, const AddEdge& add_edge) {
+    std::vector<double> weights;
+    while (table.next()) {
+        add_edge();
+        if (table.has_weights()) weights.push_back(table.weight());
+    }
+    return weights;
+}
+
+graph_file read_one_sided(edge_table& table, const read_options& options, place file) {
+    id_collector ids(options, file);
+    std::vector<double> weights =
+        read_edge_rows(table, [&] { ids.add_edge(table.source(), table.target(), table.where()); });
+    graph_file graph = std::move(ids).finish().graph;
+    graph.weights = std::move(weights);
+    return graph;
+}
+
+/// Each side of a bipartite graph counts its vertices from 1.
+graph_file read_two_sided(edge_table& table, const read_options& options, place file) {
+    id_collector left_ids(options, file);
+    id_collector right_ids(options, file);
+    graph_file graph;
+    graph.weights = read_edge_rows(table, [&] {
+        left_ids.add_vertex(table.source(), table.where());
+        right_ids.add_vertex(table.target(), table.where());
+    });
+
+    numbered_graph left = std::move(left_ids).finish();
+    numbered_graph right = std::move(right_ids).finish();
+    graph.ids = two_sided_ids(left.graph.ids, right.graph.ids);
+    graph.vertices = graph.ids.size();
+    require_vertex_count(graph.vertices, file);
+    graph.sources = std::move(left.listed);
+    graph.targets = std::move(right.listed);
+    for (std::uint32_t& target : graph.targets)
+        target += static_cast<std::uint32_t>(left.graph.vertices);
+    return graph;
+}
+
+} // namespace
+
+graph_file read_edge_list(line_reader& lines, const read_options& options, unmarked_header header) {
+    const place file{lines.where().file};
+    const konect_header konect = read_konect_header(lines);
+    edge_table table(lines, options);
+
+    graph_file graph =
+        konect.kind == "bip" ? read_two_sided(table, options, file) : read_one_sided(table, options, file);
+    graph.is_undirected = konect.kind == "sym" || konect.kind == "bip" || table.is_undirected();
+
+    if (graph.sources.size() < konect.edges)
+        lines.where().fail("the file ends after ", graph.sources.size(), " of the ", konect.edges,
+                           " edges that its header declares");
+    if (header == unmarked_header::possible) table.confirm_first_row(graph);
+    return graph;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,91 @@
+// LDBC Graphalytics: NAME.v lists the vertices, NAME.e the edges, and NAME.properties, if it is there, says
+// whether they are directed.
+#include "files/edge_table.hpp"
+#include "files/file_name.hpp"
+#include "files/formats.hpp"
+#include "files/id_collector.hpp"
+
+#include <unistd.h>
+
+namespace vex::detail {
+namespace {
+
+bool is_present(const std::string& path) {
+    return access(path.c_str(), F_OK) == 0;
+}
+
+/// The file beside `path` that has the other extension, compressed or not.
+std::string graphalytics_partner(const std::string& path, const file_name& name) {
+    const std::string wanted = name.extension == ".v" ? ".e" : ".v";
+    const std::string capital = name.extension == ".v" ? ".E" : ".V";
+    for (const std::string& extension : {wanted, capital})
+        for (const char* compression : {"", ".gz", ".GZ"})
+            if (std::string other = concat(name.without_extension, extension, compression); is_present(other))
+                return other;
+    place{path}.fail("a Graphalytics graph also needs ", name.without_extension, wanted, ", which is missing",
+                     wanted == ".v" ? ". To read the edges alone, give --format edge-list" : "");
+}
+
+bool is_declared_undirected(const std::string& properties) {
+    if (!is_present(properties)) return false;
+    for (line_reader lines(properties, {}); lines.next_data();) {
+        std::string setting = lower_case(lines.line());
+        std::erase_if(setting, is_blank);
+        if (setting.ends_with(".directed=false")) return true;
+    }
+    return false;
+}
+
+/// Edges do not remember their lines, so an error reads the file again.
+[[noreturn]] void fail_at_unlisted(const std::string& edge_path, std::size_t edge,
+                                   const read_options& options, const std::string& id,
+                                   const std::string& vertex_path) {
+    line_reader lines(edge_path, {});
+    edge_table table(lines, options);
+    for (std::size_t passed = 0; passed <= edge; ++passed)
+        table.next();
+    table.where().fail("the vertex ", excerpt(id), " is not in ", vertex_path);
+}
+
+} // namespace
+
+graph_file read_graphalytics(const std::string& path, const read_options& options) {
+    const file_name name(path);
+    if (name.extension != ".v" && name.extension != ".e")
+        place{file_label(path)}.fail(
+            "a Graphalytics graph is a pair of files, NAME.v and NAME.e. For a line of "
+            "neighbours per vertex, give --format adjacency-list");
+    if (!is_present(path)) place{path}.fail("cannot open it: No such file or directory");
+    const std::string partner = graphalytics_partner(path, name);
+    const std::string& vertex_path = name.extension == ".v" ? path : partner;
+    const std::string& edge_path = name.extension == ".e" ? path : partner;
+
+    id_collector ids(options, {vertex_path});
+    line_reader vertex_lines(vertex_path, {});
+    while (vertex_lines.next_data()) {
+        word_reader words = vertex_lines.words();
+        ids.add_vertex(words.word("vertex"), vertex_lines.where());
+        words.expect_end();
+    }
+
+    line_reader edge_lines(edge_path, options.progress);
+    std::vector<double> weights;
+    for (edge_table table(edge_lines, options); table.next();) {
+        ids.add_edge(table.source(), table.target(), table.where());
+        if (table.has_weights()) weights.push_back(table.weight());
+    }
+
+    auto [graph, listed] = std::move(ids).finish();
+    std::vector<bool> is_listed(graph.vertices);
+    for (const std::uint32_t vertex : listed)
+        is_listed[vertex] = true;
+    for (std::size_t edge = 0; edge < graph.sources.size(); ++edge)
+        for (const std::uint32_t end : {graph.sources[edge], graph.targets[edge]})
+            if (!is_listed[end]) fail_at_unlisted(edge_path, edge, options, graph.ids[end], vertex_path);
+
+    graph.weights = std::move(weights);
+    graph.is_undirected = is_declared_undirected(name.without_extension + ".properties");
+    return std::move(graph);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "files/text_source.hpp"
+#include "files/words.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace vex::detail {
+
+/// What messages call the file.
+inline std::string file_label(const std::string& path) {
+    return path == "-" ? "standard input" : path;
+}
+
+/// Steps through the lines of a text file, and holds little more than the current one.
+class line_reader {
+public:
+    line_reader(const std::string& path, const byte_progress& progress)
+        : label_(file_label(path)), source_(path, progress, {label_}) {}
+
+    /// Returns false at the end of the file, where the last line stays the one to blame.
+    bool next();
+
+    /// The same, but passes over blank lines.
+    bool next_filled() {
+        while (next())
+            if (first_mark_ != '\0') return true;
+        return false;
+    }
+
+    /// Passes over comments too.
+    bool next_data() {
+        while (next_filled())
+            if (!is_comment()) return true;
+        return false;
+    }
+
+    /// Makes `next` yield the current line again.
+    void put_back() {
+        unread_ = static_cast<std::size_t>(line_.data() - text_.data());
+        --number_;
+    }
+
+    std::string_view line() const { return line_; }
+    word_reader words() const { return {line_, where()}; }
+    place where() const { return {label_, number_}; }
+
+    bool is_comment() const { return first_mark_ == '#' || first_mark_ == '%'; }
+
+private:
+    std::size_t read_to_line_end();
+
+    std::string label_;
+    text_source source_;
+    std::string text_;
+    std::size_t unread_ = 0;                    ///< where in `text_` the next line begins
+    std::size_t first_nul_ = std::string::npos; ///< in `text_`
+    std::string_view line_;
+    std::size_t number_ = 0;
+    char first_mark_ = '\0'; ///< the line's first character that is not blank
+};
+
+} // namespace vex::detail

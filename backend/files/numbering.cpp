@@ -1,0 +1,106 @@
+// Small integers are marked in a bitmap, where an id's rank is the count of marks before it. Other ids are
+// numbered as they arrive, and only the distinct ones are sorted. Either way an edge costs constant time.
+#include "files/numbering.hpp"
+
+#include "files/arrival_table.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace vex::detail {
+namespace {
+
+template <class Function>
+void replace_ids(std::span<id_column> columns, const Function& replacement) {
+    for (id_column& column : columns)
+        for (std::uint32_t& id : column.low)
+            id = replacement(id);
+}
+
+/// The words that a bitmap of the ids needs, unless it would outweigh the columns.
+std::optional<std::size_t> id_bitmap_words(std::span<const id_column> columns) {
+    std::size_t mentions = 0;
+    std::uint32_t largest = 0;
+    for (const id_column& column : columns) {
+        if (!column.high.empty()) return std::nullopt;
+        mentions += column.low.size();
+        for (const std::uint32_t id : column.low)
+            largest = std::max(largest, id);
+    }
+    const std::size_t words = largest / 64 + 1;
+    if (words > mentions / 4) return std::nullopt;
+    return words;
+}
+
+std::vector<std::uint64_t> rank_by_bitmap(std::span<id_column> columns, std::size_t words, place file) {
+    std::vector<std::uint64_t> marks(words);
+    for (const id_column& column : columns)
+        for (const std::uint32_t id : column.low)
+            marks[id / 64] |= std::uint64_t{1} << id % 64;
+
+    std::vector<std::uint64_t> ids;
+    std::vector<std::uint32_t> marks_before(words);
+    for (std::size_t word = 0; word < words; ++word) {
+        marks_before[word] = static_cast<std::uint32_t>(ids.size());
+        for (std::uint64_t left = marks[word]; left != 0; left &= left - 1)
+            ids.push_back(64 * word + std::countr_zero(left));
+    }
+    require_vertex_count(ids.size(), file);
+
+    replace_ids(columns, [&](std::uint32_t id) {
+        return marks_before[id / 64] + std::popcount(marks[id / 64] & ((std::uint64_t{1} << id % 64) - 1));
+    });
+    return ids;
+}
+
+std::vector<std::uint64_t> rank_by_hashing(std::span<id_column> columns, std::uint64_t flip, place file) {
+    constexpr std::size_t lookahead = 16;
+    arrival_table arrivals(file);
+    for (id_column& column : columns) {
+        for (std::size_t i = 0; i < column.low.size(); ++i) {
+            if (i + lookahead < column.low.size()) arrivals.prefetch(column[i + lookahead] ^ flip);
+            column.low[i] = arrivals.number_of(column[i] ^ flip, arrival_table::any_entry);
+        }
+        column.high = std::vector<std::uint32_t>();
+    }
+
+    std::vector<arrival_table::slot> entries = std::move(arrivals).entries();
+    std::ranges::sort(entries, {}, &arrival_table::slot::key);
+    std::vector<std::uint64_t> keys(entries.size());
+    std::vector<std::uint32_t> ranks(entries.size());
+    for (std::size_t rank = 0; rank < entries.size(); ++rank) {
+        keys[rank] = entries[rank].key;
+        ranks[entries[rank].number] = static_cast<std::uint32_t>(rank);
+    }
+    replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
+    return keys;
+}
+
+} // namespace
+
+vertex_ids number_integers(std::span<id_column> columns, signedness kind, place file) {
+    // Negative ids have high halves, so they never meet the bitmap.
+    const std::optional<std::size_t> words = id_bitmap_words(columns);
+    return integer_ids(words ? rank_by_bitmap(columns, *words, file)
+                             : rank_by_hashing(columns, order_flip(kind), file),
+                       kind);
+}
+
+vertex_ids number_names(std::span<id_column> columns, const name_list& names, name_order order) {
+    std::vector<std::uint32_t> arrivals(names.size());
+    std::iota(arrivals.begin(), arrivals.end(), 0U);
+    std::ranges::sort(arrivals,
+                      [&](std::uint32_t a, std::uint32_t b) { return precedes(order, names[a], names[b]); });
+
+    name_list sorted;
+    std::vector<std::uint32_t> ranks(names.size());
+    for (const std::uint32_t arrival : arrivals) {
+        ranks[arrival] = static_cast<std::uint32_t>(sorted.size());
+        sorted.push_back(names[arrival]);
+    }
+    replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
+    return named_ids(std::move(sorted), order);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,36 @@
+// Replaces the ids that a file mentions by their ranks among the distinct ones.
+#pragma once
+
+#include "files/id_table.hpp"
+#include "files/place.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace vex::detail {
+
+/// 64-bit ids, whose low halves become the vertex numbers in place.
+struct id_column {
+    std::vector<std::uint32_t> low;
+    std::vector<std::uint32_t> high; ///< empty while all are 0
+
+    std::uint64_t operator[](std::size_t i) const {
+        return high.empty() ? low[i] : std::uint64_t{high[i]} << 32 | low[i];
+    }
+
+    void push_back(std::uint64_t id) {
+        if (id > UINT32_MAX || !high.empty()) {
+            high.resize(low.size());
+            high.push_back(static_cast<std::uint32_t>(id >> 32));
+        }
+        low.push_back(static_cast<std::uint32_t>(id));
+    }
+};
+
+vertex_ids number_integers(std::span<id_column> columns, signedness kind, place file);
+
+/// The columns hold positions in `names`, which are distinct.
+vertex_ids number_names(std::span<id_column> columns, const name_list& names, name_order order);
+
+} // namespace vex::detail

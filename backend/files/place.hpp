@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/concat.hpp"
+
+#include <vexil/error.hpp>
+
+#include <cstddef>
+#include <string_view>
+
+namespace vex::detail {
+
+/// A line of a file, to blame for an error.
+struct place {
+    std::string_view file;
+    std::size_t line = 0; ///< from 1; 0 is the file as a whole
+
+    template <class... Pieces>
+    [[noreturn, gnu::cold, gnu::noinline]] void fail(const Pieces&... cause) const {
+        throw error(concat(file, line == 0 ? "" : concat(":", line), ": ", cause...));
+    }
+};
+
+} // namespace vex::detail

@@ -1,0 +1,65 @@
+// Chooses the reader. A file that neither its name nor a banner identifies is refused, since one format's
+// lines often pass for another's.
+#include "files/file_name.hpp"
+#include "files/formats.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace vex::detail {
+namespace {
+
+bool has_extension(const file_name& file, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::find(extensions, file.extension) != extensions.end();
+}
+
+/// These hold nothing but edges and comments.
+bool is_bare_edge_list(const file_name& file) {
+    return has_extension(file, {".el", ".wel", ".edges", ".edgelist", ".ncol"});
+}
+
+std::optional<graph_format> format_by_name(const file_name& file) {
+    if (is_bare_edge_list(file) || has_extension(file, {".txt", ".csv", ".tsv"}))
+        return graph_format::edge_list;
+    if (has_extension(file, {".mtx", ".mm"})) return graph_format::matrix_market;
+    if (has_extension(file, {".graph", ".metis"})) return graph_format::metis;
+    if (has_extension(file, {".gr", ".dimacs", ".col", ".clq", ".max"})) return graph_format::dimacs;
+    if (has_extension(file, {".v", ".e"})) return graph_format::graphalytics;
+    if (file.extension == ".adjlist" || file.name.ends_with("-input")) return graph_format::adjacency_list;
+    if (file.name.starts_with("out.")) return graph_format::edge_list; // KONECT
+    return std::nullopt;
+}
+
+graph_file read_any_graph(const std::string& path, const read_options& options) {
+    const file_name file(path);
+    std::optional<graph_format> format = options.format ? options.format : format_by_name(file);
+    if (format == graph_format::graphalytics) return read_graphalytics(path, options);
+
+    line_reader lines(path, options.progress);
+    const place whole_file = lines.where();
+    if (!options.format && has_matrix_market_banner(lines)) format = graph_format::matrix_market;
+    if (!format)
+        whole_file.fail("the name does not tell the format. Give --format, with one of edge-list, "
+                        "adjacency-list, graphalytics, matrix-market, metis and dimacs");
+
+    if (format == graph_format::edge_list)
+        return read_edge_list(lines, options,
+                              is_bare_edge_list(file) ? unmarked_header::impossible
+                                                      : unmarked_header::possible);
+
+    if (!options.weight.empty() && options.weight != "none")
+        whole_file.fail("--weight picks a column, but this is not an edge list");
+    graph_file graph = format == graph_format::adjacency_list  ? read_adjacency_list(lines, options)
+                       : format == graph_format::matrix_market ? read_matrix_market(lines)
+                       : format == graph_format::metis         ? read_metis(lines)
+                                                               : read_dimacs(lines);
+    if (options.weight == "none") graph.weights = std::vector<double>();
+    return graph;
+}
+
+} // namespace
+} // namespace vex::detail
+
+vex::graph_file vex::read_graph(const std::string& path, const read_options& options) {
+    return detail::read_within_memory(path, [&] { return detail::read_any_graph(path, options); });
+}

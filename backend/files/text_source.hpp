@@ -1,0 +1,42 @@
+// The text of a file, a block at a time: decompressed, without a byte-order mark, and with '\n' for line
+// ends.
+#pragma once
+
+#include "files/place.hpp"
+
+#include <iconv.h>
+#include <zlib.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <type_traits>
+
+namespace vex::detail {
+
+using byte_progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+class text_source {
+public:
+    text_source(const std::string& path, byte_progress progress, place where);
+
+    /// Returns false at the end of the file. Errors blame `where`.
+    bool append_block(std::string& text, place where);
+
+private:
+    bool append_bytes(std::string& bytes, place where);
+    void take_byte_order_mark(place where);
+    void decode_utf16(std::string& text, place where);
+    void unify_line_ends(std::string& text, std::size_t begin);
+
+    std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
+    std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> utf16_{nullptr, iconv_close};
+    byte_progress progress_;
+    std::uint64_t file_bytes_ = 0;
+    std::uint64_t bytes_read_ = 0;
+    std::string undecoded_;
+    bool follows_carriage_return_ = false;
+};
+
+} // namespace vex::detail
