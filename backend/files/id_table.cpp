@@ -1,7 +1,5 @@
 #include "files/id_table.hpp"
 
-#include "files/words.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -99,8 +97,7 @@ private:
 
 } // namespace
 
-std::optional<integer_id> integer_id::parse(std::string_view text) {
-    if (const auto value = number_in<std::uint64_t>(text)) return integer_id{*value, false};
+std::optional<integer_id> integer_id::parse_signed_or_real(std::string_view text) {
     if (const auto value = number_in<std::int64_t>(text))
         return integer_id{static_cast<std::uint64_t>(*value), *value < 0};
 

@@ -1,6 +1,8 @@
 // The tables behind `vertex_ids`, one for each way in which files name vertices.
 #pragma once
 
+#include "files/words.hpp"
+
 #include <vexil/graph/file.hpp>
 
 #include <cstdint>
@@ -28,7 +30,12 @@ struct integer_id {
     bool is_negative = false;
 
     /// Also takes the 12.0 and 1e+05 that programs write when they keep integers as reals.
-    static std::optional<integer_id> parse(std::string_view text);
+    [[gnu::always_inline]] static std::optional<integer_id> parse(std::string_view text) {
+        if (const auto value = number_in<std::uint64_t>(text)) return integer_id{*value, false};
+        return parse_signed_or_real(text);
+    }
+    static std::optional<integer_id> parse_signed_or_real(std::string_view text);
+
     std::string text() const;
 };
 

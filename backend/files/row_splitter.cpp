@@ -88,7 +88,7 @@ std::string_view row_splitter::take_quoted(std::string_view& rest, const place& 
     }
 }
 
-void row_splitter::add(std::string_view field, const place& where) {
+inline void row_splitter::add(std::string_view field, const place& where) {
     constexpr std::size_t most_columns = 1 << 16;
     if (fields_.size() == most_columns) where.fail("there are more fields than the limit of ", most_columns);
     fields_.emplace_back(field.data(), field.size());

@@ -40,7 +40,7 @@ inline std::string_view take_word(std::string_view& text) {
 
 /// The number that the whole text spells, if the type can hold it.
 template <class Number>
-std::optional<Number> number_in(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<Number> number_in(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     const char* const end = text.data() + text.size();
     Number value{};
