@@ -11,7 +11,13 @@ namespace vex {
 /// A call that cannot be carried out. The message names the operation, the values and the fix.
 class error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit error(const std::string& message, int code = 0) : std::runtime_error(message), code_(code) {}
+
+    /// The driver's own status code, or 0 if there is none.
+    int err() const noexcept { return code_; }
+
+private:
+    int code_;
 };
 
 std::ostream& operator<<(std::ostream& out, const error& failure);
@@ -27,13 +33,7 @@ namespace backend {
 /// A failure of the OpenCL or CUDA driver.
 class error : public vex::error {
 public:
-    explicit error(const std::string& message, int code = 0) : vex::error(message), code_(code) {}
-
-    /// The driver's own status code, or 0 if it gave none.
-    int err() const noexcept { return code_; }
-
-private:
-    int code_;
+    using vex::error::error;
 };
 
 /// Device code that did not compile. The message holds the offending line and the compiler's log.
