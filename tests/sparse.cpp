@@ -298,6 +298,7 @@ BOOST_AUTO_TEST_CASE(any_integers_and_contiguous_ranges_build_a_matrix) {
     BOOST_TEST(is_right(vex::sparse::ell<double>(queues, 200, 250, boost::make_iterator_range(host.ptr),
                                                  as<long>(host.col), as<float>(host.val))));
     BOOST_TEST(is_right(host.on<vex::sparse::matrix<float>>(queues)));
+    BOOST_TEST(holds(reals(host.on<vex::sparse::csr<double>>(queues) * 2.0), host * std::vector(250, 2.0)));
 
     const vex::SpMat<double, int, int> lower(queues, 150, 250, &host.ptr[50], host.col.data(),
                                              host.val.data());

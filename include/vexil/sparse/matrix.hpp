@@ -53,6 +53,13 @@ public:
             build_with(std::vector<Val>(std::begin(val), std::end(val)).data());
     }
 
+    /// A scalar stands for a vector of equal items, so `A * 1` has the sums of the rows.
+    template <device_value Item>
+    friend const product<Val, node_t<const Item&>> operator*(const matrix_from_ranges& matrix,
+                                                             const Item& item) {
+        return matrix.times(item);
+    }
+
 private:
     template <class Range>
     static index_array indices(const Range& range) {

@@ -43,11 +43,16 @@ public:
     template <class E>
         requires expression<E> || adapted_operand<const E>
     friend const product<Val, node_t<const E&>> operator*(const sparse_base& matrix, const E& items) {
-        return {matrix.handle_, detail::as_node(items)};
+        return matrix.times(items);
     }
 
 protected:
     sparse_base() = default;
+
+    template <class E>
+    product<Val, node_t<const E&>> times(const E& items) const {
+        return {handle_, detail::as_node(items)};
+    }
 
     template <class Rhs = typename sparse::rhs_of<Val>::type>
     void build(const queue_list& queues, const compressed_rows& source) {
