@@ -142,11 +142,12 @@ BOOST_AUTO_TEST_CASE(the_earlier_spellings_build_a_kernel_over_a_type_list) {
 
     vex::backend::source_generator source(queues[0]);
     vex_function_cube::define(source, "third_power");
+    vex::SUM::impl<float>::device_out::define(source, "added");
     source.kernel("mix_keys").open("(").parameter<std::size_t>("n");
     boost::mpl::for_each<key_types>(vex::detail::pointer_param<vex::global_ptr, true>(source, "keys"));
     source.parameter<vex::global_ptr<float>>("out").close(")").open("{");
     source.grid_stride_loop().open("{");
-    source.new_line() << "out[idx] = third_power(keys0[idx]) + keys1[idx];";
+    source.new_line() << "out[idx] = added(third_power(keys0[idx]), keys1[idx]);";
     source.close("}").close("}");
     const auto entry =
         cache.insert(std::make_pair(key, vex::backend::kernel(queues[0], source.str(), "mix_keys"))).first;

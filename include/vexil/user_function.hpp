@@ -76,7 +76,10 @@ struct UserFunction<Self, Result(Parameters...)> {
 
     /// Writes the function into a kernel of your own.
     static void define(backend::source_generator& source, const std::string& symbol = Self::name()) {
-        source.define(from_body(), symbol);
+        if constexpr (requires { Self::body(); })
+            source.define(from_body(), symbol);
+        else
+            source.define(Self::description(), symbol);
     }
     static void define(detail::inherited_define) {}
 
