@@ -158,13 +158,14 @@ BOOST_AUTO_TEST_CASE(every_kind_of_operand_compiles) {
     VEX_FUNCTION(padded, widen, (const int*, table)(std::uint8_t, at),
                  padded item = {at, (ulong)table[at], 0};
                  return item;);
+    VEX_FUNCTION_S(double, scaled, (int, a), "return a * M_1_PI * M_SQRT1_2_F * SCHAR_MAX;");
     const vex::command_queue queue = make_queue(machine);
     vex::vector<std::uint8_t> bytes({queue}, size);
     vex::vector<int> ints({queue}, size);
     vex::vector<double> reals({queue}, size);
     vex::vector<padded> structs({queue}, size);
 
-    vex::tie(bytes, reals) = std::tie(if_else(ints > 0, bytes, 1), vex::constants::pi() * ints++);
+    vex::tie(bytes, reals) = std::tie(if_else(ints > 0, bytes, 1), vex::constants::pi() * scaled(ints++));
     vex::permutation(ints)(reals) = vex::permutation(vex::element_index() / 2)(bytes);
     vex::inclusive_scan(widen(vex::raw_pointer(ints), bytes), structs, merge_padded{});
     vex::inclusive_scan(bytes, bytes, vex::maximum<std::uint8_t>());
