@@ -149,6 +149,7 @@ BOOST_AUTO_TEST_CASE(vector_types_work_on_the_host) {
 
     const auto items = from_lanes<cl_float2>({1, 2, 3, 4});
     BOOST_TEST(printed(items[1]) == "(float2)(3,4)");
+    BOOST_TEST(printed(-items[0] + items[1] * items[1] + 2 * items[0]) == "(float2)(10,18)");
     BOOST_TEST(mentions(printed(items), {"0: (float2)(1.000000e+00,2.000000e+00) (float2)(3"}));
 }
 
@@ -264,7 +265,8 @@ BOOST_AUTO_TEST_CASE(function_bodies_use_vector_types) {
 
     vex::vector<cl_double16> result;
     vex::vector<length> lengths;
-    vex::tie(result, lengths) = std::tie(spread(particles, cl_int2{{5, 6}}), measure(3));
+    vex::tie(result, lengths) =
+        std::tie(spread(particles, cl_int2{{5, 6}}), measure(vex::length(vex::element_index() - 3.0F)));
     BOOST_TEST(holds(lanes(result), {2, 4, 6, 8, 10, 12, 14, 16, 11, 8, 0, 0, 9, 3, 3, 4}));
     BOOST_TEST(download(lengths).at(0).metres == 3);
 }

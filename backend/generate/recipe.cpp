@@ -23,9 +23,7 @@ struct separation {
 
 separation separate(const std::string& user, std::string_view options, const std::string& library) {
     const identifiers ours = scan_identifiers(library);
-    identifiers theirs = scan_identifiers(user);
-    for (const auto& macro : macros_in_options(options))
-        theirs.macros.insert(macro.first);
+    const identifiers theirs = scan_identifiers(user);
 
     separation directives;
     for (const std::string& name : theirs.declared) {
@@ -33,7 +31,13 @@ separation separate(const std::string& user, std::string_view options, const std
         directives.before_user += concat("#define ", name, " users_", name, "\n");
         directives.before_library += concat("#undef ", name, "\n");
     }
-    for (const std::string& name : theirs.macros)
+    // The earlier meaning comes back, because PoCL's built-ins are macros.
+    for (const std::string& name : theirs.macros) {
+        if (!ours.used.contains(name)) continue;
+        directives.before_user.insert(0, concat("#pragma push_macro(\"", name, "\")\n"));
+        directives.before_library += concat("#undef ", name, "\n#pragma pop_macro(\"", name, "\")\n");
+    }
+    for (const auto& [name, definition] : macros_in_options(options))
         if (ours.used.contains(name)) directives.before_library += concat("#undef ", name, "\n");
     return directives;
 }

@@ -80,9 +80,18 @@ using with_lanes_t = typename vector_with<Lane, Count>::type;
 template <class T>
 concept cl_vector = (lanes_of<T>::count > 1);
 
+/// What an operand of host arithmetic is read as. `x[i]` specialises it.
+template <class T>
+struct host_value {
+    using type = T;
+};
+
+template <class T>
+using host_value_t = typename host_value<T>::type;
+
 /// What can stand beside a `Vector` in host arithmetic.
 template <class T, class Vector>
-concept lanewise_operand = std::same_as<T, Vector> || std::is_arithmetic_v<T>;
+concept lanewise_operand = std::same_as<host_value_t<T>, Vector> || std::is_arithmetic_v<host_value_t<T>>;
 
 template <class Lane, class T>
 constexpr Lane lane_at(const T& value, [[maybe_unused]] unsigned k) {
@@ -138,24 +147,25 @@ To cl_convert(const From& value) {
 } // namespace vex
 
 // These are global, as the types are, so that argument-dependent lookup finds them.
-#define VEXIL_LANEWISE_OPERATOR(op)                                                       \
-    template <vex::detail::cl_vector Vector, vex::detail::lanewise_operand<Vector> Right> \
-    Vector& operator op##=(Vector & left, const Right & right) {                          \
-        using lane = vex::detail::lane_t<Vector>;                                         \
-        const Vector other = vex::cl_convert<Vector>(right);                              \
-        for (unsigned k = 0; k < vex::detail::lane_count<Vector>; ++k)                    \
-            left.s[k] = static_cast<lane>(left.s[k] op other.s[k]);                       \
-        return left;                                                                      \
-    }                                                                                     \
-    template <vex::detail::cl_vector Vector, vex::detail::lanewise_operand<Vector> Right> \
-    Vector operator op(const Vector& left, const Right& right) {                          \
-        Vector result = left;                                                             \
-        return result op## = right;                                                       \
-    }                                                                                     \
-    template <class Left, vex::detail::cl_vector Vector>                                  \
-        requires std::is_arithmetic_v<Left>                                               \
-    Vector operator op(const Left& left, const Vector& right) {                           \
-        return vex::cl_convert<Vector>(left) op right;                                    \
+#define VEXIL_LANEWISE_OPERATOR(op)                                                                      \
+    template <vex::detail::cl_vector Vector, vex::detail::lanewise_operand<Vector> Right>                \
+    Vector& operator op##=(Vector & left, const Right & right) {                                         \
+        using lane = vex::detail::lane_t<Vector>;                                                        \
+        const Vector other = vex::cl_convert<Vector, vex::detail::host_value_t<Right>>(right);           \
+        for (unsigned k = 0; k < vex::detail::lane_count<Vector>; ++k)                                   \
+            left.s[k] = static_cast<lane>(left.s[k] op other.s[k]);                                      \
+        return left;                                                                                     \
+    }                                                                                                    \
+    template <class Left, class Right, vex::detail::cl_vector Vector = vex::detail::host_value_t<Left>>  \
+        requires vex::detail::lanewise_operand<Right, Vector>                                            \
+    Vector operator op(const Left& left, const Right& right) {                                           \
+        Vector result = left;                                                                            \
+        return result op## = right;                                                                      \
+    }                                                                                                    \
+    template <class Left, class Right, vex::detail::cl_vector Vector = vex::detail::host_value_t<Right>> \
+        requires std::is_arithmetic_v<vex::detail::host_value_t<Left>>                                   \
+    Vector operator op(const Left& left, const Right& right) {                                           \
+        return vex::cl_convert<Vector, vex::detail::host_value_t<Left>>(left) op right;                  \
     }
 
 VEXIL_LANEWISE_OPERATOR(+)
@@ -164,8 +174,8 @@ VEXIL_LANEWISE_OPERATOR(*)
 VEXIL_LANEWISE_OPERATOR(/)
 #undef VEXIL_LANEWISE_OPERATOR
 
-template <vex::detail::cl_vector Vector>
-Vector operator-(const Vector& value) {
+template <class Operand, vex::detail::cl_vector Vector = vex::detail::host_value_t<Operand>>
+Vector operator-(const Operand& value) {
     Vector result = value;
     for (auto& lane : result.s)
         lane = static_cast<vex::detail::lane_t<Vector>>(-lane);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vexil/detail/vector_storage.hpp>
+#include <vexil/vector_types.hpp>
 
 #include <array>
 #include <bit>
@@ -56,6 +57,9 @@ private:
     const Items* items_;
     std::size_t index_;
 };
+
+template <class Item>
+struct host_value<item_proxy<Item>> : std::remove_const<Item> {};
 
 template <class Item, class Items = vector_storage>
 class vector_iterator {
