@@ -39,7 +39,8 @@ target_link_libraries(vexil_core PUBLIC Threads::Threads)
 # The file readers are compiled apart, so that a program that reads no file need not link zlib.
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.cpp)
 add_library(vexil_files OBJECT ${file_sources})
-set_target_properties(vexil_files PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(vexil_files PROPERTIES UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${file_sources} PROPERTIES UNITY_GROUP files)
 target_compile_options(vexil_files PRIVATE -fno-semantic-interposition) # or no step of a line is inlined
 target_include_directories(vexil_files PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(vexil_files SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})

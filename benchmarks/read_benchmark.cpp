@@ -1,6 +1,7 @@
 // Usage: read_benchmark [EDGES...]
 // Writes random edge lists to the temporary folder, reads each with vex::read_graph, and prints Markdown.
-// Times are the best of three, in processor time (user and system) with the file in the page cache.
+// Times are processor time, user and system, with the file in the page cache. Each is the best of the reads
+// that fit in about five seconds.
 #include <vexil/error.hpp>
 #include <vexil/graph/file.hpp>
 
@@ -51,7 +52,7 @@ void write_list(const std::string& path, const list_kind& kind, std::uint64_t ed
 
 double seconds_to_read(const std::string& path, std::uint64_t edges) {
     double best = std::numeric_limits<double>::infinity();
-    for (int round = 0; round < 3; ++round) {
+    for (const std::clock_t end = std::clock() + 5 * CLOCKS_PER_SEC; std::clock() < end;) {
         const std::clock_t start = std::clock();
         vex::precondition(vex::read_graph(path).sources.size() == edges, "edges went missing");
         best = std::min(best, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);

@@ -118,6 +118,7 @@ BOOST_AUTO_TEST_CASE(a_first_row_of_words_is_never_guessed_at) {
     BOOST_TEST(read("g.csv", doubtful, {.header = false}) == "ann bob who whom | who>whom ann>bob");
     BOOST_TEST(read("g.csv", "0,1\n5,6\n", {.header = true}) == "5 6 | 5>6");
 
+    BOOST_TEST(refuses("g.wel", "ann bob n/a\nbob cy 2\n", 1, "--header"));
     BOOST_TEST(refuses("g.csv", "ann,bob,n/a\nbob,cy,2\n", 1, "--header"));
     BOOST_TEST(refuses("g.csv", "from,to\nann,bob\nfrom,to\nbob,cy\n", 1, "--header"));
     BOOST_TEST(refuses("g.csv", "id,a,b\n0,1,2\n", 1, "call them source and target"));
@@ -146,7 +147,9 @@ BOOST_AUTO_TEST_CASE(konect_says_what_kind_of_graph_it_is) {
 BOOST_AUTO_TEST_CASE(a_faulty_row_is_blamed) {
     BOOST_TEST(refuses("g.el", "# one\n1\n", 2, "needs a source and a target"));
     BOOST_TEST(refuses("g.el", "1 2\n\n3", 3, "has 2 fields, but '3' has 1"));
-    BOOST_TEST(refuses("g.el", "1 2 1\n2 3\n", 2, "has 3 fields"));
+    BOOST_TEST(refuses("g.el", "1 2 1\n2 3\n", 2, "the weight, in column 3, is missing"));
+    BOOST_TEST(refuses("g.el", "a b\t1\n", 1, "both a tab and a space"));
+    BOOST_TEST(refuses("g.csv", ",2,5\n3,4,5\n", 1, "empty"));
     BOOST_TEST(refuses("g.el", "1 2\n2 3 1\n", 2, "has 2 fields"));
     BOOST_TEST(refuses("g.el", "1 2 x\n2 3 1\n", 1, "the weight is 'x'"));
     BOOST_TEST(refuses("g.el", "1 2 1\n2 3 1e999\n", 2, "'1e999'"));

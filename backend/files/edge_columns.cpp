@@ -103,10 +103,10 @@ column_index chosen_weight_column(row_fields header, std::size_t width, std::str
 
 std::optional<bool> is_header_row(row_fields first, row_fields second) {
     if (source_column(first) && target_column(first)) return true;
-    if (first.front().empty()) return true;
     for (std::size_t column = 0; column < first.size(); ++column)
         if (holds_number(first, column)) return false;
 
+    if (first.front().empty()) return second.empty() || !second.front().empty();
     if (holds_number(second, 0) && holds_number(second, 1)) return true;
     if (first.size() > 2 && holds_number(second, 2)) return true;
     return std::nullopt;

@@ -38,9 +38,10 @@ konect_header read_konect_header(line_reader& lines) {
     return {first[0], has_sizes ? number_in<std::uint64_t>(sizes[0]).value_or(UINT64_MAX) : 0};
 }
 
-/// Returns the weights.
+/// Returns the weights. Inlining all that a row goes through is a quarter faster. Rare steps are
+/// marked `noinline`, or this would double the time to compile the readers.
 template <class AddEdge>
-std::vector<double> read_edge_rows(edge_table& table, const AddEdge& add_edge) {
+[[gnu::flatten]] std::vector<double> read_edge_rows(edge_table& table, const AddEdge& add_edge) {
     std::vector<double> weights;
     while (table.next()) {
         add_edge();
@@ -94,7 +95,7 @@ graph_file read_edge_list(line_reader& lines, const read_options& options, unmar
     if (graph.sources.size() < konect.edges)
         lines.where().fail("the file ends after ", graph.sources.size(), " of the ", konect.edges,
                            " edges that its header declares");
-    if (header == unmarked_header::possible) table.confirm_first_row(graph);
+    table.confirm_first_row(graph, header);
     return graph;
 }
 

@@ -34,7 +34,7 @@ bool edge_table::find_separator() {
     if (line.size() == 5 && lower_case(line).starts_with("sep=")) {
         splitter_ = row_splitter(line.back());
     } else {
-        splitter_ = row_splitter(separator_of(line));
+        splitter_ = row_splitter(separator_of(line, lines_.where()));
         lines_.put_back();
     }
     return true;
@@ -77,6 +77,9 @@ void edge_table::check_comment() {
 }
 
 void edge_table::check_row() {
+    if (row_.size() >= 2 && columns_.weight >= row_.size())
+        where_.fail("the weight, in column ", *columns_.weight + 1, ", is missing from ",
+                    excerpt(lines_.line()), ". To do without weights, give --weight none");
     if (row_.size() < columns_.fewest_fields || row_.size() > columns_.most_fields)
         where_.fail("the first row has ", first_row_.size(), " fields, but ", excerpt(lines_.line()), " has ",
                     row_.size());
@@ -112,12 +115,13 @@ double edge_table::unusual_weight(std::string_view text) {
 }
 
 /// The words of a header do not come up again as vertices, and those of an edge nearly always do.
-void edge_table::confirm_first_row(const graph_file& graph) const {
+void edge_table::confirm_first_row(const graph_file& graph, unmarked_header header) const {
     if (first_verdict_ == verdict::certain) return;
     const std::string_view source = first_row_[columns_.source];
     const std::string_view target = first_row_[columns_.target];
 
     if (first_verdict_ == verdict::likely_edge) {
+        if (header == unmarked_header::unlikely) return;
         const auto is_end = [&](std::uint32_t v) { return v == graph.sources[0] || v == graph.targets[0]; };
         if (std::any_of(graph.sources.begin() + 1, graph.sources.end(), is_end) ||
             std::any_of(graph.targets.begin() + 1, graph.targets.end(), is_end))

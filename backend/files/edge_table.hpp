@@ -12,6 +12,9 @@
 
 namespace vex::detail {
 
+/// Whether a first row of words is likely enough to be a header that it cannot simply be taken for an edge.
+enum class unmarked_header { likely, unlikely };
+
 class edge_table {
 public:
     /// Reads as far as the first edge.
@@ -31,7 +34,7 @@ public:
     bool is_undirected() const { return direction_ == "undirected"; }
 
     /// Once all edges are read: throws if the graph casts doubt on what the first row was taken for.
-    void confirm_first_row(const graph_file& graph) const;
+    void confirm_first_row(const graph_file& graph, unmarked_header header) const;
 
 private:
     bool find_separator();

@@ -1,6 +1,7 @@
 // The reader of each format. None reserves memory on the word of a header: arrays grow with what is read.
 #pragma once
 
+#include "files/edge_table.hpp"
 #include "files/line_reader.hpp"
 
 #include <vexil/graph/file.hpp>
@@ -9,9 +10,6 @@
 #include <string>
 
 namespace vex::detail {
-
-/// Whether the format has room for a header row that nothing marks as one.
-enum class unmarked_header { possible, impossible };
 
 graph_file read_edge_list(line_reader& lines, const read_options& options, unmarked_header header);
 graph_file read_adjacency_list(line_reader& lines, const read_options& options);

@@ -33,10 +33,10 @@ private:
     enum class id_kind { undecided, integers, numerals, names };
     enum role { sources, targets, listed, role_count };
 
-    void decide(std::string_view first, std::string_view second, const place& where);
+    [[gnu::noinline]] void decide(std::string_view first, std::string_view second, const place& where);
     void add(role column, std::string_view id, const place& where);
     bool add_integer(role column, std::string_view id, const place& where);
-    void turn_to_numerals(const place& where);
+    [[gnu::noinline]] void turn_to_numerals(const place& where);
 
     id_kind kind_;
     place file_;

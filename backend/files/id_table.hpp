@@ -30,7 +30,7 @@ struct integer_id {
     bool is_negative = false;
 
     /// Also takes the 12.0 and 1e+05 that programs write when they keep integers as reals.
-    [[gnu::always_inline]] static std::optional<integer_id> parse(std::string_view text) {
+    static std::optional<integer_id> parse(std::string_view text) {
         if (const auto value = number_in<std::uint64_t>(text)) return integer_id{*value, false};
         return parse_signed_or_real(text);
     }

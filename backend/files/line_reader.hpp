@@ -49,7 +49,7 @@ public:
     bool is_comment() const { return first_mark_ == '#' || first_mark_ == '%'; }
 
 private:
-    std::size_t read_to_line_end();
+    [[gnu::noinline]] std::size_t read_to_line_end();
 
     std::string label_;
     text_source source_;

@@ -16,7 +16,7 @@ public:
     name_collector(name_order order, place file) : order_(order), arrivals_(file) {}
 
     /// The name's number joins the column by the time of `finish`.
-    void add(std::string_view name, id_column& column, const place& where);
+    [[gnu::noinline]] void add(std::string_view name, id_column& column, const place& where);
 
     /// Replaces the numbers in the columns by ranks.
     vertex_ids finish(std::span<id_column> columns);

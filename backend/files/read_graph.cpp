@@ -44,8 +44,7 @@ graph_file read_any_graph(const std::string& path, const read_options& options) 
 
     if (format == graph_format::edge_list)
         return read_edge_list(lines, options,
-                              is_bare_edge_list(file) ? unmarked_header::impossible
-                                                      : unmarked_header::possible);
+                              is_bare_edge_list(file) ? unmarked_header::unlikely : unmarked_header::likely);
 
     if (!options.weight.empty() && options.weight != "none")
         whole_file.fail("--weight picks a column, but this is not an edge list");

@@ -3,6 +3,7 @@
 #include "files/words.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace vex::detail {
 namespace {
@@ -21,13 +22,21 @@ bool separates_fields(char candidate, std::string_view row) {
 
 } // namespace
 
-char separator_of(std::string_view first_row) {
-    std::string_view rest = first_row;
-    const std::string_view first = take_word(rest);
-    if (is_finite_number(first) && is_finite_number(take_word(rest))) return any_blanks;
+char separator_of(std::string_view first_row, const place& where) {
+    const std::string_view row = trimmed(first_row);
+    std::string_view rest = row;
+    const std::array words{take_word(rest), take_word(rest), take_word(rest)};
+    if (is_finite_number(words[0]) && is_finite_number(words[1])) return any_blanks;
+
+    const auto count_of = [&](char c) { return std::ranges::count(row, c); };
+    if (rest.empty() && is_finite_number(words[2]) && count_of('\t') == 1 &&
+        count_of(',') + count_of(';') == 0)
+        where.fail(excerpt(row),
+                   " has both a tab and a space, so it may be two names, or two names and a weight. "
+                   "Keep to one separator, or put the names in quotes");
 
     for (const char candidate : {'\t', ';', ',', '|'})
-        if (separates_fields(candidate, trimmed(first_row))) return candidate;
+        if (separates_fields(candidate, row)) return candidate;
     return any_blanks;
 }
 
@@ -88,7 +97,7 @@ std::string_view row_splitter::take_quoted(std::string_view& rest, const place& 
     }
 }
 
-inline void row_splitter::add(std::string_view field, const place& where) {
+void row_splitter::add(std::string_view field, const place& where) {
     constexpr std::size_t most_columns = 1 << 16;
     if (fields_.size() == most_columns) where.fail("there are more fields than the limit of ", most_columns);
     fields_.emplace_back(field.data(), field.size());

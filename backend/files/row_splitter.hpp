@@ -16,7 +16,7 @@ using row_fields = std::span<const std::string_view>;
 inline constexpr char any_blanks = ' ';
 
 /// The separator of a table with this first row.
-char separator_of(std::string_view first_row);
+char separator_of(std::string_view first_row, const place& where);
 
 class row_splitter {
 public:

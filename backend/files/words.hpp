@@ -33,18 +33,19 @@ inline std::string_view take_word(std::string_view& text) {
     std::size_t length = 0;
     while (length < text.size() && !is_blank(text[length]))
         ++length;
-    const std::string_view word(text.data(), length);
+    const std::string_view word = text.substr(0, length);
     text.remove_prefix(length);
     return word;
 }
 
 /// The number that the whole text spells, if the type can hold it.
 template <class Number>
-[[gnu::always_inline]] inline std::optional<Number> number_in(std::string_view text) {
+inline std::optional<Number> number_in(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-    const char* const end = text.data() + text.size();
+    const char* const begin = text.data();
+    const char* const end = begin + text.size();
     Number value{};
-    const auto [stop, failure] = std::from_chars(text.data(), end, value);
+    const auto [stop, failure] = std::from_chars(begin, end, value);
     if (failure != std::errc() || stop != end) return std::nullopt;
     return value;
 }
@@ -55,10 +56,10 @@ bool is_finite_number(std::string_view text);
 bool is_all_digits(std::string_view text);
 
 /// Changes only ASCII letters.
-std::string lower_case(std::string_view text);
+[[gnu::noinline]] std::string lower_case(std::string_view text);
 
 /// A piece of a file as a message shows it: in quotes, short, and without control characters.
-std::string excerpt(std::string_view text);
+[[gnu::noinline]] std::string excerpt(std::string_view text);
 
 /// Takes the words of a line in turn, and throws if one is not what the format wants. `what` names it.
 class word_reader {
