@@ -53,6 +53,12 @@ void damage(std::string& text, std::mt19937& random) {
     }
 }
 
+/// A matrix takes memory for each of its rows, so a sound one with billions of them is not tried.
+bool has_long_number(const std::string& text) {
+    const auto is_digit = [](char c, char) { return c >= '0' && c <= '9'; };
+    return std::search_n(text.begin(), text.end(), 7, '0', is_digit) != text.end();
+}
+
 vex::read_options random_options(std::mt19937& random) {
     vex::read_options options;
     if (random() % 8 == 0) options.header = random() % 2 == 0;
@@ -95,10 +101,10 @@ BOOST_AUTO_TEST_CASE(a_damaged_file_is_read_consistently_or_refused) {
                 damage(text, random);
             const std::string path = write(name, text);
             BOOST_TEST_INFO_SCOPE(name << " holds " << text);
+            const bool is_matrix = name == "g.mtx" && round % 3 == 0 && !has_long_number(text);
             try {
-                BOOST_TEST((name == "g.mtx" && round % 3 == 0
-                                ? is_consistent(vex::read_matrix(path))
-                                : is_consistent(vex::read_graph(path, random_options(random)))));
+                BOOST_TEST((is_matrix ? is_consistent(vex::read_matrix(path))
+                                      : is_consistent(vex::read_graph(path, random_options(random)))));
                 ++accepted;
             } catch (const vex::error& refusal) {
                 BOOST_TEST(mentions(refusal.what(), {path + ":"}));

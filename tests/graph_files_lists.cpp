@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(ids_map_both_ways) {
 BOOST_AUTO_TEST_CASE(many_ids_get_their_ranks_however_they_are_spread) {
     std::mt19937_64 random(1);
     for (const int bits : {15, 32, 64}) {
-        for (const std::string prefix : {"", "v"}) {
+        for (const std::string prefix : {"", "v", "urn:example:v"}) {
             std::vector<std::string> pool(10'000);
             for (std::string& id : pool)
                 id = prefix + std::to_string(random() >> (64 - bits));

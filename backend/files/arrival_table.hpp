@@ -3,6 +3,7 @@
 // cache.
 #pragma once
 
+#include "files/huge_pages.hpp"
 #include "files/id_table.hpp"
 #include "files/place.hpp"
 
@@ -33,7 +34,12 @@ public:
 
     explicit arrival_table(place file) : file_(file) {}
 
-    void prefetch(std::uint64_t key) const { __builtin_prefetch(&slots_[home_of(key)]); }
+    /// A probe may run on into the next cache line.
+    [[gnu::always_inline]] void prefetch(std::uint64_t key) const {
+        const std::size_t home = home_of(key);
+        __builtin_prefetch(&slots_[home]);
+        __builtin_prefetch(&slots_[after(home, 2)]);
+    }
 
     /// The key's number, or `vacant`.
     std::uint32_t find(std::uint64_t key) const { return slots_[probe(key, any_entry)].number; }
@@ -60,19 +66,20 @@ public:
 private:
     /// By the hash's top bits, so that growing writes the new slots nearly in order.
     std::size_t home_of(std::uint64_t key) const { return XXH3_64bits(&key, sizeof key) >> shift_; }
+    std::size_t after(std::size_t at, std::size_t steps) const { return (at + steps) & (slots_.size() - 1); }
 
     /// Where the key is, or would go.
     template <class Match>
     std::size_t probe(std::uint64_t key, const Match& is_match) const {
         std::size_t at = home_of(key);
         while (slots_[at].number != vacant && !(slots_[at].key == key && is_match(slots_[at].number)))
-            at = (at + 1) & (slots_.size() - 1);
+            at = after(at, 1);
         return at;
     }
 
     void grow() {
         --shift_;
-        for (const slot& entry : std::exchange(slots_, std::vector<slot>(2 * slots_.size())))
+        for (const slot& entry : std::exchange(slots_, huge_vector<slot>(2 * slots_.size())))
             if (entry.number != vacant) slots_[probe(entry.key, [](std::uint32_t) { return false; })] = entry;
     }
 

@@ -45,7 +45,7 @@ template <class AddEdge>
     std::vector<double> weights;
     while (table.next()) {
         add_edge();
-        if (table.has_weights()) weights.push_back(table.weight());
+        if (table.has_weights()) push_back_huge(weights, table.weight());
     }
     return weights;
 }

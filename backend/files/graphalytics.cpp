@@ -72,7 +72,7 @@ graph_file read_graphalytics(const std::string& path, const read_options& option
     std::vector<double> weights;
     for (edge_table table(edge_lines, options); table.next();) {
         ids.add_edge(table.source(), table.target(), table.where());
-        if (table.has_weights()) weights.push_back(table.weight());
+        if (table.has_weights()) push_back_huge(weights, table.weight());
     }
 
     auto [graph, listed] = std::move(ids).finish();

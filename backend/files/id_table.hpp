@@ -1,6 +1,7 @@
 // The tables behind `vertex_ids`, one for each way in which files name vertices.
 #pragma once
 
+#include "files/huge_pages.hpp"
 #include "files/words.hpp"
 
 #include <vexil/graph/file.hpp>
@@ -53,7 +54,14 @@ public:
     std::string_view operator[](std::size_t i) const {
         return {text_.data() + bounds_[i], bounds_[i + 1] - bounds_[i]};
     }
-    void push_back(std::string_view name) { bounds_.push_back(text_.append(name).size()); }
+
+    void push_back(std::string_view name) {
+        if (text_.size() + name.size() > text_.capacity())
+            reserve_huge(text_, 2 * text_.size() + name.size());
+        text_.insert(text_.end(), name.begin(), name.end());
+        push_back_huge(bounds_, text_.size());
+    }
+
     void prefetch_bounds(std::size_t i) const { __builtin_prefetch(&bounds_[i]); }
 
     void clear() {
@@ -62,7 +70,7 @@ public:
     }
 
 private:
-    std::string text_;
+    std::vector<char> text_;
     std::vector<std::size_t> bounds_{0};
 };
 

@@ -19,7 +19,8 @@ void name_collector::add(std::string_view name, id_column& column, const place& 
     if (batch_.size() == names_per_batch) number_batch();
 }
 
-void name_collector::fetch_batch() const {
+/// The prefetches must stay here: g++ drops the call of a function that does nothing else.
+void name_collector::number_batch() {
     std::array<std::uint32_t, names_per_batch> known{};
     std::size_t count = 0;
     for (const mention& name : batch_) {
@@ -28,17 +29,16 @@ void name_collector::fetch_batch() const {
         names_.prefetch_bounds(number);
         known[count++] = number;
     }
-    for (const std::uint32_t number : std::span(known).first(count))
-        __builtin_prefetch(names_[number].data());
-}
+    for (const std::uint32_t number : std::span(known).first(count)) {
+        const std::string_view text = names_[number];
+        __builtin_prefetch(&text.front());
+        __builtin_prefetch(&text.back());
+    }
 
-void name_collector::number_batch() {
-    fetch_batch();
     for (std::size_t i = 0; i < batch_.size(); ++i) {
         const std::string_view name = batch_names_[i];
-        const std::uint32_t number = arrivals_.number_of(batch_[i].hash, [&](std::uint32_t known) {
-            return essence_of(names_[known]) == essence_of(name);
-        });
+        const std::uint32_t number = arrivals_.number_of(
+            batch_[i].hash, [&](std::uint32_t at) { return essence_of(names_[at]) == essence_of(name); });
         if (number == names_.size()) names_.push_back(name);
         if (names_[number].size() != name.size())
             batch_[i].where.fail(

@@ -33,7 +33,6 @@ private:
         return order_ == name_order::by_value ? without_leading_zeros(name) : name;
     }
 
-    void fetch_batch() const;
     void number_batch();
 
     name_order order_;

@@ -5,8 +5,8 @@
 #include "files/arrival_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <numeric>
 
 namespace vex::detail {
 namespace {
@@ -55,7 +55,7 @@ std::vector<std::uint64_t> rank_by_bitmap(std::span<id_column> columns, std::siz
 }
 
 std::vector<std::uint64_t> rank_by_hashing(std::span<id_column> columns, std::uint64_t flip, place file) {
-    constexpr std::size_t lookahead = 16;
+    constexpr std::size_t lookahead = 32;
     arrival_table arrivals(file);
     for (id_column& column : columns) {
         for (std::size_t i = 0; i < column.low.size(); ++i) {
@@ -68,13 +68,35 @@ std::vector<std::uint64_t> rank_by_hashing(std::span<id_column> columns, std::ui
     std::vector<arrival_table::slot> entries = std::move(arrivals).entries();
     std::ranges::sort(entries, {}, &arrival_table::slot::key);
     std::vector<std::uint64_t> keys(entries.size());
-    std::vector<std::uint32_t> ranks(entries.size());
+    std::vector<std::uint32_t> ranks = huge_vector<std::uint32_t>(entries.size());
     for (std::size_t rank = 0; rank < entries.size(); ++rank) {
         keys[rank] = entries[rank].key;
         ranks[entries[rank].number] = static_cast<std::uint32_t>(rank);
     }
     replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
     return keys;
+}
+
+/// A name's first 16 bytes settle most comparisons, without a trip to its text.
+struct name_head {
+    std::array<std::uint64_t, 2> words{};
+    std::uint32_t arrival = 0;
+};
+
+std::vector<name_head> sorted_name_heads(const name_list& names, name_order order) {
+    std::vector<name_head> heads(names.size());
+    for (std::uint32_t arrival = 0; arrival < names.size(); ++arrival) {
+        heads[arrival].arrival = arrival;
+        const std::string_view bytes = order == name_order::by_bytes ? names[arrival].substr(0, 16) : "";
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            heads[arrival].words[i / 8] |= std::uint64_t{static_cast<unsigned char>(bytes[i])}
+                                           << (56 - i % 8 * 8);
+    }
+    std::ranges::sort(heads, [&](const name_head& a, const name_head& b) {
+        if (const auto comparison = a.words <=> b.words; comparison != 0) return comparison < 0;
+        return precedes(order, names[a.arrival], names[b.arrival]);
+    });
+    return heads;
 }
 
 } // namespace
@@ -88,16 +110,11 @@ vertex_ids number_integers(std::span<id_column> columns, signedness kind, place 
 }
 
 vertex_ids number_names(std::span<id_column> columns, const name_list& names, name_order order) {
-    std::vector<std::uint32_t> arrivals(names.size());
-    std::iota(arrivals.begin(), arrivals.end(), 0U);
-    std::ranges::sort(arrivals,
-                      [&](std::uint32_t a, std::uint32_t b) { return precedes(order, names[a], names[b]); });
-
     name_list sorted;
-    std::vector<std::uint32_t> ranks(names.size());
-    for (const std::uint32_t arrival : arrivals) {
-        ranks[arrival] = static_cast<std::uint32_t>(sorted.size());
-        sorted.push_back(names[arrival]);
+    std::vector<std::uint32_t> ranks = huge_vector<std::uint32_t>(names.size());
+    for (const name_head& head : sorted_name_heads(names, order)) {
+        ranks[head.arrival] = static_cast<std::uint32_t>(sorted.size());
+        sorted.push_back(names[head.arrival]);
     }
     replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
     return named_ids(std::move(sorted), order);

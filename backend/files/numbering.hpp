@@ -1,6 +1,7 @@
 // Replaces the ids that a file mentions by their ranks among the distinct ones.
 #pragma once
 
+#include "files/huge_pages.hpp"
 #include "files/id_table.hpp"
 #include "files/place.hpp"
 
@@ -22,9 +23,9 @@ struct id_column {
     void push_back(std::uint64_t id) {
         if (id > UINT32_MAX || !high.empty()) {
             high.resize(low.size());
-            high.push_back(static_cast<std::uint32_t>(id >> 32));
+            push_back_huge(high, static_cast<std::uint32_t>(id >> 32));
         }
-        low.push_back(static_cast<std::uint32_t>(id));
+        push_back_huge(low, static_cast<std::uint32_t>(id));
     }
 };
 
