@@ -22,7 +22,7 @@ add_custom_command(
     VERBATIM)
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp generate/*.cpp runtime/*.cpp engines/*.cpp primitives/*.cpp
-     sparse/*.cpp)
+     sparse/*.cpp graph/*.cpp graph/algorithms/*.cpp)
 set_source_files_properties(${embedded_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(vexil_core ${core_sources} ${embedded_kernels})
 add_library(Vexil::Core ALIAS vexil_core)

@@ -4,10 +4,10 @@ find_package(ZLIB REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 # The suites that CTest runs on the test device, slowest first.
-set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse)
+set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse small_graph)
 set(suites
     sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
-    sparse builtins types complex subranges views stencil multivector random_numbers
+    graph graph_algorithms sparse builtins types complex subranges views stencil multivector random_numbers
     ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
     vector context events graph_files graph_files_lists graph_files_fuzz)
 

@@ -9,6 +9,7 @@
 #include "support/mock_driver.hpp"
 #include "support/process.hpp"
 #include "support/use_compact.hpp"
+#include "support/use_graph.hpp"
 #include "support/use_group.hpp"
 #include "support/use_multi.hpp"
 #include "support/use_segments.hpp"
@@ -99,6 +100,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
         use_group(queues);
         use_segments(queues);
         use_sparse(queues);
+        use_graph(queues.front(), machine);
         machine.read_byte = 1;
         use_sort(queues);
         machine.read_byte = 0;

@@ -1,7 +1,10 @@
 #include "engines/tuning.hpp"
 
+#include <vexil/types.hpp>
+
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 namespace vex::detail {
 namespace {
@@ -103,6 +106,11 @@ tile_shape chunk_shape(const device_traits& device, const workload& work) {
 }
 
 } // namespace
+
+const type_ref& index_type_for(const backend::command_queue& queue, std::size_t end) {
+    const bool fits = end < std::numeric_limits<std::uint32_t>::max() && !overrides_of(queue).wide_counts;
+    return fits ? type_of<std::uint32_t>() : type_of<std::uint64_t>();
+}
 
 file_variant variant_of(const backend::command_queue& queue) {
     return queue.device().traits().has_ptx() && !overrides_of(queue).portable ? file_variant::nvidia

@@ -5,6 +5,8 @@
 #include "engines/schedule.hpp"
 #include "generate/kernel_files.hpp"
 
+#include <vexil/detail/type_info.hpp>
+
 #include <algorithm>
 #include <cstddef>
 
@@ -37,6 +39,9 @@ struct launch_plan {
     file_variant variant;
     bool outgrows_cache = false; ///< what is written will have left a CPU's cache before it is read
 };
+
+/// The narrower of the two unsigned types that has a value to spare beside those below `end`.
+const type_ref& index_type_for(const backend::command_queue& queue, std::size_t end);
 
 file_variant variant_of(const backend::command_queue& queue);
 

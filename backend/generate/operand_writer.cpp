@@ -16,7 +16,7 @@ std::string operand_type(const slot& place, user_names& names) {
     std::string item = names.type(*place.type);
     if (!place.takes_buffer()) return item;
     const bool is_users_pointer =
-        place.leaf == node_kind::pointer && place.role != slot_role::halo && place.role != slot_role::weights;
+        place.leaf == node_kind::pointer && place.role != slot_role::halo && place.role != slot_role::table;
     return concat(space_of(place), place.addressed || is_users_pointer ? "" : "const ", item, "*");
 }
 

@@ -53,9 +53,14 @@ void layout_finder::add(const char* name, const slot& place, const operand& boun
             size(name, bound.length);
     }
     if (place.role == slot_role::halo) halos_.push_back(&bound);
-    if (!place.takes_buffer() || place.role == slot_role::halo || place.role == slot_role::weights) return;
+    if (!place.takes_buffer() || place.role == slot_role::halo) return;
+    if (bound.vector == nullptr)
+        throw error(concat(operation_, ": at_source and at_target need an operator on a graph's edges"));
 
     const layout& own = bound.vector->shape();
+    if (place.role == slot_role::table || place.role == slot_role::edge_source ||
+        place.role == slot_role::edge_target)
+        return tables_.push_back(&own);
     if (place.leaf == node_kind::pointer || place.gathered) {
         if (own.parts() > 0) indexed_.push_back(&own);
         if (place.leaf == node_kind::vector && !place.folded && own.size() == 0) gathers_from_nothing_ = true;
@@ -135,6 +140,8 @@ layout layout_finder::find(const queue_list& spare) const {
                                indexed->parts()));
         require_same_contexts(operation_, shape.queues, indexed->queues);
     }
+    for (const layout* table : tables_)
+        if (shape.parts() > 0) require_same_contexts(operation_, shape.queues, table->queues);
     if (has_view_ && shape.parts() > 1)
         throw error(concat(operation_, ": a slice needs one device, and this call is on ", shape.parts()));
 

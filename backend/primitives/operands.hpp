@@ -50,6 +50,7 @@ private:
     std::size_t size_ = 0;
     const layout* shape_ = nullptr;
     std::vector<const layout*> indexed_; ///< of vectors that are reached by permutation or pointer
+    std::vector<const layout*> tables_;  ///< of those whose partitions are each read by index on their own
     std::vector<spread_vector> spread_;  ///< the others that are on several devices
     std::vector<vector_storage*> unsized_;
     std::vector<const operand*> halos_;

@@ -90,7 +90,7 @@ expr stencil_structure(const type_ref& type, const function_ref& function, windo
     std::vector<expr> operands{make_leaf(node_kind::vector, type, slot_role::stencil_source, around),
                                make_leaf(node_kind::pointer, type, slot_role::halo),
                                make_leaf(node_kind::scalar, stencil_frame_type())};
-    if (!function) operands.push_back(make_leaf(node_kind::pointer, type, slot_role::weights));
+    if (!function) operands.push_back(make_leaf(node_kind::pointer, type, slot_role::table));
     return make_loop(node_kind::stencil, type, function, std::move(operands));
 }
 

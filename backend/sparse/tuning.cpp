@@ -1,10 +1,7 @@
 #include "sparse/tuning.hpp"
 
-#include <vexil/types.hpp>
-
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 namespace vex::detail {
 namespace {
@@ -19,11 +16,6 @@ constexpr std::size_t batch_bytes = 128; // of entries and items, in each thread
 constexpr unsigned chunk_slices = 64;
 
 } // namespace
-
-const type_ref& index_type_for(const backend::command_queue& queue, std::size_t end) {
-    const bool fits = end < std::numeric_limits<std::uint32_t>::max() && !overrides_of(queue).wide_counts;
-    return fits ? type_of<std::uint32_t>() : type_of<std::uint64_t>();
-}
 
 bool are_even(const row_lengths& lengths) {
     // Pieces cost about two entries per row, and a launch or two.

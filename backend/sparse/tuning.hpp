@@ -4,12 +4,7 @@
 #include "engines/tuning.hpp"
 #include "sparse/slices.hpp"
 
-#include <vexil/detail/type_info.hpp>
-
 namespace vex::detail {
-
-/// The narrower of the two unsigned types that has a value to spare beside those below `end`.
-const type_ref& index_type_for(const backend::command_queue& queue, std::size_t end);
 
 struct row_lengths {
     std::size_t rows;

@@ -62,6 +62,21 @@ DEVICE void atomic_write_half(uint* word, uint value) {
     atomicExch(word, value);
 }
 
+// Stores the value only in a word that is as expected, and returns the earlier one.
+DEVICE uint atomic_swap_if(uint* word, uint expected, uint value) {
+    return atomicCAS(word, expected, value);
+}
+
+#define HAS_WIDE_ATOMICS 1
+
+DEVICE ulong atomic_swap_wide_if(ulong* word, ulong expected, ulong value) {
+    return atomicCAS((unsigned long long*)word, expected, value);
+}
+
+DEVICE ulong atomic_add_wide(ulong* counter, ulong amount) {
+    return atomicAdd((unsigned long long*)counter, amount);
+}
+
 DEVICE ulong atomic_read(ulong* word) {
     return atomicAdd((unsigned long long*)word, 0ull);
 }

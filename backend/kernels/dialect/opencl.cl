@@ -64,8 +64,22 @@ DEVICE void atomic_write_half(GLOBAL uint* word, uint value) {
     atomic_xchg(word, value);
 }
 
+// Stores the value only in a word that is as expected, and returns the earlier one.
+DEVICE uint atomic_swap_if(GLOBAL uint* word, uint expected, uint value) {
+    return atomic_cmpxchg(word, expected, value);
+}
+
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define HAS_WIDE_ATOMICS 1
+
+DEVICE ulong atomic_swap_wide_if(GLOBAL ulong* word, ulong expected, ulong value) {
+    return atom_cmpxchg(word, expected, value);
+}
+
+DEVICE ulong atomic_add_wide(GLOBAL ulong* counter, ulong amount) {
+    return atom_add(counter, amount);
+}
 
 DEVICE ulong atomic_read(GLOBAL ulong* word) {
     return atom_add(word, 0ul);

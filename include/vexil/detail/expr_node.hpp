@@ -44,7 +44,9 @@ enum class slot_role {
     sliced,         ///< a vector that is the whole source of the view in the two slots before
     stencil_source, ///< a vector that is read around the current index
     halo,           ///< a pointer to the items of the slot before that lie just outside the partition
-    weights,        ///< a pointer to a table of which each partition has a copy
+    table,          ///< a pointer to items of which each partition has a copy
+    edge_source,    ///< vertices' items, and the slot before says which one each edge leaves
+    edge_target,    ///< the same for the one that it enters
     constant        ///< a pointer into constant memory
 };
 

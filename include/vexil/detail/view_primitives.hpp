@@ -4,6 +4,7 @@
 #include <vexil/detail/term.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
@@ -59,6 +60,9 @@ void require_items(const char* operation, std::size_t needed, std::optional<std:
 
 /// Runs a reduction, and blocks. It checks nothing unless both terms have a size.
 void require_indices_within(const term& index, const term& source);
+
+/// Each partition of the result has all the items.
+std::shared_ptr<const vector_storage> replicate(const term& items);
 
 struct stencil_weights {
     stencil_weights(const queue_list& queues, std::size_t item_bytes, const void* values, std::size_t count,

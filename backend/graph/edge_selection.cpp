@@ -1,0 +1,116 @@
+#include "graph/edge_selection.hpp"
+
+#include "graph/partitions.hpp"
+#include "graph/tuning.hpp"
+
+#include <vexil/copy_if.hpp>
+#include <vexil/element_index.hpp>
+#include <vexil/permutation.hpp>
+#include <vexil/raw_pointer.hpp>
+#include <vexil/replicate.hpp>
+#include <vexil/scan.hpp>
+#include <vexil/search.hpp>
+#include <vexil/sort.hpp>
+
+namespace vex {
+
+namespace detail {
+namespace {
+
+/// The offsets of the same rows, if those without a flag were empty.
+vector<std::uint64_t> offsets_of_flagged(const edge_rows& rows, const vector<std::uint8_t>& flags) {
+    vector<std::uint64_t> offsets(rows.offsets.queue_list(), rows.offsets.size());
+    const auto position = element_index(0, offsets.size());
+    const auto lengths = raw_pointer(rows.offsets)[position + 1] - rows.offsets;
+    exclusive_scan(if_else(position < flags.size() && raw_pointer(flags)[position], lengths, 0), offsets);
+    return offsets;
+}
+
+/// The places in `rows` of the ends of the flagged ones.
+vector<std::uint64_t> places_of_flagged(const edge_rows& rows, const vector<std::uint64_t>& flagged_offsets) {
+    vector<vertex_id> row;
+    vector<std::uint64_t> places;
+    expand_segments(flagged_offsets, row, places);
+    places += permutation(row)(rows.offsets);
+    return places;
+}
+
+vector<std::uint64_t> pushed_edges(const graph_part& part, const vector<std::uint64_t>& flagged_offsets) {
+    vector<std::uint64_t> numbers = places_of_flagged(part.out, flagged_offsets);
+    if (numbers.size() == 0) return numbers;
+    assign(lower_vectors(numbers), gather_term(lower_vectors(numbers), part.edge_numbers()));
+    vex::sort(numbers);
+    return numbers;
+}
+
+vector<std::uint64_t> pulled_edges(const graph_part& part, const vector<std::uint8_t>& flags) {
+    const vector<std::uint8_t> by_slot = permutation(part.vertex_of_slot)(flags);
+    vector<std::uint64_t> numbers;
+    vex::copy_if(element_index(), permutation(part.in.ends)(by_slot), numbers);
+    return numbers;
+}
+
+edge_selection::part edges_leaving(const graph_part& part, const vector<std::uint8_t>& flags) {
+    const vector<std::uint64_t> flagged_offsets = offsets_of_flagged(part.out, flags);
+    const bool are_few = flagged_offsets[flags.size()] <= most_edges_to_sort(part.edges());
+    edge_selection::part chosen{{}, are_few ? pushed_edges(part, flagged_offsets) : pulled_edges(part, flags)};
+    lower_bound(chosen.numbers, part.in.offsets, chosen.offsets);
+    return chosen;
+}
+
+} // namespace
+
+const vector<std::uint64_t>& offsets_by_target(const edge_set& edges, std::size_t part) {
+    return edges.selection() != nullptr ? edges.selection()->parts[part].offsets
+                                        : edges.parent().structure()->parts[part].in.offsets;
+}
+
+layout layout_of(const edge_set& edges) {
+    if (edges.selection() == nullptr) return edges.parent().structure()->edges;
+    std::vector<std::size_t> sizes;
+    sizes.reserve(edges.selection()->parts.size());
+    for (const edge_selection::part& chosen : edges.selection()->parts)
+        sizes.push_back(chosen.numbers.size());
+    return layout::from_sizes(edges.parent().queue_list(), sizes);
+}
+
+} // namespace detail
+
+edge_set in_edges(const vertex_subset& targets) {
+    using namespace detail;
+    if (targets.size() == targets.parent().vertices()) return targets.parent();
+
+    const auto chosen = std::make_shared<edge_selection>();
+    for (const graph_part& part : targets.parent().structure()->parts) {
+        vector<std::uint64_t> offsets =
+            offsets_of_flagged(part.in, part_of(targets.flags(), chosen->parts.size()));
+        vector<std::uint64_t> numbers = places_of_flagged(part.in, offsets);
+        chosen->parts.push_back({std::move(offsets), std::move(numbers)});
+    }
+    return {targets.parent(), chosen};
+}
+
+edge_set out_edges(const vertex_subset& sources) {
+    using namespace detail;
+    vector<std::uint8_t> flags_everywhere;
+    flags_everywhere.storage().alias(*vex::replicate(sources.flags()).copies);
+
+    const auto chosen = std::make_shared<edge_selection>();
+    for (const graph_part& part : sources.parent().structure()->parts)
+        chosen->parts.push_back(edges_leaving(part, part_of(flags_everywhere, chosen->parts.size())));
+    return {sources.parent(), chosen};
+}
+
+std::size_t edge_set::size() const {
+    return detail::layout_of(*this).size();
+}
+
+vertex_subset edge_set::targets() const {
+    using namespace detail;
+    const auto is_entered = laid_out<std::uint8_t>(parent_.structure()->vertices);
+    for (std::size_t part = 0; part < is_entered.nparts(); ++part)
+        part_of(is_entered, part) = row_lengths_of(offsets_by_target(*this, part)) != 0;
+    return vertex_subset::where(parent_, is_entered);
+}
+
+} // namespace vex

@@ -1,0 +1,152 @@
+#include "graph/sorted_edges.hpp"
+
+#include "core/concat.hpp"
+#include "graph/partitions.hpp"
+#include "primitives/operands.hpp"
+#include "primitives/repartition.hpp"
+#include "runtime/formula.hpp"
+
+#include <vexil/element_index.hpp>
+#include <vexil/search.hpp>
+#include <vexil/sort.hpp>
+#include <vexil/unique.hpp>
+
+#include <algorithm>
+
+namespace vex::detail {
+namespace {
+
+/// An undirected edge is listed upwards and again downwards. All the repeats of one direction then come from
+/// one list, so both directions see them in the order given.
+enum edge_turn : int { as_given, upwards, downwards };
+
+constexpr std::uint64_t key_of_bad_edge = ~std::uint64_t{0};
+
+// A loop that is dropped sorts behind every vertex.
+VEX_FUNCTION(std::uint64_t, edge_key,
+             (std::uint64_t, source)(std::uint64_t, target)(std::uint64_t, vertices)(int, turn)(int, simple), //
+             if (source >= vertices || target >= vertices) return ~(ulong)0;
+             if (source == target && (simple || turn == 2)) return vertices << 32;
+             if (turn != 0 && (turn == 1) != (source < target)) return source << 32 | target;
+             return target << 32 | source;);
+
+vector_storage items_between(const vector_storage& items, std::size_t begin, std::size_t end) {
+    vector_storage view(items.item_bytes());
+    view.view(items, begin, end);
+    return view;
+}
+
+class edge_sorter {
+public:
+    edge_sorter(const layout& vertices, const given_edges& edges, const graph_options& options)
+        : vertices_(vertices), given_(edges), options_(options), count_(count_edges()),
+          keys_(vertices.queues, options.undirected ? 2 * count_ : count_),
+          values_(edges.values ? vector_storage(value_type()->size, keys_.storage().shape())
+                               : vector_storage(1)) {}
+
+    vector<std::uint64_t> run() && {
+        list(0, options_.undirected ? upwards : as_given);
+        if (options_.undirected) list(count_, downwards);
+
+        records listed{lower_vectors(keys_)};
+        if (given_.values) listed.values = vector_term(value_type(), values_);
+        sort("graph", listed, make_order(direction::ascending, type_of<std::uint64_t>()));
+        if (count_ > 0 && keys_[keys_.size() - 1] == key_of_bad_edge) refuse_first_bad_edge();
+        if (options_.simple) drop_repeats();
+        return deal_out();
+    }
+
+private:
+    const type_ref& value_type() const { return given_.values->type(); }
+
+    std::size_t count_edges() const {
+        layout_finder operands("graph");
+        operands.input("sources", given_.sources).input("targets", given_.targets);
+        if (given_.values) operands.input("values", *given_.values);
+        return operands.find_on(vertices_.queues).size();
+    }
+
+    void list(std::size_t first, int turn) {
+        const std::uint64_t vertices = vertices_.size();
+        const int simple = options_.simple ? 1 : 0;
+        assign(vector_term(type_of<std::uint64_t>(), items_between(keys_.storage(), first, first + count_)),
+               apply_function(edge_key.description(), {given_.sources, given_.targets, scalar_of(vertices),
+                                                       scalar_of(turn), scalar_of(simple)}));
+        if (given_.values)
+            assign(vector_term(value_type(), items_between(values_, first, first + count_)), *given_.values);
+    }
+
+    std::vector<std::uint64_t> download(const term& ends) const {
+        const vector<std::uint64_t> evaluated(vertices_.queues, count_);
+        assign(lower(as_node(evaluated)), ends);
+        std::vector<std::uint64_t> host(count_);
+        evaluated.storage().read(0, count_, host.data(), completion::blocking, vertices_.queues);
+        return host;
+    }
+
+    [[noreturn]] void refuse_first_bad_edge() const {
+        for (const auto& [name, ends] : {std::pair{"source", &given_.sources}, {"target", &given_.targets}}) {
+            const std::vector<std::uint64_t> ids = download(*ends);
+            const auto bad = std::ranges::find_if(ids, [&](auto id) { return id >= vertices_.size(); });
+            if (bad == ids.end()) continue;
+            const bool is_signed = ends->type()->kind == type_kind::signed_integer;
+            throw error(concat("graph: edge ", bad - ids.begin(), " has the ", name, " ",
+                               is_signed ? concat(static_cast<std::int64_t>(*bad)) : concat(*bad),
+                               ", but there are ", vertices_.size(), " vertices, numbered from 0"));
+        }
+        throw error("graph: the edges changed while they were read");
+    }
+
+    void drop_repeats() {
+        vector<std::uint64_t> keys;
+        if (given_.values) {
+            const function_ref first = make_function({.name = "first",
+                                                      .result = value_type(),
+                                                      .parameters = {{value_type(), "a"}, {value_type(), "b"}},
+                                                      .body = "return a;"});
+            vector_storage values(values_.item_bytes());
+            term kept = vector_term(value_type(), values);
+            kept.operands.front().resizable = &values;
+            reduce_by_key({lower_vectors(keys_), vector_term(value_type(), values_), nullptr, first},
+                          lower_vectors(keys), kept);
+            values_ = std::move(values);
+        } else {
+            vex::unique(keys_, keys);
+        }
+        keys_ = std::move(keys);
+    }
+
+    vector<std::uint64_t> deal_out() const {
+        layout edges{vertices_.queues, {0}};
+        vector<std::uint64_t> bound(vertices_.queues, 1);
+        for (std::size_t part = 1; part <= vertices_.parts(); ++part) {
+            lower_bound(keys_, element_index(vertices_.offsets[part], 1) << target_shift, bound);
+            edges.offsets.push_back(bound[0]);
+        }
+        const auto copy_into = [&](vector_storage& dealt, const vector_storage& sorted) {
+            const vector_storage kept = items_between(sorted, 0, edges.size());
+            dealt.allocate(edges);
+            send_items(kept, kept.shape(), dealt);
+        };
+        if (given_.values) copy_into(*given_.ordered_values, values_);
+        vector<std::uint64_t> keys;
+        copy_into(keys.storage(), keys_.storage());
+        return keys;
+    }
+
+    const layout& vertices_;
+    const given_edges& given_;
+    const graph_options& options_;
+    std::size_t count_;
+    vector<std::uint64_t> keys_;
+    vector_storage values_;
+};
+
+} // namespace
+
+vector<std::uint64_t> sorted_edge_keys(const layout& vertices, const given_edges& edges,
+                                       const graph_options& options) {
+    return edge_sorter(vertices, edges, options).run();
+}
+
+} // namespace vex::detail

@@ -1,0 +1,63 @@
+// How a graph is stored. Vertices are partitioned as a vector is, and each device holds the edges that enter
+// its own, twice: by target and by source. An edge's value and its target are thus always on its device, and
+// only what is known of its source has to travel.
+//
+// In-edges name their source by a slot, not by its id. Slots are in order of falling out-degree, so the items
+// that most edges read lie side by side in the caches nearest to the processor.
+#pragma once
+
+#include "graph/lazy.hpp"
+
+#include <vexil/graph/graph.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+
+namespace vex::detail {
+
+/// One id is left over, to stand for no vertex.
+inline constexpr std::size_t most_vertices = std::numeric_limits<vertex_id>::max() - 1;
+
+/// Row r has the ends [offsets[r], offsets[r + 1]).
+struct edge_rows {
+    vector<std::uint64_t> offsets;
+    vector<std::uint32_t> ends;
+};
+
+/// One device's share. It counts its own vertices and its edges from 0.
+struct graph_part {
+    queue_list queues; ///< that device's alone
+    std::size_t first_vertex = 0;
+
+    edge_rows in;  ///< a row for each own vertex, of slots; this is the order of the edges
+    edge_rows out; ///< a row for each vertex of the graph, of own vertices
+    vector<vertex_id> vertex_of_slot;
+
+    const backend::command_queue& queue() const { return queues.front(); }
+    std::size_t own_vertices() const { return in.offsets.size() - 1; }
+    std::size_t all_vertices() const { return out.offsets.size() - 1; }
+    std::size_t edges() const { return in.ends.size(); }
+
+    /// The number of the edge at each place of `out`. It is made on first use, as many programs need none.
+    term edge_numbers() const;
+
+private:
+    struct numbering {
+        type_ref type;
+        vector_storage numbers;
+    };
+    lazy<numbering> numbering_;
+};
+
+struct graph_structure {
+    graph_options options;
+    layout vertices;
+    layout edges;
+    std::deque<graph_part> parts;
+    vector<std::uint32_t> slots; ///< the memory of every part's `in.ends`
+    vector<std::uint32_t> out_degrees;
+    vector<std::uint32_t> in_degrees;
+};
+
+} // namespace vex::detail

@@ -1,0 +1,32 @@
+// Steps of a walk, in which each thread visits an equal share of the frontier's edges. A thread that is alone
+// has nobody to wait for, so it may take many steps.
+// Needs: what push_tiles.cl needs.
+#include "thread/enqueue.cl"
+
+DEVICE void push_share(const operands* io, const walk_t* walk, ulong total) {
+    const frontier_t frontier = this_frontier(walk);
+    const index_t end = edges_in(frontier, total) * (block_index() + 1) / block_count();
+    index_t rank = edges_in(frontier, total) * block_index() / block_count();
+
+    pending_t pending;
+    pending.count = 0;
+    for (uint entry = entry_of(frontier, count_in(frontier, total), rank); rank < end; ++entry) {
+        const uint vertex = frontier.vertices[entry];
+        const index_t stop = min(end, edges_in(frontier, frontier.through[entry]));
+        for (index_t edge = edge_of(io, frontier, entry, rank); rank < stop; ++rank, ++edge) {
+            const uint joining = visit(io, walk->step, vertex, edge);
+            if (joining != NO_VERTEX) enqueue_vertex(io, next_frontier(walk), &pending, joining);
+        }
+    }
+    flush_pending(io, next_frontier(walk), &pending);
+}
+
+KERNEL void push_chunks(WALK_PARAMETERS, index_t most_edges, uint steps, OPERANDS) {
+    const operands io = BIND_OPERANDS;
+    for (walk_t walk = BIND_WALK; steps > 0; --steps, ++walk.step, ++walk.place) {
+        const frontier_t frontier = this_frontier(&walk);
+        const ulong total = *frontier.total;
+        if (edges_in(frontier, total) == 0 || edges_in(frontier, total) > most_edges) break;
+        push_share(&io, &walk, total);
+    }
+}

@@ -1,0 +1,146 @@
+// Runs a vertex program in steps of gather, apply and scatter. The program is a type with these members, of
+// which all but `identity` are user functions:
+//
+//   gather(target, source[, edge])   an in-edge's contribution, from the values of its ends and its own
+//   combine(left, right), identity   the associative fold of those into a total
+//   apply(vertex*, total[, step])    updates the vertex, and says whether to wake its out-neighbours
+//   scatter(source, target, edge)    the new value of an out-edge of a vertex for which apply said so
+//
+// It may leave out scatter. It may also leave out gather, combine and identity; apply then takes no total.
+#pragma once
+
+#include <vexil/graph/frontier.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace vex {
+
+namespace detail {
+
+template <class Program>
+concept gathers = requires(const Program& program) { program.gather; };
+
+template <class Program>
+concept scatters = requires(const Program& program) { program.scatter; };
+
+template <class Program>
+struct total_of {
+    using type = char;
+};
+
+template <gathers Program>
+struct total_of<Program> {
+    using type = std::remove_cv_t<decltype(Program::identity)>;
+};
+
+} // namespace detail
+
+/// It refers to the graph and to the vertices' values, which must outlive it. No vertex is active at first.
+template <class Program, class Graph, class Vertex>
+class gas_engine {
+public:
+    gas_engine(Program program, Graph& on, vector<Vertex>& values)
+        : program_(std::move(program)), graph_(on), values_(values), active_(on, {}), waking_(on, {}) {}
+
+    // These make the given vertices the only active ones.
+    void activate(const vertex_subset& vertices) {
+        if (vertices.parent().structure() != graph_.structure())
+            throw error("gas_engine: the vertices to activate are of another graph");
+        active_ = vertices;
+    }
+    void activate(std::size_t begin, std::size_t end) { active_ = vertex_subset::range(graph_, begin, end); }
+    void activate_all() { active_ = vertex_subset::all(graph_); }
+
+    const vertex_subset& active() const { return active_; }
+
+    /// How many steps have ended. It is the number, from 0, of the step in progress.
+    std::size_t steps() const { return steps_; }
+
+    /// Steps until no vertex is active.
+    void run() {
+        while (!active_.empty())
+            step();
+    }
+
+    void step() {
+        gather();
+        apply();
+        scatter();
+        advance();
+    }
+
+    // The phases of a step, for stepping by hand. If gather is skipped, the totals are the identity.
+
+    void gather() {
+        if constexpr (detail::gathers<Program>) {
+            vex::gather_edges(active_, contribution(), totals_, program_.identity, program_.combine);
+            has_totals_ = true;
+        }
+    }
+
+    void apply() {
+        if constexpr (!detail::gathers<Program>)
+            apply_with();
+        else if (has_totals_)
+            apply_with(totals_);
+        else
+            apply_with(typename detail::total_of<Program>::type(program_.identity));
+    }
+
+    void scatter() {
+        if constexpr (detail::scatters<Program>)
+            vex::scatter_edges(waking_edges(),
+                               program_.scatter(at_source(values_), at_target(values_), graph_.values()),
+                               graph_.values());
+    }
+
+    /// Ends the step: the targets of the waking vertices' out-edges become the active ones.
+    void advance() {
+        active_ = waking_edges().targets();
+        set_waking({graph_, {}});
+        has_totals_ = false;
+        ++steps_;
+    }
+
+private:
+    auto contribution() const {
+        if constexpr (requires { program_.gather(at_target(values_), at_source(values_)); })
+            return program_.gather(at_target(values_), at_source(values_));
+        else
+            return program_.gather(at_target(values_), at_source(values_), graph_.values());
+    }
+
+    template <class... Total>
+    void apply_with(const Total&... total) {
+        if constexpr (requires { program_.apply(&values_, total...); })
+            set_waking(vex::vertex_filter(active_, program_.apply(&values_, total...)));
+        else
+            set_waking(vex::vertex_filter(active_, program_.apply(&values_, total..., steps_)));
+    }
+
+    void set_waking(vertex_subset vertices) {
+        waking_ = std::move(vertices);
+        waking_edges_.reset();
+    }
+
+    const edge_set& waking_edges() {
+        if (!waking_edges_) waking_edges_ = out_edges(waking_);
+        return *waking_edges_;
+    }
+
+    Program program_;
+    Graph& graph_;
+    vector<Vertex>& values_;
+    vector<typename detail::total_of<Program>::type> totals_;
+    bool has_totals_ = false;
+    vertex_subset active_;
+    vertex_subset waking_; ///< those for which apply has said so in this step
+    std::optional<edge_set> waking_edges_;
+    std::size_t steps_ = 0;
+};
+
+} // namespace vex

@@ -1,0 +1,133 @@
+// A directed graph that holds its edges in both directions. Its vertices are numbered from 0, and its edges
+// in order of target, then of source, then as they were given.
+#pragma once
+
+#include <vexil/expand_segments.hpp>
+#include <vexil/vector.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+
+namespace vex {
+
+using vertex_id = std::uint32_t;
+
+struct graph_options {
+    bool undirected = false; ///< each edge but a loop stands for two, one in each direction
+    bool simple = false;     ///< drop loops, and all but the first of the edges from one vertex to another
+};
+
+namespace detail {
+
+struct graph_structure;
+using graph_handle = std::shared_ptr<const graph_structure>;
+
+template <class E>
+concept integer_expression = expression<E> && std::integral<value_t<E>>;
+
+struct given_edges {
+    term sources;
+    term targets;
+    std::optional<term> values{};
+    vector_storage* ordered_values = nullptr; ///< receives them in the graph's order
+};
+
+graph_handle make_graph(std::size_t vertices, const given_edges& edges, const graph_options& options);
+
+template <class Offsets>
+vector<vertex_id> rows_of_entries(const Offsets& offsets) {
+    vector<vertex_id> rows;
+    vex::expand_segments(offsets, rows);
+    return rows;
+}
+
+} // namespace detail
+
+template <class Edge = void>
+class graph;
+
+/// A graph without edge values. It never changes, so copies share its memory.
+template <>
+class graph<void> {
+public:
+    /// Edge i leads from `sources[i]` to `targets[i]`. The graph is on the devices of those.
+    template <detail::integer_expression Sources, detail::integer_expression Targets>
+    graph(std::size_t vertices, const Sources& sources, const Targets& targets,
+          const graph_options& options = {})
+        : structure_(detail::make_graph(
+              vertices, {detail::lower(detail::as_node(sources)), detail::lower(detail::as_node(targets))},
+              options)) {}
+
+    /// The edges from vertex v lead to the targets [offsets[v], offsets[v + 1]).
+    template <std::integral Offset, detail::integer_expression Targets>
+    static graph from_csr(const vector<Offset>& offsets, const Targets& targets,
+                          const graph_options& options = {}) {
+        return {offsets.size() - 1, detail::rows_of_entries(offsets), targets, options};
+    }
+
+    std::size_t vertices() const;
+    std::size_t edges() const;
+    const graph_options& options() const;
+    const std::vector<backend::command_queue>& queue_list() const;
+
+    const vector<std::uint32_t>& out_degrees() const;
+    const vector<std::uint32_t>& in_degrees() const;
+
+    // The ends of each edge. They are computed on each call.
+    vector<vertex_id> sources() const;
+    vector<vertex_id> targets() const;
+
+    explicit graph(detail::graph_handle structure) : structure_(std::move(structure)) {}
+    const detail::graph_handle& structure() const { return structure_; }
+
+private:
+    detail::graph_handle structure_;
+};
+
+/// A graph with one value for each edge. A copy has values of its own.
+template <class Edge>
+class graph : public graph<> {
+public:
+    template <detail::integer_expression Sources, detail::integer_expression Targets,
+              detail::expression_of<Edge> Values>
+    graph(std::size_t vertices, const Sources& sources, const Targets& targets, const Values& values,
+          const graph_options& options = {})
+        : graph(vertices, detail::lower(detail::as_node(sources)), detail::lower(detail::as_node(targets)),
+                detail::lower(vex::cast<Edge>(values)), options, {}) {}
+
+    template <std::integral Offset, detail::integer_expression Targets, detail::expression_of<Edge> Values>
+    static graph from_csr(const vector<Offset>& offsets, const Targets& targets, const Values& values,
+                          const graph_options& options = {}) {
+        return {offsets.size() - 1, detail::rows_of_entries(offsets), targets, values, options};
+    }
+
+    graph(const graph&) = default;
+    graph(graph&&) noexcept = default;
+    graph& operator=(graph&&) noexcept = default;
+    graph& operator=(const graph& other) { return *this = graph(other); }
+
+    // In the order of the edges. The two directions of an undirected edge have a value each.
+    vector<Edge>& values() { return values_; }
+    const vector<Edge>& values() const { return values_; }
+
+private:
+    graph(std::size_t vertices, const detail::term& sources, const detail::term& targets,
+          const detail::term& values, const graph_options& options, vector<Edge> ordered)
+        : graph<>(detail::make_graph(vertices, {sources, targets, values, &ordered.storage()}, options)),
+          values_(std::move(ordered)) {}
+
+    vector<Edge> values_;
+};
+
+template <class Sources, class Targets>
+graph(std::size_t, const Sources&, const Targets&, const graph_options& = {}) -> graph<>;
+
+template <class Sources, class Targets, expression_or_scalar Values>
+graph(std::size_t, const Sources&, const Targets&, const Values&, const graph_options& = {})
+    -> graph<detail::value_t<Values>>;
+
+} // namespace vex
