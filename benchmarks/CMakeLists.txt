@@ -12,16 +12,20 @@ add_library(benchmark_harness STATIC
     harness/suite.cpp
     libraries/vexil/blocks.cpp
     libraries/vexil/entries.cpp
+    libraries/vexil/graphs.cpp
     libraries/vexil/numerics.cpp
     libraries/vexil/sorts.cpp
     libraries/vexil/streams.cpp
     workloads/blocks.cpp
     workloads/distributions.cpp
+    workloads/graphs.cpp
     workloads/matrices.cpp
     workloads/numerics.cpp
     workloads/sorts.cpp
     workloads/streams.cpp)
 target_include_directories(benchmark_harness PUBLIC .)
+# Nothing in these two is timed, and their libraries take long to optimise.
+set_source_files_properties(harness/program.cpp harness/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
 
 add_executable(read_benchmark read_benchmark.cpp)
@@ -30,20 +34,28 @@ target_link_libraries(read_benchmark PRIVATE vexil_core)
 if(TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)
+    find_package(igraph REQUIRED)
+    find_path(VEXIL_NETWORKIT_INCLUDE_DIR networkit/Globals.hpp HINTS ${PROJECT_BINARY_DIR}/networkit/include REQUIRED)
+    find_library(VEXIL_NETWORKIT_LIBRARY networkit HINTS ${PROJECT_BINARY_DIR}/networkit REQUIRED)
     find_package(OpenMP REQUIRED COMPONENTS CXX)
     find_package(TBB REQUIRED)
 
     add_library(cpu_peers OBJECT
         libraries/boost_compute.cpp
+        libraries/boost_graph.cpp
         libraries/eigen.cpp
+        libraries/igraph.cpp
+        libraries/networkit.cpp
         libraries/parallel_std.cpp
         libraries/serial.cpp
         libraries/vqsort.cpp)
     target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS})
     target_compile_definitions(cpu_peers PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    target_include_directories(cpu_peers SYSTEM PRIVATE ${VEXIL_NETWORKIT_INCLUDE_DIR})
     # OpenMP gives Eigen its threads, and lets the unsequenced policies vectorise.
     target_link_libraries(cpu_peers PRIVATE
-        benchmark_harness Eigen3::Eigen hwy::hwy_contrib OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb)
+        benchmark_harness Eigen3::Eigen hwy::hwy_contrib igraph::igraph ${VEXIL_NETWORKIT_LIBRARY}
+        OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb)
 
     add_executable(cpu_benchmark cpu_benchmark.cpp)
     target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::OpenCL)

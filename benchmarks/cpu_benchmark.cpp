@@ -1,4 +1,4 @@
-// Vexil on the host's cores, beside Boost.Compute, TBB, vqsort, Eigen and serial code.
+// Vexil on the host's cores, beside Boost.Compute, TBB, vqsort, Eigen, three graph libraries and serial code.
 #include "harness/program.hpp"
 #include "libraries/libraries.hpp"
 
@@ -21,6 +21,7 @@ std::optional<bench::lineup> line_up() {
                          {bench::vexil_library("Vexil", cpu.context(0)), bench::parallel_std_library(),
                           bench::parallel_stable_sort_library(), bench::vqsort_library(),
                           bench::boost_compute_library(device.name()), bench::eigen_library(),
+                          bench::networkit_library(), bench::igraph_library(), bench::boost_graph_library(),
                           bench::serial_library()}};
 }
 

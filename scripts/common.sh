@@ -15,8 +15,7 @@ library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libxxhash-dev 
     ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What the benchmarks need besides.
-# shellcheck disable=SC2034 # the scripts read it
-benchmark_packages=(libeigen3-dev libhwy-dev libtbb-dev)
+benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev python3-venv)
 
 say() {
     echo "==> $*" >&2
@@ -55,6 +54,7 @@ is_present() {
         libcli11-dev) has_header CLI/CLI.hpp ;;
         libeigen3-dev) has_header eigen3/Eigen/SparseCore ;;
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
+        libigraph-dev) has_header igraph/igraph.h ;;
         libtbb-dev) has_header tbb/version.h ;;
         libxxhash-dev) has_header xxhash.h ;;
         zlib1g-dev) has_header zlib.h ;;
@@ -85,6 +85,16 @@ require() {
     "${as_root[@]}" apt-get update -qq >&2 || say 'Some package lists are out of date; trying with them'
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# Debian has no NetworKit. Its makers' Python wheel holds the C++ library and its headers.
+require_benchmark_peers() {
+    require "${benchmark_packages[@]}"
+    [[ ! -d $build/networkit ]] || return 0
+    say "Installing NetworKit in $build"
+    python3 -m venv "$build/python-tools"
+    "$build/python-tools/bin/pip" install --quiet --no-deps --no-compile --only-binary :all: \
+        --target "$build/networkit" networkit==11.3 >&2
 }
 
 # configure PARTS [CMAKE_OPTION...], where PARTS lists those to build beside the library, as in 'examples tests'.

@@ -80,7 +80,7 @@ struct shortest_paths {
     vex::minimum<double> combine;
     VEX_FUNCTION(bool, apply, (double*, distance)(double, total)(std::size_t, step), //
                  const bool falls = total < *distance;
-                 if (falls) *distance = total; return falls || (step == 0 && *distance == 0););
+                 if (falls) * distance = total; return falls || (step == 0 && *distance == 0););
 };
 
 /// Has no gather, and marks each edge that it follows with the level of its source.
@@ -97,7 +97,8 @@ BOOST_AUTO_TEST_SUITE(graph)
 
 BOOST_AUTO_TEST_CASE(edges_and_their_values_are_put_in_order) {
     for_each_graph([](const queue_list& queues, const host_graph& host) {
-        for (const vex::graph_options options : {vex::graph_options{}, {true, false}, {false, true}, {true, true}}) {
+        for (const vex::graph_options options :
+             {vex::graph_options{}, {true, false}, {false, true}, {true, true}}) {
             BOOST_TEST_INFO_SCOPE("undirected " << options.undirected << ", simple " << options.simple);
             const vex::graph<double> g = host.on(queues, options);
             check_edges(g, host.ordered(options));
@@ -111,7 +112,8 @@ BOOST_AUTO_TEST_CASE(edges_and_their_values_are_put_in_order) {
 BOOST_AUTO_TEST_CASE(a_graph_is_built_from_csr_and_printed) {
     for_each_layout([](const queue_list& queues) {
         const id_vector offsets(queues, {0, 2, 2, 3}), targets(queues, {2, 1, 0});
-        const auto g = vex::graph<double>::from_csr(offsets, targets, vex::vector<double>(queues, {.5, 6, 7}));
+        const auto g =
+            vex::graph<double>::from_csr(offsets, targets, vex::vector<double>(queues, {.5, 6, 7}));
         std::ostringstream text;
         text << g << vex::graph<>::from_csr(offsets, targets) << vertex_subset(g, {2, 0, 2});
         BOOST_TEST(text.str() == "2 -> 0: 7\n0 -> 1: 6\n0 -> 2: 0.5\n2 -> 0\n0 -> 1\n0 -> 2\n{0, 2}");
@@ -135,7 +137,8 @@ BOOST_AUTO_TEST_CASE(operators_keep_the_order_of_the_edges_in_every_kind_of_set)
             BOOST_TEST_INFO_SCOPE("every " << stride);
             const auto members = vertex_subset::where(g, (vex::element_index() + 1) % stride == 0);
             check_operators(in_edges(members), ordered, [&](auto e) { return (e.target + 1) % stride == 0; });
-            check_operators(out_edges(members), ordered, [&](auto e) { return (e.source + 1) % stride == 0; });
+            check_operators(out_edges(members), ordered,
+                            [&](auto e) { return (e.source + 1) % stride == 0; });
         }
     });
 }
@@ -145,7 +148,8 @@ BOOST_AUTO_TEST_CASE(edge_numbers_may_be_wide) {
     const host_graph host = random_graph(300, 6000);
     const vex::graph<double> g = host.on(queues);
     vex::detail::set_overrides(queues[0], {.wide_counts = true});
-    check_operators(vex::out_edges({g, {7, 9}}), host.ordered(), [](auto e) { return e.source == 7 || e.source == 9; });
+    check_operators(vex::out_edges({g, {7, 9}}), host.ordered(),
+                    [](auto e) { return e.source == 7 || e.source == 9; });
 }
 
 BOOST_AUTO_TEST_CASE(a_subset_has_both_forms) {
@@ -258,7 +262,8 @@ BOOST_AUTO_TEST_CASE(bad_input_is_named_and_changes_nothing) {
     const queue_list queues = make_queues(2);
     const id_vector ends(queues, {0, 1, 2});
     BOOST_TEST(throws([&] { vex::graph(2, ends, ends); }, {"edge 2 has the source 2", "2 vertices"}));
-    BOOST_TEST(throws([&] { vex::graph(3, ends, vex::vector<int>(queues, {0, -4, 1})); }, {"edge 1", "target -4"}));
+    BOOST_TEST(
+        throws([&] { vex::graph(3, ends, vex::vector<int>(queues, {0, -4, 1})); }, {"edge 1", "target -4"}));
     BOOST_TEST(throws([&] { vex::graph(3, ends, id_vector(queues, 2)); }, {"3 items in the sources but 2"}));
     BOOST_TEST(throws([&] { vex::graph(std::size_t{1} << 32, ends, ends); }, {"the limit is 4294967294"}));
     BOOST_TEST(throws([&] { vex::graph<>::from_csr(id_vector(queues, {0, 3, 2, 3}), ends); }, {"offset"}));

@@ -75,7 +75,8 @@ BOOST_AUTO_TEST_CASE(a_path_of_100000_vertices) {
 
 BOOST_AUTO_TEST_CASE(a_graph_without_vertices_has_empty_results) {
     const vex::graph<> g = host_graph{}.on(make_queues());
-    BOOST_TEST(vex::pagerank(g, 2).size() + vex::wcc(g).size() + vex::cdlp(g, 2).size() + vex::lcc(g).size() == 0U);
+    BOOST_TEST(
+        vex::pagerank(g, 2).size() + vex::wcc(g).size() + vex::cdlp(g, 2).size() + vex::lcc(g).size() == 0U);
     BOOST_TEST(vex::triangles(g) == 0U);
 }
 
@@ -135,7 +136,9 @@ BOOST_AUTO_TEST_CASE(integer_distances_are_wide_and_do_not_wrap) {
 
 BOOST_AUTO_TEST_CASE(bad_arguments_are_named) {
     const queue_list queues = make_queues();
-    const auto with_weight = [&](double weight) { return host_graph{"", 3, {{0, 1}, {2, 1, weight}}}.on(queues); };
+    const auto with_weight = [&](double weight) {
+        return host_graph{"", 3, {{0, 1}, {2, 1, weight}}}.on(queues);
+    };
     BOOST_TEST(throws([&] { vex::sssp(with_weight(-2.5), 0); }, {"from 2 to 1", "weight -2.5"}));
     BOOST_TEST(throws([&] { vex::sssp(with_weight(std::nan("")), 0); }, {"from 2 to 1", "nan"}));
     BOOST_TEST(throws([&] { vex::sssp(with_weight(1), 3); }, {"sssp: the source is 3", "3 vertices"}));

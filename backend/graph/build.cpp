@@ -17,7 +17,8 @@ namespace vex::detail {
 namespace {
 
 /// The keys ascend, and have their row in the place of a target.
-vector<std::uint64_t> row_offsets(const vector<std::uint64_t>& keys, std::size_t first_row, std::size_t rows) {
+vector<std::uint64_t> row_offsets(const vector<std::uint64_t>& keys, std::size_t first_row,
+                                  std::size_t rows) {
     vector<std::uint64_t> offsets(keys.queue_list(), rows + 1);
     lower_bound(keys, element_index(first_row, rows + 1) << target_shift, offsets);
     return offsets;

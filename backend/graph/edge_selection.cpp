@@ -53,7 +53,8 @@ vector<std::uint64_t> pulled_edges(const graph_part& part, const vector<std::uin
 edge_selection::part edges_leaving(const graph_part& part, const vector<std::uint8_t>& flags) {
     const vector<std::uint64_t> flagged_offsets = offsets_of_flagged(part.out, flags);
     const bool are_few = flagged_offsets[flags.size()] <= most_edges_to_sort(part.edges());
-    edge_selection::part chosen{{}, are_few ? pushed_edges(part, flagged_offsets) : pulled_edges(part, flags)};
+    edge_selection::part chosen{{},
+                                are_few ? pushed_edges(part, flagged_offsets) : pulled_edges(part, flags)};
     lower_bound(chosen.numbers, part.in.offsets, chosen.offsets);
     return chosen;
 }

@@ -30,8 +30,8 @@ shared_storage items_by_slot(const graph_structure& whole, const term& items) {
     slots.reserve(whole.parts.size());
     for (const graph_part& part : whole.parts)
         slots.push_back(part.vertex_of_slot.size());
-    const auto ordered =
-        std::make_shared<vector_storage>(items.type()->size, layout::from_sizes(whole.vertices.queues, slots));
+    const auto ordered = std::make_shared<vector_storage>(items.type()->size,
+                                                          layout::from_sizes(whole.vertices.queues, slots));
 
     for (std::size_t part = 0; part < slots.size(); ++part)
         for_each(site::of(ordered->shape(), part), vector_term(items.type(), *ordered),
@@ -42,8 +42,8 @@ shared_storage items_by_slot(const graph_structure& whole, const term& items) {
 
 /// For each edge of the graph that is in the set, its target among the device's own vertices.
 shared_storage own_targets(const edge_set& edges) {
-    const auto targets = std::make_shared<vector<vertex_id>>(
-        laid_out<vertex_id>(edges.parent().structure()->edges));
+    const auto targets =
+        std::make_shared<vector<vertex_id>>(laid_out<vertex_id>(edges.parent().structure()->edges));
     for (std::size_t part = 0; part < targets->nparts(); ++part) {
         vector<vertex_id> own = part_of(*targets, part);
         if (edges.selection() == nullptr) {

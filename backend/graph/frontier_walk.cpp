@@ -23,8 +23,9 @@ std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
         throw error(concat(operation, ": it needs atomics on 64-bit words, which ", device.name, " lacks"));
     const auto bits = static_cast<std::uint32_t>(std::bit_width(part.all_vertices()));
     if (part.edges() >> (64 - bits) != 0)
-        throw error(concat(operation, ": ", part.all_vertices(), " vertices and ", part.edges(),
-                           " edges on one device are too many; the two numbers must fit in 64 bits together"));
+        throw error(
+            concat(operation, ": ", part.all_vertices(), " vertices and ", part.edges(),
+                   " edges on one device are too many; the two numbers must fit in 64 bits together"));
     return bits;
 }
 

@@ -46,12 +46,12 @@ private:
     const graph_part& part_;
     std::size_t capacity_; ///< of each queue
     std::uint32_t count_bits_;
-    vector<vertex_id> vertices_;     ///< three queues: two frontiers that take turns, and a pull's long rows
-    vector<std::uint64_t> through_;  ///< the tally of the queue through each of those
-    vector<std::uint64_t> history_;  ///< for each step, the tallies of its frontier and of its long rows
-    std::uint32_t place_ = 0;        ///< of this step in the history
+    vector<vertex_id> vertices_;    ///< three queues: two frontiers that take turns, and a pull's long rows
+    vector<std::uint64_t> through_; ///< the tally of the queue through each of those
+    vector<std::uint64_t> history_; ///< for each step, the tallies of its frontier and of its long rows
+    std::uint32_t place_ = 0;       ///< of this step in the history
     std::uint32_t step_ = 0;
-    std::uint32_t first_push_ = 0;   ///< the step after the last pull
+    std::uint32_t first_push_ = 0; ///< the step after the last pull
     std::size_t edges_ = 1;
     std::size_t earlier_edges_ = 0;
 };

@@ -60,8 +60,8 @@ edge_list grid_edges(const std::vector<backend::command_queue>& queues, std::siz
                      std::size_t height) {
     if (width == 0 || height == 0) return sized_edge_list(queues, 0, 0);
     if (width > detail::most_vertices / height)
-        throw error(detail::concat("grid_edges: ", width, " by ", height, " is too many vertices; the limit is ",
-                                   detail::most_vertices));
+        throw error(detail::concat("grid_edges: ", width, " by ", height,
+                                   " is too many vertices; the limit is ", detail::most_vertices));
 
     // The edges along y come first: one from each vertex but those of the last row.
     const std::size_t along_y = width * (height - 1);

@@ -24,7 +24,8 @@ constexpr std::uint64_t key_of_bad_edge = ~std::uint64_t{0};
 
 // A loop that is dropped sorts behind every vertex.
 VEX_FUNCTION(std::uint64_t, edge_key,
-             (std::uint64_t, source)(std::uint64_t, target)(std::uint64_t, vertices)(int, turn)(int, simple), //
+             (std::uint64_t, source)(std::uint64_t, target)(std::uint64_t, vertices)(int, turn)(int,
+                                                                                                simple), //
              if (source >= vertices || target >= vertices) return ~(ulong)0;
              if (source == target && (simple || turn == 2)) return vertices << 32;
              if (turn != 0 && (turn == 1) != (source < target)) return source << 32 | target;
@@ -100,10 +101,11 @@ private:
     void drop_repeats() {
         vector<std::uint64_t> keys;
         if (given_.values) {
-            const function_ref first = make_function({.name = "first",
-                                                      .result = value_type(),
-                                                      .parameters = {{value_type(), "a"}, {value_type(), "b"}},
-                                                      .body = "return a;"});
+            const function_ref first =
+                make_function({.name = "first",
+                               .result = value_type(),
+                               .parameters = {{value_type(), "a"}, {value_type(), "b"}},
+                               .body = "return a;"});
             vector_storage values(values_.item_bytes());
             term kept = vector_term(value_type(), values);
             kept.operands.front().resizable = &values;

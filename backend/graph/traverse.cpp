@@ -33,7 +33,8 @@ void walk_levels(const graph_part& part, const vector<vertex_id>& start, vector<
             walk.push(claiming, most_edges);
         } else {
             const vector<std::uint8_t> reached = permutation(part.vertex_of_slot)(levels) != unreached;
-            walk.pull(with_levels(levels).reader("reached", type_of<std::uint8_t>(), lower(as_node(reached))));
+            walk.pull(
+                with_levels(levels).reader("reached", type_of<std::uint8_t>(), lower(as_node(reached))));
         }
     }
 }

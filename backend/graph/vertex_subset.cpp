@@ -30,18 +30,20 @@ struct detail::subset_forms {
 
 namespace {
 
-VEX_FUNCTION(int, is_listed, (vertex_id, id)(const vertex_id*, ascending)(std::size_t, count), //
-             ulong first = 0;
-             while (count > 1) {
-                 const ulong step = count / 2;
-                 if (ascending[first + step] <= id) first += step;
-                 count -= step;
-             } return count > 0 && ascending[first] == id;);
+VEX_FUNCTION(
+    int, is_listed, (vertex_id, id)(const vertex_id*, ascending)(std::size_t, count), //
+    ulong first = 0;
+    while (count > 1) {
+        const ulong step = count / 2;
+        if (ascending[first + step] <= id) first += step;
+        count -= step;
+    } return count > 0 &&
+    ascending[first] == id;);
 
 void require_vertex(const graph<>& of, std::size_t id) {
     if (id >= of.vertices())
-        throw error(detail::concat("vertex_subset: there is no vertex ", id, "; the graph has ", of.vertices(),
-                                   ", numbered from 0"));
+        throw error(detail::concat("vertex_subset: there is no vertex ", id, "; the graph has ",
+                                   of.vertices(), ", numbered from 0"));
 }
 
 } // namespace

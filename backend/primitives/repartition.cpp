@@ -7,6 +7,7 @@ namespace vex::detail {
 
 void send_items(const vector_storage& from, const layout& shape, const vector_storage& to) {
     std::vector<transfer> parts;
+    parts.reserve(shape.parts());
     for (std::size_t part = 0; part < shape.parts(); ++part)
         parts.push_back({part, 0, shape.part_size(part), shape.offsets[part]});
     all_to_all(from, parts, to);
@@ -43,9 +44,9 @@ void with_one_partition(const term& outputs, const std::function<void(const term
     const std::vector<std::size_t> moved = partitioned_otherwise(outputs, first);
     if (moved.empty()) return store(outputs);
 
-    const term copies = outputs;
+    term copies = outputs;
     for (const std::size_t n : moved)
-        repartition(copies.operands[n], {outputs.operands[n].vector->shape().queues, first->offsets});
+        repartition(copies.operands.at(n), {outputs.operands[n].vector->shape().queues, first->offsets});
     store(copies);
     for (const std::size_t n : moved)
         send_items(*copies.operands[n].vector, *first, *outputs.operands[n].vector);

@@ -13,7 +13,7 @@ bool may_share(const slot& a, const slot& b) {
 }
 
 bool have_equal_data(const slot& place, const operand& a, const operand& b) {
-    if (place.takes_buffer()) 
+    if (place.takes_buffer())
         return a.vector == b.vector && a.memory == b.memory && a.deferred == b.deferred && a.value == b.value;
     if (a.stride != 0 || b.stride != 0) return a.stride == b.stride && a.value == b.value;
     return a.length == b.length && std::memcmp(a.value, b.value, place.type->size) == 0;

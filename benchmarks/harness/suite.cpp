@@ -110,13 +110,35 @@ void visit_numerics(std::size_t size, const row_visitor& visit) {
     visit_matrix("R-MAT", rmat_shape(std::max<std::size_t>(size / 64, 1)));
 }
 
+template <class T>
+void visit_rank_iteration(const std::string& name, const matrix_shape& shape, const row_visitor& visit) {
+    const auto one = [](std::size_t) { return 1; };
+    visit(name,
+          rank_iteration<T>{{shape, tabulated<T>(shape.entries(), one), random_items<T>(shape.rows(), 27)}});
+}
+
+// At 2^28 items, these are an R-MAT graph of scale 22 and a grid of 4096 x 4096.
+void visit_graphs(std::size_t size, const row_visitor& visit) {
+    const matrix_shape rmat = rmat_shape(std::max<std::size_t>(size / 64, 1));
+    visit_rank_iteration<float>("PageRank, one iteration, float", rmat, visit);
+    visit_rank_iteration<double>("PageRank, one iteration, double", rmat, visit);
+    visit("PageRank, 20 iterations", pagerank{{rmat}});
+    visit("components", components{{rmat}});
+    visit("BFS, R-MAT of " + std::to_string(rmat.entries()) + " edges",
+          bfs{{rmat}, random_sources(rmat, 11)});
+
+    const matrix_shape grid = grid_shape(std::max<std::size_t>(size / 16, 1));
+    visit("BFS, grid", bfs{{grid}, {0}});
+}
+
 struct row_family {
     std::string_view name;
     void (*visit_rows)(std::size_t size, const row_visitor& visit);
 };
 
 constexpr std::array families{row_family{"streams", visit_streams}, row_family{"sorts", visit_sorts},
-                              row_family{"blocks", visit_blocks}, row_family{"numerics", visit_numerics}};
+                              row_family{"blocks", visit_blocks}, row_family{"numerics", visit_numerics},
+                              row_family{"graphs", visit_graphs}};
 
 } // namespace
 

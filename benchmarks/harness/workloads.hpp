@@ -3,6 +3,7 @@
 #pragma once
 
 #include "workloads/blocks.hpp"
+#include "workloads/graphs.hpp"
 #include "workloads/numerics.hpp"
 #include "workloads/sorts.hpp"
 #include "workloads/streams.hpp"
@@ -17,6 +18,7 @@ using workload =
                  scan_by_key, reduce_by_key, sort_keys<std::uint32_t>, sort_keys<float>,
                  sort_keys<std::uint64_t>, sort_pairs, sort_by_comparator, top_k, segmented_sort, copy_if,
                  merge, lower_bound, histogram, segmented_reduce, reduce_by_group, sparse_product<float>,
-                 sparse_product<double>, multivector_saxpy, stencil>;
+                 sparse_product<double>, multivector_saxpy, stencil, bfs, components, pagerank,
+                 rank_iteration<float>, rank_iteration<double>>;
 
 } // namespace bench

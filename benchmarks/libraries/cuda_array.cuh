@@ -18,7 +18,7 @@ inline void check(cudaError_t status) {
 }
 
 inline cudaStream_t stream() {
-    static const cudaStream_t only = [] {
+    static auto* const only = [] {
         cudaStream_t created = nullptr;
         check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking));
         return created;

@@ -15,7 +15,10 @@ library vexil_library(const std::string& name, const vex::backend::context& cont
 
 // On the host's cores.
 library boost_compute_library(const std::string& device_name);
+library boost_graph_library();
 library eigen_library();
+library igraph_library();
+library networkit_library();
 library parallel_std_library();
 library parallel_stable_sort_library();
 library serial_library();

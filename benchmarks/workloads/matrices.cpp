@@ -80,6 +80,17 @@ matrix_shape poisson_shape(std::size_t points) {
     return shape_from(offsets_of(static_cast<std::size_t>(side) * side * side, length_of), write_row);
 }
 
+matrix_shape grid_shape(std::size_t points) {
+    const auto side = static_cast<std::size_t>(std::lround(std::sqrt(points)));
+    const auto length_of = [side](std::size_t row) {
+        return (row >= side ? 1 : 0) + (row % side > 0 ? 1 : 0);
+    };
+    return shape_from(offsets_of(side * side, length_of), [side](std::size_t row, int* columns) {
+        if (row >= side) *columns++ = static_cast<int>(row - side);
+        if (row % side > 0) *columns = static_cast<int>(row - 1);
+    });
+}
+
 matrix_shape rmat_shape(std::size_t vertices) {
     const int scale = std::countr_zero(vertices);
     std::vector<unsigned> label(vertices);

@@ -197,11 +197,18 @@ struct fixed_text {
     char characters[N]{};
 };
 
+/// A text as a type. nvcc cannot deduce a fixed_text in a partial specialisation, so those take this.
+template <fixed_text Text>
+struct text_type {
+    static constexpr auto text = Text;
+};
+
 enum class category { rvalue, lvalue };
 
 /// A node that its kind and a fixed text describe.
 template <node_kind Kind, fixed_text Text = "", category Category = category::rvalue>
-struct operation {
+struct operation : text_type<Text> {
+    static constexpr node_kind kind = Kind;
     static constexpr bool is_lvalue = Category == category::lvalue;
 
     static expr describe(const type_ref& type, std::vector<expr> children) {

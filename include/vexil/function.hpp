@@ -1,14 +1,8 @@
 // User functions: device C with OpenCL's names for types and built-ins, called from expressions.
 #pragma once
 
+#include <vexil/detail/preprocessor.hpp>
 #include <vexil/user_function.hpp>
-
-#include <boost/preprocessor/punctuation/comma_if.hpp>
-#include <boost/preprocessor/seq/for_each.hpp>
-#include <boost/preprocessor/seq/for_each_i.hpp>
-#include <boost/preprocessor/seq/variadic_seq_to_seq.hpp>
-#include <boost/preprocessor/stringize.hpp>
-#include <boost/preprocessor/tuple/elem.hpp>
 
 #include <string>
 #include <vector>

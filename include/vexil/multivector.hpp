@@ -127,8 +127,12 @@ public:
     const_iterator end() const { return {components_, size()}; }
 
     /// The address of each item, in an expression. It also converts to a pointer to this multivector.
-    const auto operator&() { return detail::multivector_address<multivector>(this); }
-    const auto operator&() const { return detail::multivector_address<const multivector>(this); }
+    const detail::multivector_address<multivector> operator&() {
+        return detail::multivector_address<multivector>(this);
+    }
+    const detail::multivector_address<const multivector> operator&() const {
+        return detail::multivector_address<const multivector>(this);
+    }
 
     /// The components as the targets of one assignment, which runs on `on` if that has any queues.
     auto assigned_on(const queues& on) {

@@ -25,7 +25,7 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
 
 #define VEXIL_BINARY_OPERATOR(op)                                      \
     template <>                                                        \
-    struct detail::host_operator<#op, 2> {                             \
+    struct detail::host_operator<detail::text_type<#op>, 2> {          \
         template <class A, class B>                                    \
         static auto on(A a, B b) -> decltype(a op b);                  \
     };                                                                 \
@@ -53,16 +53,16 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
 #define VEXIL_ARITHMETIC_OPERATOR(op) \
     VEXIL_BINARY_OPERATOR(op) VEXIL_COMPOUND_OPERATOR(op) VEXIL_REJECT_OTHER_OPERANDS(op)
 
-#define VEXIL_PREFIX_OPERATOR(op)                    \
-    template <>                                      \
-    struct detail::host_operator<#op, 1> {           \
-        template <class A>                           \
-        static auto on(A a) -> decltype(op a);       \
-    };                                               \
-    template <class E>                               \
-        requires detail::operator_applies<#op, E>    \
-    decltype(auto) operator op(const E& operand) {   \
-        return detail::apply_operator<#op>(operand); \
+#define VEXIL_PREFIX_OPERATOR(op)                             \
+    template <>                                               \
+    struct detail::host_operator<detail::text_type<#op>, 1> { \
+        template <class A>                                    \
+        static auto on(A a) -> decltype(op a);                \
+    };                                                        \
+    template <class E>                                        \
+        requires detail::operator_applies<#op, E>             \
+    decltype(auto) operator op(const E& operand) {            \
+        return detail::apply_operator<#op>(operand);          \
     }
 
 #define VEXIL_STEP_OPERATOR(op)                                                                          \

@@ -120,6 +120,7 @@ public:
     using value_type = T;
 
     /// It holds no data, so it serves any queues.
+    // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): VexCL programs construct it
     StencilOperator(const std::vector<backend::command_queue>& = {}) {}
 
     template <expression E>

@@ -1,11 +1,8 @@
 // VEX_STRUCT: makes a C++ struct known to the device.
 #pragma once
 
+#include <vexil/detail/preprocessor.hpp>
 #include <vexil/types.hpp>
-
-#include <boost/preprocessor/seq/for_each.hpp>
-#include <boost/preprocessor/stringize.hpp>
-#include <boost/preprocessor/variadic/to_seq.hpp>
 
 #include <array>
 #include <cstddef>

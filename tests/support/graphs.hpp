@@ -39,8 +39,8 @@ struct host_graph {
 
     vex::graph<double> on(const queue_list& queues, const vex::graph_options& options = {}) const {
         return {vertices, vex::vector(queues, column(&host_edge::source)),
-                vex::vector(queues, column(&host_edge::target)), vex::vector(queues, column(&host_edge::weight)),
-                options};
+                vex::vector(queues, column(&host_edge::target)),
+                vex::vector(queues, column(&host_edge::weight)), options};
     }
 
     /// The edges that a graph with these options has, in its order.
@@ -59,7 +59,8 @@ struct host_graph {
 };
 
 /// With loops and repeats. Low ids are hubs if `skew` is above 1.
-inline host_graph random_graph(std::size_t vertices, std::size_t edges, unsigned skew = 1, unsigned seed = 1) {
+inline host_graph random_graph(std::size_t vertices, std::size_t edges, unsigned skew = 1,
+                               unsigned seed = 1) {
     std::mt19937 engine(seed);
     const auto vertex = [&] {
         std::size_t bound = vertices;
@@ -177,7 +178,8 @@ inline ids communities(const host_graph& g, std::size_t iterations) {
         }
         for (std::size_t v = 0; v < g.vertices; ++v)
             if (!votes[v].empty())
-                labels[v] = std::ranges::max_element(votes[v], {}, [](auto vote) { return vote.second; })->first;
+                labels[v] =
+                    std::ranges::max_element(votes[v], {}, [](auto vote) { return vote.second; })->first;
     }
     return labels;
 }
@@ -192,9 +194,9 @@ inline std::vector<std::pair<double, double>> neighbourhoods(const host_graph& g
     }
     std::vector<std::pair<double, double>> result(g.vertices);
     for (const host_edge& edge : simple.edges) {
-        const auto [few, many] =
-            std::minmax({edge.source, edge.target},
-                        [&](auto a, auto b) { return neighbours[a].size() < neighbours[b].size(); });
+        const auto [few, many] = std::minmax({edge.source, edge.target}, [&](auto a, auto b) {
+            return neighbours[a].size() < neighbours[b].size();
+        });
         for (const vex::vertex_id v : neighbours[few])
             result[v].first += neighbours[many].contains(v) ? 1 : 0;
     }

@@ -1,6 +1,6 @@
 // Triangles, and the clustering coefficient. Each edge counts the neighbours that its two ends share.
-#include <vexil/element_index.hpp>
 #include <vexil/copy_if.hpp>
+#include <vexil/element_index.hpp>
 #include <vexil/graph/algorithms.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/replicate.hpp>

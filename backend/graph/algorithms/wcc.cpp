@@ -1,13 +1,13 @@
 // Most graphs have one giant component, and one search from the largest hub finds most of it. The edges that
 // remain are contracted in rounds: each component joins the smallest of its neighbours, which at least halves
 // their number every two rounds.
+#include <vexil/builtins.hpp>
 #include <vexil/copy_if.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/graph/algorithms.hpp>
 #include <vexil/logical.hpp>
 #include <vexil/min_element.hpp>
 #include <vexil/replicate.hpp>
-#include <vexil/builtins.hpp>
 
 namespace vex {
 namespace {
@@ -31,8 +31,8 @@ vector<vertex_id> wcc(const graph<>& g) {
     const vector<std::uint32_t> levels = bfs(g, max_element(g.out_degrees()));
     labels = if_else(levels != unreached, vertex_id(max_element(levels != unreached)), id);
 
-    // An edge from a reached vertex enters a reached one, so only those that enter the others remain.
-    const edge_set remaining = in_edges(vertex_subset::where(g, levels == unreached));
+    // An edge from a reached vertex enters a reached one, so only those that leave the others remain.
+    const edge_set remaining = out_edges(vertex_subset::where(g, levels == unreached));
     vector<vertex_id> low, high;
     collect_edges(remaining, at_source(labels), low);
     collect_edges(remaining, at_target(labels), high);

@@ -12,7 +12,8 @@ KERNEL void push_tiles(WALK_PARAMETERS, index_t most_edges, OPERANDS) {
     const index_t edges = edges_in(frontier, total) <= most_edges ? edges_in(frontier, total) : 0;
 
     const index_t tile_edges = THREADS * ROWS;
-    ROLLED_FOR (index_t first = block_index() * tile_edges; first < edges; first += block_count() * tile_edges) {
+    ROLLED_FOR (index_t first = block_index() * tile_edges; first < edges;
+                first += block_count() * tile_edges) {
         uint joining[ROWS];
         uint degrees[ROWS];
         FOR_EACH_ROW (row) {

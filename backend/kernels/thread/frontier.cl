@@ -2,8 +2,9 @@
 // Needs: load_offset() and load_end(), of the rows that are walked; load_out_offset().
 #define NO_VERTEX 0xffffffffu
 
-#define WALK_PARAMETERS \
-    GLOBAL uint *vertices, GLOBAL ulong *through, GLOBAL ulong *history, index_t capacity, uint count_bits, uint step_number, uint place
+#define WALK_PARAMETERS                                                                                     \
+    GLOBAL uint *vertices, GLOBAL ulong *through, GLOBAL ulong *history, index_t capacity, uint count_bits, \
+        uint step_number, uint place
 #define BIND_WALK {vertices, through, history, capacity, count_bits, step_number, place}
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
 } frontier_t;
 
 DEVICE frontier_t nth_queue(const walk_t* walk, uint queue, uint tally) {
-    const frontier_t frontier = {walk->vertices + queue * walk->capacity, walk->through + queue * walk->capacity,
+    const frontier_t frontier = {walk->vertices + queue * walk->capacity,
+                                 walk->through + queue * walk->capacity,
                                  walk->history + 2 * walk->place + tally, walk->count_bits};
     return frontier;
 }

@@ -39,6 +39,12 @@ struct vexil_entries {
     contender operator()(const sparse_product<T>& work) const;
     contender operator()(const multivector_saxpy& work) const;
     contender operator()(const stencil& work) const;
+
+    contender operator()(const bfs& work) const;
+    contender operator()(const components& work) const;
+    contender operator()(const pagerank& work) const;
+    template <class T>
+    contender operator()(const rank_iteration<T>& work) const;
 };
 
 } // namespace bench

@@ -15,7 +15,7 @@ template <class Result, class... Parameters>
 struct builtin_signature {
     template <fixed_text Name, class... A>
     static decltype(auto) call(const A&... arguments) {
-        using mended = mended_builtin<Name, Result(Parameters...)>;
+        using mended = mended_builtin<text_type<Name>, Result(Parameters...)>;
         using callee = std::conditional_t<bare_function<mended>, call_operation<mended>,
                                           operation<node_kind::builtin, Name>>;
         return detail::apply_to<Result, callee>(detail::converted_to<Parameters>(arguments)...);

@@ -9,14 +9,14 @@
 
 namespace vex::detail {
 
-template <fixed_text Name, class Signature>
+template <class Name, class Signature>
 struct mended_builtin {};
 
 /// Theirs works in single precision whatever the type.
-template <fixed_text Name, numeric T>
-    requires is_among<Name, "smoothstep">
+template <class Name, numeric T>
+    requires is_among<Name::text, "smoothstep">
 struct mended_builtin<Name, T(T, T, T)> : UserFunction<mended_builtin<Name, T(T, T, T)>, T(T, T, T)> {
-    static std::string name() { return Name.characters; }
+    static std::string name() { return Name::text.characters; }
     static std::string body() {
         const std::string lane = type_name<lane_t<T>>();
         return "prm3 = (prm3 - prm1) / (prm2 - prm1); " +
@@ -27,10 +27,10 @@ struct mended_builtin<Name, T(T, T, T)> : UserFunction<mended_builtin<Name, T(T,
 };
 
 /// Theirs stores wrong signs. Below 1/2, the gamma function has the sign of sinpi.
-template <fixed_text Name, numeric T, numeric Ints>
-    requires is_among<Name, "lgamma_r">
+template <class Name, numeric T, numeric Ints>
+    requires is_among<Name::text, "lgamma_r">
 struct mended_builtin<Name, T(T, Ints*)> : UserFunction<mended_builtin<Name, T(T, Ints*)>, T(T, Ints*)> {
-    static std::string name() { return Name.characters; }
+    static std::string name() { return Name::text.characters; }
     static std::string body() {
         return "*prm2 = convert_" + type_name<Ints>() + "(sign(sinpi(fmin(prm1, (" + type_name<lane_t<T>>() +
                ")0.5f)))); return lgamma(prm1);";
@@ -38,10 +38,10 @@ struct mended_builtin<Name, T(T, Ints*)> : UserFunction<mended_builtin<Name, T(T
 };
 
 /// Theirs misses some overflows of signed 64-bit integers.
-template <fixed_text Name, numeric T>
-    requires is_among<Name, "mad_sat"> && std::signed_integral<lane_t<T>> && (sizeof(lane_t<T>) == 8)
+template <class Name, numeric T>
+    requires is_among<Name::text, "mad_sat"> && std::signed_integral<lane_t<T>> && (sizeof(lane_t<T>) == 8)
 struct mended_builtin<Name, T(T, T, T)> : UserFunction<mended_builtin<Name, T(T, T, T)>, T(T, T, T)> {
-    static std::string name() { return Name.characters; }
+    static std::string name() { return Name::text.characters; }
     static std::string body() {
         const std::string type = type_name<T>();
         const std::string bits = "as_u" + type;

@@ -17,7 +17,7 @@ decltype(auto) converted_to(const E& value) {
 }
 
 template <fixed_text Name>
-struct complex_operation {
+struct complex_operation : text_type<Name> {
     static constexpr bool is_lvalue = false;
 
     static expr describe(const type_ref& result, std::vector<expr> operands) {
@@ -39,14 +39,14 @@ inline constexpr bool gives_truth = is_among<Symbol, "<", ">", "<=", ">=", "==",
 
 /// operators.hpp specialises this with the declaration of a static `on(operands...)`, which has the result
 /// that the operator has in C++.
-template <fixed_text Symbol, std::size_t Arity>
+template <class Symbol, std::size_t Arity>
 struct host_operator;
 
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
 using host_result_t =
     storable_t<std::remove_cvref_t<decltype(host_operator<Symbol, sizeof...(T)>::on(std::declval<T>()...))>>;
 
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
 concept host_can_apply = requires { typename host_result_t<Symbol, T...>; };
 
 template <fixed_text Symbol, class Result>
@@ -61,22 +61,22 @@ struct spelled_operator {
 };
 
 /// There is none for a VEX_STRUCT, whose host operators do not reach the device.
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
 struct operator_rule {};
 
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
     requires(std::is_scalar_v<T> && ...) && (!opaque_type<T> && ...) && host_can_apply<Symbol, T...>
-struct operator_rule<Symbol, T...> : spelled_operator<Symbol, host_result_t<Symbol, T...>> {};
+struct operator_rule<Symbol, T...> : spelled_operator<Symbol::text, host_result_t<Symbol, T...>> {};
 
 /// Vector types work in their common type, and a shift in that of its left operand.
-template <fixed_text Symbol, class First, class... Rest>
+template <class Symbol, class First, class... Rest>
     requires(cl_vector<First> || ... || cl_vector<Rest>) && same_width<First, Rest...> &&
             host_can_apply<Symbol, lane_t<First>, lane_t<Rest>...>
 struct operator_rule<Symbol, First, Rest...> {
-    static constexpr bool shifts = is_among<Symbol, "<<", ">>">;
+    static constexpr bool shifts = is_among<Symbol::text, "<<", ">>">;
     using common =
         std::conditional_t<shifts, widened_t<lane_t<First>, First, Rest...>, common_number_t<First, Rest...>>;
-    using result = std::conditional_t<gives_truth<Symbol>, truth_t<common>, common>;
+    using result = std::conditional_t<gives_truth<Symbol::text>, truth_t<common>, common>;
 
     // A number stays one: a program header's operator for two vectors may mean something else.
     template <class T>
@@ -84,46 +84,48 @@ struct operator_rule<Symbol, First, Rest...> {
 
     template <class Left, class... Right>
     static decltype(auto) apply(const Left& left, const Right&... right) {
-        return spelled_operator<Symbol, result>::apply(
+        return spelled_operator<Symbol::text, result>::apply(
             detail::converted_to<std::conditional_t<shifts, common, operand<First>>>(left),
             detail::converted_to<operand<Rest>>(right)...);
     }
 };
 
-template <fixed_text Symbol, class... T>
-    requires complex_operands<T...> && is_among<Symbol, "+", "-", "*", "/", "==", "!=">
+template <class Symbol, class... T>
+    requires complex_operands<T...> && is_among<Symbol::text, "+", "-", "*", "/", "==", "!=">
 struct operator_rule<Symbol, T...> {
-    using result = std::conditional_t<gives_truth<Symbol>, int, common_value_t<T...>>;
+    using result = std::conditional_t<gives_truth<Symbol::text>, int, common_value_t<T...>>;
 
     template <class... E>
     static decltype(auto) apply(const E&... operands) {
-        return detail::apply_to_complex<Symbol, result>(operands...);
+        return detail::apply_to_complex<Symbol::text, result>(operands...);
     }
 };
 
 /// Where the host cannot say, the guess is the right operand's type, as in a matrix times a vector, unless
 /// that is a plain number.
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
 struct opaque_result {
     using last = typename decltype((std::type_identity<T>(), ...))::type;
-    using type = std::conditional_t<gives_truth<Symbol>, int, typename first_compound<last, T...>::type>;
+    using type =
+        std::conditional_t<gives_truth<Symbol::text>, int, typename first_compound<last, T...>::type>;
 };
 
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
     requires device_value<host_result_t<Symbol, T...>> || std::is_pointer_v<host_result_t<Symbol, T...>>
 struct opaque_result<Symbol, T...> : std::type_identity<host_result_t<Symbol, T...>> {};
 
-template <fixed_text Symbol, class... T>
+template <class Symbol, class... T>
     requires opaque_operands<T...>
-struct operator_rule<Symbol, T...> : spelled_operator<Symbol, typename opaque_result<Symbol, T...>::type> {};
+struct operator_rule<Symbol, T...>
+    : spelled_operator<Symbol::text, typename opaque_result<Symbol, T...>::type> {};
 
 template <fixed_text Symbol, class... E>
 concept operator_applies = (expression<E> || ...) && (expression_or_scalar<E> && ...) &&
-                           requires { typename operator_rule<Symbol, value_t<E>...>::result; };
+                           requires { typename operator_rule<text_type<Symbol>, value_t<E>...>::result; };
 
 template <fixed_text Symbol, class... E>
 decltype(auto) apply_operator(const E&... operands) {
-    return operator_rule<Symbol, value_t<E>...>::apply(operands...);
+    return operator_rule<text_type<Symbol>, value_t<E>...>::apply(operands...);
 }
 
 } // namespace vex::detail

@@ -11,20 +11,16 @@ struct nominal_value : std::type_identity<typename Node::value_type> {};
 template <class... Nodes>
 using common_nominal_t = common_number_t<typename nominal_value<Nodes>::type...>;
 
-template <class Value, node_kind Kind, fixed_text Symbol, class... Children>
-    requires gives_truth<Symbol>
-struct nominal_value<node<Value, operation<Kind, Symbol>, Children...>>
+template <class Value, class Operation, class... Children>
+    requires gives_truth<Operation::text>
+struct nominal_value<node<Value, Operation, Children...>>
     : std::type_identity<widened_t<std::int64_t, Value>> {};
 
-template <class Value, fixed_text Symbol, class... Children>
-    requires gives_truth<Symbol>
-struct nominal_value<node<Value, complex_operation<Symbol>, Children...>> : std::type_identity<std::int64_t> {
-};
-
-template <class Value, node_kind Kind, fixed_text Symbol, class... Children>
-    requires(Kind == node_kind::infix || Kind == node_kind::prefix) &&
-            (!gives_truth<Symbol>) && numeric<Value> && (numeric<typename Children::value_type> && ...)
-struct nominal_value<node<Value, operation<Kind, Symbol>, Children...>>
+template <class Value, class Operation, class... Children>
+    requires(Operation::kind == node_kind::infix || Operation::kind == node_kind::prefix) &&
+            (!gives_truth<Operation::text>) && numeric<Value> &&
+            (numeric<typename Children::value_type> && ...)
+struct nominal_value<node<Value, Operation, Children...>>
     : std::type_identity<common_nominal_t<Children...>> {};
 
 template <numeric Value, class Condition, class... Branches>

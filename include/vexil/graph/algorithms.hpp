@@ -29,7 +29,8 @@ vector<T> sssp(const graph<>& g, const vector<T>& weights, std::size_t source);
 template <class Edge>
     requires std::is_arithmetic_v<Edge>
 auto sssp(const graph<Edge>& g, std::size_t source) {
-    return vex::sssp<std::conditional_t<std::floating_point<Edge>, Edge, std::int64_t>>(g, g.values(), source);
+    return vex::sssp<std::conditional_t<std::floating_point<Edge>, Edge, std::int64_t>>(g, g.values(),
+                                                                                        source);
 }
 
 /// Ranks start at 1/n and add up to 1. Vertices without out-edges share theirs among all.

@@ -17,8 +17,6 @@ struct edge_end : node_base {
     using value_type = typename Items::value_type;
     static constexpr std::size_t operand_count = 2;
 
-    explicit edge_end(const Items& of_vertices) : items(of_vertices) {}
-
     static const expr& structure() {
         static const immortal<expr> description{
             make_node(node_kind::gather, type_of<value_type>(), "",
@@ -40,14 +38,14 @@ struct edge_end : node_base {
 
 /// For each edge, the item of the vertex that it leaves.
 template <expression E>
-const auto at_source(const E& items) {
-    return detail::edge_end<detail::slot_role::edge_source, detail::node_t<const E&>>(detail::as_node(items));
+const detail::edge_end<detail::slot_role::edge_source, detail::node_t<const E&>> at_source(const E& items) {
+    return {{}, detail::as_node(items)};
 }
 
 /// For each edge, the item of the vertex that it enters.
 template <expression E>
-const auto at_target(const E& items) {
-    return detail::edge_end<detail::slot_role::edge_target, detail::node_t<const E&>>(detail::as_node(items));
+const detail::edge_end<detail::slot_role::edge_target, detail::node_t<const E&>> at_target(const E& items) {
+    return {{}, detail::as_node(items)};
 }
 
 } // namespace vex

@@ -64,8 +64,9 @@ template <detail::output_vector Totals, class T = detail::value_t<Totals>, detai
           operator_on<T> Op = plus<T>>
 void gather_edges(const edge_set& edges, const E& values, Totals&& totals,
                   const std::type_identity_t<T>& identity = T(), const Op& = Op()) {
-    detail::gather_edges(edges, detail::lower(detail::as_node(values)), detail::lower(detail::as_node(totals)),
-                         detail::function_of<Op>(), std::addressof(identity));
+    detail::gather_edges(edges, detail::lower(detail::as_node(values)),
+                         detail::lower(detail::as_node(totals)), detail::function_of<Op>(),
+                         std::addressof(identity));
 }
 
 /// The same for the in-edges of the active vertices. The others get the identity.

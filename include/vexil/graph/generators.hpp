@@ -21,6 +21,7 @@ edge_list rmat_edges(const std::vector<backend::command_queue>& queues, unsigned
 
 /// Vertex `y * width + x` has an edge to the next one along each axis. Make the graph undirected for both
 /// directions.
-edge_list grid_edges(const std::vector<backend::command_queue>& queues, std::size_t width, std::size_t height);
+edge_list grid_edges(const std::vector<backend::command_queue>& queues, std::size_t width,
+                     std::size_t height);
 
 } // namespace vex
