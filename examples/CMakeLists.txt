@@ -7,7 +7,7 @@ endforeach()
 list(GET backends 0 default_backend)
 
 set(short_examples overview expressions primitives sorting compaction segments grouping custom_kernel
-    types views queues conjugate_gradient lorenz)
+    types views queues conjugate_gradient lorenz graphs)
 if(TARGET Vexil::OpenCL)
     list(APPEND short_examples opencl_interop)
 endif()

@@ -7,7 +7,7 @@ find_program(OCLGRIND oclgrind)
 set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse small_graph)
 set(suites
     sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
-    graph graph_algorithms sparse builtins types complex subranges views stencil multivector random_numbers
+    graph graph_algorithms graph_data sparse builtins types complex subranges views stencil multivector random_numbers
     ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
     vector context events graph_files graph_files_lists graph_files_fuzz)
 
@@ -69,7 +69,7 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 add_vexil_test(random123 vexil_tests --run_test=random123)
-set_tests_properties(random123 PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
+set_tests_properties(random123 graph_data PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 
 # These only read files, and take longer to optimise than to run.
 set_source_files_properties(graph_files.cpp graph_files_lists.cpp graph_files_fuzz.cpp

@@ -4,6 +4,7 @@
 #include <vexil/graph/algorithms.hpp>
 #include <vexil/graph/edge_ends.hpp>
 #include <vexil/graph/edge_set.hpp>
+#include <vexil/graph/file.hpp>
 #include <vexil/graph/frontier.hpp>
 #include <vexil/graph/gas_engine.hpp>
 #include <vexil/graph/generators.hpp>
