@@ -38,7 +38,9 @@ private:
 
 /// Tests one of the device's flags; with none, accepts every device.
 struct Flag {
-    bool detail::device_traits::* flag;
+    using member = bool detail::device_traits::*; // spelled in place, it draws a warning from nvcc
+
+    member flag;
     bool operator()(const backend::device& device) const { return flag == nullptr || device.traits().*flag; }
 };
 
