@@ -7,7 +7,7 @@ endforeach()
 list(GET backends 0 default_backend)
 
 set(short_examples overview expressions primitives sorting compaction segments grouping custom_kernel
-    types views queues conjugate_gradient lorenz graphs)
+    types views queues conjugate_gradient lorenz graphs graph_files)
 if(TARGET Vexil::OpenCL)
     list(APPEND short_examples opencl_interop)
 endif()
@@ -23,6 +23,7 @@ if(VEXIL_BUILD_TESTS)
     foreach(example IN LISTS short_examples)
         add_test(NAME example_${example} COMMAND ${example})
     endforeach()
+    set_tests_properties(example_graph_files PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
     add_test(NAME example_shown_kernel
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_shown_kernel $<TARGET_FILE:expressions>
                      ${PROJECT_SOURCE_DIR}/docs/expressions.md)

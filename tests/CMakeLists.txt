@@ -71,6 +71,17 @@ endforeach()
 add_vexil_test(random123 vexil_tests --run_test=random123)
 set_tests_properties(random123 graph_data PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 
+if(TARGET vexil)
+    foreach(part basics graphs graphalytics)
+        add_vexil_test(command_${part} ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:vexil> ${part})
+        set_property(TEST command_${part} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+    endforeach()
+    # The second finds the first one's kernels in the cache.
+    set_tests_properties(command_graphalytics PROPERTIES DEPENDS command_graphs SKIP_RETURN_CODE 77)
+else()
+    add_skipped_test(command "it needs VEXIL_BUILD_COMMAND")
+endif()
+
 # These only read files, and take longer to optimise than to run.
 set_source_files_properties(graph_files.cpp graph_files_lists.cpp graph_files_fuzz.cpp
                             PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

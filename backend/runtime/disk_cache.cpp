@@ -31,6 +31,11 @@ std::optional<fs::path> named_folder() {
     return std::nullopt;
 }
 
+std::size_t named_limit_bytes() {
+    const std::size_t limit_mb = environment_number("VEXIL_CACHE_SIZE_MB").value_or(default_limit_mb);
+    return std::min(limit_mb, largest_limit_mb) << 20;
+}
+
 /// Binaries are code, so only a folder that no one else can write is trusted. A group counts as someone else
 /// unless it is the user's own, as it is where new folders are group-writable by default.
 bool is_private(const fs::path& folder) {
@@ -48,14 +53,34 @@ std::string checksum(const digest& key, std::string_view binary) {
 } // namespace
 
 std::optional<disk_cache> disk_cache::open() {
-    const std::size_t limit_mb = environment_number("VEXIL_CACHE_SIZE_MB").value_or(default_limit_mb);
+    const std::size_t limit = named_limit_bytes();
     const auto folder = named_folder();
-    if (limit_mb == 0 || !folder) return std::nullopt;
+    if (limit == 0 || !folder) return std::nullopt;
 
     std::error_code ignored;
     if (fs::create_directories(*folder, ignored)) fs::permissions(*folder, fs::perms::owner_all, ignored);
     if (!is_private(*folder)) return std::nullopt;
-    return disk_cache(*folder, std::min(limit_mb, largest_limit_mb) << 20);
+    return disk_cache(*folder, limit);
+}
+
+disk_cache::survey disk_cache::take_survey() {
+    survey found;
+    found.folder = named_folder();
+    found.limit_bytes = named_limit_bytes();
+    std::error_code listing;
+    if (!found.folder || !fs::exists(*found.folder, listing)) return found;
+    found.is_distrusted = !is_private(*found.folder);
+
+    std::error_code failure;
+    for (fs::directory_iterator at(*found.folder, listing), end; !listing && at != end;
+         at.increment(listing)) {
+        const std::uintmax_t bytes = at->file_size(failure);
+        const fs::path kind = at->path().extension();
+        if (failure || (kind != extension && kind != temporary_extension)) continue;
+        found.files.push_back(at->path());
+        found.bytes += bytes;
+    }
+    return found;
 }
 
 fs::path disk_cache::path_of(const digest& key) const {

@@ -5,9 +5,11 @@
 #include <vexil/detail/digest.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace vex::detail {
 
@@ -15,6 +17,17 @@ class disk_cache {
 public:
     /// The cache that the environment names, unless it is turned off, cannot be made, or is not private.
     static std::optional<disk_cache> open();
+
+    struct survey {
+        std::optional<std::filesystem::path> folder;
+        std::size_t limit_bytes = 0;
+        bool is_distrusted = false;               ///< the folder is there, but is not private
+        std::vector<std::filesystem::path> files; ///< only the cache's own
+        std::uintmax_t bytes = 0;
+    };
+
+    /// Looks at the cache that the environment names, even if it is turned off, and creates nothing.
+    static survey take_survey();
 
     std::optional<std::string> load(const digest& key) const;
 

@@ -1,0 +1,19 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(vexil
+    cache.cpp command_line.cpp devices.cpp graph_command.cpp main.cpp output.cpp progress_bar.cpp)
+target_link_libraries(vexil PRIVATE vexil_internal CLI11::CLI11)
+foreach(backend Vexil::OpenCL Vexil::CUDA)
+    if(TARGET ${backend})
+        target_link_libraries(vexil PRIVATE ${backend})
+    endif()
+endforeach()
+
+# CLI11 runs for a moment, and takes far longer to optimise.
+set_source_files_properties(command_line.cpp PROPERTIES
+    COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
+
+# Once installed, it must find NVRTC in the CUDA toolkit, and Vexil's own libraries if they are shared.
+file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(vexil PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}" INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS vexil)

@@ -1,0 +1,151 @@
+// The grammar of the command. Only this file sees CLI11, which is slow to compile.
+#include "command_line.hpp"
+
+#include "cache.hpp"
+#include "devices.hpp"
+#include "graph_command.hpp"
+#include "output.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace command {
+namespace {
+
+template <class Value>
+using choices = std::vector<std::pair<std::string, Value>>;
+
+/// An option that takes one of some words, in any letter case.
+template <class Value, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target, const choices<Value>& known,
+                        const std::string& help) {
+    std::vector<std::string> words;
+    words.reserve(known.size());
+    for (const auto& [word, value] : known)
+        words.push_back(word);
+
+    const auto choose = [&target, known](const std::string& given) {
+        for (const auto& [word, value] : known)
+            if (word == given) target = value;
+    };
+    return app.add_option_function<std::string>(name, choose, help)
+        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""));
+}
+
+void add_device_options(CLI::App& app, device_request& devices) {
+    add_choice<std::string>(app, "--backend", devices.backend, {{"opencl", "opencl"}, {"cuda", "cuda"}},
+                            "opencl or cuda; by default, that of the device")
+        ->type_name("NAME");
+    app.add_option("--device", devices.devices,
+                   "An index from `vexil devices`, part of a name, a list such as 0,1,\n"
+                   "or all; by default, the best single device")
+        ->type_name("WHICH");
+}
+
+void add_cache_command(CLI::App& app) {
+    CLI::App& cache = *app.add_subcommand("cache", "Show or empty the cache of compiled kernels");
+    cache.require_subcommand(1);
+    cache.add_subcommand("info", "Show where the cache is and how much it holds")->callback(print_cache_info);
+    cache.add_subcommand("clear", "Remove the cached kernels")->callback(clear_cache);
+}
+
+void add_reading_options(CLI::App& app, vex::read_options& reading) {
+    using enum vex::graph_format;
+    add_choice<vex::graph_format>(app, "--format", reading.format,
+                                  {{"edge-list", edge_list},
+                                   {"adjacency-list", adjacency_list},
+                                   {"graphalytics", graphalytics},
+                                   {"matrix-market", matrix_market},
+                                   {"mtx", matrix_market},
+                                   {"metis", metis},
+                                   {"dimacs", dimacs}},
+                                  "edge-list, adjacency-list, graphalytics, matrix-market (mtx), metis\n"
+                                  "or dimacs; by default, the file's name tells")
+        ->type_name("NAME");
+    add_choice<bool>(app, "--header", reading.header, {{"yes", true}, {"no", false}},
+                     "Whether an edge list's first row names its columns")
+        ->type_name("yes|no");
+    app.add_option("--weight", reading.weight, "An edge list's weights: a column's name or number, or none")
+        ->type_name("COLUMN");
+    app.add_flag("--names", reading.names, "Take ids as text, even those that look like integers");
+}
+
+void add_graph_command(CLI::App& app, graph_request& request, const device_request& devices) {
+    using enum graph_task;
+    CLI::App& graph = *app.add_subcommand("graph", "Describe a graph file, or run an algorithm on it");
+    add_choice<graph_task>(graph, "TASK", request.task,
+                           {{"info", info},
+                            {"bfs", bfs},
+                            {"sssp", sssp},
+                            {"pagerank", pagerank},
+                            {"wcc", wcc},
+                            {"cdlp", cdlp},
+                            {"lcc", lcc},
+                            {"triangles", triangles}},
+                           "info       counts of vertices, edges and components\n"
+                           "bfs        hops from the source\n"
+                           "sssp       lengths of the shortest paths from the source\n"
+                           "pagerank   PageRank, with a damping of 0.85\n"
+                           "wcc        weakly connected components\n"
+                           "cdlp       communities, by label propagation\n"
+                           "lcc        local clustering coefficients\n"
+                           "triangles  the number of triangles")
+        ->type_name("")
+        ->required();
+    graph
+        .add_option("FILE", request.path, "The graph, which may be compressed with gzip; - is standard input")
+        ->type_name("")
+        ->required();
+
+    graph.add_option("--source", request.source, "Where bfs and sssp start; by default, at the lowest id")
+        ->type_name("ID");
+    graph.add_flag("--undirected", request.is_undirected, "Let each edge stand for both directions");
+    graph.add_option("--iterations", request.iterations, "For pagerank (by default 20) and cdlp (10)")
+        ->type_name("N")
+        ->check(CLI::Range(0, 1'000'000'000).description(""));
+    add_reading_options(graph, request.reading);
+
+    graph.footer(
+        "All but info and triangles print a line 'ID VALUE' for each vertex, in ascending order of id.\n"
+        "--backend and --device choose where the work runs; see vexil --help.");
+    graph.callback([&] { run_graph_task(request, devices); });
+}
+
+} // namespace
+
+void run(int argc, const char* const* argv) {
+    CLI::App app("Runs Vexil's algorithms on files, on a GPU or a CPU.", "vexil");
+    app.set_version_flag("--version", "vexil " VEXIL_VERSION);
+    app.fallthrough(); // so that the options here may follow a subcommand
+    app.require_subcommand(0, 1);
+
+    device_request devices;
+    graph_request graph;
+    add_device_options(app, devices);
+    app.add_subcommand("devices", "List the devices; a star marks those that would be used")->callback([&] {
+        print_devices(devices);
+    });
+    add_cache_command(app);
+    add_graph_command(app, graph, devices);
+
+    try {
+        app.parse(argc, argv);
+        if (app.get_subcommands().empty()) throw CLI::RequiredError("A subcommand");
+    } catch (const CLI::Success& request) {
+        std::ostringstream answer;
+        app.exit(request, answer);
+        print(answer.str());
+    } catch (const CLI::ParseError& mistake) {
+        const std::vector<CLI::App*> chosen = app.get_subcommands();
+        const std::string subcommand = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+        throw usage_error(mistake.what() + ("\nSee vexil " + subcommand + "--help."));
+    }
+}
+
+} // namespace command
