@@ -24,6 +24,7 @@ add_library(benchmark_harness STATIC
     workloads/sorts.cpp
     workloads/streams.cpp)
 target_include_directories(benchmark_harness PUBLIC .)
+set_target_properties(benchmark_harness PROPERTIES UNITY_BUILD ON)
 # Nothing in these two is timed, and their libraries take long to optimise.
 set_source_files_properties(harness/program.cpp harness/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
@@ -34,7 +35,7 @@ target_link_libraries(read_benchmark PRIVATE vexil_core)
 if(TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)
-    find_package(igraph REQUIRED)
+    find_library(VEXIL_IGRAPH_LIBRARY igraph REQUIRED) # its CMake package asks for libraries that it can do without
     find_path(VEXIL_NETWORKIT_INCLUDE_DIR networkit/Globals.hpp HINTS ${PROJECT_BINARY_DIR}/networkit/include REQUIRED)
     find_library(VEXIL_NETWORKIT_LIBRARY networkit HINTS ${PROJECT_BINARY_DIR}/networkit REQUIRED)
     find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -54,7 +55,7 @@ if(TARGET Vexil::OpenCL)
     target_include_directories(cpu_peers SYSTEM PRIVATE ${VEXIL_NETWORKIT_INCLUDE_DIR})
     # OpenMP gives Eigen its threads, and lets the unsequenced policies vectorise.
     target_link_libraries(cpu_peers PRIVATE
-        benchmark_harness Eigen3::Eigen hwy::hwy_contrib igraph::igraph ${VEXIL_NETWORKIT_LIBRARY}
+        benchmark_harness Eigen3::Eigen hwy::hwy_contrib ${VEXIL_IGRAPH_LIBRARY} ${VEXIL_NETWORKIT_LIBRARY}
         OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb)
 
     add_executable(cpu_benchmark cpu_benchmark.cpp)

@@ -90,6 +90,7 @@ void fragment::measure(workload& work) const {
         work.calls += part.structure->calls;
         for (const slot& place : part.structure->slots) {
             if (place.leaf != node_kind::vector || place.repeats > 0) continue;
+            work.reads_by_rank = work.reads_by_rank || place.role == slot_role::edge_source;
             work.widest_item = std::max(work.widest_item, place.type->size);
             (part.what == recipe::role::reader ? work.read_item : work.written_item) += place.type->size;
         }

@@ -17,6 +17,9 @@ struct strip_budget {
 // Measured on an H100, with 2^28 floats in even and in power-law segments.
 constexpr strip_budget nvidia_tile{256, 80, 32 << 10};
 
+// The same with the edges of R-MAT graphs. Shared memory is taken from the L1 cache, which those need more.
+constexpr strip_budget nvidia_ranked_tile{512, 16, 32 << 10};
+
 // Safe on any GPU; not measured.
 constexpr strip_budget other_tile{128, 80};
 
@@ -24,7 +27,7 @@ constexpr strip_budget other_tile{128, 80};
 constexpr std::size_t segment_chunk_bytes = std::size_t{128} << 10;
 
 tile_shape wanted_tile(const device_traits& device, const workload& work) {
-    const strip_budget budget = device.has_ptx() ? nvidia_tile : other_tile;
+    const strip_budget budget = !device.has_ptx() ? other_tile : work.reads_by_rank ? nvidia_ranked_tile : nvidia_tile;
     const unsigned pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.

@@ -30,6 +30,7 @@ struct workload {
     std::size_t accumulator = 1;
     std::size_t kept_item = 0;     ///< what a compacting sink sets aside for one item
     bool keeps_whole_tile = false; ///< it sets aside all of a tile at once, and not a third
+    bool reads_by_rank = false;    ///< it gathers from a list whose first items are worth keeping in L1
     unsigned calls = 0;            ///< functions called per item
 };
 

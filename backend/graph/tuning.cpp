@@ -9,9 +9,9 @@ namespace vex::detail {
 namespace {
 
 // Measured on an H100 with the graph benchmark.
-constexpr unsigned walk_threads = 256;
+constexpr unsigned pushing_threads = 256;
 constexpr unsigned pushing_blocks_per_unit = 8;
-constexpr tile_shape pulling_tile{.threads = walk_threads, .rows = 4, .pack = 2};
+constexpr tile_shape pulling_tile{.threads = 128, .rows = 2, .pack = 2};
 
 constexpr unsigned first_batch = 4;
 constexpr std::size_t lone_thread_edges = 8 << 10; // about the time of a launch and a wait
@@ -32,13 +32,13 @@ std::size_t most_edges_to_sort(std::size_t edges) {
 
 // Beamer's rule, in which a pull also has to look at every vertex.
 std::size_t most_edges_to_push(std::size_t vertices, std::size_t unexplored_edges) {
-    return (vertices + unexplored_edges) / 15 + 1;
+    return vertices / 2 + unexplored_edges / 12 + 1;
 }
 
 push_batch plan_push(const backend::command_queue& queue, std::size_t frontier_edges,
                      std::size_t earlier_steps) {
     constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
-    const launch_plan plan = plan_walk(queue, {.threads = walk_threads});
+    const launch_plan plan = plan_walk(queue, {.threads = pushing_threads});
     const std::size_t most_blocks = queue.device().traits().compute_units * pushing_blocks_per_unit;
     if (plan.order != schedule::chunks)
         return {plan, most_blocks, clamped(earlier_steps, first_batch, longest_batch), 1, any};

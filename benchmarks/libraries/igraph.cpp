@@ -1,7 +1,7 @@
 #include "harness/returned.hpp"
 #include "libraries/libraries.hpp"
 
-#include <igraph.h>
+#include <igraph/igraph.h>
 
 #include <memory>
 #include <vector>
