@@ -43,10 +43,11 @@ target_precompile_headers(vexil_tests PRIVATE <boost/test/unit_test.hpp> <algori
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 add_dependencies(vexil_tests vexil_test_module)
 
-# As in the library, files are compiled several at a time, so their helpers' names must differ. Those that
-# declare macros or specialise templates stay apart.
+# As in the library, files are compiled several at a time, so their helpers' names must differ. Those with a
+# fixture of their own, or whose includes are under test, stay apart.
 set_target_properties(vexil_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
-set_source_files_properties(concepts.cpp interop_cuda.cpp interop_opencl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(concepts.cpp interop_cuda.cpp interop_opencl.cpp kernel_cache.cpp nvrtc.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, and stops PoCL from
 # hiding a division by zero.

@@ -27,7 +27,7 @@ using ints = std::vector<int>;
 
 /// Item i is `item(i)`.
 template <class Item>
-ints tabulate(std::size_t size, Item item) {
+ints ints_of(std::size_t size, Item item) {
     ints items(size);
     for (std::size_t i = 0; i < size; ++i)
         items[i] = static_cast<int>(item(static_cast<int>(i)));
@@ -35,7 +35,7 @@ ints tabulate(std::size_t size, Item item) {
 }
 
 ints counting(std::size_t size) {
-    return tabulate(size, std::identity());
+    return ints_of(size, std::identity());
 }
 
 /// Returns `value`, and counts the call.
@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(eval_has_each_effect_once) {
     vex::vector<int> x(queues, ints(70'001, 1));
     vex::eval(add_to(&x, vex::element_index()));
     vex::eval(add_to(&x, vex::element_index()), queues, x.partition());
-    BOOST_TEST(holds(x, tabulate(x.size(), [](int i) { return 1 + 2 * i; })));
+    BOOST_TEST(holds(x, ints_of(x.size(), [](int i) { return 1 + 2 * i; })));
 
     BOOST_TEST(throws([&] { vex::eval(++x, queues, {0, 70'001}); }, {"2 offsets", "3 queues"}));
     BOOST_TEST(throws([&] { vex::eval(++x, queues, {0, 1, 2, 70'001}); }, {"partitioned differently"}));
@@ -75,9 +75,9 @@ BOOST_AUTO_TEST_CASE(tags_share_a_parameter_only_where_the_data_is_equal) {
     BOOST_TEST(repeats(sum(y, 3)) == 1);
 
     vex::tag<1>(x) = sum(x, 2);
-    BOOST_TEST(holds(x, tabulate(1000, [](int i) { return 6 * i; })));
+    BOOST_TEST(holds(x, ints_of(1000, [](int i) { return 6 * i; })));
     vex::tag<1>(x) = sum(y, 3);
-    BOOST_TEST(holds(x, tabulate(1000, [](int i) { return 14 * i + 21; })));
+    BOOST_TEST(holds(x, ints_of(1000, [](int i) { return 14 * i + 21; })));
 }
 
 BOOST_AUTO_TEST_CASE(a_temporary_is_evaluated_once_per_item) {
@@ -99,10 +99,10 @@ BOOST_AUTO_TEST_CASE(a_temporary_is_evaluated_once_per_item) {
     vex::tie(a, b, c, d) = std::tie(t * t, 2 * (half + half), vex::permutation(last_first)(u + u),
                                     vex::permutation(counted(&index_calls, last_first))(x + x));
 
-    BOOST_TEST(holds(a, tabulate(size, [](int i) { return (i + 1) * (i + 1); })));
-    BOOST_TEST(holds(b, tabulate(size, [](int i) { return 6 * (i + 1); })));
-    BOOST_TEST(holds(c, tabulate(size, [](int i) { return 2 * (size - i); })));
-    BOOST_TEST(holds(d, tabulate(size, [](int i) { return 2 * (size - 1 - i); })));
+    BOOST_TEST(holds(a, ints_of(size, [](int i) { return (i + 1) * (i + 1); })));
+    BOOST_TEST(holds(b, ints_of(size, [](int i) { return 6 * (i + 1); })));
+    BOOST_TEST(holds(c, ints_of(size, [](int i) { return 2 * (size - i); })));
+    BOOST_TEST(holds(d, ints_of(size, [](int i) { return 2 * (size - 1 - i); })));
     BOOST_TEST(holds(calls, ints(size, 1)));
     BOOST_TEST(holds(permuted_calls, ints(size, 1)));
     BOOST_TEST(holds(index_calls, ints(size, 1)));
@@ -115,8 +115,8 @@ BOOST_AUTO_TEST_CASE(each_component_has_its_own_temporary) {
     vex::multivector<int, 2> x(make_queues(), counting(200));
     const auto t = vex::make_temp<1>(vex::tag<1>(x) + 1);
     x = t * t + vex::tag<1>(x);
-    BOOST_TEST(holds(x(0), tabulate(100, [](int i) { return (i + 1) * (i + 1) + i; })));
-    BOOST_TEST(holds(x(1), tabulate(100, [](int i) { return (i + 101) * (i + 101) + i + 100; })));
+    BOOST_TEST(holds(x(0), ints_of(100, [](int i) { return (i + 1) * (i + 1) + i; })));
+    BOOST_TEST(holds(x(1), ints_of(100, [](int i) { return (i + 101) * (i + 101) + i + 100; })));
 }
 
 BOOST_AUTO_TEST_CASE(an_expression_tells_its_queues_and_size) {
@@ -144,9 +144,9 @@ BOOST_AUTO_TEST_CASE(pointers_are_read_and_stored_through) {
     const auto upper_half = vex::constant_pointer(vex::subrange(table, 32, 64));
     vex::tie(vex::raw_pointer(a)[99 - i], *(vex::raw_pointer(b) + i), c) = std::tie(
         upper_half[i % 32], look_up(upper_half, i % 8), vex::permutation(i % 64)(vex::constant(table)));
-    BOOST_TEST(holds(a, tabulate(100, [](int k) { return 32 + (99 - k) % 32; })));
-    BOOST_TEST(holds(b, tabulate(100, [](int k) { return 32 + k % 8; })));
-    BOOST_TEST(holds(c, tabulate(100, [](int k) { return k % 64; })));
+    BOOST_TEST(holds(a, ints_of(100, [](int k) { return 32 + (99 - k) % 32; })));
+    BOOST_TEST(holds(b, ints_of(100, [](int k) { return 32 + k % 8; })));
+    BOOST_TEST(holds(c, ints_of(100, [](int k) { return k % 64; })));
 }
 
 BOOST_AUTO_TEST_CASE(every_spelling_of_a_slice_picks_the_same_items) {
@@ -205,7 +205,7 @@ BOOST_AUTO_TEST_CASE(views_nest_and_are_assigned_together) {
     const queue_list queues = make_queues();
     vex::vector<int> x(queues, counting(6000));
     x = vex::reshape(x, extents[100][60], extents[1][0]);
-    BOOST_TEST(holds(x, tabulate(6000, [](int i) { return i % 60 * 100 + i / 60; })));
+    BOOST_TEST(holds(x, ints_of(6000, [](int i) { return i % 60 * 100 + i / 60; })));
 
     vex::vector<int> y(queues, counting(12));
     const vex::slicer<2> s(extents[3][4]);
@@ -257,7 +257,7 @@ BOOST_AUTO_TEST_CASE(the_indices_of_a_permutation_are_checked_on_request) {
 
 BOOST_AUTO_TEST_CASE(axes_are_folded) {
     const queue_list queues = make_queues();
-    const ints host = tabulate(std::size_t{6} * 70 * 6, [](int i) { return i * 37 % 101 - 50; });
+    const ints host = ints_of(std::size_t{6} * 70 * 6, [](int i) { return i * 37 % 101 - 50; });
     const vex::vector<int> x(queues, host);
     ints sums(6);
     ints last_sums(6);
@@ -291,12 +291,12 @@ BOOST_AUTO_TEST_CASE(axes_are_folded) {
 
 BOOST_AUTO_TEST_CASE(a_matrix_is_squared_in_place) {
     constexpr int n = 37;
-    const ints host = tabulate(std::size_t{n} * n, [](int i) { return i % 11; });
+    const ints host = ints_of(std::size_t{n} * n, [](int i) { return i % 11; });
     vex::vector<int> a(make_queues(), host);
     const auto cube = extents[n][n][n];
     a = vex::reduce<vex::SUM>(cube,
                               vex::reshape(a, cube, extents[0][1]) * vex::reshape(a, cube, extents[1][2]), 1);
-    BOOST_TEST(holds(a, tabulate(host.size(), [&](int i) {
+    BOOST_TEST(holds(a, ints_of(host.size(), [&](int i) {
                          int sum = 0;
                          for (int k = 0; k < n; ++k)
                              sum += host[i / n * n + k] * host[k * n + i % n];

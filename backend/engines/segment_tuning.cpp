@@ -27,7 +27,9 @@ constexpr strip_budget other_tile{128, 80};
 constexpr std::size_t segment_chunk_bytes = std::size_t{128} << 10;
 
 tile_shape wanted_tile(const device_traits& device, const workload& work) {
-    const strip_budget budget = !device.has_ptx() ? other_tile : work.reads_by_rank ? nvidia_ranked_tile : nvidia_tile;
+    const strip_budget budget = !device.has_ptx()    ? other_tile
+                                : work.reads_by_rank ? nvidia_ranked_tile
+                                                     : nvidia_tile;
     const unsigned pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
