@@ -1,4 +1,4 @@
-// Sizes past 2^31 and 2^32, for a GPU with 40 GB. The suite runs only when it is named: --run_test=large.
+// Sizes past 2^31 and 2^32, for a GPU with 80 GB. The suite runs only when it is named: --run_test=large.
 //
 // Inputs repeat with a period that does not divide 2^32, so that an index that wraps reads a wrong item.
 #include "support/checks.hpp"
@@ -6,6 +6,7 @@
 #include "support/items.hpp"
 #include "support/serial.hpp"
 
+#include <vexil/graph.hpp>
 #include <vexil/vexil.hpp>
 
 #include <cstring>
@@ -187,6 +188,30 @@ BOOST_AUTO_TEST_CASE(the_building_blocks_count_past_four_billion) {
     vex::vector<std::uint64_t> counts(queues, 2);
     vex::histogram(items / 255, counts);
     BOOST_TEST(holds(counts, {size - 1, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(a_graph_has_more_than_four_billion_edges) {
+    const queue_list queues = make_queues();
+    constexpr std::size_t ring = (std::size_t{1} << 20) + 7;
+    constexpr std::size_t reach = 2'050; // each vertex is joined to this many on either side
+    const auto edge = vex::element_index(0, ring * reach);
+    vex::vector<vex::vertex_id> id(queues, ring);
+    id = vex::element_index();
+    const vex::graph<> g(ring, vex::permutation(edge % ring)(id), (edge % ring + edge / ring + 1) % ring,
+                         {.undirected = true});
+    BOOST_TEST(g.edges() == 2 * ring * reach);
+
+    vex::vector<std::uint64_t> totals;
+    vex::gather_edges(g, vex::at_source(id), totals);
+    BOOST_TEST(holds(totals, tabulate(ring, [](std::size_t v) {
+                         std::uint64_t total = 0;
+                         for (std::size_t step = 1; step <= reach; ++step)
+                             total += (v + step) % ring + (v + ring - step) % ring;
+                         return total;
+                     })));
+    BOOST_TEST(holds(vex::bfs(g, 0), tabulate(ring, [](std::size_t v) {
+                         return static_cast<std::uint32_t>((std::min(v, ring - v) + reach - 1) / reach);
+                     })));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -101,9 +101,9 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
         use_segments(queues);
         use_sparse(queues);
         use_graph(queues.front(), machine);
-        machine.read_byte = 1;
+        machine.read_byte = [] { return 1; };
         use_sort(queues);
-        machine.read_byte = 0;
+        machine.read_byte = [] { return 0; };
     }
 
     use_multi({queue});
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(tuned_shapes_spill_no_registers, T, common_types) 
 
 // A sort is fast only if two blocks share a compute unit.
 BOOST_AUTO_TEST_CASE(tuned_sorts_fit_half_the_registers) {
-    machine.read_byte = 1;
+    machine.read_byte = [] { return 1; };
     const queue_list queues{make_queue(machine)};
     vex::vector<float> reals(queues, size);
     vex::vector<std::uint32_t> words(queues, size);

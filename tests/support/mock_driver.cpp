@@ -83,7 +83,7 @@ struct mock_stream final : counted<driver::stream> {
         return std::make_unique<mock_pinned_memory>(machine(), bytes);
     }
     void read(const driver::memory&, std::size_t, std::size_t bytes, void* host) override {
-        std::memset(host, machine().read_byte, bytes);
+        std::memset(host, machine().read_byte(), bytes);
     }
     std::unique_ptr<driver::event> mark() override { return std::make_unique<mock_event>(machine()); }
 

@@ -28,7 +28,9 @@ struct mock_machine {
     std::size_t capacity = std::numeric_limits<std::size_t>::max();
 
     bool refuses_binaries = false;
-    int read_byte = 0; ///< what every read gives
+
+    /// Is called for each read, and gives all its bytes.
+    std::function<int()> read_byte = [] { return 0; };
 
     std::vector<std::string> loaded_binaries;
     std::atomic<std::size_t> held_bytes = 0;

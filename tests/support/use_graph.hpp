@@ -11,15 +11,13 @@ inline void use_graph(const vex::command_queue& queue, mock_machine& machine) {
     vex::vector<double> distances({queue}, g.vertices());
     vex::relax({g, {0}}, 1.0, distances);
 
-    // Frontiers look huge until a pull has been compiled.
-    const auto compile = machine.compile;
-    machine.compile = [&](const std::string& text, const std::string& options) {
-        if (text.find("thread/pull_level.cl") != std::string::npos) machine.read_byte = 0;
-        return compile(text, options);
-    };
-    machine.read_byte = 1;
+    // The first few frontiers look huge, so the search pulls.
+    machine.read_byte = [reads = 0]() mutable { return ++reads < 5 ? 1 : 0; };
     vex::bfs(g, 0);
-    machine.compile = compile;
+
+    // Items of each width that a source's load treats apart.
+    vex::vector<double> totals;
+    vex::gather_edges(g, vex::at_source(distances) * vex::at_source(g.in_degrees()), totals);
 }
 
 } // namespace test
