@@ -17,8 +17,9 @@ struct strip_budget {
 // Measured on an H100, with 2^28 floats in even and in power-law segments.
 constexpr strip_budget nvidia_tile{256, 80, 32 << 10};
 
-// The same with the edges of R-MAT graphs. Shared memory is taken from the L1 cache, which those need more.
-constexpr strip_budget nvidia_ranked_tile{512, 16, 32 << 10};
+// The same with the edges of R-MAT graphs. Shared memory is taken from the L1 cache, which their sources need
+// more, so the strips are short. Eviction hints on those loads only slow them down.
+constexpr tile_shape nvidia_ranked_tile{.threads = 1024, .rows = 1, .pack = 4};
 
 // Safe on any GPU; not measured.
 constexpr strip_budget other_tile{128, 80};
@@ -27,15 +28,15 @@ constexpr strip_budget other_tile{128, 80};
 constexpr std::size_t segment_chunk_bytes = std::size_t{128} << 10;
 
 tile_shape wanted_tile(const device_traits& device, const workload& work) {
-    const strip_budget budget = !device.has_ptx()    ? other_tile
-                                : work.reads_by_rank ? nvidia_ranked_tile
-                                                     : nvidia_tile;
+    const strip_budget budget = device.has_ptx() ? nvidia_tile : other_tile;
     const unsigned pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
     const std::size_t rows =
         budget.thread_bytes / (pack * std::max<std::size_t>(work.accumulator, 4)) / (1 + work.calls);
     tile_shape shape{budget.threads, (clamped(rows, 1, longest_strip) - 1) | 1, pack};
+    if (device.has_ptx() && work.reads_by_rank && work.calls == 0 && work.widest_item <= 8)
+        shape = nvidia_ranked_tile;
     shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
                                                  (shape.items() * std::max<std::size_t>(work.read_item, 1)));
     return shape;

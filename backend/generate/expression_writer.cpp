@@ -34,10 +34,6 @@ std::string expression_writer::write_leaf(const std::string& index) {
     const slot& place = slots_[next_slot_];
     const std::string name = concat("arg", next_slot_++);
     if (source_ == item_source::pack && place.is_streamed()) return name + ".item[k]";
-    if (place.role == slot_role::edge_source) {
-        const std::string loader = concat("DEFINE_LOAD_RANKED($NAME, ", names_.type(*place.type), ")\n");
-        return concat(helpers_.define("load_ranked", loader), "(io->", name, ", ", index, ")");
-    }
     if (place.leaf == node_kind::vector) return concat("io->", name, "[", index, "]");
     if (place.leaf == node_kind::position) return concat("(io->", name, " + (", index, "))");
     return "io->" + name;

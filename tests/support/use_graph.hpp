@@ -14,10 +14,6 @@ inline void use_graph(const vex::command_queue& queue, mock_machine& machine) {
     // The first few frontiers look huge, so the search pulls.
     machine.read_byte = [reads = 0]() mutable { return ++reads < 5 ? 1 : 0; };
     vex::bfs(g, 0);
-
-    // Items of each width that a source's load treats apart.
-    vex::vector<double> totals;
-    vex::gather_edges(g, vex::at_source(distances) * vex::at_source(g.in_degrees()), totals);
 }
 
 } // namespace test

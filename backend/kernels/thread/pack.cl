@@ -1,6 +1,5 @@
 // Packs and tiles. A pack is PACK adjacent items, which one thread moves with wide loads and stores. A tile
 // is ROWS rows of THREADS adjacent packs, and belongs to one block.
-#include "thread/load_ranked.cl"
 #include "thread/prefetch.cl"
 
 #define TILE_PACKS (THREADS * ROWS)
