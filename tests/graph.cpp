@@ -238,6 +238,19 @@ BOOST_AUTO_TEST_CASE(a_vertex_program_runs_to_the_end) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(an_integer_identity_does_not_narrow_the_totals) {
+    struct whole_identity : shortest_paths {
+        int identity = 1000;
+    };
+    const queue_list queues = make_queues();
+    const vex::graph g(2, id_vector(queues, ids{0}), id_vector(queues, ids{1}), 0.25);
+    vex::vector<double> distances(queues, {0.0, 9.0});
+    vex::gas_engine engine(whole_identity(), g, distances);
+    engine.activate_all();
+    engine.run();
+    BOOST_TEST(holds(distances, {0, 0.25}));
+}
+
 BOOST_AUTO_TEST_CASE(a_vertex_program_steps_by_hand_and_writes_edges) {
     for_each_layout([](const queue_list& queues) {
         vex::graph<double> g = host_graph{"", 5, {{0, 2}, {1, 2}, {1, 3}, {2, 4}, {4, 0}}}.on(queues);
@@ -279,6 +292,11 @@ BOOST_AUTO_TEST_CASE(bad_input_is_named_and_changes_nothing) {
     BOOST_TEST(throws([&] { vertex_subset(g, totals); }, {"no vertex 8"}));
     BOOST_TEST(throws([&] { vertex_subset::range(g, 2, 5); }, {"[2, 5)"}));
     BOOST_TEST(throws([&] { vertex_subset::where(g, ends); }, {"4 items", "but 3"}));
+    id_vector unsized;
+    BOOST_TEST(
+        throws([&] { scatter_edges(vex::out_edges({g, {0}}), ends, unsized); }, {"output has no size"}));
+    vex::graph<> same = g;
+    BOOST_TEST(throws([&] { vex::gas_engine(marking_search(), same, few); }, {"4 vertices but there are 3"}));
     BOOST_TEST(holds(totals, {5, 6, 7, 8}));
 }
 

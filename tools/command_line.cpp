@@ -3,6 +3,7 @@
 
 #include "cache.hpp"
 #include "devices.hpp"
+#include "files/words.hpp"
 #include "graph_command.hpp"
 #include "output.hpp"
 
@@ -10,6 +11,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -21,7 +24,7 @@ namespace {
 template <class Value>
 using choices = std::vector<std::pair<std::string, Value>>;
 
-/// An option that takes one of some words, in any letter case.
+/// An option that takes one of some words, in any letter case, and with _ for -.
 template <class Value, class Target>
 CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target, const choices<Value>& known,
                         const std::string& help) {
@@ -35,7 +38,20 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target, 
             if (word == given) target = value;
     };
     return app.add_option_function<std::string>(name, choose, help)
-        ->transform(CLI::IsMember(words, CLI::ignore_case).description(""));
+        ->transform(CLI::IsMember(words, [](std::string word) {
+                        std::ranges::replace(word, '_', '-');
+                        return vex::detail::lower_case(word);
+                    }).description(""));
+}
+
+/// An option that takes a decimal number. CLI11 would read 010 as octal.
+void add_count(CLI::App& app, const std::string& name, std::optional<std::size_t>& target,
+               const std::string& help) {
+    const auto parse = [&target, name](const std::string& given) {
+        target = vex::detail::number_in<std::size_t>(given);
+        if (!target) throw CLI::ValidationError(name, "'" + given + "' is not a whole number of 0 or more");
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("N");
 }
 
 void add_device_options(CLI::App& app, device_request& devices) {
@@ -106,9 +122,7 @@ void add_graph_command(CLI::App& app, graph_request& request, const device_reque
     graph.add_option("--source", request.source, "Where bfs and sssp start; by default, at the lowest id")
         ->type_name("ID");
     graph.add_flag("--undirected", request.is_undirected, "Let each edge stand for both directions");
-    graph.add_option("--iterations", request.iterations, "For pagerank (by default 20) and cdlp (10)")
-        ->type_name("N")
-        ->check(CLI::Range(0, 1'000'000'000).description(""));
+    add_count(graph, "--iterations", request.iterations, "For pagerank (by default 20) and cdlp (10)");
     add_reading_options(graph, request.reading);
 
     graph.footer(

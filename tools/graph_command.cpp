@@ -19,8 +19,8 @@ namespace {
 
 using vex::detail::concat;
 
-constexpr int default_pagerank_iterations = 20;
-constexpr int default_cdlp_iterations = 10;
+constexpr std::size_t default_pagerank_iterations = 20;
+constexpr std::size_t default_cdlp_iterations = 10;
 constexpr double damping = 0.85;
 
 /// As Graphalytics spells it.

@@ -18,7 +18,7 @@ struct graph_request {
     vex::read_options reading;
     bool is_undirected = false;
     std::optional<std::string> source;
-    std::optional<int> iterations;
+    std::optional<std::size_t> iterations;
 };
 
 void run_graph_task(const graph_request& request, const device_request& devices);

@@ -60,6 +60,9 @@ void collect_edges(const edge_set& edges, term values, const term& collected) {
 
 void scatter_edges(const edge_set& edges, term values, const term& stored) {
     const char* operation = "scatter_edges";
+    if (edges.selection() != nullptr && vector_of(stored).shape().parts() == 0)
+        throw error(
+            "scatter_edges: the output has no size, so the edges outside the set would have no value");
     const term bound = bind_edge_ends(operation, edges, std::move(values));
     const type_ref& type = stored.type();
     const vector_storage scratch(type->size, layout_of(edges));

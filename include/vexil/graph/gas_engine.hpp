@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -34,7 +35,7 @@ struct total_of {
 
 template <gathers Program>
 struct total_of<Program> {
-    using type = std::remove_cv_t<decltype(Program::identity)>;
+    using type = typename device_function_t<decltype(Program::combine)>::value_type;
 };
 
 } // namespace detail
@@ -44,7 +45,12 @@ template <class Program, class Graph, class Vertex>
 class gas_engine {
 public:
     gas_engine(Program program, Graph& on, vector<Vertex>& values)
-        : program_(std::move(program)), graph_(on), values_(values), active_(on, {}), waking_(on, {}) {}
+        : program_(std::move(program)), graph_(on), values_(values), active_(on, {}), waking_(on, {}) {
+        if (values.size() != on.vertices())
+            throw error("gas_engine: the graph has " + std::to_string(on.vertices()) +
+                        " vertices but there are " + std::to_string(values.size()) +
+                        " values; the sizes must match");
+    }
 
     // These make the given vertices the only active ones.
     void activate(const vertex_subset& vertices) {
