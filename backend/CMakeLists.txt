@@ -43,10 +43,16 @@ set_target_properties(vexil_files PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${file_sources} PROPERTIES UNITY_GROUP files)
 target_compile_options(vexil_files PRIVATE -fno-semantic-interposition) # or no step of a line is inlined
 target_include_directories(vexil_files PRIVATE . ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(vexil_files SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
+target_include_directories(vexil_files SYSTEM
+    PRIVATE ${VEXIL_BOOST_INCLUDE_DIR} ${VEXIL_OPENCL_INCLUDE_DIR} ${VEXIL_XXHASH_INCLUDE_DIR})
 target_link_libraries(vexil_files PRIVATE ZLIB::ZLIB)
 target_sources(vexil_core PRIVATE $<TARGET_OBJECTS:vexil_files>)
 target_link_libraries(vexil_core PRIVATE ZLIB::ZLIB)
+
+# So is MapReduce, which uses them.
+file(GLOB mapreduce_sources CONFIGURE_DEPENDS mapreduce/*.cpp)
+set_source_files_properties(${mapreduce_sources} PROPERTIES UNITY_GROUP mapreduce)
+target_sources(vexil_files PRIVATE ${mapreduce_sources})
 
 # The library's own headers, for its tests and benchmarks.
 add_library(vexil_internal INTERFACE)

@@ -16,6 +16,13 @@ foreach(example IN LISTS short_examples)
     target_link_libraries(${example} PRIVATE ${default_backend})
 endforeach()
 
+set(mapreduce_examples
+    word_count string_match matrix_multiply inverted_index similarity page_view_rank page_view_count k_means)
+list(TRANSFORM mapreduce_examples REPLACE ".+" mapreduce/\\0.cpp OUTPUT_VARIABLE sources)
+add_executable(mapreduce mapreduce/main.cpp ${sources})
+target_link_libraries(mapreduce PRIVATE ${backends})
+set_target_properties(mapreduce PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
 add_executable(text_stats text_stats/main.cpp text_stats/stats.cpp)
 target_link_libraries(text_stats PRIVATE ${backends})
 
@@ -23,6 +30,7 @@ if(VEXIL_BUILD_TESTS)
     foreach(example IN LISTS short_examples)
         add_test(NAME example_${example} COMMAND ${example})
     endforeach()
+    add_test(NAME example_mapreduce COMMAND mapreduce)
     set_tests_properties(example_graph_files PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/data)
     add_test(NAME example_shown_kernel
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_shown_kernel $<TARGET_FILE:expressions>
@@ -33,7 +41,7 @@ if(VEXIL_BUILD_TESTS)
     endforeach()
 
     get_directory_property(example_tests TESTS)
-    set(caches ${CMAKE_CURRENT_BINARY_DIR}/caches)
+    set(caches ${PROJECT_BINARY_DIR}/caches)
     set_tests_properties(${example_tests} PROPERTIES
         LABELS examples
         SKIP_RETURN_CODE 77

@@ -11,8 +11,8 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
 # What the library needs to build, and to run on a CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libxxhash-dev zlib1g-dev opencl-headers
-    ocl-icd-opencl-dev pocl-opencl-icd)
+library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libutf8proc-dev libxxhash-dev zlib1g-dev
+    opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What the benchmarks need besides.
 benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev python3-venv)
@@ -56,6 +56,7 @@ is_present() {
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;
         libtbb-dev) has_header tbb/version.h ;;
+        libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;
         zlib1g-dev) has_header zlib.h ;;
         opencl-headers) has_header CL/cl.h ;;

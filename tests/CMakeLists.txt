@@ -4,17 +4,18 @@ find_package(ZLIB REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 # The suites that CTest runs on the test device, slowest first.
-set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse small_graph)
+set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse small_graph
+    small_mapreduce)
 set(suites
     sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
     graph graph_algorithms graph_data sparse builtins types complex subranges views stencil multivector random_numbers
     ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
-    vector context events graph_files graph_files_lists graph_files_fuzz)
+    vector context events mapreduce mapreduce_files graph_files graph_files_lists graph_files_fuzz)
 
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
 target_include_directories(vexil_test_backends INTERFACE .)
-target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O0>)
 foreach(backend OpenCL CUDA)
     if(TARGET Vexil::${backend})
         string(TOUPPER ${backend} flag)
@@ -52,7 +53,7 @@ set_source_files_properties(concepts.cpp interop_cuda.cpp interop_opencl.cpp ker
 # add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, and stops PoCL from
 # hiding a division by zero.
 function(add_vexil_test name)
-    set(cache "${CMAKE_CURRENT_BINARY_DIR}/cache")
+    set(cache "${PROJECT_BINARY_DIR}/caches")
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT "VEXIL_CACHE_DIR=${cache}/vexil;POCL_CACHE_DIR=${cache}/pocl;POCL_SIGFPE_HANDLER=0"
@@ -78,11 +79,12 @@ add_vexil_test(random123 vexil_tests --run_test=random123)
 set_tests_properties(random123 graph_data PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 
 if(TARGET vexil)
-    foreach(part basics graphs graphalytics)
+    foreach(part basics graphs graphalytics words books)
         add_vexil_test(command_${part} ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:vexil> ${part})
         set_property(TEST command_${part} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
     endforeach()
-    # The second finds the first one's kernels in the cache.
+    # Each of these finds an earlier one's kernels in the cache.
+    set_tests_properties(command_books PROPERTIES DEPENDS command_words SKIP_RETURN_CODE 77)
     set_tests_properties(command_graphalytics PROPERTIES DEPENDS command_graphs SKIP_RETURN_CODE 77)
 else()
     add_skipped_test(command "it needs VEXIL_BUILD_COMMAND")

@@ -11,6 +11,7 @@
 #include "support/use_compact.hpp"
 #include "support/use_graph.hpp"
 #include "support/use_group.hpp"
+#include "support/use_mapreduce.hpp"
 #include "support/use_multi.hpp"
 #include "support/use_segments.hpp"
 #include "support/use_sort.hpp"
@@ -106,6 +107,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
         machine.read_byte = [] { return 0; };
     }
 
+    use_mapreduce(queue);
     use_multi({queue});
     use_types({queue});
     use_views({queue});

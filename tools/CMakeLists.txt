@@ -1,8 +1,12 @@
 find_package(CLI11 REQUIRED)
+find_path(VEXIL_UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(VEXIL_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 add_executable(vexil
-    cache.cpp command_line.cpp devices.cpp graph_command.cpp main.cpp output.cpp progress_bar.cpp)
-target_link_libraries(vexil PRIVATE vexil_internal CLI11::CLI11)
+    cache.cpp command_line.cpp devices.cpp graph_command.cpp main.cpp output.cpp progress_bar.cpp wordcount.cpp)
+target_include_directories(vexil SYSTEM PRIVATE ${VEXIL_UTF8PROC_INCLUDE_DIR})
+target_link_libraries(vexil PRIVATE vexil_internal CLI11::CLI11 ${VEXIL_UTF8PROC_LIBRARY})
+set_target_properties(vexil PROPERTIES UNITY_BUILD ON)
 foreach(backend Vexil::OpenCL Vexil::CUDA)
     if(TARGET ${backend})
         target_link_libraries(vexil PRIVATE ${backend})

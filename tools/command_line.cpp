@@ -6,6 +6,7 @@
 #include "files/words.hpp"
 #include "graph_command.hpp"
 #include "output.hpp"
+#include "wordcount.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -131,6 +132,34 @@ void add_graph_command(CLI::App& app, graph_request& request, const device_reque
     graph.callback([&] { run_graph_task(request, devices); });
 }
 
+void add_wordcount_command(CLI::App& app, wordcount_request& request, const device_request& devices) {
+    using enum word_rule;
+    CLI::App& count = *app.add_subcommand("wordcount", "Count the words of text files");
+    count
+        .add_option("FILE", request.paths,
+                    "UTF-8 text, which may be compressed with gzip; - is standard input")
+        ->type_name("")
+        ->required();
+    add_choice<word_rule>(count, "--words", request.rule,
+                          {{"letters", letters}, {"ascii", ascii}, {"whitespace", whitespace}},
+                          "letters     runs of Unicode letters, lower-cased (the default)\n"
+                          "ascii       runs of ASCII letters, lower-cased\n"
+                          "whitespace  all that lies between ASCII white space")
+        ->type_name("RULE");
+    add_count(count, "--top", request.top, "Print only so many words");
+    count
+        .add_option("--memory", request.memory,
+                    "The budget, such as 64M; by default 1G. The rest goes to $TMPDIR")
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->check(CLI::Range(std::size_t{0}, std::size_t{1} << 60).description("")) // -1 would wrap around
+        ->type_name("SIZE");
+
+    count.footer(
+        "Prints a line 'COUNT<tab>WORD' for each word: the commonest first, and ties in byte order.\n"
+        "--backend and --device choose where the work runs; see vexil --help.");
+    count.callback([&] { count_words(request, devices); });
+}
+
 } // namespace
 
 void run(int argc, const char* const* argv) {
@@ -141,12 +170,14 @@ void run(int argc, const char* const* argv) {
 
     device_request devices;
     graph_request graph;
+    wordcount_request wordcount;
     add_device_options(app, devices);
     app.add_subcommand("devices", "List the devices; a star marks those that would be used")->callback([&] {
         print_devices(devices);
     });
     add_cache_command(app);
     add_graph_command(app, graph, devices);
+    add_wordcount_command(app, wordcount, devices);
 
     try {
         app.parse(argc, argv);

@@ -1,6 +1,6 @@
 #include "graph_command.hpp"
 
-#include "files/line_reader.hpp"
+#include "files/place.hpp"
 #include "output.hpp"
 #include "progress_bar.hpp"
 

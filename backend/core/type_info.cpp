@@ -122,6 +122,14 @@ type_ref make_record_type(std::string_view name, std::size_t size, std::size_t a
                  .fields = std::move(fields)});
 }
 
+type_ref make_view_type(std::string_view name, std::size_t size, std::vector<field_info> fields) {
+    return seal({.kind = type_kind::record,
+                 .name = std::string(name),
+                 .size = size,
+                 .alignment = 8,
+                 .fields = std::move(fields)});
+}
+
 type_ref make_tuple_type(const std::vector<type_ref>& members) {
     type_info tuple{.kind = type_kind::tuple, .name = "vex_tuple"};
     for (const type_ref& member : members) {

@@ -1,8 +1,10 @@
 #include "engines/for_each.hpp"
 
+#include <vexil/types.hpp>
+
 namespace vex::detail {
 
-void for_each(const site& where, const term& target, const term& value) {
+void for_each(const site& where, const term& target, const term& value, item_weight weight) {
     if (where.size == 0) return;
 
     fragment kernel;
@@ -14,13 +16,18 @@ void for_each(const site& where, const term& target, const term& value) {
     launch_plan plan = plan_launch(where.queue, engine::for_each, work, where.size);
     const bool in_chunks = plan.order == schedule::chunks;
 
-    // An item that folds many is work enough, and there may be few of them to go round.
-    if (value.structure->has_folds)
+    if (weight == item_weight::heavy || value.structure->has_folds)
         plan.shape = {.threads = plan.shape.threads, .rows = in_chunks ? 32U : 1U};
 
     kernel.include(in_chunks ? "device/for_each_chunks.cl" : "device/for_each_tiles.cl");
     std::move(kernel).launch(where, plan, in_chunks ? "for_each_chunks" : "for_each_tiles",
                              plan.shape.tiles(where.size), argument_list().add(where.size));
+}
+
+void for_each(const site& where, term value, item_weight weight) {
+    static const immortal<expr> nowhere{make_node(node_kind::discard, type_of<int>(), "", {})};
+    value.structure = make_node(node_kind::discard, type_of<int>(), "", {value.structure});
+    for_each(where, {*nowhere, {}}, value, weight);
 }
 
 } // namespace vex::detail

@@ -64,7 +64,8 @@ bool key_numbers::is_fast(const layout& shape) {
     });
 }
 
-key_numbers::key_numbers(term keys, layout shape, std::size_t limit)
+key_numbers::key_numbers(term keys, layout shape, std::size_t limit,
+                         const std::optional<key_identity>& identity)
     : keys_(std::move(keys)), shape_(std::move(shape)), counts_(sizeof(word), with_parts_of(shape_, 1)),
       cell_of_item_(sizeof(word), shape_),
       cells_(sizeof(word), with_parts_of(shape_, cells_for(shape_, limit))),
@@ -73,7 +74,7 @@ key_numbers::key_numbers(term keys, layout shape, std::size_t limit)
     counts_.fill_zero();
     cells_.fill_zero();
     for (std::size_t part = 0; part < shape_.parts(); ++part)
-        if (shape_.part_size(part) > 0) hash_partition(part, limit);
+        if (shape_.part_size(part) > 0) hash_partition(part, limit, identity);
 
     std::vector<word> counts(shape_.parts());
     counts_.read(0, counts.size(), counts.data(), completion::blocking, shape_.queues);
@@ -87,17 +88,19 @@ key_numbers::key_numbers(term keys, layout shape, std::size_t limit)
     cell_of_number_.adopt(numbers_shape_, std::move(used));
 }
 
-void key_numbers::hash_partition(std::size_t part, std::size_t limit) {
+void key_numbers::hash_partition(std::size_t part, std::size_t limit,
+                                 const std::optional<key_identity>& identity) {
     const site where = site::of(shape_, part);
     const type_ref& key = keys_.type();
     fragment kernel;
     kernel
-        .constant("KEEPS_FIRST", has_member(key, type_kind::real)) // other equivalent keys are identical
+        .constant("KEEPS_FIRST", identity || has_member(key, type_kind::real)) // or else all are identical
         .alias("key_t", key)
         .reader("key", key, keys_)
-        .reader("hash", type_of<std::uint64_t>(), apply_function(make_hash(key), columns_of(keys_)))
+        .reader("hash", type_of<std::uint64_t>(),
+                apply_function(identity ? identity->hash : make_hash(key), columns_of(keys_)))
         .writer("cell", type_of<word>(), words(cell_of_item_))
-        .function("equivalent", key, make_equivalence(key))
+        .function("equivalent", key, identity ? identity->equivalent : make_equivalence(key))
         .include("device/number_keys.cl");
     workload work;
     kernel.measure(work);
@@ -125,9 +128,13 @@ term key_numbers::number_of_item() const {
     return gather_term(words(cell_of_item_), words(number_of_cell_));
 }
 
+term key_numbers::item_of_number() const {
+    return formula(type_of<word>(), "return ~held;",
+                   {{"held", gather_term(cell_of_number(), words(cells_))}});
+}
+
 void key_numbers::copy_keys(const term& target) const {
-    const term held = gather_term(cell_of_number(), words(cells_));
-    const term keys = gather_term(formula(type_of<word>(), "return ~held;", {{"held", held}}), keys_);
+    const term keys = gather_term(item_of_number(), keys_);
     for (std::size_t part = 0; part < shape_.parts(); ++part)
         for_each({shape_.queues[part], part, shape_.offsets[part], numbers_shape_.part_size(part)}, target,
                  keys);

@@ -5,9 +5,15 @@
 #include "engines/fragment.hpp"
 
 #include <cstddef>
-#include <vector>
+#include <optional>
 
 namespace vex::detail {
+
+/// For keys whose members do not say when two are the same. The hash's high bits must be its best.
+struct key_identity {
+    function_ref hash;
+    function_ref equivalent;
+};
 
 class key_numbers {
 public:
@@ -18,7 +24,7 @@ public:
     static bool is_fast(const layout& shape);
 
     /// Gives up early on a partition with more than `limit` distinct keys. Blocks.
-    key_numbers(term keys, layout shape, std::size_t limit);
+    key_numbers(term keys, layout shape, std::size_t limit, const std::optional<key_identity>& identity = {});
 
     /// In any one partition. If that is above the limit it gave up, and nothing else may be called.
     std::size_t most_numbers() const { return most_numbers_; }
@@ -28,6 +34,9 @@ public:
 
     /// The number of each item's key.
     term number_of_item() const;
+
+    /// The index of an item with each number: of the first, if the keys have an identity or a real member.
+    term item_of_number() const;
 
     /// Stores the first key with each number in `target`, which has numbers_shape().
     void copy_keys(const term& target) const;
@@ -39,7 +48,7 @@ public:
     void renumber() const;
 
 private:
-    void hash_partition(std::size_t part, std::size_t limit);
+    void hash_partition(std::size_t part, std::size_t limit, const std::optional<key_identity>& identity);
 
     term keys_;
     layout shape_;

@@ -8,11 +8,6 @@
 
 namespace vex::detail {
 
-/// What messages call the file.
-inline std::string file_label(const std::string& path) {
-    return path == "-" ? "standard input" : path;
-}
-
 /// Steps through the lines of a text file, and holds little more than the current one.
 class line_reader {
 public:

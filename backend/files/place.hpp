@@ -4,10 +4,22 @@
 
 #include <vexil/error.hpp>
 
+#include <cerrno>
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <system_error>
 
 namespace vex::detail {
+
+/// What messages call the file.
+inline std::string file_label(const std::string& path) {
+    return path == "-" ? "standard input" : path;
+}
+
+inline std::string last_system_error() {
+    return std::generic_category().message(errno);
+}
 
 /// A line of a file, to blame for an error.
 struct place {

@@ -1,12 +1,5 @@
 #include "files/text_source.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <new>
-#include <system_error>
 #include <utility>
 
 namespace vex::detail {
@@ -14,25 +7,10 @@ namespace {
 
 constexpr unsigned text_block_bytes = 1 << 17;
 
-std::string last_system_error() {
-    return std::generic_category().message(errno);
-}
-
 } // namespace
 
 text_source::text_source(const std::string& path, byte_progress progress, place where)
-    : progress_(std::move(progress)) {
-    const int descriptor =
-        path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) where.fail("cannot open it: ", last_system_error());
-    file_.reset(gzdopen(descriptor, "rb"));
-    if (!file_) {
-        close(descriptor);
-        throw std::bad_alloc();
-    }
-
-    struct stat status{};
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) file_bytes_ = status.st_size;
+    : file_(path, std::move(progress), where) {
     append_bytes(undecoded_, where);
     take_byte_order_mark(where);
 }
@@ -53,17 +31,8 @@ bool text_source::append_block(std::string& text, place where) {
 bool text_source::append_bytes(std::string& bytes, place where) {
     const std::size_t begin = bytes.size();
     bytes.resize(begin + text_block_bytes);
-    const int count = gzread(file_.get(), bytes.data() + begin, text_block_bytes);
-
-    int status = Z_OK;
-    gzerror(file_.get(), &status);
-    if (status == Z_ERRNO) where.fail("cannot read it: ", last_system_error());
-    if (status == Z_BUF_ERROR) where.fail("the gzip data is truncated");
-    if (status != Z_OK) where.fail("the gzip data is damaged");
-
+    const std::size_t count = file_.read(bytes.data() + begin, text_block_bytes, where);
     bytes.resize(begin + count);
-    bytes_read_ += count;
-    if (progress_) progress_(file_bytes_ == 0 ? bytes_read_ : gzoffset(file_.get()), file_bytes_);
     return count > 0;
 }
 

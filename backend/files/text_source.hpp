@@ -2,20 +2,15 @@
 // ends.
 #pragma once
 
-#include "files/place.hpp"
+#include "files/byte_source.hpp"
 
 #include <iconv.h>
-#include <zlib.h>
 
-#include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
 #include <type_traits>
 
 namespace vex::detail {
-
-using byte_progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 class text_source {
 public:
@@ -30,11 +25,8 @@ private:
     void decode_utf16(std::string& text, place where);
     void unify_line_ends(std::string& text, std::size_t begin);
 
-    std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
+    byte_source file_;
     std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> utf16_{nullptr, iconv_close};
-    byte_progress progress_;
-    std::uint64_t file_bytes_ = 0;
-    std::uint64_t bytes_read_ = 0;
     std::string undecoded_;
     bool follows_carriage_return_ = false;
 };

@@ -1,6 +1,8 @@
 // A graph's partitions work apart, each as if it were the only device. These move between the two views.
 #pragma once
 
+#include "primitives/repartition.hpp"
+
 #include <vexil/subrange.hpp>
 #include <vexil/vector.hpp>
 
@@ -20,11 +22,6 @@ template <class T>
 vector<T> part_of(const vector<T>& items, std::size_t part) {
     return {items.queue_list()[part], items(part)};
 }
-
-vector_storage part_of(const vector_storage& items, std::size_t part);
-
-/// The same for a term whose vectors have been checked against `shape`. Only engines take the result.
-term part_of(const term& items, const layout& shape, std::size_t part);
 
 /// The lengths of the rows that the offsets give.
 inline auto row_lengths_of(const vector<std::uint64_t>& offsets) {

@@ -5,7 +5,6 @@
 
 #include <vexil/detail/view_primitives.hpp>
 #include <vexil/error.hpp>
-#include <vexil/types.hpp>
 
 #include <algorithm>
 
@@ -30,9 +29,6 @@ layout requested_layout(layout_finder& operands, const term& value, const layout
 } // namespace
 
 void evaluate(term value, const std::optional<layout>& where) {
-    static const immortal<expr> nowhere{make_node(node_kind::discard, type_of<int>(), "", {})};
-    value.structure = make_node(node_kind::discard, type_of<int>(), "", {value.structure});
-
     layout_finder operands("eval");
     operands.input_with_effects("expression", value);
     const layout shape = where ? requested_layout(operands, value, *where) : operands.find();
@@ -41,7 +37,7 @@ void evaluate(term value, const std::optional<layout>& where) {
     aliases.add_output(value, reach::own_index);
     aliases.protect(value, reach::own_index);
     for (std::size_t part = 0; part < shape.parts(); ++part)
-        for_each(site::of(shape, part), {*nowhere, {}}, value);
+        for_each(site::of(shape, part), value);
 }
 
 } // namespace vex::detail

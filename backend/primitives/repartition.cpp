@@ -5,6 +5,30 @@
 
 namespace vex::detail {
 
+vector_storage part_of(const vector_storage& items, std::size_t part) {
+    const layout& shape = items.shape();
+    vector_storage own(items.item_bytes());
+    own.adopt(layout::from_sizes({shape.queues[part]}, {shape.part_size(part)}), {items.part(part)});
+    return own;
+}
+
+term part_of(const term& items, const layout& shape, std::size_t part) {
+    term own = items;
+    for (std::size_t n = 0; n < own.operands.size(); ++n) {
+        operand& bound = own.operands[n];
+        if (bound.vector != nullptr) {
+            if (bound.vector->shape().parts() > 0) bound.memory = &bound.vector->part(part);
+        } else if (own.structure->slots[n].leaf == node_kind::position) {
+            const auto offset = std::make_shared<std::uint64_t>(
+                *static_cast<const std::uint64_t*>(bound.value) + shape.offsets[part]);
+            bound = {.value = offset.get(), .owner = offset};
+        } else {
+            bound.value = static_cast<const std::byte*>(bound.value) + part * bound.stride;
+        }
+    }
+    return own;
+}
+
 void send_items(const vector_storage& from, const layout& shape, const vector_storage& to) {
     std::vector<transfer> parts;
     parts.reserve(shape.parts());

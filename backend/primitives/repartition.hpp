@@ -8,6 +8,12 @@
 
 namespace vex::detail {
 
+/// One partition as a vector of its own, which shares the memory.
+vector_storage part_of(const vector_storage& items, std::size_t part);
+
+/// The same for a term whose vectors have been checked against `shape`. Only engines take the result.
+term part_of(const term& items, const layout& shape, std::size_t part);
+
 /// Copies the items that `shape` counts in each partition of `from` to the front of `to`.
 void send_items(const vector_storage& from, const layout& shape, const vector_storage& to);
 

@@ -1,7 +1,7 @@
 #include "sparse/column_map.hpp"
 
 #include "core/concat.hpp"
-#include "sparse/in_parallel.hpp"
+#include "core/in_parallel.hpp"
 #include "sparse/tuning.hpp"
 
 #include <vexil/error.hpp>

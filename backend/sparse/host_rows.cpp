@@ -1,7 +1,7 @@
 #include "sparse/host_rows.hpp"
 
 #include "core/concat.hpp"
-#include "sparse/in_parallel.hpp"
+#include "core/in_parallel.hpp"
 
 #include <vexil/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "sparse/piece_levels.hpp"
 
-#include "sparse/in_parallel.hpp"
+#include "core/in_parallel.hpp"
 #include "sparse/tuning.hpp"
 
 #include <algorithm>

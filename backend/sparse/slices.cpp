@@ -2,7 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
-#include "sparse/in_parallel.hpp"
+#include "core/in_parallel.hpp"
 #include "sparse/tuning.hpp"
 
 #include <vexil/error.hpp>

@@ -1,6 +1,6 @@
 #include "sparse/sorted_rows.hpp"
 
-#include "sparse/in_parallel.hpp"
+#include "core/in_parallel.hpp"
 
 #include <algorithm>
 #include <utility>

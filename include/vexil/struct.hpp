@@ -40,12 +40,20 @@ type_ref describe_struct(const char* name, std::vector<field_info> fields) {
     ::vex::detail::field_description<decltype(type::member)>::make( \
         BOOST_PP_STRINGIZE(member), offsetof(type, member)),
 
+#define VEXIL_DETAIL_FIELDS(type, ...) \
+    {BOOST_PP_SEQ_FOR_EACH(VEXIL_DETAIL_FIELD, type, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))}
+
+// As VEX_STRUCT, for a struct that holds device addresses.
+#define VEXIL_DETAIL_VIEW(type, ...)                                                                       \
+    inline ::vex::detail::type_ref vexil_describe_struct(::vex::detail::struct_tag<type>) {                \
+        return ::vex::detail::make_view_type(#type, sizeof(type), VEXIL_DETAIL_FIELDS(type, __VA_ARGS__)); \
+    }                                                                                                      \
+    static_assert(true)
+
 /// `VEX_STRUCT(point, x, y);` goes after the struct, in its namespace or the global one. Members may be
 /// numbers, enums, other such structs, and arrays of these. Members left out are copied but have no name.
 #define VEX_STRUCT(type, ...)                                                                                \
     [[maybe_unused]] inline ::vex::detail::type_ref vexil_describe_struct(::vex::detail::struct_tag<type>) { \
-        return ::vex::detail::describe_struct<type>(                                                         \
-            #type,                                                                                           \
-            {BOOST_PP_SEQ_FOR_EACH(VEXIL_DETAIL_FIELD, type, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))});       \
+        return ::vex::detail::describe_struct<type>(#type, VEXIL_DETAIL_FIELDS(type, __VA_ARGS__));          \
     }                                                                                                        \
     static_assert(true)

@@ -71,6 +71,9 @@ type_ref make_pointer_type(type_ref pointee, address_space space, constness acce
 type_ref make_record_type(std::string_view name, std::size_t size, std::size_t alignment,
                           std::vector<field_info> fields);
 
+/// A struct that device code builds for itself, and which may therefore hold addresses.
+type_ref make_view_type(std::string_view name, std::size_t size, std::vector<field_info> fields);
+
 /// Members are called m0, m1... and are laid out as a C compiler would.
 type_ref make_tuple_type(const std::vector<type_ref>& members);
 

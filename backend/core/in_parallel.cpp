@@ -1,4 +1,4 @@
-#include "sparse/in_parallel.hpp"
+#include "core/in_parallel.hpp"
 
 #include "core/arithmetic.hpp"
 

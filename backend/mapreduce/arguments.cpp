@@ -1,0 +1,110 @@
+#include "mapreduce/arguments.hpp"
+
+#include "core/concat.hpp"
+#include "mapreduce/dataset.hpp"
+#include "primitives/operands.hpp"
+#include "primitives/repartition.hpp"
+#include "runtime/buffer.hpp"
+
+namespace vex::detail::mapreduce {
+namespace {
+
+/// What a source gives each call of the map, and on which devices.
+struct source_outline {
+    std::vector<type_ref> types;
+    queue_list queues;
+};
+
+source_outline outline_of(const job_input& input) {
+    if (const auto* given = std::get_if<const text*>(&input.source))
+        return {{type_of<bytes>()}, (*given)->storage().shape().queues};
+    if (const auto* given = std::get_if<const text_files*>(&input.source))
+        return {{type_of<bytes>()}, (*given)->queues};
+    if (const auto* given = std::get_if<dataset_ref>(&input.source))
+        return {{(*given)->stored.key_type(), (*given)->stored.value_type()}, (*given)->queues};
+
+    for (const term& argument : input.arguments)
+        for (const operand& bound : argument.operands)
+            if (bound.vector != nullptr && bound.vector->shape().parts() > 0)
+                return {{}, bound.vector->shape().queues};
+    return {{}, current_context().queue()};
+}
+
+std::string name_for_users(const type_info& type) {
+    if (type.name != "vex_group") return spelling(type);
+    const type_info& value = *type.fields[1].type->pointee;
+    return concat("group<", value.id == type_of<string_cell>()->id ? "bytes" : spelling(value), ">");
+}
+
+} // namespace
+
+job_arguments::job_arguments(const char* operation, job_mode mode, const job_info& job,
+                             const job_input& input)
+    : operation_(operation) {
+    const auto [own, devices] = outline_of(input);
+    const auto& parameters = job.map.function->parameters;
+    require_parameters(*job.map.function, own);
+    map_takes_place_ = !own.empty() && parameters.size() > own.size() &&
+                       parameters[own.size()].type->id == type_of<record_place>()->id;
+    const std::size_t by_map = parameters.size() - own.size() - (map_takes_place_ ? 1 : 0);
+
+    std::size_t by_reduce = 0;
+    if (mode == job_mode::reduce && job.reduce.function) {
+        require_parameters(*job.reduce.function, {job.map.key, make_group_type(job.map.value)});
+        by_reduce = job.reduce.function->parameters.size() - 2;
+    }
+    const std::vector<term>& given = input.arguments;
+    if (given.size() < std::max(by_map, by_reduce) || given.size() > by_map + by_reduce)
+        throw error(concat(operation, ": there are ", given.size(), " arguments",
+                           own.empty() ? "" : " after the input", ", but the map takes ", by_map,
+                           " and the reduce ", by_reduce));
+    for_map_.assign(given.data(), given.data() + by_map);
+    for_reduce_.assign(given.data() + given.size() - by_reduce, given.data() + given.size());
+
+    if (own.empty()) {
+        layout_finder finder(operation);
+        for (const term& argument : for_map_)
+            finder.input("arguments", argument);
+        shape_ = finder.find_on(devices);
+    } else {
+        shape_ = layout::share(devices, 0);
+        require_side_data(for_map_);
+    }
+    require_side_data(for_reduce_);
+}
+
+void job_arguments::require_parameters(const function_info& function,
+                                       const std::vector<type_ref>& leading) const {
+    for (std::size_t n = 0; n < leading.size(); ++n) {
+        const type_info& given = *leading[n];
+        const type_info* taken = n < function.parameters.size() ? function.parameters[n].type.get() : nullptr;
+        if (taken != nullptr && (taken->id == given.id || (taken->is_arithmetic() && given.is_arithmetic())))
+            continue;
+        throw error(concat(operation_, ": parameter ", n + 1, " of the ", function.name, " must be of type ",
+                           name_for_users(given), ", but it is ",
+                           taken == nullptr ? "missing" : name_for_users(*taken)));
+    }
+}
+
+void job_arguments::require_side_data(const std::vector<term>& arguments) const {
+    for (const term& argument : arguments) {
+        for (std::size_t n = 0; n < argument.operands.size(); ++n) {
+            const slot& place = argument.structure->slots[n];
+            if (place.leaf == node_kind::scalar) continue;
+            const vector_storage* items = argument.operands[n].vector;
+            if (place.leaf != node_kind::pointer || (place.role != slot_role::table && queues().size() > 1))
+                throw error(
+                    concat(operation_, ": side data must be a scalar, or a vector inside replicate()"));
+            if (items->shape().parts() > 0)
+                require_same_contexts(operation_, queues(), items->shape().queues);
+        }
+    }
+}
+
+// On one device they stay as they are, so that primitives can take them too.
+void job_arguments::add(const std::vector<term>& arguments, std::size_t device, std::vector<term>& to) const {
+    for (const term& argument : arguments)
+        to.push_back(shape_.parts() == 1 ? argument : part_of(argument, shape_, device));
+}
+
+} // namespace vex::detail::mapreduce

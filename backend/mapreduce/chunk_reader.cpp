@@ -1,0 +1,68 @@
+#include "mapreduce/chunk_reader.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace vex::detail::mapreduce {
+namespace {
+
+constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
+constexpr std::size_t first_buffer_bytes = std::size_t{64} << 10;
+
+} // namespace
+
+chunk_reader::chunk_reader(const text_files& files) : files_(files), separators_(files.separators) {
+    for (const std::string& path : files.paths)
+        if (path != "-" && access(path.c_str(), R_OK) != 0)
+            place{path}.fail("cannot open it: ", last_system_error());
+}
+
+chunk_reader::chunk chunk_reader::next(std::size_t wanted) {
+    for (;;) {
+        std::memmove(buffer_.data(), buffer_.data() + given_, filled_ - given_);
+        filled_ -= given_;
+        offset_ += given_;
+        given_ = 0;
+        if (!source_ && filled_ == 0) {
+            if (opened_ == files_.paths.size()) return {};
+            open_next_file();
+            continue;
+        }
+
+        fill(wanted);
+        given_ = filled_;
+        while (source_ && given_ > 0 && !separators_.contains(buffer_[given_ - 1]))
+            --given_;
+        if (given_ > 0) return {{buffer_.data(), given_}, {offset_, static_cast<std::uint32_t>(opened_ - 1)}};
+        wanted = std::max(wanted, 2 * filled_);
+    }
+}
+
+void chunk_reader::open_next_file() {
+    const std::string& path = files_.paths[opened_++];
+    label_ = file_label(path);
+    source_.emplace(path, files_.options.progress, place{label_});
+    offset_ = 0;
+    fill(utf8_mark.size());
+
+    const std::string_view start(buffer_.data(), filled_);
+    if (start == utf8_mark) given_ = filled_;
+    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff"))
+        place{label_}.fail("the bytes at offset 0 mark it as UTF-16; convert it to UTF-8");
+}
+
+// The buffer grows with what has come, so a small file costs little whatever the budget.
+void chunk_reader::fill(std::size_t wanted) {
+    while (source_ && filled_ < wanted) {
+        if (filled_ == buffer_.size())
+            buffer_.resize(std::min(wanted, std::max(4 * filled_, first_buffer_bytes)));
+        const std::size_t room = std::min(wanted, buffer_.size()) - filled_;
+        const std::size_t count = source_->read(buffer_.data() + filled_, room, {label_});
+        if (count == 0) source_.reset();
+        filled_ += count;
+    }
+}
+
+} // namespace vex::detail::mapreduce

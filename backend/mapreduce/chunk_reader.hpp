@@ -1,0 +1,42 @@
+#pragma once
+
+#include "files/byte_source.hpp"
+#include "mapreduce/text_tasks.hpp"
+
+#include <optional>
+#include <string>
+
+namespace vex::detail::mapreduce {
+
+/// Reads text files in chunks of whole pieces. No chunk spans two files.
+class chunk_reader {
+public:
+    struct chunk {
+        std::string_view content; ///< it lasts until the next is read
+        record_place start;
+    };
+
+    /// Throws at once if a file is missing.
+    explicit chunk_reader(const text_files& files);
+
+    /// It has at most `wanted` bytes, unless a piece needs more. It is empty only at the end of the last
+    /// file.
+    chunk next(std::size_t wanted);
+
+private:
+    void open_next_file();
+    void fill(std::size_t wanted);
+
+    const text_files& files_;
+    separator_set separators_;
+    std::size_t opened_ = 0;
+    std::string label_;
+    std::optional<byte_source> source_; ///< until its end
+
+    std::string buffer_;
+    std::size_t filled_ = 0;
+    std::size_t given_ = 0;
+    std::uint64_t offset_ = 0; ///< of the buffer, in the file
+};
+
+} // namespace vex::detail::mapreduce

@@ -1,0 +1,41 @@
+// The results of a job, and what gathers them.
+#pragma once
+
+#include "mapreduce/page_list.hpp"
+
+#include <vexil/mapreduce/compiled.hpp>
+
+namespace vex::detail::mapreduce {
+
+struct dataset {
+    queue_list queues;
+    std::optional<file_options> files;
+    std::size_t size = 0;
+    std::vector<table> parts{}; ///< without file options, one for each device
+    page_list stored;           ///< with them
+};
+
+class dataset_builder : public record_consumer {
+public:
+    /// Several may share a file.
+    dataset_builder(const job_setting& setting, const type_ref& key, const type_ref& value,
+                    const std::shared_ptr<spill_file>& file = {});
+
+    void add(std::size_t device, table records) override;
+    void end_wave() override;
+
+    /// In memory there is only one wave.
+    dataset_ref finish() &&;
+
+private:
+    const job_setting& setting_;
+    type_ref key_;
+    type_ref value_;
+    page_list stored_;
+
+    // The current wave, by device.
+    std::vector<std::vector<table>> tables_;
+    std::vector<page_list> pages_;
+};
+
+} // namespace vex::detail::mapreduce

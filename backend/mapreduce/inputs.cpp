@@ -1,0 +1,132 @@
+#include "mapreduce/inputs.hpp"
+
+#include "mapreduce/chunk_reader.hpp"
+#include "mapreduce/dataset.hpp"
+#include "runtime/formula.hpp"
+
+#include <algorithm>
+#include <future>
+
+namespace vex::detail::mapreduce {
+namespace {
+
+// A word takes about four times as much room as a record as it does as text.
+constexpr std::size_t chunks_in_batch = 4;
+constexpr std::size_t page_loads_in_batch = 2;
+
+VEX_FUNCTION(record_place, place_of_record, (std::uint64_t, index), //
+             record_place place = {index, 0};
+             return place;);
+
+tasks record_tasks(std::size_t device, const table& records, std::size_t first) {
+    const term place = apply_function(place_of_record.description(), {indices(records.size(), first)});
+    return {device, records.size(), {records.keys.view(), records.values.view(), place}};
+}
+
+struct uploaded_chunk {
+    buffer memory;
+    std::size_t size = 0;
+    record_place start{};
+};
+
+/// A chunk for each device. They go through queues of their own, so the jobs' kernels need not wait.
+class chunk_uploader {
+public:
+    chunk_uploader(const job_setting& setting, const text_files& files)
+        : reader_(files), shares_(setting.shares_of_batch(chunks_in_batch)) {
+        for (const backend::command_queue& queue : setting.queues)
+            transfers_.push_back(backend::duplicate_queue(queue));
+    }
+
+    /// Returns whether any text was left.
+    bool fill(std::vector<uploaded_chunk>& wave) {
+        wave.resize(shares_.parts());
+        for (std::size_t device = 0; device < wave.size(); ++device) {
+            if (shares_.part_size(device) == 0) continue;
+            const auto [content, start] = reader_.next(shares_.part_size(device));
+            buffer& memory = wave[device].memory;
+            if (memory.bytes() < content.size()) {
+                memory = {};
+                memory = {transfers_[device], content.size() + content.size() / 16};
+            }
+            memory.write_bytes(transfers_[device], 0, content.size(), content.data(), completion::blocking);
+            transfers_[device].finish();
+            wave[device].size = content.size();
+            wave[device].start = start;
+        }
+        return std::ranges::any_of(wave, [](const uploaded_chunk& chunk) { return chunk.size > 0; });
+    }
+
+private:
+    chunk_reader reader_;
+    layout shares_;
+    queue_list transfers_;
+};
+
+} // namespace
+
+void deal_tasks(const job_setting& setting, const text& input, const task_consumer& map) {
+    const separator_set separators(input.separators());
+    const layout& shape = input.storage().shape();
+    setting.for_each_device([&](std::size_t device) {
+        map.run(text_tasks(device, separators.upload(shape.queues[device]), input.storage().part(device),
+                           shape.part_size(device), {shape.offsets[device], 0}));
+    });
+    map.end_wave();
+}
+
+// A map has read its chunk by the time it returns, since it waits for its verdict.
+void deal_tasks(const job_setting& setting, const text_files& input, const task_consumer& map) {
+    chunk_uploader uploader(setting, input);
+    std::vector<untyped_vector> separators;
+    for (const backend::command_queue& queue : setting.queues)
+        separators.push_back(separator_set(input.separators).upload(queue));
+
+    std::vector<uploaded_chunk> current;
+    std::vector<uploaded_chunk> following;
+    for (bool has_text = uploader.fill(current); has_text; current.swap(following)) {
+        std::future<bool> prefetch = std::async(std::launch::async, [&] { return uploader.fill(following); });
+        setting.for_each_device([&](std::size_t device) {
+            const uploaded_chunk& chunk = current[device];
+            map.run(text_tasks(device, separators[device], chunk.memory, chunk.size, chunk.start));
+        });
+        map.end_wave();
+        has_text = prefetch.get();
+    }
+}
+
+void deal_tasks(const job_setting& setting, const dataset& input, const task_consumer& map) {
+    const std::size_t devices = setting.queues.size();
+    std::vector<std::size_t> first_record(devices + 1);
+    if (!input.files) {
+        for (std::size_t device = 0; device < devices; ++device)
+            first_record[device + 1] = first_record[device] + input.parts[device].size();
+        setting.for_each_device([&](std::size_t device) {
+            map.run(record_tasks(device, input.parts[device], first_record[device]));
+        });
+        return map.end_wave();
+    }
+
+    const layout shares = setting.shares_of_batch(page_loads_in_batch);
+    std::vector<std::size_t> first_page(devices + 1);
+    for (std::size_t page = 0, record = 0; page < input.stored.pages();) {
+        for (std::size_t device = 0, filled = 0; device <= devices; ++device) {
+            for (; page < input.stored.pages() && filled < shares.offsets[device]; ++page) {
+                filled += input.stored.page_bytes(page);
+                record += input.stored.page_records(page);
+            }
+            first_page[device] = page;
+            first_record[device] = record;
+        }
+        setting.for_each_device([&](std::size_t device) {
+            host_table pages = input.stored.empty_table();
+            input.stored.read(first_page[device], first_page[device + 1], pages);
+            const table loaded =
+                std::exchange(pages, input.stored.empty_table()).upload(setting.queues[device]);
+            map.run(record_tasks(device, loaded, first_record[device]));
+        });
+        map.end_wave();
+    }
+}
+
+} // namespace vex::detail::mapreduce

@@ -1,0 +1,45 @@
+// Sorts, groups and combines the records of one table, none of which may be empty.
+#pragma once
+
+#include "mapreduce/table.hpp"
+
+#include <vexil/mapreduce/job.hpp>
+
+namespace vex::detail::mapreduce {
+
+class key_order {
+public:
+    explicit key_order(const job_info& job);
+
+    /// Only then are equivalent keys the same key.
+    bool is_built_in() const { return is_built_in_; }
+
+    /// The keys in the form that is_before() takes.
+    term comparable(const column& keys) const { return keys.view(view_); }
+    term is_before(const term& a, const term& b) const;
+
+    /// Stable. It may reorder the table that it is given.
+    table sorted(const table& records) const;
+
+    /// The index of each group's first record, as 64 bits, and then the number of records.
+    untyped_vector group_starts(const column& sorted_keys) const;
+
+    /// A record for each group, with its first key and the fold of its values, in an order that repeats.
+    table combined(const table& records, const function_ref& op) const;
+
+    /// The same for fixed-size records that are expressions, under the built-in order.
+    table combined(const backend::command_queue& queue, const records& terms, const function_ref& op) const;
+
+    /// Sorts what combined() returns.
+    table sorted_once_combined(const table& records) const;
+
+private:
+    untyped_vector order_of_repeated_strings(const column& keys) const;
+
+    bool is_built_in_;
+    direction way_;
+    function_ref before_;
+    function_ref view_; ///< of a string; null for other keys
+};
+
+} // namespace vex::detail::mapreduce

@@ -1,0 +1,177 @@
+// Only a device can compare keys. So the first keys of all the pages are sorted there, which cuts the keys
+// into buckets of a known size. A bucket is then independent of the others: a device loads the pages that may
+// hold its keys, drops what lies outside, and sorts the rest.
+#include "mapreduce/merge_runs.hpp"
+
+#include "core/concat.hpp"
+#include "mapreduce/dataset.hpp"
+#include "mapreduce/key_order.hpp"
+#include "runtime/formula.hpp"
+
+#include <vexil/detail/compaction_primitives.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace vex::detail::mapreduce {
+namespace {
+
+template <class T>
+std::vector<T> downloaded(const untyped_vector& items) {
+    std::vector<T> host(items.size());
+    items.read(0, host.size(), host.data());
+    return host;
+}
+
+/// The distinct first keys are numbered in order, and a bucket is a range of those ranks.
+class run_merger {
+public:
+    run_merger(const job_setting& setting, const job_info& job, std::span<const page_list> runs)
+        : setting_(setting), job_(job), order_(job), runs_(runs), key_of_rank_(job.map.key) {
+        rank_pages();
+    }
+
+    void merge(record_consumer& next) const {
+        const layout shares =
+            setting_.files
+                ? setting_.shares_of_batch(1)
+                : layout::share(setting_.queues, std::reduce(rank_bytes_.begin(), rank_bytes_.end()));
+        for (std::vector<std::size_t> cuts{0}; cuts.back() < rank_bytes_.size();) {
+            cuts = cut_wave(cuts.back(), shares);
+            setting_.for_each_device([&](std::size_t device) {
+                if (cuts[device] == cuts[device + 1]) return;
+                next.add(device, bucket(setting_.queues[device], cuts[device], cuts[device + 1]));
+                setting_.trim_pool(device);
+            });
+            next.end_wave();
+        }
+    }
+
+private:
+    void rank_pages() {
+        host_table firsts(job_.map.key, type_of<std::uint64_t>());
+        std::vector<std::size_t> page_bytes;
+        for (const page_list& run : runs_) {
+            first_page_.push_back(page_bytes.size());
+            firsts.keys.append(run.first_keys(), 0, run.pages());
+            for (std::size_t page = 0; page < run.pages(); ++page)
+                page_bytes.push_back(run.page_bytes(page));
+        }
+        const backend::command_queue& queue = setting_.queues.front();
+        table numbered{firsts.keys.upload(queue), {type_of<std::uint64_t>(), queue}};
+        numbered.values.items = {queue, indices(page_bytes.size())};
+        const table sorted = order_.sorted(numbered);
+        const auto pages = downloaded<std::uint64_t>(sorted.values.items);
+        const auto starts = downloaded<std::uint64_t>(order_.group_starts(sorted.keys));
+
+        rank_of_page_.resize(pages.size());
+        rank_bytes_.resize(starts.size() - 1);
+        for (std::size_t rank = 0; rank < rank_bytes_.size(); ++rank) {
+            key_of_rank_.append(firsts.keys, pages[starts[rank]], pages[starts[rank]] + 1);
+            for (std::size_t n = starts[rank]; n < starts[rank + 1]; ++n) {
+                rank_of_page_[pages[n]] = rank;
+                rank_bytes_[rank] += page_bytes[pages[n]];
+            }
+        }
+    }
+
+    /// Each device's bucket ends with the rank that fills its share.
+    std::vector<std::size_t> cut_wave(std::size_t rank, const layout& shares) const {
+        std::vector<std::size_t> cuts{rank};
+        for (std::size_t device = 0, filled = 0; device < shares.parts(); ++device) {
+            for (; rank < rank_bytes_.size() && filled < shares.offsets[device + 1]; ++rank) {
+                require_room_for(rank);
+                filled += rank_bytes_[rank];
+            }
+            cuts.push_back(rank);
+        }
+        return cuts;
+    }
+
+    /// Of a run's pages that begin with one key, all but the last hold nothing else.
+    void require_room_for(std::size_t rank) const {
+        if (!setting_.files || rank_bytes_[rank] <= setting_.files->memory) return;
+        std::size_t own_bytes = 0;
+        for (std::size_t run = 0; run < runs_.size(); ++run)
+            for (std::size_t page = pages_below(run, rank); page + 1 < pages_below(run, rank + 1); ++page)
+                own_bytes += runs_[run].page_bytes(page);
+        if (own_bytes > setting_.files->memory) refuse_large_key(own_bytes);
+    }
+
+    std::size_t pages_below(std::size_t run, std::size_t rank) const {
+        const auto ranks = std::span(rank_of_page_).subspan(first_page_[run], runs_[run].pages());
+        return std::ranges::lower_bound(ranks, rank) - ranks.begin();
+    }
+
+    table bucket(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
+        table loaded = load(queue, begin, end);
+        loaded = loaded.gathered(within(loaded.keys, begin, end).items());
+        if (!job_.combine) return order_.sorted(loaded);
+        loaded = order_.combined(loaded, job_.combine);
+        return order_.sorted_once_combined(loaded);
+    }
+
+    /// The page before a run's first one in the bucket may end with its keys.
+    table load(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
+        host_table pages = runs_.front().empty_table();
+        for (std::size_t run = 0; run < runs_.size(); ++run)
+            runs_[run].read(std::max<std::size_t>(pages_below(run, begin), 1) - 1, pages_below(run, end),
+                            pages);
+        return pages.upload(queue);
+    }
+
+    /// The indices of the keys that belong in the bucket.
+    untyped_vector within(const column& keys, std::size_t begin, std::size_t end) const {
+        const backend::command_queue& queue = keys.items.queue();
+        host_column ends(job_.map.key);
+        for (const std::size_t rank : {begin, std::min(end, rank_bytes_.size() - 1)})
+            ends.append(key_of_rank_, rank, rank + 1);
+        const term bounds = order_.comparable(ends.upload(queue));
+        const auto is_below = [&](std::uint32_t bound) {
+            return order_.is_before(order_.comparable(keys), gather_term(held(bound), bounds));
+        };
+        const term is_within = formula(type_of<int>(), "return !is_early && (is_early_enough || is_last);",
+                                       {{"is_early", is_below(0)},
+                                        {"is_early_enough", is_below(1)},
+                                        {"is_last", held<int>(end == rank_bytes_.size())}});
+        const untyped_vector chosen(type_of<std::uint32_t>(), queue);
+        copy_if(indices(keys.items.size()), is_within, chosen.items());
+        return chosen;
+    }
+
+    [[noreturn]] void refuse_large_key(std::size_t own_bytes) const {
+        throw error(concat(setting_.operation, ": the records of one key take ", own_bytes,
+                           " bytes or more, and the memory budget is ", setting_.files->memory,
+                           "; give the job a combiner, or more memory"));
+    }
+
+    const job_setting& setting_;
+    const job_info& job_;
+    key_order order_;
+    std::span<const page_list> runs_;
+    std::vector<std::size_t> first_page_; ///< of each run, among those of all
+    std::vector<std::size_t> rank_of_page_;
+    std::vector<std::size_t> rank_bytes_; ///< of the pages that begin with the key
+    host_column key_of_rank_;
+};
+
+} // namespace
+
+void merge_runs(const job_setting& setting, const job_info& job, std::vector<page_list> runs,
+                record_consumer& next) {
+    while (setting.files && runs.size() > most_merged_runs) {
+        const std::shared_ptr<spill_file> file = make_spill_file(setting);
+        std::vector<page_list> longer;
+        for (std::size_t first = 0; first < runs.size(); first += most_merged_runs) {
+            dataset_builder merged(setting, job.map.key, job.map.value, file);
+            const auto some = std::span(runs).subspan(first, std::min(most_merged_runs, runs.size() - first));
+            run_merger(setting, job, some).merge(merged);
+            longer.push_back(std::move(merged).finish()->stored);
+        }
+        runs = std::move(longer);
+    }
+    if (!runs.empty()) run_merger(setting, job, runs).merge(next);
+}
+
+} // namespace vex::detail::mapreduce

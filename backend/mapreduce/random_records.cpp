@@ -1,0 +1,54 @@
+#include "core/concat.hpp"
+#include "mapreduce/dataset.hpp"
+#include "mapreduce/tasks.hpp"
+
+#include <vexil/detail/random_info.hpp>
+#include <vexil/mapreduce/random.hpp>
+
+#include <limits>
+
+namespace vex::detail::mapreduce {
+namespace {
+
+/// Adds to the map what draws a key or a value, and returns the argument for `emit`. Each part has a stream
+/// of its own. A string's letters come from the stream that its first number seeds.
+std::string draw_part(function_info& map, const type_ref& type, const char* part, int stream) {
+    const type_ref& drawn = is_string(type) ? type_of<std::uint32_t>() : type;
+    map.dependencies.push_back({concat("random_", part), make_uniform_random(random_method::philox, drawn)});
+    const std::string number = concat("random_", part, "(index, 2 * seed + ", stream, ")");
+    if (!is_string(type)) return number;
+    map.body += concat("const uint ", part, " = ", number, ";\nfor (uint i = 0; i <= ", part,
+                       " % longest; ++i) put_", part, "('a' + random_", part, "(i, ", part, ") % 26);\n");
+    return "no_bytes()";
+}
+
+} // namespace
+
+dataset_ref random_dataset(const queue_list& queues, const type_ref& key, const type_ref& value,
+                           std::size_t size, std::uint32_t seed, std::uint32_t longest) {
+    if (longest == 0)
+        throw error("random_records: the longest string has 0 letters; it must have at least 1");
+    function_info map{.name = "map",
+                      .result = type_of<void>(),
+                      .parameters = {{type_of<std::uint64_t>(), "index"},
+                                     {type_of<std::uint32_t>(), "seed"},
+                                     {type_of<std::uint32_t>(), "longest"}},
+                      .body = ""};
+    const std::string drawn_key = draw_part(map, key, "key", 0);
+    const std::string drawn_value = draw_part(map, value, "value", 1);
+    map.body += concat("emit(", drawn_key, ", ", drawn_value, ");");
+    const stage drawing{make_function(std::move(map)), key, value};
+
+    const job_setting setting("random_records", queues);
+    const layout shape = layout::share(queues, size);
+    dataset_builder results(setting, key, value);
+    setting.for_each_device([&](std::size_t device) {
+        const std::size_t own = shape.part_size(device);
+        run_tasks(setting, drawing,
+                  {device, own, {indices(own, shape.offsets[device]), held(seed), held(longest)}},
+                  std::numeric_limits<std::size_t>::max(), results);
+    });
+    return std::move(results).finish();
+}
+
+} // namespace vex::detail::mapreduce

@@ -1,0 +1,72 @@
+#include "mapreduce/setting.hpp"
+
+#include "core/concat.hpp"
+#include "core/in_parallel.hpp"
+#include "engines/records.hpp"
+
+#include <vexil/backend/statistics.hpp>
+#include <vexil/detail/view_primitives.hpp>
+
+#include <algorithm>
+
+namespace vex::detail::mapreduce {
+namespace {
+
+constexpr std::size_t least_budget = std::size_t{64} << 10;
+
+// Beside a batch, a device holds the records kept so far, their copies, and scratch.
+constexpr std::size_t batches_in_budget = 8;
+constexpr std::size_t batches_in_device = 16;
+constexpr std::size_t batches_in_pool = 3;
+
+// Larger batches gain a CPU nothing, and each new page of memory costs it a fault.
+constexpr std::size_t largest_cpu_batch = std::size_t{256} << 20;
+constexpr std::size_t largest_batch = std::size_t{4} << 30;
+
+// A merge reads one page too many of each run, which this keeps to a quarter of a batch.
+constexpr std::size_t pages_in_batch = 4 * most_merged_runs;
+constexpr std::size_t smallest_page = 256;
+constexpr std::size_t page_in_memory = std::size_t{16} << 10;
+
+} // namespace
+
+job_setting::job_setting(const char* name, queue_list on, std::optional<file_options> limits)
+    : operation(name), queues(std::move(on)), files(std::move(limits)), batch_bytes(largest_batch),
+      page_bytes(page_in_memory) {
+    if (queues.empty()) throw_no_devices();
+    for (const backend::command_queue& queue : queues) {
+        const device_traits& device = queue.device().traits();
+        batch_bytes =
+            std::min({batch_bytes, device.memory_bytes / batches_in_device, device.max_buffer_bytes / 2,
+                      device.is_host() ? largest_cpu_batch : largest_batch});
+    }
+    if (!files) return;
+    if (files->memory < least_budget)
+        throw error(concat(operation, ": the memory budget is ", files->memory, " bytes; the least is ",
+                           least_budget));
+    batch_bytes = std::min(batch_bytes, files->memory / batches_in_budget / queues.size());
+    page_bytes = std::max(batch_bytes / pages_in_batch, smallest_page);
+}
+
+void job_setting::for_each_device(const std::function<void(std::size_t)>& work) const {
+    in_parallel(queues.size(), 1, [&](std::size_t device, std::size_t) { work(device); });
+}
+
+layout job_setting::shares_of_batch(std::size_t divisor) const {
+    return layout::share(queues, batch_bytes / divisor * queues.size());
+}
+
+void job_setting::trim_pool(std::size_t device) const {
+    if (files && backend::get_statistics(queues[device]).pooled_bytes > batches_in_pool * batch_bytes)
+        backend::release_pooled_memory(queues[device]);
+}
+
+void record_consumer::add_terms(std::size_t device, const backend::command_queue& queue,
+                                const records& terms) {
+    const std::size_t size = properties_of(terms.keys).second;
+    table stored{{terms.keys.type(), queue, size}, {terms.values->type(), queue, size}};
+    assign(tuple_term({stored.keys.items.items(), stored.values.items.items()}), side_by_side(terms));
+    add(device, std::move(stored));
+}
+
+} // namespace vex::detail::mapreduce

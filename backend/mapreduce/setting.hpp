@@ -1,0 +1,54 @@
+// Where a job runs, and how much each of its steps may hold.
+#pragma once
+
+#include "mapreduce/table.hpp"
+
+#include <vexil/mapreduce/text.hpp>
+
+#include <functional>
+#include <optional>
+
+namespace vex::detail::mapreduce {
+
+struct job_setting {
+    /// Without file options, the job runs in memory.
+    job_setting(const char* name, queue_list on, std::optional<file_options> limits = {});
+
+    /// Calls `work(device)` for each device, side by side.
+    void for_each_device(const std::function<void(std::size_t)>& work) const;
+
+    /// Each device's share of `batch_bytes / divisor` for every device, by weight.
+    layout shares_of_batch(std::size_t divisor) const;
+
+    /// The pool keeps what a step frees, and that counts against the budget too.
+    void trim_pool(std::size_t device) const;
+
+    const char* operation;
+    queue_list queues;
+    std::optional<file_options> files;
+    std::size_t batch_bytes; ///< of the records that a device sorts or combines at once
+    std::size_t page_bytes;
+};
+
+/// So many runs are merged at once.
+inline constexpr std::size_t most_merged_runs = 64;
+
+/// What follows a step. Records come in waves: the devices add theirs side by side, and those of one device
+/// count as earlier than those of the next.
+class record_consumer {
+public:
+    record_consumer() = default;
+    record_consumer(const record_consumer&) = delete;
+    record_consumer& operator=(const record_consumer&) = delete;
+    virtual ~record_consumer() = default;
+
+    /// The table is not empty, and nothing else uses it.
+    virtual void add(std::size_t device, table records) = 0;
+
+    /// The same for fixed-size records that are still expressions.
+    virtual void add_terms(std::size_t device, const backend::command_queue& queue, const records& terms);
+
+    virtual void end_wave() = 0;
+};
+
+} // namespace vex::detail::mapreduce

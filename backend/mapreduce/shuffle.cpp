@@ -1,0 +1,82 @@
+#include "mapreduce/shuffle.hpp"
+
+#include "mapreduce/merge_runs.hpp"
+
+#include <utility>
+
+namespace vex::detail::mapreduce {
+
+shuffle::shuffle(const job_setting& setting, const job_info& job)
+    : setting_(setting), job_(job), order_(job), file_(make_spill_file(setting)),
+      devices_(setting.queues.size()) {}
+
+void shuffle::add(std::size_t device, table records) {
+    if (job_.combine) records = order_.combined(records, job_.combine);
+    hold(devices_[device], std::move(records));
+}
+
+void shuffle::add_terms(std::size_t device, const backend::command_queue& queue, const records& terms) {
+    if (!job_.combine || !order_.is_built_in()) return record_consumer::add_terms(device, queue, terms);
+    hold(devices_[device], order_.combined(queue, terms, job_.combine));
+}
+
+void shuffle::hold(device_state& own, table records) {
+    if (setting_.files && !own.tables.empty() &&
+        own.bytes_held + records.bytes_held() > setting_.batch_bytes) {
+        table all = take_tables(own);
+        // Combining them again would not pay unless it freed much room.
+        if (job_.combine && all.bytes_held() <= setting_.batch_bytes / 2) {
+            own.bytes_held = all.bytes_held();
+            own.tables.push_back(std::move(all));
+        } else {
+            spill(own, all);
+        }
+    }
+    own.bytes_held += records.bytes_held();
+    own.tables.push_back(std::move(records));
+}
+
+table shuffle::take_tables(device_state& own) const {
+    const bool needs_combining = job_.combine && own.tables.size() > 1;
+    own.bytes_held = 0;
+    table all = joined(std::exchange(own.tables, {}));
+    return needs_combining ? order_.combined(all, job_.combine) : all;
+}
+
+table shuffle::in_order(const table& records) const {
+    return job_.combine ? order_.sorted_once_combined(records) : order_.sorted(records);
+}
+
+void shuffle::spill(device_state& own, const table& records) {
+    own.runs.emplace_back(file_, job_.map.key, job_.map.value).write(in_order(records), setting_.page_bytes);
+}
+
+void shuffle::spill_all() {
+    setting_.for_each_device([&](std::size_t device) {
+        if (device_state& own = devices_[device]; !own.tables.empty()) spill(own, take_tables(own));
+    });
+    for (device_state& own : devices_)
+        for (page_list& run : std::exchange(own.runs, {}))
+            runs_.push_back(std::move(run));
+}
+
+// A device's records of this wave must come before the other devices' of the next, unless their order cannot
+// matter.
+void shuffle::end_wave() {
+    const bool any_order = job_.combine && job_.combine->facts.commutes && order_.is_built_in();
+    if (devices_.size() > 1 && !any_order) spill_all();
+}
+
+void shuffle::finish(record_consumer& next) && {
+    if (device_state& own = devices_.front(); devices_.size() == 1 && own.runs.empty()) {
+        if (own.tables.empty()) return;
+        table all = in_order(take_tables(own));
+        next.add(0, std::move(all));
+        return next.end_wave();
+    }
+    spill_all();
+    file_.reset();
+    merge_runs(setting_, job_, std::move(runs_), next);
+}
+
+} // namespace vex::detail::mapreduce

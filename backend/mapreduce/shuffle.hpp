@@ -1,0 +1,43 @@
+// Brings the records of each key together. While they fit on one device, that is a sort. Otherwise each
+// device writes sorted runs, and those are merged.
+#pragma once
+
+#include "mapreduce/key_order.hpp"
+#include "mapreduce/page_list.hpp"
+
+namespace vex::detail::mapreduce {
+
+class shuffle : public record_consumer {
+public:
+    shuffle(const job_setting& setting, const job_info& job);
+
+    void add(std::size_t device, table records) override;
+    void add_terms(std::size_t device, const backend::command_queue& queue, const records& terms) override;
+    void end_wave() override;
+
+    /// `next` gets sorted tables of whole groups.
+    void finish(record_consumer& next) &&;
+
+private:
+    /// Tables are combined before they come here.
+    struct device_state {
+        std::vector<table> tables;
+        std::size_t bytes_held = 0;
+        std::vector<page_list> runs; ///< of the current wave
+    };
+
+    void hold(device_state& own, table records);
+    table take_tables(device_state& own) const;
+    table in_order(const table& records) const;
+    void spill(device_state& own, const table& records);
+    void spill_all();
+
+    const job_setting& setting_;
+    const job_info& job_;
+    key_order order_;
+    std::shared_ptr<spill_file> file_;
+    std::vector<device_state> devices_;
+    std::vector<page_list> runs_;
+};
+
+} // namespace vex::detail::mapreduce

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace vex::detail::mapreduce {
+
+/// Bytes that stay in memory while they are few, and then move to a file. The file has no name, so no one
+/// else can open it, and it vanishes with the process.
+class spill_file {
+public:
+    /// An empty `folder` is the system's for temporary files.
+    spill_file(std::string folder, std::size_t most_held)
+        : folder_(std::move(folder)), most_held_(most_held) {}
+    spill_file(const spill_file&) = delete;
+    spill_file& operator=(const spill_file&) = delete;
+    ~spill_file();
+
+    /// Returns their offset. Threads may append side by side, or read side by side.
+    std::uint64_t append(std::string_view added);
+    void read(std::uint64_t offset, std::size_t size, void* into) const;
+
+private:
+    void open_file();
+    void write(std::string_view added) const;
+    [[noreturn]] void fail(const char* action) const;
+
+    std::string folder_;
+    std::size_t most_held_;
+    std::mutex mutex_;
+    std::string held_;
+    std::uint64_t size_ = 0;
+    int descriptor_ = -1;
+};
+
+} // namespace vex::detail::mapreduce

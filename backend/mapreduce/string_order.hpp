@@ -1,0 +1,23 @@
+// Finds the distinct strings of a column, and puts strings in order.
+#pragma once
+
+#include "mapreduce/table.hpp"
+
+namespace vex::detail::mapreduce {
+
+/// Compares two string_refs byte by byte, as unsigned.
+const function_ref& string_order(direction way);
+
+/// The distinct strings are numbered in the order in which they first appear. Both have 32-bit items.
+struct string_numbers {
+    untyped_vector of_item;
+    untyped_vector first_items;
+};
+
+string_numbers number_strings(const column& strings);
+
+/// The 32-bit indices of the strings, in the order in which a stable sort leaves them. `before` takes two of
+/// what `view` makes of a cell.
+untyped_vector argsort_strings(const column& strings, const function_ref& view, const function_ref& before);
+
+} // namespace vex::detail::mapreduce

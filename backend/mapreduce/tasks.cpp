@@ -1,0 +1,200 @@
+#include "mapreduce/tasks.hpp"
+
+#include "core/concat.hpp"
+#include "engines/for_each.hpp"
+#include "mapreduce/emitter.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/formula.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+namespace vex::detail::mapreduce {
+namespace {
+
+/// What tasks emit. The device's version leaves out the words of a column that has no strings.
+struct tally {
+    std::uint64_t records = 0;
+    std::uint64_t key_words = 0;
+    std::uint64_t value_words = 0;
+};
+
+struct tally_member {
+    const char* name;
+    const char* cursor; ///< the emitter's member whose `at` and `end` it is
+    std::uint64_t tally::* on_host;
+};
+
+class task_runner {
+public:
+    task_runner(const job_setting& setting, const stage& step, const tasks& work)
+        : setting_(setting), step_(step), work_(work), queue_(setting.queues[work.device]) {
+        members_.push_back({"records", "out", &tally::records});
+        if (is_string(step.key)) members_.push_back({"key_words", "out.key", &tally::key_words});
+        if (is_string(step.value)) members_.push_back({"value_words", "out.value", &tally::value_words});
+        std::vector<field_info> fields;
+        for (const tally_member& member : members_)
+            fields.push_back({member.name, type_of<std::uint64_t>(), 8 * fields.size(), {}});
+        tally_type_ = make_record_type("vex_tally", 8 * members_.size(), 8, std::move(fields));
+    }
+
+    void run(std::size_t batch_bytes, record_consumer& next) const {
+        if (is_one_to_one(batch_bytes))
+            return next.add_terms(work_.device, queue_, {kept("key", step_.key), kept("value", step_.value)});
+
+        const untyped_vector starts = count();
+        for (std::size_t begin = 0, end = 0; begin < work_.size; begin = end) {
+            const tally before = read(starts, begin);
+            const auto emitted = [&](std::size_t stop) {
+                const tally after = read(starts, stop);
+                return tally{after.records - before.records, after.key_words - before.key_words,
+                             after.value_words - before.value_words};
+            };
+            const auto fits_with = [&](std::size_t task) {
+                return bytes_of(emitted(task + 1)) <= batch_bytes;
+            };
+            const auto later = std::views::iota(begin + 1, work_.size);
+            end = fits_with(work_.size - 1)
+                      ? work_.size
+                      : begin + 1 + (std::ranges::partition_point(later, fits_with) - later.begin());
+            if (table batch = write(starts, begin, end, emitted(end)); batch.size() > 0)
+                next.add(work_.device, std::move(batch));
+            setting_.trim_pool(work_.device);
+        }
+    }
+
+private:
+    std::size_t bytes_of(const tally& amount) const {
+        return amount.records * (stored_type(step_.key)->size + stored_type(step_.value)->size) +
+               8 * (amount.key_words + amount.value_words);
+    }
+
+    /// Calls a function that does `before`, the task and `after`. It takes `own`, then the task's arguments.
+    term call(emit_pass pass, const type_ref& result, const std::vector<named_term>& own,
+              const std::string& before, const std::string& after) const {
+        function_info outer{.name = "task",
+                            .result = result,
+                            .parameters = {},
+                            .body = concat("vex_emitter out = {0};\n", before, "run(&out PASSED);\n", after)};
+        std::vector<term> arguments;
+        for (const auto& [name, value] : own) {
+            outer.parameters.push_back({value.type(), name});
+            arguments.push_back(value);
+        }
+        arguments.insert(arguments.end(), work_.arguments.begin(), work_.arguments.end());
+        function_ref inner = with_emitter(step_, pass);
+        if (work_.adapt != nullptr) inner = work_.adapt(inner);
+        return apply_function(around(inner, work_.arguments.size(), std::move(outer)), arguments);
+    }
+
+    /// If each task emits one fixed-size record, the records are just expressions, and need no room. The
+    /// check costs little where the compiler can see the answer.
+    bool is_one_to_one(std::size_t batch_bytes) const {
+        const auto may_be_written = [](const function_info::parameter& each) {
+            return each.type->pointee && each.type->name.find("const") == std::string::npos;
+        };
+        if (members_.size() > 1 || work_.adapt != nullptr || setting_.queues.size() > 1 ||
+            std::ranges::any_of(step_.function->parameters, may_be_written) ||
+            (setting_.files && bytes_of({work_.size}) > batch_bytes))
+            return false;
+        const type_ref& flag = type_of<int>();
+        int differs = 0;
+        reduce(call(emit_pass::count, flag, {}, "", "return out.at != 1;"), flag,
+               make_operator(standard_operator::maximum, flag), nullptr, setting_.queues, &differs);
+        return differs == 0;
+    }
+
+    term kept(const char* part, const type_ref& type) const {
+        return call(emit_pass::keep, type, {{"task", indices(work_.size)}}, "",
+                    concat("return out.kept_", part, ";"));
+    }
+
+    /// Item i is the tally of the tasks before task i. There is one more for all of them.
+    untyped_vector count() const {
+        std::string counts;
+        std::string sums;
+        for (const tally_member& member : members_) {
+            counts += concat(member.cursor, ".at, ");
+            sums += concat("a.", member.name, " += b.", member.name, ";\n");
+        }
+        const untyped_vector tallies(tally_type_, queue_, work_.size + 1);
+        for_each({queue_, 0, 0, work_.size}, tallies.items(),
+                 call(emit_pass::count, tally_type_, {}, "",
+                      concat("vex_tally own = {", counts, "};\nreturn own;")),
+                 item_weight::heavy);
+
+        const tally none;
+        tallies.memory().write_bytes(queue_, work_.size * tally_type_->size, tally_type_->size, &none,
+                                     completion::blocking);
+        scan(scan_kind::exclusive, tallies.items(), tallies.items(),
+             make_function({.name = "add_tallies",
+                            .result = tally_type_,
+                            .parameters = {{tally_type_, "a"}, {tally_type_, "b"}},
+                            .body = sums + "return a;"}),
+             &none);
+        return tallies;
+    }
+
+    tally read(const untyped_vector& starts, std::size_t task) const {
+        std::array<std::uint64_t, 3> words{};
+        if (task > 0) starts.read(task, 1, words.data());
+        tally before;
+        for (std::size_t n = 0; n < members_.size(); ++n)
+            before.*members_[n].on_host = words.at(n);
+        return before;
+    }
+
+    table write(const untyped_vector& starts, std::size_t begin, std::size_t end, const tally& amount) const {
+        const table batch{{step_.key, queue_, amount.records, amount.key_words},
+                          {step_.value, queue_, amount.records, amount.value_words}};
+        std::uint32_t has_strayed = 0;
+        const untyped_vector verdict(type_of<std::uint32_t>(), queue_, 1);
+        fill_zero(queue_, verdict.memory());
+
+        std::string before = "out.keys = keys;\nout.values = values;\nout.key.heap = key_heap;\n"
+                             "out.value.heap = value_heap;\n";
+        std::string after;
+        for (const auto& [name, cursor, on_host] : members_) {
+            before += concat(cursor, ".at = starts[task].", name, " - starts[first].", name, ";\n", cursor,
+                             ".end = starts[task + 1].", name, " - starts[first].", name, ";\n");
+            after += concat("if (", cursor, ".at != ", cursor, ".end) *has_strayed = 1;\n");
+        }
+        const term task = call(emit_pass::write, type_of<int>(),
+                               {{"starts", starts.address()},
+                                {"first", held(begin)},
+                                {"task", indices(work_.size)},
+                                {"keys", batch.keys.items.address()},
+                                {"values", batch.values.items.address()},
+                                {"key_heap", batch.keys.heap.address()},
+                                {"value_heap", batch.values.heap.address()},
+                                {"has_strayed", verdict.address()}},
+                               before, after + "return 0;");
+        for_each({queue_, 0, 0, end - begin}, gather_term(indices(end - begin, begin), task),
+                 item_weight::heavy);
+
+        verdict.read(0, 1, &has_strayed);
+        if (has_strayed != 0)
+            throw error(
+                concat(setting_.operation, ": the ", step_.function->name,
+                       " emitted more or less on its second pass than on its first; it must not depend "
+                       "on anything that it changes"));
+        return batch;
+    }
+
+    const job_setting& setting_;
+    const stage& step_;
+    const tasks& work_;
+    const backend::command_queue& queue_;
+    std::vector<tally_member> members_;
+    type_ref tally_type_;
+};
+
+} // namespace
+
+void run_tasks(const job_setting& setting, const stage& step, const tasks& work, std::size_t batch_bytes,
+               record_consumer& next) {
+    if (work.size > 0) task_runner(setting, step, work).run(batch_bytes, next);
+}
+
+} // namespace vex::detail::mapreduce

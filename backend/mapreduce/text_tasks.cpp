@@ -1,0 +1,122 @@
+#include "mapreduce/text_tasks.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/concat.hpp"
+#include "mapreduce/emitter.hpp"
+#include "runtime/exchange.hpp"
+#include "runtime/formula.hpp"
+
+#include <algorithm>
+
+namespace vex {
+namespace detail::mapreduce {
+namespace {
+
+// Short strides keep a warp's loads within a few cache lines.
+constexpr std::uint64_t cpu_stride = 512;
+constexpr std::uint64_t gpu_stride = 32;
+
+struct piece_cursor {
+    const std::uint8_t* text;
+    const std::uint8_t* is_separator;
+    std::uint64_t size;
+    std::uint64_t at;
+    std::uint64_t end; ///< of the stride
+    bytes piece;
+    record_place start;
+};
+VEXIL_DETAIL_VIEW(piece_cursor, text, is_separator, size, at, end, piece, start);
+
+VEX_FUNCTION(piece_cursor, open_stride,
+             (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(
+                 record_place, start)(std::uint64_t, stride)(std::uint64_t, task), //
+             ulong at = task * stride;
+             const ulong end = min(at + stride, size);
+             while (at > 0 && at < end && !is_separator[text[at - 1]])++ at; //
+             piece_cursor cursor = {text, is_separator, size, at, end, {text, 0}, start}; return cursor;);
+
+VEX_FUNCTION(
+    bool, next_piece, (regstr_ptr<piece_cursor>, in), //
+    ulong at = in->at;
+    while (at < in->end && in->is_separator[in->text[at]])++ at;  //
+    if (at >= in->end) return false;                              //
+    const ulong begin = at;                                       //
+    while (++at < in->size && !in->is_separator[in->text[at]]) {} //
+    in->piece.data = in->text + begin;
+    in->piece.size = at - begin; //
+    in->at = at + 1;             //
+    return true;);
+
+VEX_FUNCTION(record_place, place_of_piece, (piece_cursor, in), //
+             in.start.position += in.piece.data - in.text;
+             return in.start;);
+
+function_ref for_each_piece(const function_ref& map) {
+    const auto& given = map->parameters;
+    const bool takes_place = given.size() > 2 && given[2].type->id == type_of<record_place>()->id;
+    return around(map, given.size() - (takes_place ? 3 : 2),
+                  {.name = "map_pieces",
+                   .result = type_of<void>(),
+                   .parameters = {{given[0].type, "out"}, {type_of<piece_cursor>(), "in"}},
+                   .body = concat("while (next_piece(&in)) run(out, in.piece",
+                                  takes_place ? ", place_of_piece(in)" : "", " PASSED);"),
+                   .dependencies = {{"next_piece", next_piece.description()},
+                                    {"place_of_piece", place_of_piece.description()}}});
+}
+
+/// The usual shares, each moved on to the end of a piece.
+layout shares_of_pieces(const queue_list& queues, std::string_view content, std::string_view separators) {
+    layout shape = layout::share(queues, content.size());
+    for (std::size_t& cut : shape.offsets)
+        if (cut > 0) cut = std::min(content.find_first_of(separators, cut), content.size());
+    return shape;
+}
+
+} // namespace
+
+separator_set::separator_set(std::string_view separators) {
+    for (const char c : separators)
+        flags_[static_cast<std::uint8_t>(c)] = 1;
+}
+
+untyped_vector separator_set::upload(const backend::command_queue& queue) const {
+    const untyped_vector flags(type_of<std::uint8_t>(), queue, flags_.size());
+    flags.write(flags_.data());
+    return flags;
+}
+
+tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
+                 record_place start) {
+    const std::uint64_t stride = separators.queue().device().traits().is_host() ? cpu_stride : gpu_stride;
+    const std::size_t strides = divide_up(size, stride);
+    const term content{make_leaf(node_kind::pointer, type_of<std::uint8_t>()), {{.memory = &memory}}};
+    const term cursor =
+        apply_function(open_stride.description(), {content, separators.address(), held(size), held(start),
+                                                   held(stride), indices(strides)});
+    return {device, strides, {cursor}, for_each_piece};
+}
+
+} // namespace detail::mapreduce
+
+text::text(const std::vector<backend::command_queue>& queues, std::string_view content,
+           std::string_view separators)
+    : separators_(separators) {
+    const auto parts = std::make_shared<detail::vector_storage>(1);
+    parts->allocate(detail::mapreduce::shares_of_pieces(queues, content, separators), content.data());
+    storage_ = parts;
+}
+
+text::text(const vector<char>& content, std::string_view separators) : separators_(separators) {
+    if (content.nparts() == 1) {
+        const auto shared = std::make_shared<detail::vector_storage>(1);
+        shared->alias(content.storage());
+        storage_ = shared;
+        return;
+    }
+    const std::vector<std::byte> host = detail::all_gather(content.storage());
+    *this = {content.nparts() == 0 ? current_context().queue() : content.queue_list(),
+             {reinterpret_cast<const char*>(host.data()), host.size()},
+             separators};
+}
+
+} // namespace vex

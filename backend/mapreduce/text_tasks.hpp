@@ -1,0 +1,26 @@
+// A map over text. Each task takes a stride of bytes, and calls the map for the pieces that begin there.
+#pragma once
+
+#include "mapreduce/tasks.hpp"
+
+#include <array>
+#include <string_view>
+
+namespace vex::detail::mapreduce {
+
+class separator_set {
+public:
+    explicit separator_set(std::string_view separators);
+
+    bool contains(char c) const { return flags_[static_cast<std::uint8_t>(c)] != 0; }
+    untyped_vector upload(const backend::command_queue& queue) const;
+
+private:
+    std::array<std::uint8_t, 256> flags_{};
+};
+
+/// The first `size` bytes of the memory are whole pieces, and the first of them is at `start`.
+tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
+                 record_place start);
+
+} // namespace vex::detail::mapreduce

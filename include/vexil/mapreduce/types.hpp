@@ -1,0 +1,56 @@
+// The types that only the functions of a job see.
+#pragma once
+
+#include <vexil/struct.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+
+namespace vex {
+
+/// A string of any bytes. On the host, a key or a value of this type is a std::string.
+struct bytes {
+    const std::uint8_t* data;
+    std::uint64_t size;
+};
+VEXIL_DETAIL_VIEW(bytes, data, size);
+
+/// Where a map's input came from.
+struct record_place {
+    std::uint64_t position; ///< the offset of a piece in its text, or the index of a record in its set
+    std::uint32_t file;     ///< the index of the text among the files
+};
+VEX_STRUCT(record_place, position, file);
+
+/// The values of one key, in the order of their emission. `value_at(values, i)` reads one.
+template <class Value>
+struct group {
+    std::uint64_t size;
+};
+
+namespace detail {
+
+/// A key or a value.
+template <class T>
+concept record_part = device_value<T> && !std::same_as<T, bool>;
+
+template <class T>
+concept fixed_size = record_part<T> && !std::same_as<T, bytes>;
+
+template <class T>
+using host_t = std::conditional_t<fixed_size<T>, T, std::string>;
+
+namespace mapreduce {
+
+type_ref make_group_type(const type_ref& value);
+
+} // namespace mapreduce
+
+template <class Value>
+struct type_description<group<Value>> {
+    static type_ref make() { return mapreduce::make_group_type(type_of<Value>()); }
+};
+
+} // namespace detail
+} // namespace vex

@@ -1,0 +1,19 @@
+// Calls that reach the device functions of MapReduce, on a mock machine, where no map emits anything.
+#pragma once
+
+#include "mapreduce/string_cell.hpp"
+#include "mapreduce/string_order.hpp"
+#include "support/jobs.hpp"
+
+namespace test {
+
+inline void use_mapreduce(const vex::command_queue& queue) {
+    using namespace vex::detail::mapreduce;
+    vex::map_reduce(compose_by_piece(), vex::text({queue}, "some text"));
+
+    const column strings(vex::detail::type_of<vex::bytes>(), queue, 2, 2);
+    number_strings(strings.packed());
+    argsort_strings(strings, ref_at.description(), string_order(vex::detail::direction::ascending));
+}
+
+} // namespace test
