@@ -32,6 +32,16 @@ target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads:
 add_executable(read_benchmark read_benchmark.cpp)
 target_link_libraries(read_benchmark PRIVATE vexil_core)
 
+add_executable(word_tool words/word_tool.cpp)
+target_compile_options(word_tool PRIVATE ${VEXIL_PEER_FLAGS})
+add_executable(job_benchmark words/job_benchmark.cpp)
+target_link_libraries(job_benchmark PRIVATE $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+foreach(program word_tool job_benchmark)
+    target_compile_definitions(${program} PRIVATE XXH_INLINE_ALL)
+    target_include_directories(${program} SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
+    target_link_libraries(${program} PRIVATE Threads::Threads)
+endforeach()
+
 if(TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)

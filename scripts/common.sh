@@ -58,6 +58,7 @@ is_present() {
         libtbb-dev) has_header tbb/version.h ;;
         libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;
+        time) [[ -x /usr/bin/time ]] ;;
         zlib1g-dev) has_header zlib.h ;;
         opencl-headers) has_header CL/cl.h ;;
         ocl-icd-opencl-dev) has_library OpenCL ;;

@@ -96,6 +96,16 @@ BOOST_AUTO_TEST_CASE(strings_group_exactly_in_byte_order) {
     });
 }
 
+// Enough distinct keys for a radix sort of their first bytes, of which many tie.
+BOOST_AUTO_TEST_CASE(many_strings_sort_in_both_directions) {
+    pairs<std::string, std::string> host = awkward_records(12'000);
+    for (std::size_t i = 0; i < host.size(); ++i)
+        host[i].first.insert(i % 2 == 0 ? 0 : host[i].first.size(), std::to_string(i % 9000));
+    const string_records records(make_queues(), host);
+    BOOST_TEST(has_records(vex::map_group(pass_through(), records), serial::grouped(host)));
+    BOOST_TEST(has_records(vex::map_group(in_reverse(), records), serial::grouped<std::greater<>>(host)));
+}
+
 BOOST_AUTO_TEST_CASE(more_distinct_strings_than_the_first_table_holds) {
     constexpr std::uint32_t distinct = 1'400'000;
     const auto number_of = [](std::size_t i) { return static_cast<std::uint32_t>(i * 7919 % distinct); };

@@ -16,6 +16,7 @@ using word = std::uint32_t;
 
 constexpr unsigned gpu_threads = 256;
 constexpr std::size_t gpu_blocks_per_unit = 8;
+constexpr unsigned looked_ahead_keys = 16;
 
 // With more keys of one word, so many looks miss the cache that a sort is as fast. Wider keys sort more
 // slowly. Measured on an H100, and on an AMD EPYC core under PoCL.
@@ -102,10 +103,15 @@ void key_numbers::hash_partition(std::size_t part, std::size_t limit,
         .writer("cell", type_of<word>(), words(cell_of_item_))
         .function("equivalent", key, identity ? identity->equivalent : make_equivalence(key))
         .include("device/number_keys.cl");
-    workload work;
+    workload work{.widest_item = identity ? key->size : 1};
     kernel.measure(work);
     launch_plan plan = plan_stream(where.queue, work, gpu_threads, 0);
     plan.shape.threads = std::min(plan.shape.threads, gpu_threads);
+
+    // A GPU hides its misses behind other threads.
+    const bool looks_ahead = identity && plan.order == schedule::chunks;
+    if (looks_ahead) plan.shape.pack = looked_ahead_keys;
+    kernel.constant("LOOKS_AHEAD", looks_ahead);
 
     const auto hash_items = [&](std::size_t size, std::size_t blocks) {
         const std::size_t stretch = round_up(divide_up(size, blocks), plan.shape.items());

@@ -25,6 +25,16 @@ std::string with_aliases(const std::map<std::string, std::string>& names, const 
     return concat(before, text, after);
 }
 
+/// A variable whose address is passed on stays in registers only if the call is inlined.
+const char* qualifiers_of(const function_info& function, dialect language) {
+    const bool is_inlined =
+        std::ranges::any_of(function.parameters, [](const function_info::parameter& each) {
+            return each.type->pointee && !each.type->name.starts_with("__");
+        });
+    if (language == dialect::cuda) return is_inlined ? "__device__ __forceinline__ " : "__device__ ";
+    return is_inlined ? "__attribute__((always_inline)) " : "";
+}
+
 } // namespace
 
 std::string symbol_table::spell(const type_info& type) {
@@ -110,7 +120,7 @@ std::string symbol_table::write_from_body(const function_info& function, const s
     text += "\n";
     if (!function.preamble.empty() && written_.insert(function.preamble).second)
         text += concat(line_marker(1, "preamble of " + function.name), function.preamble, "\n");
-    text += concat(language_ == dialect::cuda ? "__device__ " : "", spell(*function.result), " ", symbol, "(",
+    text += concat(qualifiers_of(function, language_), spell(*function.result), " ", symbol, "(",
                    join(parameters, ", "), ") {\n");
     return text + with_aliases(names, concat(line_marker(1, "function " + function.name), "    ",
                                              function.body, "\n}\n"));

@@ -10,8 +10,8 @@
 namespace vex::detail::mapreduce {
 namespace {
 
-// A word takes about four times as much room as a record as it does as text.
-constexpr std::size_t chunks_in_batch = 4;
+// A word takes four or five times as much room as a record as it does as text.
+constexpr std::size_t chunks_in_batch = 5;
 constexpr std::size_t page_loads_in_batch = 2;
 
 VEX_FUNCTION(record_place, place_of_record, (std::uint64_t, index), //

@@ -46,7 +46,7 @@ table key_order::sorted(const table& records) const {
 untyped_vector key_order::order_of_repeated_strings(const column& keys) const {
     const backend::command_queue& queue = keys.items.queue();
     const auto [numbers, first_items] = number_strings(keys);
-    const untyped_vector by_rank = argsort_strings(keys.gathered(first_items.items()), view_, before_);
+    const untyped_vector by_rank = argsort_strings(keys.gathered(first_items.items()), way_);
     if (by_rank.size() == numbers.size()) return by_rank;
 
     const type_ref& index = numbers.type();
@@ -102,7 +102,7 @@ table key_order::combined(const backend::command_queue& queue, const records& te
 
 table key_order::sorted_once_combined(const table& records) const {
     if (!is_built_in_ || (!view_ && way_ == direction::ascending)) return records;
-    return view_ ? records.gathered(argsort_strings(records.keys, view_, before_).items()) : sorted(records);
+    return view_ ? records.gathered(argsort_strings(records.keys, way_).items()) : sorted(records);
 }
 
 } // namespace vex::detail::mapreduce

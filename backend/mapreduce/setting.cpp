@@ -3,9 +3,12 @@
 #include "core/concat.hpp"
 #include "core/in_parallel.hpp"
 #include "engines/records.hpp"
+#include "runtime/pool.hpp"
+#include "runtime/state.hpp"
 
-#include <vexil/backend/statistics.hpp>
 #include <vexil/detail/view_primitives.hpp>
+
+#include <malloc.h>
 
 #include <algorithm>
 
@@ -15,7 +18,7 @@ namespace {
 constexpr std::size_t least_budget = std::size_t{64} << 10;
 
 // Beside a batch, a device holds the records kept so far, their copies, and scratch.
-constexpr std::size_t batches_in_budget = 8;
+constexpr std::size_t batches_in_budget = 9;
 constexpr std::size_t batches_in_device = 16;
 constexpr std::size_t batches_in_pool = 3;
 
@@ -57,8 +60,8 @@ layout job_setting::shares_of_batch(std::size_t divisor) const {
 }
 
 void job_setting::trim_pool(std::size_t device) const {
-    if (files && backend::get_statistics(queues[device]).pooled_bytes > batches_in_pool * batch_bytes)
-        backend::release_pooled_memory(queues[device]);
+    // The C library would keep the memory in turn.
+    if (files && queues[device].state().memory->trim(batches_in_pool * batch_bytes)) malloc_trim(0);
 }
 
 void record_consumer::add_terms(std::size_t device, const backend::command_queue& queue,

@@ -7,6 +7,7 @@
 #include "mapreduce/string_cell.hpp"
 #include "runtime/formula.hpp"
 
+#include <vexil/detail/compaction_primitives.hpp>
 #include <vexil/detail/sort_primitives.hpp>
 
 namespace vex::detail::mapreduce {
@@ -18,6 +19,8 @@ using string_index = std::uint32_t;
 constexpr std::size_t first_guess_of_strings = std::size_t{5} << 18;
 constexpr std::size_t growth_of_guess = 8;
 constexpr std::size_t most_strings = std::size_t{1} << 30;
+
+constexpr std::size_t fewest_radix_sorted = 4096;
 
 // The outputs of a merge that one task writes.
 constexpr std::uint64_t cpu_strip = 256;
@@ -55,6 +58,15 @@ VEX_FUNCTION_D(
 
 VEX_FUNCTION_D(bool, string_after, (string_ref, a)(string_ref, b), (string_before),
                return string_before(b, a););
+
+// The first 8 bytes, as a number in their order.
+VEX_FUNCTION(std::uint64_t, head_number, (string_cell, cell)(std::uint64_t, flipped), //
+             ulong number = 0;
+             for (uint k = 0; k < 8; ++k) number = number << 8 | (cell.head >> 8 * k & 0xff); //
+             return number ^ flipped;);
+
+VEX_FUNCTION(int, has_equal_neighbour, (const std::uint64_t*, heads)(std::uint64_t, size)(std::uint64_t, i),
+             return (i > 0 && heads[i - 1] == heads[i]) || (i + 1 < size && heads[i + 1] == heads[i]););
 
 // Writes one strip of the merge of two neighbouring runs. It searches for its own start on the merge
 // path. `before` and `view` are bound later.
@@ -136,7 +148,7 @@ untyped_vector argsort_strings(const column& strings, const function_ref& view, 
     require_few_strings(strings);
     const backend::command_queue& queue = strings.items.queue();
     const std::uint64_t size = strings.items.size();
-    const std::uint64_t strip = queue.device().traits().is_host() ? cpu_strip : gpu_strip;
+    const std::uint64_t strip = schedule_of(queue) == schedule::chunks ? cpu_strip : gpu_strip;
     const function_ref split = bound_to(merge_split.description(), {{"before", before}, {"view", view}});
     const function_ref merge = bound_to(merge_strip.description(), {{"merge_split", split}});
 
@@ -154,6 +166,32 @@ untyped_vector argsort_strings(const column& strings, const function_ref& view, 
         cells = merged_cells;
         items = merged_items;
     }
+    return items;
+}
+
+// A radix sort by the first 8 bytes places most words. Those that tie are merged, and fill the same places.
+untyped_vector argsort_strings(const column& strings, direction way) {
+    const backend::command_queue& queue = strings.items.queue();
+    const std::uint64_t size = strings.items.size();
+    if (size < fewest_radix_sorted) return argsort_strings(strings, ref_at.description(), string_order(way));
+
+    require_few_strings(strings);
+    const untyped_vector items(queue, converted(type_of<string_index>(), indices(size)));
+    const untyped_vector places(items.type(), queue);
+    {
+        const term flipped = held(way == direction::ascending ? 0 : ~std::uint64_t{0});
+        const untyped_vector heads(
+            queue, apply_function(head_number.description(), {strings.items.items(), flipped}));
+        sort("MapReduce", {heads.items(), items.items()}, make_order(direction::ascending, heads.type()));
+        const term ties =
+            apply_function(has_equal_neighbour.description(), {heads.address(), held(size), indices(size)});
+        if (copy_if(indices(size), ties, places.items()) == 0) return items;
+    }
+    const untyped_vector tied(queue, gather_term(places.items(), items.items()));
+    const untyped_vector order =
+        argsort_strings(strings.gathered(tied.items()), ref_at.description(), string_order(way));
+    for_each({queue, 0, 0, tied.size()}, gather_term(places.items(), items.items()),
+             gather_term(order.items(), tied.items()));
     return items;
 }
 

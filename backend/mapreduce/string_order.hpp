@@ -20,4 +20,7 @@ string_numbers number_strings(const column& strings);
 /// what `view` makes of a cell.
 untyped_vector argsort_strings(const column& strings, const function_ref& view, const function_ref& before);
 
+/// The same in byte order, and faster.
+untyped_vector argsort_strings(const column& strings, direction way);
+
 } // namespace vex::detail::mapreduce

@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
+#include "engines/schedule.hpp"
 #include "mapreduce/emitter.hpp"
 #include "runtime/exchange.hpp"
 #include "runtime/formula.hpp"
@@ -16,35 +17,52 @@ namespace {
 constexpr std::uint64_t cpu_stride = 512;
 constexpr std::uint64_t gpu_stride = 32;
 
+/// It looks at a window of up to 64 bytes at once, so that finding a piece takes no branch on its length.
 struct piece_cursor {
     const std::uint8_t* text;
     const std::uint8_t* is_separator;
     std::uint64_t size;
-    std::uint64_t at;
-    std::uint64_t end; ///< of the stride
+    std::uint64_t at;     ///< where the window begins
+    std::uint64_t next;   ///< and ends
+    std::uint64_t end;    ///< of the stride
+    std::uint64_t starts; ///< a bit for each byte of the window that begins a piece yet to be visited
+    std::uint64_t gaps;   ///< and for each separator
     bytes piece;
     record_place start;
 };
-VEXIL_DETAIL_VIEW(piece_cursor, text, is_separator, size, at, end, piece, start);
-
-VEX_FUNCTION(piece_cursor, open_stride,
-             (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(
-                 record_place, start)(std::uint64_t, stride)(std::uint64_t, task), //
-             ulong at = task * stride;
-             const ulong end = min(at + stride, size);
-             while (at > 0 && at < end && !is_separator[text[at - 1]])++ at; //
-             piece_cursor cursor = {text, is_separator, size, at, end, {text, 0}, start}; return cursor;);
+VEXIL_DETAIL_VIEW(piece_cursor, text, is_separator, size, at, next, end, starts, gaps, piece, start);
 
 VEX_FUNCTION(
-    bool, next_piece, (regstr_ptr<piece_cursor>, in), //
-    ulong at = in->at;
-    while (at < in->end && in->is_separator[in->text[at]])++ at;  //
-    if (at >= in->end) return false;                              //
-    const ulong begin = at;                                       //
-    while (++at < in->size && !in->is_separator[in->text[at]]) {} //
-    in->piece.data = in->text + begin;
-    in->piece.size = at - begin; //
-    in->at = at + 1;             //
+    piece_cursor, open_stride,
+    (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(record_place, start)(
+        std::uint64_t, stride)(std::uint64_t, task), //
+    const ulong at = task * stride;
+    piece_cursor cursor = {text, is_separator, size, at, at, min(at + stride, size), 0, 0, {text, 0}, start};
+    return cursor;);
+
+VEX_FUNCTION(void, next_window, (regstr_ptr<piece_cursor>, in), //
+             in->at = in->next;
+             const uint count = min(in->end - in->at, (ulong)64); in->next += count; //
+             ulong gaps = 0;
+             for (uint k = count; k-- > 0;) gaps = 2 * gaps + in->is_separator[in->text[in->at + k]];
+             const ulong follows_gap = 2 * gaps + (in->at == 0 || in->is_separator[in->text[in->at - 1]]);
+             in->starts = follows_gap & ~gaps & ~0ul >> (64 - count); //
+             in->gaps = gaps;);
+
+VEX_FUNCTION(std::uint32_t, lowest_bit, (std::uint64_t, bits), return 63 - clz(bits & (0 - bits)););
+
+VEX_FUNCTION_D(
+    bool, next_piece, (regstr_ptr<piece_cursor>, in), (next_window)(lowest_bit), //
+    while (in->starts == 0) {
+        if (in->next == in->end) return false;
+        next_window(in);
+    } //
+    const uint first = lowest_bit(in->starts);
+    in->starts &= in->starts - 1; //
+    ulong end = in->next; if (in->gaps >> first != 0) end = in->at + first + lowest_bit(in->gaps >> first);
+    else while (end < in->size && !in->is_separator[in->text[end]])++ end;
+    in->piece.data = in->text + in->at + first; //
+    in->piece.size = end - in->at - first;      //
     return true;);
 
 VEX_FUNCTION(record_place, place_of_piece, (piece_cursor, in), //
@@ -87,7 +105,8 @@ untyped_vector separator_set::upload(const backend::command_queue& queue) const 
 
 tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
                  record_place start) {
-    const std::uint64_t stride = separators.queue().device().traits().is_host() ? cpu_stride : gpu_stride;
+    const std::uint64_t stride =
+        schedule_of(separators.queue()) == schedule::chunks ? cpu_stride : gpu_stride;
     const std::size_t strides = divide_up(size, stride);
     const term content{make_leaf(node_kind::pointer, type_of<std::uint8_t>()), {{.memory = &memory}}};
     const term cursor =

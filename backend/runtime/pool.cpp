@@ -86,6 +86,17 @@ void pool::keep(std::unique_ptr<driver::memory> memory, std::size_t capacity) {
     const std::scoped_lock lock(mutex_);
     free_.emplace(capacity, free_buffer{std::move(memory), ++clock_});
     counts_.pooled_bytes += capacity;
+    drop_oldest(most_bytes);
+}
+
+bool pool::trim(std::size_t most_bytes) {
+    const std::scoped_lock lock(mutex_);
+    const std::size_t before = counts_.pooled_bytes;
+    drop_oldest(most_bytes);
+    return counts_.pooled_bytes < before;
+}
+
+void pool::drop_oldest(std::size_t most_bytes) {
     while (free_.size() > most_free_buffers || counts_.pooled_bytes > most_bytes) {
         const auto oldest =
             std::ranges::min_element(free_, {}, [](const auto& entry) { return entry.second.freed_at; });

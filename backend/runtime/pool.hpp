@@ -26,6 +26,10 @@ public:
     std::shared_ptr<allocation> allocate_special(std::size_t bytes, backend::mem_flags flags, void* host);
 
     void release();
+
+    /// Gives back the buffers that have been free longest, down to that size. Returns whether there were any.
+    bool trim(std::size_t most_bytes);
+
     void add_counts(backend::statistics& sum) const;
 
 private:
@@ -41,6 +45,7 @@ private:
     std::shared_ptr<allocation> wrap(std::unique_ptr<driver::memory> memory, std::size_t capacity);
     std::unique_ptr<driver::memory> ask_driver(std::size_t bytes, backend::mem_flags flags, void* host);
     void keep(std::unique_ptr<driver::memory> memory, std::size_t capacity);
+    void drop_oldest(std::size_t most_bytes);
 
     std::shared_ptr<driver::context> context_;
     std::shared_ptr<driver::stream> stream_;

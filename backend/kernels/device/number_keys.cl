@@ -5,7 +5,7 @@
 // are more keys than that, and the table needs room for only one more key per thread.
 //
 // Needs: key_t, load_key(), load_hash(), equivalent(), store_cell(); KEEPS_FIRST, whether a cell must end on
-// the first of its items.
+// the first of its items; LOOKS_AHEAD, whether the table is likely to outgrow the cache.
 #include "thread/recent_word.cl"
 
 typedef struct {
@@ -43,6 +43,23 @@ DEVICE uint find_cell(const operands* io, dictionary_t* keys, uint index, key_t 
     return cell;
 }
 
+// Most keys are known, and in the first cell that they try. The whole pack reads those cells, and then their
+// keys, before it branches on any, so the cache misses overlap.
+DEVICE void find_cells_ahead(const operands* io, dictionary_t* keys, uint first, const key_t* pack,
+                             const ulong* hashes, uint* found) {
+    uint held[PACK];
+    key_t seen[PACK];
+    FOR_EACH_IN_PACK (k) {
+        found[k] = hashes[k] >> (64 - keys->bits);
+        held[k] = recent_word(keys->cells + found[k]);
+    }
+    FOR_EACH_IN_PACK (k)
+        seen[k] = load_key(io, min(~held[k], first + k));
+    ROLLED_FOR (uint k = 0; k < PACK; ++k)
+        if (~held[k] >= first + k || !equivalent(pack[k], seen[k]))
+            found[k] = find_cell(io, keys, first + k, pack[k], hashes[k]);
+}
+
 KERNEL void number_keys(index_t n, index_t stretch, uint limit, uint bits, GLOBAL uint* count,
                         GLOBAL uint* cells, GLOBAL uint* number_of_cell, GLOBAL uint* cell_of_number,
                         OPERANDS) {
@@ -57,8 +74,12 @@ KERNEL void number_keys(index_t n, index_t stretch, uint limit, uint bits, GLOBA
         uint found[PACK];
         load_key_pack(&io, i, pack);
         load_hash_pack(&io, i, hashes);
+#if LOOKS_AHEAD
+        find_cells_ahead(&io, &keys, i, pack, hashes, found);
+#else
         FOR_EACH_IN_PACK (k)
             found[k] = find_cell(&io, &keys, i + k, pack[k], hashes[k]);
+#endif
         store_cell_pack(&io, i, found);
     }
     ROLLED_FOR (; i < end && !keys.is_full; ++i)
