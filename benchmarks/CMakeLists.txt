@@ -33,7 +33,6 @@ add_executable(read_benchmark read_benchmark.cpp)
 target_link_libraries(read_benchmark PRIVATE vexil_core)
 
 add_executable(word_tool words/word_tool.cpp)
-target_compile_options(word_tool PRIVATE ${VEXIL_PEER_FLAGS})
 add_executable(job_benchmark words/job_benchmark.cpp)
 target_link_libraries(job_benchmark PRIVATE $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
 foreach(program word_tool job_benchmark)

@@ -1,10 +1,12 @@
 // Jobs in memory.
 #include "support/devices.hpp"
 #include "support/jobs.hpp"
+#include "support/process.hpp"
 
 #include <vexil/element_index.hpp>
 #include <vexil/raw_pointer.hpp>
 
+#include <fstream>
 #include <set>
 #include <sstream>
 
@@ -26,6 +28,11 @@ pairs<std::string, std::string> awkward_records(std::size_t size, unsigned seed 
     return tabulate(size, [&](std::size_t) { return std::pair{awkward(), awkward()}; });
 }
 
+struct holds_a_string {
+    vex::bytes name;
+};
+VEX_STRUCT(holds_a_string, name);
+
 struct in_reverse {
     vex::greater<> compare;
 };
@@ -41,6 +48,19 @@ struct spell_numbers {
             affine map = {1, number}; //
             emit(no_bytes(), map););
     compose combine;
+};
+
+/// It drops a word at a digit, and rejects one at a `!`.
+struct keep_plain_words {
+    VEX_MAP(
+        vex::bytes, vex::bytes, (vex::bytes, word)(vex::record_place, place), //
+        for (ulong i = 0; i < word.size; ++i) {
+            if (word.data[i] == '!') reject(place);
+            if (word.data[i] < 'a') return;
+            put_key(word.data[i]);
+            put_value(word.data[i]);
+        } //
+        emit(no_bytes(), no_bytes()););
 };
 
 struct repeat_records {
@@ -121,7 +141,7 @@ BOOST_AUTO_TEST_CASE(a_combiner_folds_in_the_order_of_emission) {
     for_each_layout([](const queue_list& queues) {
         for (const std::string& words :
              {""s, " \n "s, "x"s, std::string(2000, 'x') + " y", random_words(20'000, 5000)}) {
-            const vex::text text(queues, words, vex::split::words);
+            const vex::text text(queues, words, vex::split_at::words);
             BOOST_TEST(
                 has_records(vex::map_reduce(compose_by_piece(), text), serial::composed_by_piece({words})));
         }
@@ -132,7 +152,7 @@ BOOST_AUTO_TEST_CASE(text_may_be_a_vector) {
     const std::string words = random_words(1000, 100);
     for_each_layout([&](const queue_list& queues) {
         const vex::vector<char> content(queues, words.size(), words.data());
-        BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), vex::text(content, vex::split::words)),
+        BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), vex::text(content, vex::split_at::words)),
                                serial::composed_by_piece({words})));
     });
 }
@@ -150,14 +170,14 @@ BOOST_AUTO_TEST_CASE(a_comparator_makes_one_key_of_those_that_it_cannot_tell_apa
 
     for_each_layout([&](const queue_list& queues) {
         BOOST_TEST(has_records(
-            vex::map_reduce(by_length_alone(), vex::text(queues, words, vex::split::words)), expected));
+            vex::map_reduce(by_length_alone(), vex::text(queues, words, vex::split_at::words)), expected));
     });
 }
 
 BOOST_AUTO_TEST_CASE(a_reduce_indexes_its_values_and_builds_strings) {
     const std::string words = random_words(9000, 300);
     for_each_layout([&](const queue_list& queues) {
-        const vex::text text(queues, words, vex::split::words);
+        const vex::text text(queues, words, vex::split_at::words);
         BOOST_TEST(
             has_records(vex::map_reduce(join_by_initial(), text, '+'), serial::joined_by_initial(words)));
     });
@@ -231,6 +251,19 @@ BOOST_AUTO_TEST_CASE(records_and_groups_print_a_line_each) {
     BOOST_TEST(vex::map_group(pass_through(), records).empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_map_may_drop_what_it_has_put_or_reject_its_input) {
+    for_each_layout([](const queue_list& queues) {
+        const auto run = [&](const std::string& words) {
+            return vex::map_records(keep_plain_words(), vex::text(queues, words, " "));
+        };
+        const std::string dropped(40, 'x'), kept(17, 'k'), gap(2000, ' ');
+        BOOST_TEST(has_records(run("ab1 cd " + dropped + "1 " + kept),
+                               pairs<std::string, std::string>{{"cd", "cd"}, {kept, kept}}));
+        BOOST_TEST(throws<vex::rejected_input>([&] { run(gap + "a b! c!" + gap + "d!"); },
+                                               {"the map rejected position 2002 of file 0"}));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(a_map_that_changes_its_mind_is_reported) {
     const queue_list queues = make_queues();
     const vex::text text(queues, "a\nb\nc");
@@ -251,15 +284,19 @@ BOOST_AUTO_TEST_CASE(arguments_that_do_not_fit_are_named) {
     const vex::vector<int> keys(queues, 3);
     const vex::vector<affine> maps(queues, 4);
     struct wrong_group : compose_by_piece {
-        VEX_REDUCE(int, int, (vex::bytes, key)(vex::group<int>, values), emit(0, 0););
+        VEX_REDUCE(int, int, (vex::bytes, key)(vex::value_group<int>, values), emit(0, 0););
     };
     BOOST_TEST(throws([&] { vex::map_reduce(join_by_initial(), text); }, {"0 arguments", "the reduce 1"}));
     BOOST_TEST(
         throws([&] { vex::map_records(join_by_initial(), text, 1); }, {"1 arguments", "the map takes 0"}));
     BOOST_TEST(throws([&] { vex::map_reduce(join_by_initial(), text, keys); }, {"inside replicate()"}));
     BOOST_TEST(throws([&] { vex::map_reduce(sum_by_key(), text); }, {"parameter 1 of the map", "bytes"}));
+    BOOST_TEST(throws([&] { vex::map_reduce(wrong_group(), text); },
+                      {"value_group<affine>, but it is value_group<int>"}));
+    BOOST_TEST(throws([&] { vex::map_records(grow_each_time(), text, vex::replicate(maps), 1, 1, 1); },
+                      {"parameter 2 of the map", "affine*, but it is int*"}));
     BOOST_TEST(
-        throws([&] { vex::map_reduce(wrong_group(), text); }, {"group<affine>, but it is group<int>"}));
+        throws([] { vex::type_name<holds_a_string>(); }, {"name is of type bytes", "cannot be stored"}));
     BOOST_TEST(throws([&] { vex::map_records(repeat_records(), keys, maps, 1); }, {"3 items", "but 4"}));
 }
 
@@ -271,7 +308,14 @@ BOOST_AUTO_TEST_CASE(mapreduce_on_gpu_and_cpu, *boost::unit_test::disabled()) {
         return vex::backend::queue_list(kind && vex::Filter::Count(1), 0, driver()).second.at(0);
     };
     const std::string words = random_words(300'000, 50'000);
-    const vex::text text({one(vex::Filter::GPU), one(vex::Filter::CPU)}, words, vex::split::words);
+    const queue_list queues{one(vex::Filter::GPU), one(vex::Filter::CPU)};
+    const vex::text text(queues, words, vex::split_at::words);
     BOOST_TEST(text.storage().shape().part_size(1) > 0U);
     BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), text), serial::composed_by_piece({words})));
+
+    const scratch_folder folder;
+    std::ofstream(folder.path() / "words") << words;
+    const vex::text_files files(queues, {folder.path() / "words"}, vex::split_at::words,
+                                {.memory = 16 << 20});
+    BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), files), serial::composed_by_piece({words})));
 }

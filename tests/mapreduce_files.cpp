@@ -20,7 +20,7 @@ public:
         paths.reserve(texts.size());
         for (const std::string& text : texts)
             paths.push_back(write(std::to_string(paths.size()), text));
-        return {queues, paths, vex::split::words, {.memory = memory, .spill_folder = spills.path()}};
+        return {queues, paths, vex::split_at::words, {.memory = memory, .spill_folder = spills.path()}};
     }
 
     scratch_folder spills;
@@ -102,6 +102,16 @@ BOOST_AUTO_TEST_CASE(one_piece_may_exceed_the_budget) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(small_files_keep_their_places_and_long_keys_merge_in_more_passes) {
+    std::vector<std::string> texts = tabulate(200, [](std::size_t i) { return std::string(i % 4, 'a'); });
+    for (std::size_t i = 0; i < 60; ++i)
+        texts[3 * i].append(" ").append(900, 'k') += std::to_string(i * 7 % 45);
+    for_each_layout([&](const queue_list& queues) {
+        BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), words_in(queues, texts)),
+                               serial::composed_by_piece(texts)));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(one_key_beyond_the_budget_needs_a_combiner) {
     std::string words;
     while (words.size() < least_memory)
@@ -110,6 +120,9 @@ BOOST_AUTO_TEST_CASE(one_key_beyond_the_budget_needs_a_combiner) {
     BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), files), serial::composed_by_piece({words})));
     BOOST_TEST(throws([&] { vex::map_reduce(join_by_initial(), files, '+'); },
                       {"the records of one key take", "budget is 65536", "combiner"}));
+    const std::vector<std::string> large_values(4, std::string(30'000, 'v'));
+    BOOST_TEST(throws([&] { vex::map_group(join_by_initial(), words_in(make_queues(), large_values)); },
+                      {"the records of one key take"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_byte_order_mark_is_no_part_of_the_text) {

@@ -43,9 +43,7 @@ VEX_FUNCTION(
 
 /// The pieces are runs of ASCII letters and other bytes from 128 on. `lower` has the UTF-8 of each letter's
 /// lower case, first byte lowest, and 0 for other characters.
-///
-/// Invalid UTF-8 is emitted as a key that sorts before any word: a 0, the file's index in 4 bytes, and the
-/// offset in 8, both with their highest byte first.
+/// Invalid UTF-8 is rejected.
 struct count_unicode_words {
     VEX_MAP_D(
         vex::bytes, std::uint64_t,
@@ -68,10 +66,8 @@ struct count_unicode_words {
                 put_key(letter);
         } //
         if (is_in_word) emit(no_bytes(), 1);
-        if (at == piece.size) return; //
-        for (int shift = 32; shift >= 0; shift -= 8) put_key((ulong)place.file >> shift);
-        for (int shift = 56; shift >= 0; shift -= 8) put_key((place.position + at) >> shift);
-        emit(no_bytes(), 1););
+        place.position += at; //
+        if (at < piece.size) reject(place););
     vex::plus<std::uint64_t> combine;
 };
 

@@ -39,36 +39,24 @@ std::vector<std::uint32_t> lower_case_table() {
     return table;
 }
 
-std::uint64_t big_endian(std::string_view digits) {
-    std::uint64_t number = 0;
-    for (const char digit : digits)
-        number = number << 8 | static_cast<std::uint8_t>(digit);
-    return number;
-}
-
-word_counts count_letter_runs(const vex::text_files& files) {
+word_counts count_letter_runs(const vex::text_files& files) try {
     const vex::vector<std::uint32_t> lower(files.queues, lower_case_table());
-    const word_counts counts =
-        vex::map_reduce(count_unicode_words(), files, vex::replicate(lower), lower.size());
-    if (counts.empty()) return counts;
-
-    const std::string first = counts.begin()->first;
-    if (first.front() == '\0')
-        vex::detail::place{vex::detail::file_label(files.paths.at(big_endian(first.substr(1, 4))))}.fail(
-            "invalid UTF-8 at offset ", big_endian(first.substr(5)),
-            "; convert the file, or use --words ascii or whitespace");
-    return counts;
+    return vex::map_reduce(count_unicode_words(), files, vex::replicate(lower), lower.size());
+} catch (const vex::rejected_input& bad) {
+    vex::detail::place{vex::detail::file_label(files.paths.at(bad.place.file))}.fail(
+        "invalid UTF-8 at offset ", bad.place.position,
+        "; convert the file, or use --words ascii or whitespace");
 }
 
 word_counts count_in_byte_order(const wordcount_request& request, const vex::Context& context,
-                                const vex::file_options& options) {
-    const auto split_at = [&](std::string_view separators) {
+                                const vex::streaming_options& options) {
+    const auto files = [&](std::string_view separators) {
         return vex::text_files(context, request.paths, separators, options);
     };
-    if (request.rule == word_rule::letters) return count_letter_runs(split_at(all_but_letters(128)));
+    if (request.rule == word_rule::letters) return count_letter_runs(files(all_but_letters(128)));
     if (request.rule == word_rule::ascii)
-        return vex::map_reduce(count_ascii_words(), split_at(all_but_letters(256)));
-    return vex::map_reduce(count_pieces(), split_at(vex::split::words));
+        return vex::map_reduce(count_ascii_words(), files(all_but_letters(256)));
+    return vex::map_reduce(count_pieces(), files(vex::split_at::words));
 }
 
 } // namespace
@@ -76,7 +64,7 @@ word_counts count_in_byte_order(const wordcount_request& request, const vex::Con
 void count_words(const wordcount_request& request, const device_request& devices) {
     const vex::Context context = open_devices(devices);
     progress_bar bar;
-    vex::file_options options;
+    vex::streaming_options options;
     options.memory = request.memory.value_or(options.memory);
     options.progress = [&](std::uint64_t done, std::uint64_t total) { bar.update(done, total); };
 

@@ -6,6 +6,8 @@
 #include "primitives/repartition.hpp"
 #include "runtime/buffer.hpp"
 
+#include <algorithm>
+
 namespace vex::detail::mapreduce {
 namespace {
 
@@ -30,10 +32,30 @@ source_outline outline_of(const job_input& input) {
     return {{}, current_context().queue()};
 }
 
+std::vector<type_ref> types_of(const std::vector<term>& arguments) {
+    std::vector<type_ref> types(arguments.size());
+    std::ranges::transform(arguments, types.begin(), [](const term& each) {
+        if (each.structure->kind != node_kind::pointer) return each.type();
+        return make_pointer_type(each.type(), address_space::global, constness::writable);
+    });
+    return types;
+}
+
+/// Other conversions are left to the device's compiler.
+bool may_be_passed(const type_info& given, const type_info& taken) {
+    if (given.pointee || taken.pointee)
+        return given.pointee && taken.pointee && given.pointee->id == taken.pointee->id;
+    const auto is_struct = [](const type_info& type) {
+        return type.kind == type_kind::record && !type.is_complex();
+    };
+    return given.id == taken.id || (!is_struct(given) && !is_struct(taken));
+}
+
 std::string name_for_users(const type_info& type) {
+    if (type.pointee) return concat(name_for_users(*type.pointee), "*");
     if (type.name != "vex_group") return spelling(type);
     const type_info& value = *type.fields[1].type->pointee;
-    return concat("group<", value.id == type_of<string_cell>()->id ? "bytes" : spelling(value), ">");
+    return concat("value_group<", value.id == type_of<string_cell>()->id ? "bytes" : spelling(value), ">");
 }
 
 } // namespace
@@ -43,23 +65,25 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
     : operation_(operation) {
     const auto [own, devices] = outline_of(input);
     const auto& parameters = job.map.function->parameters;
-    require_parameters(*job.map.function, own);
+    require_parameters(*job.map.function, 0, own);
     map_takes_place_ = !own.empty() && parameters.size() > own.size() &&
                        parameters[own.size()].type->id == type_of<record_place>()->id;
     const std::size_t by_map = parameters.size() - own.size() - (map_takes_place_ ? 1 : 0);
 
     std::size_t by_reduce = 0;
     if (mode == job_mode::reduce && job.reduce.function) {
-        require_parameters(*job.reduce.function, {job.map.key, make_group_type(job.map.value)});
+        require_parameters(*job.reduce.function, 0, {job.map.key, make_group_type(job.map.value)});
         by_reduce = job.reduce.function->parameters.size() - 2;
     }
     const std::vector<term>& given = input.arguments;
-    if (given.size() < std::max(by_map, by_reduce) || given.size() > by_map + by_reduce)
+    if (given.size() != by_map + by_reduce)
         throw error(concat(operation, ": there are ", given.size(), " arguments",
                            own.empty() ? "" : " after the input", ", but the map takes ", by_map,
                            " and the reduce ", by_reduce));
     for_map_.assign(given.data(), given.data() + by_map);
-    for_reduce_.assign(given.data() + given.size() - by_reduce, given.data() + given.size());
+    for_reduce_.assign(given.data() + by_map, given.data() + given.size());
+    require_parameters(*job.map.function, parameters.size() - by_map, types_of(for_map_));
+    if (by_reduce > 0) require_parameters(*job.reduce.function, 2, types_of(for_reduce_));
 
     if (own.empty()) {
         layout_finder finder(operation);
@@ -73,15 +97,13 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
     require_side_data(for_reduce_);
 }
 
-void job_arguments::require_parameters(const function_info& function,
-                                       const std::vector<type_ref>& leading) const {
-    for (std::size_t n = 0; n < leading.size(); ++n) {
-        const type_info& given = *leading[n];
+void job_arguments::require_parameters(const function_info& function, std::size_t first,
+                                       const std::vector<type_ref>& given) const {
+    for (std::size_t n = first; n < first + given.size(); ++n) {
         const type_info* taken = n < function.parameters.size() ? function.parameters[n].type.get() : nullptr;
-        if (taken != nullptr && (taken->id == given.id || (taken->is_arithmetic() && given.is_arithmetic())))
-            continue;
-        throw error(concat(operation_, ": parameter ", n + 1, " of the ", function.name, " must be of type ",
-                           name_for_users(given), ", but it is ",
+        if (taken != nullptr && may_be_passed(*given[n - first], *taken)) continue;
+        throw error(concat(operation_, ": parameter ", n + 1, " of the ", function.name,
+                           " is given a value of type ", name_for_users(*given[n - first]), ", but it is ",
                            taken == nullptr ? "missing" : name_for_users(*taken)));
     }
 }

@@ -22,7 +22,8 @@ public:
     void add_for_reduce(std::size_t device, std::vector<term>& to) const { add(for_reduce_, device, to); }
 
 private:
-    void require_parameters(const function_info& function, const std::vector<type_ref>& leading) const;
+    void require_parameters(const function_info& function, std::size_t first,
+                            const std::vector<type_ref>& given) const;
     void require_side_data(const std::vector<term>& arguments) const;
     void add(const std::vector<term>& arguments, std::size_t device, std::vector<term>& to) const;
 

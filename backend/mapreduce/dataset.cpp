@@ -34,13 +34,13 @@ private:
 
 dataset_builder::dataset_builder(const job_setting& setting, const type_ref& key, const type_ref& value,
                                  const std::shared_ptr<spill_file>& file)
-    : setting_(setting), key_(key), value_(value),
+    : setting_(setting), key_(key), value_(value), builds_run_(file != nullptr),
       stored_(file ? file : make_spill_file(setting), key, value), tables_(setting.queues.size()),
       pages_(setting.queues.size(), stored_) {}
 
 void dataset_builder::add(std::size_t device, table records) {
     if (setting_.files)
-        pages_[device].write(records, setting_.page_bytes);
+        pages_[device].write(records, setting_);
     else
         tables_[device].push_back(std::move(records));
 }
@@ -48,6 +48,7 @@ void dataset_builder::add(std::size_t device, table records) {
 void dataset_builder::end_wave() {
     for (page_list& own : pages_)
         stored_.take(own);
+    if (!builds_run_) stored_.forget_keys();
 }
 
 dataset_ref dataset_builder::finish() && {

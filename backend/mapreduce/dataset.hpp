@@ -9,7 +9,7 @@ namespace vex::detail::mapreduce {
 
 struct dataset {
     queue_list queues;
-    std::optional<file_options> files;
+    std::optional<streaming_options> files;
     std::size_t size = 0;
     std::vector<table> parts{}; ///< without file options, one for each device
     page_list stored;           ///< with them
@@ -17,7 +17,7 @@ struct dataset {
 
 class dataset_builder : public record_consumer {
 public:
-    /// Several may share a file.
+    /// Given a file, which several may share, it builds a run for a merge.
     dataset_builder(const job_setting& setting, const type_ref& key, const type_ref& value,
                     const std::shared_ptr<spill_file>& file = {});
 
@@ -31,6 +31,7 @@ private:
     const job_setting& setting_;
     type_ref key_;
     type_ref value_;
+    bool builds_run_;
     page_list stored_;
 
     // The current wave, by device.

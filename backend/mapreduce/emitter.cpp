@@ -66,9 +66,16 @@ VEX_FUNCTION(bytes, substr, (bytes, string)(std::uint64_t, begin)(std::uint64_t,
 
 VEX_FUNCTION(bytes, no_bytes, , bytes none = {0, 0}; return none;);
 
-constexpr const char* emitter_macros = "#define emit(key, value) vex_emit(vex_out, key, value)\n"
-                                       "#define put_key(next) vex_put(&vex_out->key, next)\n"
-                                       "#define put_value(next) vex_put(&vex_out->value, next)";
+VEX_FUNCTION(void, keep_first_place, (regstr_ptr<record_place>, kept)(record_place, place), //
+             ++place.file;
+             if (kept->file == 0) * kept = place;);
+
+std::string emitter_macros(const stage& step) {
+    return concat("#define emit(key, value) vex_emit(vex_out, key, value)\n"
+                  "#define reject(place) vex_reject(&vex_out->rejected, place)",
+                  is_string(step.key) ? "\n#define put_key(next) vex_put(&vex_out->key, next)" : "",
+                  is_string(step.value) ? "\n#define put_value(next) vex_put(&vex_out->value, next)" : "");
+}
 
 type_ref address_of(const type_ref& type, constness access) {
     return make_pointer_type(type, address_space::global, access);
@@ -95,6 +102,7 @@ type_ref emitter_address(const stage& step) {
                                         {address_of(stored_type(step.value), constness::writable), "values"},
                                         {type_of<string_sink>(), "key"},
                                         {type_of<string_sink>(), "value"},
+                                        {type_of<record_place>(), "rejected"},
                                         {step.key, "kept_key"},
                                         {step.value, "kept_value"}});
     return make_pointer_type(emitter, address_space::registers, constness::writable);
@@ -151,12 +159,13 @@ function_ref with_emitter(const stage& step, emit_pass pass) {
     function_info user = *step.function;
     const type_ref emitter = emitter_address(step);
     user.dependencies.push_back({"vex_emit", emit_function(step, emitter, pass)});
+    user.dependencies.push_back({"vex_reject", keep_first_place.description()});
     user.dependencies.push_back({"substr", substr.description()});
     user.dependencies.push_back({"no_bytes", no_bytes.description()});
     for (const auto& [type, name] : user.parameters)
         if (type->name == "vex_group") user.dependencies.push_back({"value_at", value_reader(type)});
     user.parameters.insert(user.parameters.begin(), {emitter, "vex_out"});
-    user.preamble = emitter_macros;
+    user.preamble = emitter_macros(step);
     return make_function(std::move(user));
 }
 

@@ -20,6 +20,7 @@ enum class emit_pass {
 ///   at, end               the index of the next record, and the end of the room for them
 ///   keys, values          the items of the two columns
 ///   key, value            for strings: their `heap`, and an `at` and an `end` in it
+///   rejected              the first place given to `reject`, with 1 added to its file; or zeros
 ///   kept_key, kept_value
 function_ref with_emitter(const stage& step, emit_pass pass);
 

@@ -26,14 +26,15 @@ tasks record_tasks(std::size_t device, const table& records, std::size_t first) 
 struct uploaded_chunk {
     buffer memory;
     std::size_t size = 0;
-    record_place start{};
+    std::vector<text_origin> origins;
 };
 
 /// A chunk for each device. They go through queues of their own, so the jobs' kernels need not wait.
 class chunk_uploader {
 public:
     chunk_uploader(const job_setting& setting, const text_files& files)
-        : reader_(files), shares_(setting.shares_of_batch(chunks_in_batch)) {
+        : reader_(files), joint_(files.separators.substr(0, 1)),
+          shares_(setting.shares_of_batch(chunks_in_batch)) {
         for (const backend::command_queue& queue : setting.queues)
             transfers_.push_back(backend::duplicate_queue(queue));
     }
@@ -43,7 +44,7 @@ public:
         wave.resize(shares_.parts());
         for (std::size_t device = 0; device < wave.size(); ++device) {
             if (shares_.part_size(device) == 0) continue;
-            const auto [content, start] = reader_.next(shares_.part_size(device));
+            const std::string_view content = read(shares_.part_size(device), wave[device].origins);
             buffer& memory = wave[device].memory;
             if (memory.bytes() < content.size()) {
                 memory = {};
@@ -52,13 +53,27 @@ public:
             memory.write_bytes(transfers_[device], 0, content.size(), content.data(), completion::blocking);
             transfers_[device].finish();
             wave[device].size = content.size();
-            wave[device].start = start;
         }
         return std::ranges::any_of(wave, [](const uploaded_chunk& chunk) { return chunk.size > 0; });
     }
 
 private:
+    /// Small files go together, with a separator between them, since each chunk costs some dozen launches.
+    std::string_view read(std::size_t wanted, std::vector<text_origin>& origins) {
+        chunk_reader::chunk next = reader_.next(wanted);
+        origins = {{0, next.start}};
+        if (next.content.empty() || next.content.size() > wanted / 2 || joint_.empty()) return next.content;
+        packed_ = next.content;
+        while (packed_.size() < wanted / 2 && !(next = reader_.next(wanted / 2)).content.empty()) {
+            origins.push_back({(packed_ += joint_).size(), next.start});
+            packed_ += next.content;
+        }
+        return packed_;
+    }
+
     chunk_reader reader_;
+    std::string joint_;
+    std::string packed_;
     layout shares_;
     queue_list transfers_;
 };
@@ -70,7 +85,7 @@ void deal_tasks(const job_setting& setting, const text& input, const task_consum
     const layout& shape = input.storage().shape();
     setting.for_each_device([&](std::size_t device) {
         map.run(text_tasks(device, separators.upload(shape.queues[device]), input.storage().part(device),
-                           shape.part_size(device), {shape.offsets[device], 0}));
+                           shape.part_size(device), {{0, {shape.offsets[device], 0}}}));
     });
     map.end_wave();
 }
@@ -88,7 +103,7 @@ void deal_tasks(const job_setting& setting, const text_files& input, const task_
         std::future<bool> prefetch = std::async(std::launch::async, [&] { return uploader.fill(following); });
         setting.for_each_device([&](std::size_t device) {
             const uploaded_chunk& chunk = current[device];
-            map.run(text_tasks(device, separators[device], chunk.memory, chunk.size, chunk.start));
+            map.run(text_tasks(device, separators[device], chunk.memory, chunk.size, chunk.origins));
         });
         map.end_wave();
         has_text = prefetch.get();

@@ -11,7 +11,6 @@ class key_order {
 public:
     explicit key_order(const job_info& job);
 
-    /// Only then are equivalent keys the same key.
     bool is_built_in() const { return is_built_in_; }
 
     /// The keys in the form that is_before() takes.

@@ -4,6 +4,7 @@
 #include "mapreduce/merge_runs.hpp"
 
 #include "core/concat.hpp"
+#include "engines/tuning.hpp"
 #include "mapreduce/dataset.hpp"
 #include "mapreduce/key_order.hpp"
 #include "runtime/formula.hpp"
@@ -13,6 +14,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace vex::detail::mapreduce {
 namespace {
@@ -28,7 +30,7 @@ std::vector<T> downloaded(const untyped_vector& items) {
 class run_merger {
 public:
     run_merger(const job_setting& setting, const job_info& job, std::span<const page_list> runs)
-        : setting_(setting), job_(job), order_(job), runs_(runs), key_of_rank_(job.map.key) {
+        : setting_(setting), job_(job), order_(job), runs_(runs) {
         rank_pages();
     }
 
@@ -50,16 +52,17 @@ public:
 
 private:
     void rank_pages() {
-        host_table firsts(job_.map.key, type_of<std::uint64_t>());
+        host_column firsts(job_.map.key);
         std::vector<std::size_t> page_bytes;
         for (const page_list& run : runs_) {
             first_page_.push_back(page_bytes.size());
-            firsts.keys.append(run.first_keys(), 0, run.pages());
+            firsts.append(run.first_keys(), 0, run.pages());
             for (std::size_t page = 0; page < run.pages(); ++page)
                 page_bytes.push_back(run.page_bytes(page));
         }
         const backend::command_queue& queue = setting_.queues.front();
-        table numbered{firsts.keys.upload(queue), {type_of<std::uint64_t>(), queue}};
+        table numbered{std::exchange(firsts, host_column(job_.map.key)).upload(queue),
+                       {type_of<std::uint64_t>(), queue}};
         numbered.values.items = {queue, indices(page_bytes.size())};
         const table sorted = order_.sorted(numbered);
         const auto pages = downloaded<std::uint64_t>(sorted.values.items);
@@ -68,7 +71,7 @@ private:
         rank_of_page_.resize(pages.size());
         rank_bytes_.resize(starts.size() - 1);
         for (std::size_t rank = 0; rank < rank_bytes_.size(); ++rank) {
-            key_of_rank_.append(firsts.keys, pages[starts[rank]], pages[starts[rank]] + 1);
+            page_of_rank_.push_back(pages[starts[rank]]);
             for (std::size_t n = starts[rank]; n < starts[rank + 1]; ++n) {
                 rank_of_page_[pages[n]] = rank;
                 rank_bytes_[rank] += page_bytes[pages[n]];
@@ -90,13 +93,20 @@ private:
     }
 
     /// Of a run's pages that begin with one key, all but the last hold nothing else.
+    /// One record may have any size.
     void require_room_for(std::size_t rank) const {
-        if (!setting_.files || rank_bytes_[rank] <= setting_.files->memory) return;
+        if (!setting_.files || job_.combine || rank_bytes_[rank] <= setting_.files->memory) return;
         std::size_t own_bytes = 0;
-        for (std::size_t run = 0; run < runs_.size(); ++run)
-            for (std::size_t page = pages_below(run, rank); page + 1 < pages_below(run, rank + 1); ++page)
+        std::size_t own_records = 0;
+        for (std::size_t run = 0; run < runs_.size(); ++run) {
+            const std::size_t end = pages_below(run, rank + 1);
+            for (std::size_t page = pages_below(run, rank); page < end; ++page) {
+                if (page + 1 == end && runs_[run].page_records(page) > 1) continue;
                 own_bytes += runs_[run].page_bytes(page);
-        if (own_bytes > setting_.files->memory) refuse_large_key(own_bytes);
+                own_records += runs_[run].page_records(page);
+            }
+        }
+        if (own_bytes > setting_.files->memory && own_records > 1) refuse_large_key(own_bytes);
     }
 
     std::size_t pages_below(std::size_t run, std::size_t rank) const {
@@ -125,8 +135,11 @@ private:
     untyped_vector within(const column& keys, std::size_t begin, std::size_t end) const {
         const backend::command_queue& queue = keys.items.queue();
         host_column ends(job_.map.key);
-        for (const std::size_t rank : {begin, std::min(end, rank_bytes_.size() - 1)})
-            ends.append(key_of_rank_, rank, rank + 1);
+        for (const std::size_t rank : {begin, std::min(end, rank_bytes_.size() - 1)}) {
+            const std::size_t page = page_of_rank_[rank];
+            const std::size_t run = std::ranges::upper_bound(first_page_, page) - first_page_.begin() - 1;
+            ends.push_back(runs_[run].first_keys()[page - first_page_[run]]);
+        }
         const term bounds = order_.comparable(ends.upload(queue));
         const auto is_below = [&](std::uint32_t bound) {
             return order_.is_before(order_.comparable(keys), gather_term(held(bound), bounds));
@@ -135,7 +148,7 @@ private:
                                        {{"is_early", is_below(0)},
                                         {"is_early_enough", is_below(1)},
                                         {"is_last", held<int>(end == rank_bytes_.size())}});
-        const untyped_vector chosen(type_of<std::uint32_t>(), queue);
+        const untyped_vector chosen(index_type_for(queue, keys.items.size()), queue);
         copy_if(indices(keys.items.size()), is_within, chosen.items());
         return chosen;
     }
@@ -152,21 +165,33 @@ private:
     std::span<const page_list> runs_;
     std::vector<std::size_t> first_page_; ///< of each run, among those of all
     std::vector<std::size_t> rank_of_page_;
-    std::vector<std::size_t> rank_bytes_; ///< of the pages that begin with the key
-    host_column key_of_rank_;
+    std::vector<std::size_t> rank_bytes_;   ///< of the pages that begin with the key
+    std::vector<std::size_t> page_of_rank_; ///< one of those
 };
+
+/// How many of the first runs can be merged at once. Each bucket loads a page too many of each.
+std::size_t mergeable(const job_setting& setting, std::span<const page_list> runs) {
+    if (!setting.files) return runs.size();
+    std::size_t count = 0;
+    for (std::size_t spare_bytes = 0; count < std::min(runs.size(), most_merged_runs); ++count) {
+        spare_bytes += runs[count].page_bytes(runs[count].pages() / 2);
+        if (count >= 2 && spare_bytes > setting.batch_bytes) break;
+    }
+    return count;
+}
 
 } // namespace
 
 void merge_runs(const job_setting& setting, const job_info& job, std::vector<page_list> runs,
                 record_consumer& next) {
-    while (setting.files && runs.size() > most_merged_runs) {
+    while (mergeable(setting, runs) < runs.size()) {
         const std::shared_ptr<spill_file> file = make_spill_file(setting);
         std::vector<page_list> longer;
-        for (std::size_t first = 0; first < runs.size(); first += most_merged_runs) {
+        for (std::span<const page_list> rest = runs; !rest.empty();) {
+            const std::size_t count = mergeable(setting, rest);
             dataset_builder merged(setting, job.map.key, job.map.value, file);
-            const auto some = std::span(runs).subspan(first, std::min(most_merged_runs, runs.size() - first));
-            run_merger(setting, job, some).merge(merged);
+            run_merger(setting, job, rest.first(count)).merge(merged);
+            rest = rest.subspan(count);
             longer.push_back(std::move(merged).finish()->stored);
         }
         runs = std::move(longer);

@@ -1,5 +1,6 @@
 #include "mapreduce/page_list.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace vex::detail::mapreduce {
@@ -9,10 +10,14 @@ std::shared_ptr<spill_file> make_spill_file(const job_setting& setting) {
     return std::make_shared<spill_file>(setting.files->spill_folder, setting.batch_bytes / 4);
 }
 
-void page_list::write(const table& records, std::size_t page_bytes) {
+void page_list::write(const table& records, const job_setting& setting) {
     const host_table all(records);
     host_table next = empty_table();
     for (std::size_t begin = 0, end = 0; begin < all.size(); begin = end) {
+        // A page's first key stays in memory, so long keys make longer pages.
+        constexpr std::size_t keys_in_page = 128;
+        const std::size_t page_bytes = std::max(
+            setting.page_bytes, std::min(keys_in_page * all.keys[begin].size(), setting.batch_bytes / 4));
         for (std::size_t filled = 0; end < all.size() && filled < page_bytes; ++end)
             filled += all.keys.bytes_at(end) + all.values.bytes_at(end);
         next.keys.resize(0, 0);

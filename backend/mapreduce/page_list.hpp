@@ -21,11 +21,12 @@ public:
     std::size_t page_bytes(std::size_t number) const { return pages_[number].bytes; }
     std::size_t page_records(std::size_t number) const { return pages_[number].records; }
 
-    /// One for each page.
+    /// One for each page, until they are forgotten. Only a merge needs them.
     const host_column& first_keys() const { return first_keys_; }
 
-    /// A page ends with the record that brings it to `page_bytes`.
-    void write(const table& records, std::size_t page_bytes);
+    void forget_keys() { first_keys_ = host_column(key_); }
+
+    void write(const table& records, const job_setting& setting);
 
     /// Takes over the pages of a list in the same file.
     void take(page_list& other);

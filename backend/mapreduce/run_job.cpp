@@ -82,7 +82,7 @@ private:
     record_consumer& next_;
 };
 
-std::optional<file_options> file_options_of(const job_input& input) {
+std::optional<streaming_options> streaming_options_of(const job_input& input) {
     if (const auto* files = std::get_if<const text_files*>(&input.source)) return (*files)->options;
     if (const auto* records = std::get_if<dataset_ref>(&input.source)) return (*records)->files;
     return std::nullopt;
@@ -101,7 +101,7 @@ class job_runner {
 public:
     job_runner(const char* operation, job_mode mode, const job_info& job, const job_input& input)
         : mode_(mode), job_(with_a_map(job)), input_(input), arguments_(operation, mode, job_, input),
-          setting_(operation, arguments_.queues(), file_options_of(input)) {}
+          setting_(operation, arguments_.queues(), streaming_options_of(input)) {}
 
     job_output run() const {
         const bool reduces = mode_ == job_mode::reduce && job_.reduce.function;

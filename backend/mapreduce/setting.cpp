@@ -33,7 +33,7 @@ constexpr std::size_t page_in_memory = std::size_t{16} << 10;
 
 } // namespace
 
-job_setting::job_setting(const char* name, queue_list on, std::optional<file_options> limits)
+job_setting::job_setting(const char* name, queue_list on, std::optional<streaming_options> limits)
     : operation(name), queues(std::move(on)), files(std::move(limits)), batch_bytes(largest_batch),
       page_bytes(page_in_memory) {
     if (queues.empty()) throw_no_devices();

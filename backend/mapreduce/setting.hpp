@@ -12,7 +12,7 @@ namespace vex::detail::mapreduce {
 
 struct job_setting {
     /// Without file options, the job runs in memory.
-    job_setting(const char* name, queue_list on, std::optional<file_options> limits = {});
+    job_setting(const char* name, queue_list on, std::optional<streaming_options> limits = {});
 
     /// Calls `work(device)` for each device, side by side.
     void for_each_device(const std::function<void(std::size_t)>& work) const;
@@ -25,12 +25,12 @@ struct job_setting {
 
     const char* operation;
     queue_list queues;
-    std::optional<file_options> files;
+    std::optional<streaming_options> files;
     std::size_t batch_bytes; ///< of the records that a device sorts or combines at once
     std::size_t page_bytes;
 };
 
-/// So many runs are merged at once.
+/// At most so many runs are merged at once.
 inline constexpr std::size_t most_merged_runs = 64;
 
 /// What follows a step. Records come in waves: the devices add theirs side by side, and those of one device

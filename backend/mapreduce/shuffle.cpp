@@ -48,7 +48,7 @@ table shuffle::in_order(const table& records) const {
 }
 
 void shuffle::spill(device_state& own, const table& records) {
-    own.runs.emplace_back(file_, job_.map.key, job_.map.value).write(in_order(records), setting_.page_bytes);
+    own.runs.emplace_back(file_, job_.map.key, job_.map.value).write(in_order(records), setting_);
 }
 
 void shuffle::spill_all() {
@@ -63,7 +63,10 @@ void shuffle::spill_all() {
 // A device's records of this wave must come before the other devices' of the next, unless their order cannot
 // matter.
 void shuffle::end_wave() {
-    const bool any_order = job_.combine && job_.combine->facts.commutes && order_.is_built_in();
+    const type_ref& key = job_.map.key;
+    const bool equal_keys_are_alike =
+        order_.is_built_in() && (is_string(key) || (key->is_arithmetic() && key->kind != type_kind::real));
+    const bool any_order = job_.combine && job_.combine->facts.commutes && equal_keys_are_alike;
     if (devices_.size() > 1 && !any_order) spill_all();
 }
 

@@ -116,7 +116,7 @@ function_ref bound_to(const function_ref& function, std::vector<function_info::d
 void require_few_strings(const column& strings) {
     if (strings.items.size() > most_strings)
         throw error(concat("MapReduce: ", strings.items.size(), " string keys on one device; the limit is ",
-                           most_strings, ", unless the job has a combiner or runs from files"));
+                           most_strings, "; run the job from files"));
 }
 
 } // namespace

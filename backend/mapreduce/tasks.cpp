@@ -100,7 +100,7 @@ private:
             return false;
         const type_ref& flag = type_of<int>();
         int differs = 0;
-        reduce(call(emit_pass::count, flag, {}, "", "return out.at != 1;"), flag,
+        reduce(call(emit_pass::count, flag, {}, "", "return out.at != 1 || out.rejected.file != 0;"), flag,
                make_operator(standard_operator::maximum, flag), nullptr, setting_.queues, &differs);
         return differs == 0;
     }
@@ -148,17 +148,16 @@ private:
     table write(const untyped_vector& starts, std::size_t begin, std::size_t end, const tally& amount) const {
         const table batch{{step_.key, queue_, amount.records, amount.key_words},
                           {step_.value, queue_, amount.records, amount.value_words}};
-        std::uint32_t has_strayed = 0;
-        const untyped_vector verdict(type_of<std::uint32_t>(), queue_, 1);
+        const untyped_vector verdict(type_of<std::uint32_t>(), queue_, 2);
         fill_zero(queue_, verdict.memory());
 
         std::string before = "out.keys = keys;\nout.values = values;\nout.key.heap = key_heap;\n"
                              "out.value.heap = value_heap;\n";
-        std::string after;
+        std::string after = "if (out.rejected.file != 0) verdict[1] = 1;\n";
         for (const auto& [name, cursor, on_host] : members_) {
             before += concat(cursor, ".at = starts[task].", name, " - starts[first].", name, ";\n", cursor,
                              ".end = starts[task + 1].", name, " - starts[first].", name, ";\n");
-            after += concat("if (", cursor, ".at != ", cursor, ".end) *has_strayed = 1;\n");
+            after += concat("if (", cursor, ".at != ", cursor, ".end) verdict[0] = 1;\n");
         }
         const term task = call(emit_pass::write, type_of<int>(),
                                {{"starts", starts.address()},
@@ -168,18 +167,37 @@ private:
                                 {"values", batch.values.items.address()},
                                 {"key_heap", batch.keys.heap.address()},
                                 {"value_heap", batch.values.heap.address()},
-                                {"has_strayed", verdict.address()}},
+                                {"verdict", verdict.address()}},
                                before, after + "return 0;");
         for_each({queue_, 0, 0, end - begin}, gather_term(indices(end - begin, begin), task),
                  item_weight::heavy);
 
-        verdict.read(0, 1, &has_strayed);
+        std::array<std::uint32_t, 2> flags{};
+        verdict.read(0, flags.size(), flags.data());
+        const auto [has_strayed, has_rejected] = flags;
+        if (has_rejected != 0) report_rejection(begin, end);
         if (has_strayed != 0)
             throw error(
                 concat(setting_.operation, ": the ", step_.function->name,
                        " emitted more or less on its second pass than on its first; it must not depend "
                        "on anything that it changes"));
         return batch;
+    }
+
+    /// The tasks run again, to tell which was the first.
+    [[noreturn]] void report_rejection(std::size_t begin, std::size_t end) const {
+        const untyped_vector found(type_of<record_place>(), queue_, end - begin);
+        const term rejected = call(emit_pass::count, found.type(), {}, "", "return out.rejected;");
+        for_each({queue_, 0, 0, found.size()}, found.items(),
+                 gather_term(indices(found.size(), begin), rejected), item_weight::heavy);
+        std::vector<record_place> places(found.size());
+        found.read(0, places.size(), places.data());
+        const auto first = std::ranges::find_if(places, &record_place::file);
+        const record_place place =
+            first == places.end() ? record_place{} : record_place{first->position, first->file - 1};
+        throw rejected_input(concat(setting_.operation, ": the ", step_.function->name, " rejected position ",
+                                    place.position, " of file ", place.file),
+                             place);
     }
 
     const job_setting& setting_;

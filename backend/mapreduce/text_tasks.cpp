@@ -28,16 +28,20 @@ struct piece_cursor {
     std::uint64_t starts; ///< a bit for each byte of the window that begins a piece yet to be visited
     std::uint64_t gaps;   ///< and for each separator
     bytes piece;
-    record_place start;
+    const text_origin* origins;
+    std::uint64_t origin_count;
 };
-VEXIL_DETAIL_VIEW(piece_cursor, text, is_separator, size, at, next, end, starts, gaps, piece, start);
+VEXIL_DETAIL_VIEW(piece_cursor, text, is_separator, size, at, next, end, starts, gaps, piece, origins,
+                  origin_count);
 
 VEX_FUNCTION(
     piece_cursor, open_stride,
-    (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(record_place, start)(
-        std::uint64_t, stride)(std::uint64_t, task), //
+    (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(
+        const text_origin*, origins)(std::uint64_t, origin_count)(std::uint64_t, stride)(std::uint64_t,
+                                                                                         task), //
     const ulong at = task * stride;
-    piece_cursor cursor = {text, is_separator, size, at, at, min(at + stride, size), 0, 0, {text, 0}, start};
+    piece_cursor cursor =
+        {text, is_separator, size, at, at, min(at + stride, size), 0, 0, {text, 0}, origins, origin_count};
     return cursor;);
 
 VEX_FUNCTION(void, next_window, (regstr_ptr<piece_cursor>, in), //
@@ -65,21 +69,35 @@ VEX_FUNCTION_D(
     in->piece.size = end - in->at - first;      //
     return true;);
 
-VEX_FUNCTION(record_place, place_of_piece, (piece_cursor, in), //
-             in.start.position += in.piece.data - in.text;
-             return in.start;);
+VEX_FUNCTION(
+    record_place, place_of_piece, (piece_cursor, in), //
+    const ulong at = in.piece.data - in.text;
+    ulong low = 0; //
+    for (ulong high = in.origin_count; high - low > 1;) {
+        const ulong middle = (low + high) / 2;
+        if (in.origins[middle].at <= at)
+            low = middle;
+        else
+            high = middle;
+    } //
+    record_place place = in.origins[low].place;
+    place.position += at - in.origins[low].at; //
+    return place;);
 
+/// Bytes that a call puts and does not emit are dropped.
 function_ref for_each_piece(const function_ref& map) {
     const auto& given = map->parameters;
     const bool takes_place = given.size() > 2 && given[2].type->id == type_of<record_place>()->id;
-    return around(map, given.size() - (takes_place ? 3 : 2),
-                  {.name = "map_pieces",
-                   .result = type_of<void>(),
-                   .parameters = {{given[0].type, "out"}, {type_of<piece_cursor>(), "in"}},
-                   .body = concat("while (next_piece(&in)) run(out, in.piece",
-                                  takes_place ? ", place_of_piece(in)" : "", " PASSED);"),
-                   .dependencies = {{"next_piece", next_piece.description()},
-                                    {"place_of_piece", place_of_piece.description()}}});
+    return around(
+        map, given.size() - (takes_place ? 3 : 2),
+        {.name = "map_pieces",
+         .result = type_of<void>(),
+         .parameters = {{given[0].type, "out"}, {type_of<piece_cursor>(), "in"}},
+         .body = concat("while (next_piece(&in)) {\nrun(out, in.piece",
+                        takes_place ? ", place_of_piece(in)" : "", " PASSED);\n",
+                        "out->key.size = out->key.word = out->value.size = out->value.word = 0;\n}"),
+         .dependencies = {{"next_piece", next_piece.description()},
+                          {"place_of_piece", place_of_piece.description()}}});
 }
 
 /// The usual shares, each moved on to the end of a piece.
@@ -104,14 +122,16 @@ untyped_vector separator_set::upload(const backend::command_queue& queue) const 
 }
 
 tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
-                 record_place start) {
+                 const std::vector<text_origin>& origins) {
     const std::uint64_t stride =
         schedule_of(separators.queue()) == schedule::chunks ? cpu_stride : gpu_stride;
     const std::size_t strides = divide_up(size, stride);
+    const untyped_vector table(type_of<text_origin>(), separators.queue(), origins.size());
+    table.write(origins.data());
     const term content{make_leaf(node_kind::pointer, type_of<std::uint8_t>()), {{.memory = &memory}}};
     const term cursor =
-        apply_function(open_stride.description(), {content, separators.address(), held(size), held(start),
-                                                   held(stride), indices(strides)});
+        apply_function(open_stride.description(), {content, separators.address(), held(size), table.address(),
+                                                   held(origins.size()), held(stride), indices(strides)});
     return {device, strides, {cursor}, for_each_piece};
 }
 

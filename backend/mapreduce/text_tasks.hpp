@@ -19,8 +19,15 @@ private:
     std::array<std::uint8_t, 256> flags_{};
 };
 
-/// The first `size` bytes of the memory are whole pieces, and the first of them is at `start`.
+/// The bytes from `at` on came from that place.
+struct text_origin {
+    std::uint64_t at;
+    record_place place;
+};
+VEX_STRUCT(text_origin, at, place);
+
+/// The first `size` bytes of the memory are whole pieces. The origins ascend from 0.
 tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
-                 record_place start);
+                 const std::vector<text_origin>& origins);
 
 } // namespace vex::detail::mapreduce

@@ -39,7 +39,7 @@ double milliseconds(const vex::Context& ctx, const std::function<void()>& work) 
 
 void time_word_count(const vex::Context& ctx, std::size_t bytes) {
     const std::string host = words::make_text(bytes);
-    const vex::text text(ctx, host, vex::split::words);
+    const vex::text text(ctx, host, vex::split_at::words);
     vex::record_set<vex::bytes, std::uint64_t> counts;
     const double time = milliseconds(ctx, [&] { counts = vex::map_reduce(command::count_pieces(), text); });
 

@@ -20,7 +20,7 @@ struct move_centres {
         emit(nearest, point););
 
     VEX_REDUCE(
-        int, spot, (int, centre)(vex::group<spot>, points), //
+        int, spot, (int, centre)(vex::value_group<spot>, points), //
         long x = 0, y = 0;
         for (ulong i = 0; i < points.size; ++i) {
             x += value_at(points, i).x;

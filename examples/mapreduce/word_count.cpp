@@ -20,7 +20,7 @@ void word_count(const vex::Context& ctx) {
     for (std::string word; words >> word;)
         ++expected[word];
 
-    const auto counts = vex::map_reduce(count_words(), vex::text(ctx, book, vex::split::words));
+    const auto counts = vex::map_reduce(count_words(), vex::text(ctx, book, vex::split_at::words));
     for (const auto& [word, count] : counts)
         expect(count == expected.at(word));
     expect(has_pairs(counts, expected));
@@ -30,7 +30,7 @@ void word_count(const vex::Context& ctx) {
     const std::string result = path + ".counts";
     std::ofstream(path) << book;
 
-    const vex::text_files files(ctx, {path}, vex::split::words, {.memory = 64 << 20});
+    const vex::text_files files(ctx, {path}, vex::split_at::words, {.memory = 64 << 20});
     vex::save(vex::map_reduce(count_words(), files), result);
 
     std::ostringstream saved, printed;

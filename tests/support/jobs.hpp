@@ -25,7 +25,7 @@ struct compose_by_piece {
 struct join_by_initial {
     VEX_MAP(int, vex::bytes, (vex::bytes, piece), emit(piece.data[0], piece););
     VEX_REDUCE(
-        int, vex::bytes, (int, initial)(vex::group<vex::bytes>, pieces)(char, joint), //
+        int, vex::bytes, (int, initial)(vex::value_group<vex::bytes>, pieces)(char, joint), //
         for (ulong i = 0; i < pieces.size; ++i) {
             const bytes piece = value_at(pieces, i);
             for (ulong k = 0; k < piece.size; ++k)
@@ -71,8 +71,8 @@ namespace serial {
 /// Each with its offset.
 inline pairs<std::string, std::size_t> words_of(const std::string& text) {
     pairs<std::string, std::size_t> words;
-    for (std::size_t at = 0; (at = text.find_first_not_of(vex::split::words, at)) != std::string::npos;) {
-        words.emplace_back(text.substr(at, text.find_first_of(vex::split::words, at) - at), at);
+    for (std::size_t at = 0; (at = text.find_first_not_of(vex::split_at::words, at)) != std::string::npos;) {
+        words.emplace_back(text.substr(at, text.find_first_of(vex::split_at::words, at) - at), at);
         at += words.back().first.size();
     }
     return words;

@@ -1,15 +1,16 @@
-// A job is a struct with some of these members:
+// A job is a struct with some of these public members:
 //
 //   VEX_MAP      emits any number of records for each input
 //   combine      an associative operator, which folds all the values of a key into one
 //   compare      the order of the keys, as for a sort; keys of which neither comes first are one key
 //   VEX_REDUCE   emits any number of records for each key and its group of values
 //
-// The bodies of both macros run twice, first to count and then to write, and must emit the same each time.
+// The bodies of both macros run more than once, to count and to write, and must emit the same each time.
 // They may call:
 //
 //   emit(key, value)
 //   put_key(byte), put_value(byte)   add to a string, which the next emit ends with the bytes given to it
+//   reject(place)                    makes the job throw rejected_input
 //   substr(string, begin, size)      as much of that range as the string has
 //   no_bytes()                       the empty string
 //   value_at(values, i)              in a reduce
@@ -24,7 +25,7 @@
     using map_emits = ::vex::detail::record_types<key, value>; \
     VEX_FUNCTION(void, map, parameters, __VA_ARGS__)
 
-/// Its first two parameters are a key and a `vex::group` of values.
+/// Its first two parameters are a key and a `vex::value_group` of values.
 #define VEX_REDUCE(key, value, parameters, ...)                   \
     using reduce_emits = ::vex::detail::record_types<key, value>; \
     VEX_FUNCTION(void, reduce, parameters, __VA_ARGS__)
@@ -109,6 +110,14 @@ void describe_order(job_info& job) {
 
 template <class Job, class Input>
 job_info describe_job() {
+    static_assert(
+        !requires { requires std::is_member_function_pointer_v<decltype(&Job::combine)>; } &&
+            !requires { requires std::is_member_function_pointer_v<decltype(&Job::compare)>; },
+        "`combine` and `compare` run on the device: make each a VEX_FUNCTION, or a member such as "
+        "vex::plus<T>");
+    static_assert(
+        maps<Job> == requires { &Job::map; } && reduces<Job> == requires { &Job::reduce; },
+        "declare a job's map with VEX_MAP, and its reduce with VEX_REDUCE");
     using emitted = typename mapped<Job, Input>::type;
     job_info job{stage_that_emits<emitted>(), stage_that_emits<typename reduced<Job, Input>::type>()};
     if constexpr (maps<Job>) job.map.function = function_of<decltype(Job::map)>();

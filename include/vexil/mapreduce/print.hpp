@@ -51,9 +51,10 @@ std::ostream& operator<<(std::ostream& out, const group_set<Key, Value>& groups)
 }
 
 /// Prints records or groups to a file, with all the digits of reals. The file appears whole or not at all.
-template <class Set>
-    requires requires(const Set& set) { set.begin(), set.size(); }
-void save(const Set& set, const std::string& path) {
+template <template <class, class> class Set, class Key, class Value>
+    requires std::same_as<Set<Key, Value>, record_set<Key, Value>> ||
+             std::same_as<Set<Key, Value>, group_set<Key, Value>>
+void save(const Set<Key, Value>& set, const std::string& path) {
     detail::mapreduce::write_whole_file(path, [&](std::ostream& out) {
         out.imbue(std::locale::classic());
         out.precision(std::numeric_limits<double>::max_digits10);

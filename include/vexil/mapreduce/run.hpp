@@ -2,7 +2,7 @@
 //
 // The input is text, text files or a record_set; or else expressions, of which the map gets an item each.
 // Scalars and the results of `replicate` may follow. The map takes as many of the arguments as it has
-// parameters for, from the front, and the reduce takes its own from the back.
+// parameters for, and the reduce takes the rest.
 #pragma once
 
 #include <vexil/mapreduce/record_set.hpp>

@@ -15,21 +15,21 @@
 namespace vex {
 
 /// Lists of separators.
-namespace split {
+namespace split_at {
 
 inline constexpr std::string_view lines = "\n\r";
 inline constexpr std::string_view words = " \t\n\v\f\r";
 
-} // namespace split
+} // namespace split_at
 
 /// Text on the devices. Copies share it.
 class text {
 public:
     text(const std::vector<backend::command_queue>& queues, std::string_view content,
-         std::string_view separators = split::lines);
+         std::string_view separators = split_at::lines);
 
     /// Shares the vector's memory, if that is on one device.
-    explicit text(const vector<char>& content, std::string_view separators = split::lines);
+    explicit text(const vector<char>& content, std::string_view separators = split_at::lines);
 
     /// No piece crosses from one partition to the next.
     const detail::vector_storage& storage() const { return *storage_; }
@@ -40,7 +40,7 @@ private:
     std::string separators_;
 };
 
-struct file_options {
+struct streaming_options {
     std::size_t memory = std::size_t{1} << 30; ///< the budget, in bytes, for the host and devices together
     std::string spill_folder{};                ///< by default, $TMPDIR or /tmp
 
@@ -52,13 +52,13 @@ struct file_options {
 /// files keeps to the budget, as does one on the results of such a job.
 struct text_files {
     text_files(std::vector<backend::command_queue> on, std::vector<std::string> files,
-               std::string_view split_at = split::lines, file_options limits = {})
-        : queues(std::move(on)), paths(std::move(files)), separators(split_at), options(std::move(limits)) {}
+               std::string_view between = split_at::lines, streaming_options limits = {})
+        : queues(std::move(on)), paths(std::move(files)), separators(between), options(std::move(limits)) {}
 
     std::vector<backend::command_queue> queues;
     std::vector<std::string> paths;
     std::string separators;
-    file_options options;
+    streaming_options options;
 };
 
 } // namespace vex

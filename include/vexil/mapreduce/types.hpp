@@ -1,6 +1,7 @@
 // The types that only the functions of a job see.
 #pragma once
 
+#include <vexil/error.hpp>
 #include <vexil/struct.hpp>
 
 #include <concepts>
@@ -23,9 +24,16 @@ struct record_place {
 };
 VEX_STRUCT(record_place, position, file);
 
+/// A map or a reduce has called `reject(place)`.
+class rejected_input : public error {
+public:
+    rejected_input(const std::string& message, record_place where) : error(message), place(where) {}
+    record_place place;
+};
+
 /// The values of one key, in the order of their emission. `value_at(values, i)` reads one.
 template <class Value>
-struct group {
+struct value_group {
     std::uint64_t size;
 };
 
@@ -48,7 +56,7 @@ type_ref make_group_type(const type_ref& value);
 } // namespace mapreduce
 
 template <class Value>
-struct type_description<group<Value>> {
+struct type_description<value_group<Value>> {
     static type_ref make() { return mapreduce::make_group_type(type_of<Value>()); }
 };
 
