@@ -55,6 +55,7 @@ is_present() {
         libeigen3-dev) has_header eigen3/Eigen/SparseCore ;;
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;
+        libomp-19-dev) [[ -e /usr/lib/llvm-19/lib/clang/19/include/omp.h ]] ;;
         libtbb-dev) has_header tbb/version.h ;;
         libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;

@@ -15,7 +15,7 @@ set(suites
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
 target_include_directories(vexil_test_backends INTERFACE .)
-target_compile_options(vexil_test_backends INTERFACE -O0) # tests take longer to optimise than to run
+target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 foreach(backend OpenCL CUDA)
     if(TARGET Vexil::${backend})
         string(TOUPPER ${backend} flag)
@@ -41,14 +41,13 @@ target_link_libraries(vexil_tests
     PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(vexil_tests PRIVATE <boost/test/unit_test.hpp> <algorithm> <functional> <random> <thread>)
-set_source_files_properties(main.cpp large.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-set_source_files_properties(large.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 add_dependencies(vexil_tests vexil_test_module)
 
 # As in the library, files are compiled several at a time, so their helpers' names must differ. Those with a
 # fixture of their own, or whose includes are under test, stay apart.
 set_target_properties(vexil_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
-set_source_files_properties(concepts.cpp interop_cuda.cpp interop_opencl.cpp kernel_cache.cpp nvrtc.cpp main.cpp
+set_source_files_properties(concepts.cpp interop_cuda.cpp interop_opencl.cpp kernel_cache.cpp nvrtc.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, and stops PoCL from
@@ -90,6 +89,10 @@ if(TARGET vexil)
 else()
     add_skipped_test(command "it needs VEXIL_BUILD_COMMAND")
 endif()
+
+# These only read files, and take longer to optimise than to run.
+set_source_files_properties(graph_files.cpp graph_files_lists.cpp graph_files_fuzz.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 if(OCLGRIND AND TARGET Vexil::OpenCL)
     # Oclgrind's reports do not change the exit status. A clean run prints nothing, so any output fails.

@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(walks_are_right_under_every_schedule) {
     std::vector<host_graph> hosts = small_graphs();
     hosts.push_back(path_graph(2500));
     for (unsigned seed = 1; seed <= 12; ++seed)
-        hosts.push_back(random_graph(700 * seed, 250 * seed * seed * seed, 1 + seed % 4, seed));
+        hosts.push_back(random_graph(700UL * seed, 250UL * seed * seed * seed, 1 + seed % 4, seed));
 
     for (const host_graph& host : hosts) {
         BOOST_TEST_INFO_SCOPE(host.name);

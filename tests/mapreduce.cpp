@@ -43,29 +43,33 @@ struct by_length_alone : compose_by_piece {
 
 /// The strings are in the order of their numbers.
 struct spell_numbers {
-    VEX_MAP(vex::bytes, affine, (std::uint32_t, number), //
-            for (int shift = 16; shift >= 0; shift -= 8) put_key(number >> shift);
-            affine map = {1, number}; //
-            emit(no_bytes(), map););
+    VEX_MAP(vex::bytes, affine, (std::uint32_t, number), {
+        for (int shift = 16; shift >= 0; shift -= 8)
+            put_key(number >> shift);
+        affine map = {1, number};
+        emit(no_bytes(), map);
+    });
     compose combine;
 };
 
 /// It drops a word at a digit, and rejects one at a `!`.
 struct keep_plain_words {
-    VEX_MAP(
-        vex::bytes, vex::bytes, (vex::bytes, word)(vex::record_place, place), //
+    VEX_MAP(vex::bytes, vex::bytes, (vex::bytes, word)(vex::record_place, place), {
         for (ulong i = 0; i < word.size; ++i) {
             if (word.data[i] == '!') reject(place);
             if (word.data[i] < 'a') return;
             put_key(word.data[i]);
             put_value(word.data[i]);
-        } //
-        emit(no_bytes(), no_bytes()););
+        }
+        emit(no_bytes(), no_bytes());
+    });
 };
 
 struct repeat_records {
-    VEX_MAP(int, affine, (int, key)(affine, map)(int, times), //
-            for (int i = 0; i < (times < 0 ? key & 3 : times); ++i) emit(key + i, map););
+    VEX_MAP(int, affine, (int, key)(affine, map)(int, times), {
+        for (int i = 0; i < (times < 0 ? key & 3 : times); ++i)
+            emit(key + i, map);
+    });
 };
 
 struct compose_by_key : repeat_records {
@@ -79,10 +83,13 @@ struct sum_by_key {
 
 struct grow_each_time {
     VEX_MAP(vex::bytes, int,
-            (vex::bytes, piece)(int*, calls)(int, first_pass)(int, more_records)(int, more_bytes),
-            const int is_late = atomic_inc(calls) >= first_pass;
-            for (int i = 0; i < 20 + is_late * more_bytes; ++i) put_key('x');
-            for (int i = 0; i < 1 + is_late * more_records; ++i) emit(piece, i););
+            (vex::bytes, piece)(int*, calls)(int, first_pass)(int, more_records)(int, more_bytes), {
+                const int is_late = atomic_inc(calls) >= first_pass;
+                for (int i = 0; i < 20 + is_late * more_bytes; ++i)
+                    put_key('x');
+                for (int i = 0; i < 1 + is_late * more_records; ++i)
+                    emit(piece, i);
+            });
 };
 
 } // namespace

@@ -14,9 +14,11 @@ struct count_pieces {
 
 /// The pieces are runs of ASCII letters.
 struct count_ascii_words {
-    VEX_MAP(vex::bytes, std::uint64_t, (vex::bytes, word), //
-            for (ulong i = 0; i < word.size; ++i) put_key(word.data[i] | 0x20);
-            emit(no_bytes(), 1););
+    VEX_MAP(vex::bytes, std::uint64_t, (vex::bytes, word), {
+        for (ulong i = 0; i < word.size; ++i)
+            put_key(word.data[i] | 0x20);
+        emit(no_bytes(), 1);
+    });
     vex::plus<std::uint64_t> combine;
 };
 
@@ -27,47 +29,47 @@ struct character {
 VEX_STRUCT(character, code, size);
 
 // For a character that is not ASCII. Long forms and surrogates are not valid.
-VEX_FUNCTION(
-    character, decode_at, (vex::bytes, text)(std::uint64_t, at), //
+VEX_FUNCTION(character, decode_at, (vex::bytes, text)(std::uint64_t, at), {
     const uint size = clz(~((uint)text.data[at] << 24));
     character found = {text.data[at] & 0x7fu >> size, 0};
-    if (size < 2 || size > 4 || at + size > text.size) return found; for (uint k = 1; k < size; ++k) {
+    if (size < 2 || size > 4 || at + size > text.size) return found;
+    for (uint k = 1; k < size; ++k) {
         if ((text.data[at + k] & 0xc0) != 0x80) return found;
         found.code = found.code << 6 | (text.data[at + k] & 0x3f);
-    } //
-                                                                     const uint least = size == 2   ? 0x80
-                                                                                        : size == 3 ? 0x800
-                                                                                                    : 0x10000;
+    }
+    const uint least = size == 2 ? 0x80 : size == 3 ? 0x800 : 0x10000;
     if (found.code >= least && found.code < 0x110000 && found.code >> 11 != 0x1b) found.size = size;
-    return found;);
+    return found;
+});
 
 /// The pieces are runs of ASCII letters and other bytes from 128 on. `lower` has the UTF-8 of each letter's
 /// lower case, first byte lowest, and 0 for other characters.
 /// Invalid UTF-8 is rejected.
 struct count_unicode_words {
-    VEX_MAP_D(
-        vex::bytes, std::uint64_t,
-        (vex::bytes, piece)(vex::record_place, place)(const std::uint32_t*, lower)(std::uint32_t, known),
-        (decode_at), //
-        bool is_in_word = false;
-        ulong at = 0; //
-        while (at < piece.size) {
-            if (piece.data[at] < 0x80) {
-                put_key(piece.data[at++] | 0x20);
-                is_in_word = true;
-                continue;
-            }
-            const character next = decode_at(piece, at);
-            if (next.size == 0) break;
-            at += next.size;
-            uint letter = next.code < known ? lower[next.code] : 0;
-            if (letter == 0 && is_in_word) emit(no_bytes(), 1);
-            for (is_in_word = letter != 0; letter != 0; letter >>= 8)
-                put_key(letter);
-        } //
-        if (is_in_word) emit(no_bytes(), 1);
-        place.position += at; //
-        if (at < piece.size) reject(place););
+    VEX_MAP_D(vex::bytes, std::uint64_t,
+              (vex::bytes, piece)(vex::record_place, place)(const std::uint32_t*, lower)(std::uint32_t,
+                                                                                         known),
+              (decode_at), {
+                  bool is_in_word = false;
+                  ulong at = 0;
+                  while (at < piece.size) {
+                      if (piece.data[at] < 0x80) {
+                          put_key(piece.data[at++] | 0x20);
+                          is_in_word = true;
+                          continue;
+                      }
+                      const character next = decode_at(piece, at);
+                      if (next.size == 0) break;
+                      at += next.size;
+                      uint letter = next.code < known ? lower[next.code] : 0;
+                      if (letter == 0 && is_in_word) emit(no_bytes(), 1);
+                      for (is_in_word = letter != 0; letter != 0; letter >>= 8)
+                          put_key(letter);
+                  }
+                  if (is_in_word) emit(no_bytes(), 1);
+                  place.position += at;
+                  if (at < piece.size) reject(place);
+              });
     vex::plus<std::uint64_t> combine;
 };
 
@@ -79,9 +81,10 @@ struct word_rank {
 VEX_STRUCT(word_rank, complement_of_count, index);
 
 struct rank_words {
-    VEX_MAP(word_rank, vex::bytes, (vex::bytes, word)(std::uint64_t, count)(vex::record_place, place), //
-            word_rank rank = {~count, place.position};
-            emit(rank, word););
+    VEX_MAP(word_rank, vex::bytes, (vex::bytes, word)(std::uint64_t, count)(vex::record_place, place), {
+        word_rank rank = {~count, place.position};
+        emit(rank, word);
+    });
 };
 
 } // namespace command

@@ -88,7 +88,7 @@ term bind_edge_ends(const char* operation, const edge_set& edges, term values) {
 }
 
 term edge_values_in(const edge_set& edges, const term& bound, std::size_t part) {
-    const term own = part_of(bound, edges.parent().structure()->edges, part);
+    term own = part_of(bound, edges.parent().structure()->edges, part);
     if (edges.selection() == nullptr) return own;
     return gather_term(lower(as_node(edges.selection()->parts[part].numbers)), own);
 }

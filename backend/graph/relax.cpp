@@ -87,7 +87,7 @@ public:
 
 private:
     term lengths_by_source(std::size_t number) const {
-        const term own = part_of(lengths_, whole_.edges, number);
+        term own = part_of(lengths_, whole_.edges, number);
         const auto is_scalar = [](const slot& place) { return place.leaf == node_kind::scalar; };
         if (std::ranges::all_of(own.structure->slots, is_scalar)) return own;
         return gather_term(whole_.parts[number].edge_numbers(), own);

@@ -27,26 +27,28 @@ using sink_address = regstr_ptr<string_sink>;
 VEX_FUNCTION(void, count_byte, (sink_address, sink)(std::uint8_t, next), ++sink->size;);
 
 // A string that is too long counts as more than any heap can hold.
-VEX_FUNCTION(void, count_string, (sink_address, sink)(bytes, tail), //
-             const ulong size = sink->size + tail.size;
-             sink->at += size <= 12   ? 0
-                         : size >> 32 ? 1ul << 32
-                                      : (size + 7) / 8; //
-             sink->size = 0;);
+VEX_FUNCTION(void, count_string, (sink_address, sink)(bytes, tail), {
+    const ulong size = sink->size + tail.size;
+    sink->at += size <= 12 ? 0 : size >> 32 ? 1ul << 32 : (size + 7) / 8;
+    sink->size = 0;
+});
 
 VEX_FUNCTION(void, write_word, (sink_address, sink)(std::uint64_t, index)(std::uint64_t, word), //
              if (sink->at + index < sink->end) sink->heap[sink->at + index] = word;);
 
-VEX_FUNCTION_D(void, write_byte, (sink_address, sink)(std::uint8_t, next), (write_word), //
-               sink->word |= (ulong)next << (sink->size % 8 * 8);
-               if (++sink->size % 8 != 0) return;                     //
-               if (sink->size == 8) sink->head = sink->word;          //
-               else write_word(sink, sink->size / 8 - 1, sink->word); //
-               sink->word = 0;);
+VEX_FUNCTION_D(void, write_byte, (sink_address, sink)(std::uint8_t, next), (write_word), {
+    sink->word |= (ulong)next << (sink->size % 8 * 8);
+    if (++sink->size % 8 != 0) return;
+    if (sink->size == 8)
+        sink->head = sink->word;
+    else
+        write_word(sink, sink->size / 8 - 1, sink->word);
+    sink->word = 0;
+});
 
-VEX_FUNCTION_D(
-    string_cell, write_string, (sink_address, sink)(bytes, tail), (write_byte), //
-    for (ulong i = 0; i < tail.size; ++i) write_byte(sink, tail.data[i]);
+VEX_FUNCTION_D(string_cell, write_string, (sink_address, sink)(bytes, tail), (write_byte), {
+    for (ulong i = 0; i < tail.size; ++i)
+        write_byte(sink, tail.data[i]);
     const bool has_head = sink->size >= 8;
     string_cell cell = {has_head ? sink->head : sink->word, has_head ? (uint)sink->word : 0u,
                         (uint)sink->size};
@@ -55,20 +57,26 @@ VEX_FUNCTION_D(
         if (sink->size % 8 != 0) write_word(sink, sink->size / 8, sink->word);
         cell.rest = sink->at;
         sink->at += (sink->size + 7) / 8;
-    } //
+    }
     sink->size = sink->word = 0;
-    return cell;);
+    return cell;
+});
 
-VEX_FUNCTION(bytes, substr, (bytes, string)(std::uint64_t, begin)(std::uint64_t, size), //
-             begin = min(begin, string.size);
-             bytes part = {string.data + begin, min(size, string.size - begin)}; //
-             return part;);
+VEX_FUNCTION(bytes, substr, (bytes, string)(std::uint64_t, begin)(std::uint64_t, size), {
+    begin = min(begin, string.size);
+    bytes part = {string.data + begin, min(size, string.size - begin)};
+    return part;
+});
 
-VEX_FUNCTION(bytes, no_bytes, , bytes none = {0, 0}; return none;);
+VEX_FUNCTION(bytes, no_bytes, , {
+    bytes none = {0, 0};
+    return none;
+});
 
-VEX_FUNCTION(void, keep_first_place, (regstr_ptr<record_place>, kept)(record_place, place), //
-             ++place.file;
-             if (kept->file == 0) * kept = place;);
+VEX_FUNCTION(void, keep_first_place, (regstr_ptr<record_place>, kept)(record_place, place), {
+    ++place.file;
+    if (kept->file == 0) *kept = place;
+});
 
 std::string emitter_macros(const stage& step) {
     return concat("#define emit(key, value) vex_emit(vex_out, key, value)\n"

@@ -14,9 +14,10 @@ namespace {
 constexpr std::size_t chunks_in_batch = 5;
 constexpr std::size_t page_loads_in_batch = 2;
 
-VEX_FUNCTION(record_place, place_of_record, (std::uint64_t, index), //
-             record_place place = {index, 0};
-             return place;);
+VEX_FUNCTION(record_place, place_of_record, (std::uint64_t, index), {
+    record_place place = {index, 0};
+    return place;
+});
 
 tasks record_tasks(std::size_t device, const table& records, std::size_t first) {
     const term place = apply_function(place_of_record.description(), {indices(records.size(), first)});

@@ -46,7 +46,7 @@ table key_order::sorted(const table& records) const {
 untyped_vector key_order::order_of_repeated_strings(const column& keys) const {
     const backend::command_queue& queue = keys.items.queue();
     const auto [numbers, first_items] = number_strings(keys);
-    const untyped_vector by_rank = argsort_strings(keys.gathered(first_items.items()), way_);
+    untyped_vector by_rank = argsort_strings(keys.gathered(first_items.items()), way_);
     if (by_rank.size() == numbers.size()) return by_rank;
 
     const type_ref& index = numbers.type();

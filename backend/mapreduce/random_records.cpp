@@ -15,7 +15,7 @@ namespace {
 std::string draw_part(function_info& map, const type_ref& type, const char* part, int stream) {
     const type_ref& drawn = is_string(type) ? type_of<std::uint32_t>() : type;
     map.dependencies.push_back({concat("random_", part), make_uniform_random(random_method::philox, drawn)});
-    const std::string number = concat("random_", part, "(index, 2 * seed + ", stream, ")");
+    std::string number = concat("random_", part, "(index, 2 * seed + ", stream, ")");
     if (!is_string(type)) return number;
     map.body += concat("const uint ", part, " = ", number, ";\nfor (uint i = 0; i <= ", part,
                        " % longest; ++i) put_", part, "('a' + random_", part, "(i, ", part, ") % 26);\n");

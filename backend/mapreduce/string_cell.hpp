@@ -42,13 +42,15 @@ struct string_ref {
 };
 VEXIL_DETAIL_VIEW(string_ref, cell, heap);
 
-VEX_FUNCTION(bytes, string_at, (const string_cell*, cells)(const std::uint64_t*, heap)(std::uint64_t, i), //
-             bytes string = {(__global const uchar*)(cells + i), cells[i].size};
-             if (string.size > 12) string.data = (__global const uchar*)(heap + cells[i].rest); //
-             return string;);
+VEX_FUNCTION(bytes, string_at, (const string_cell*, cells)(const std::uint64_t*, heap)(std::uint64_t, i), {
+    bytes string = {(__global const uchar*)(cells + i), cells[i].size};
+    if (string.size > 12) string.data = (__global const uchar*)(heap + cells[i].rest);
+    return string;
+});
 
-VEX_FUNCTION(string_ref, ref_at, (const string_cell*, cells)(const std::uint64_t*, heap)(std::uint64_t, i), //
-             string_ref string = {cells[i], heap};
-             return string;);
+VEX_FUNCTION(string_ref, ref_at, (const string_cell*, cells)(const std::uint64_t*, heap)(std::uint64_t, i), {
+    string_ref string = {cells[i], heap};
+    return string;
+});
 
 } // namespace vex::detail::mapreduce

@@ -30,82 +30,88 @@ constexpr std::uint64_t gpu_strip = 8;
 VEX_FUNCTION(std::uint64_t, later_word, (string_ref, string)(std::uint64_t, k), //
              return string.cell.size <= 12 ? string.cell.rest : string.heap[string.cell.rest + k];);
 
-VEX_FUNCTION(std::uint64_t, hash_string, (string_ref, string), //
-             const string_cell cell = string.cell;
-             ulong bits = cell.head + (cell.size <= 12 ? cell.rest : 0) * 0xd6e8feb86659fd93ul + cell.size;
-             for (ulong k = 1; cell.size > 12 && k * 8 < cell.size; ++k) //
-             bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15ul + string.heap[cell.rest + k];
-             return (bits ^ bits >> 32) * 0x9e3779b97f4a7c15ul;);
+VEX_FUNCTION(std::uint64_t, hash_string, (string_ref, string), {
+    const string_cell cell = string.cell;
+    ulong bits = cell.head + (cell.size <= 12 ? cell.rest : 0) * 0xd6e8feb86659fd93ul + cell.size;
+    for (ulong k = 1; cell.size > 12 && k * 8 < cell.size; ++k)
+        bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15ul + string.heap[cell.rest + k];
+    return (bits ^ bits >> 32) * 0x9e3779b97f4a7c15ul;
+});
 
-VEX_FUNCTION(bool, same_string, (string_ref, a)(string_ref, b), //
-             if (a.cell.head != b.cell.head || a.cell.size != b.cell.size) return false;
-             if (a.cell.size <= 12) return a.cell.rest == b.cell.rest;
-             for (ulong k = 1; k * 8 < a.cell.size; ++k) //
-             if (a.heap[a.cell.rest + k] != b.heap[b.cell.rest + k]) return false;
-             return true;);
+VEX_FUNCTION(bool, same_string, (string_ref, a)(string_ref, b), {
+    if (a.cell.head != b.cell.head || a.cell.size != b.cell.size) return false;
+    if (a.cell.size <= 12) return a.cell.rest == b.cell.rest;
+    for (ulong k = 1; k * 8 < a.cell.size; ++k)
+        if (a.heap[a.cell.rest + k] != b.heap[b.cell.rest + k]) return false;
+    return true;
+});
 
 // The padding is zeros, so it can only tie, and then the shorter string comes first.
-VEX_FUNCTION_D(
-    bool, string_before, (string_ref, a)(string_ref, b), (later_word), //
+VEX_FUNCTION_D(bool, string_before, (string_ref, a)(string_ref, b), (later_word), {
     ulong x = a.cell.head, y = b.cell.head;
     for (ulong k = 1; x == y; ++k) {
         if (k * 8 >= min(a.cell.size, b.cell.size)) return a.cell.size < b.cell.size;
         x = later_word(a, k);
         y = later_word(b, k);
-    } //
+    }
     const ulong first_byte = 0xfful << ((63 - clz((x ^ y) & (0 - (x ^ y)))) & 56);
-    return (x & first_byte) < (y & first_byte););
+    return (x & first_byte) < (y & first_byte);
+});
 
 VEX_FUNCTION_D(bool, string_after, (string_ref, a)(string_ref, b), (string_before),
                return string_before(b, a););
 
 // The first 8 bytes, as a number in their order.
-VEX_FUNCTION(std::uint64_t, head_number, (string_cell, cell)(std::uint64_t, flipped), //
-             ulong number = 0;
-             for (uint k = 0; k < 8; ++k) number = number << 8 | (cell.head >> 8 * k & 0xff); //
-             return number ^ flipped;);
+VEX_FUNCTION(std::uint64_t, head_number, (string_cell, cell)(std::uint64_t, flipped), {
+    ulong number = 0;
+    for (uint k = 0; k < 8; ++k)
+        number = number << 8 | (cell.head >> 8 * k & 0xff);
+    return number ^ flipped;
+});
 
 VEX_FUNCTION(int, has_equal_neighbour, (const std::uint64_t*, heads)(std::uint64_t, size)(std::uint64_t, i),
              return (i > 0 && heads[i - 1] == heads[i]) || (i + 1 < size && heads[i + 1] == heads[i]););
 
-// Writes one strip of the merge of two neighbouring runs. It searches for its own start on the merge
-// path. `before` and `view` are bound later.
-VEX_FUNCTION(
-    std::uint64_t, merge_split,
-    (const string_cell*,
-     cells)(const std::uint64_t*,
-            heap)(std::uint64_t, left)(std::uint64_t, right)(std::uint64_t, end)(std::uint64_t, taken), //
-    ulong low = taken > end - right ? taken - (end - right) : 0, high = min(taken, right - left);
-    while (low < high) {
-        const ulong middle = (low + high) / 2;
-        if (before(view(cells, heap, right + taken - 1 - middle), view(cells, heap, left + middle)))
-            high = middle;
-        else
-            low = middle + 1;
-    } //
-    return low;);
+// How many of the first `taken` outputs of a merge come from the left run. `before` and `view` are bound
+// later.
+VEX_FUNCTION(std::uint64_t, merge_split,
+             (const string_cell*, cells)(const std::uint64_t*, heap)(std::uint64_t, left)(
+                 std::uint64_t, right)(std::uint64_t, end)(std::uint64_t, taken),
+             {
+                 ulong low = taken > end - right ? taken - (end - right) : 0, high = min(taken, right - left);
+                 while (low < high) {
+                     const ulong middle = (low + high) / 2;
+                     if (before(view(cells, heap, right + taken - 1 - middle),
+                                view(cells, heap, left + middle)))
+                         high = middle;
+                     else
+                         low = middle + 1;
+                 }
+                 return low;
+             });
 
-VEX_FUNCTION(
-    int, merge_strip,
-    (const string_cell*, cells)(const string_index*, items)(const std::uint64_t*,
-                                                            heap)(string_cell*, merged_cells)(string_index*,
-                                                                                              merged_items)(
-        std::uint64_t, size)(std::uint64_t, width)(std::uint64_t, strip)(std::uint64_t, task), //
-    const ulong stop = min((task + 1) * strip, size);
-    for (ulong to = task * strip; to < stop;) {
-        const ulong left = to / (2 * width) * (2 * width);
-        const ulong right = min(left + width, size), end = min(right + width, size);
-        ulong a = left + merge_split(cells, heap, left, right, end, to - left);
-        ulong b = right + to - a;
-        for (; to < min(stop, end); ++to) {
-            const bool takes_right =
-                a == right || (b < end && before(view(cells, heap, b), view(cells, heap, a)));
-            const ulong from = takes_right ? b++ : a++;
-            merged_cells[to] = cells[from];
-            merged_items[to] = items[from];
-        }
-    } //
-    return 0;);
+// Writes one strip of the outputs of a round, which merges runs of `width`.
+VEX_FUNCTION(int, merge_strip,
+             (const string_cell*, cells)(const string_index*, items)(const std::uint64_t*, heap)(
+                 string_cell*, merged_cells)(string_index*, merged_items)(std::uint64_t, size)(
+                 std::uint64_t, width)(std::uint64_t, strip)(std::uint64_t, task),
+             {
+                 const ulong stop = min((task + 1) * strip, size);
+                 for (ulong to = task * strip; to < stop;) {
+                     const ulong left = to / (2 * width) * (2 * width);
+                     const ulong right = min(left + width, size), end = min(right + width, size);
+                     ulong a = left + merge_split(cells, heap, left, right, end, to - left);
+                     ulong b = right + to - a;
+                     for (; to < min(stop, end); ++to) {
+                         const bool takes_right =
+                             a == right || (b < end && before(view(cells, heap, b), view(cells, heap, a)));
+                         const ulong from = takes_right ? b++ : a++;
+                         merged_cells[to] = cells[from];
+                         merged_items[to] = items[from];
+                     }
+                 }
+                 return 0;
+             });
 
 function_ref bound_to(const function_ref& function, std::vector<function_info::dependency> dependencies) {
     function_info bound = *function;

@@ -14,15 +14,18 @@ VEX_FUNCTION(std::uint64_t, words_in_heap, (const string_cell*, cells)(std::uint
              return i < size && cells[i].size > 12 ? (cells[i].size + 7ul) / 8 : 0;);
 
 VEX_FUNCTION(string_cell, move_string,
-             (string_cell, cell)(const std::uint64_t*, from)(std::uint64_t*, to)(std::uint64_t, at), //
-             if (cell.size <= 12) return cell;
-             for (ulong k = 0; k * 8 < cell.size; ++k) to[at + k] = from[cell.rest + k]; //
-             cell.rest = at;                                                             //
-             return cell;);
+             (string_cell, cell)(const std::uint64_t*, from)(std::uint64_t*, to)(std::uint64_t, at), {
+                 if (cell.size <= 12) return cell;
+                 for (ulong k = 0; k * 8 < cell.size; ++k)
+                     to[at + k] = from[cell.rest + k];
+                 cell.rest = at;
+                 return cell;
+             });
 
-VEX_FUNCTION(string_cell, shift_string, (string_cell, cell)(std::uint64_t, words), //
-             if (cell.size > 12) cell.rest += words;
-             return cell;);
+VEX_FUNCTION(string_cell, shift_string, (string_cell, cell)(std::uint64_t, words), {
+    if (cell.size > 12) cell.rest += words;
+    return cell;
+});
 
 site all_of(const untyped_vector& items) {
     return {items.queue(), 0, 0, items.size()};

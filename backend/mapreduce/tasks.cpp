@@ -34,6 +34,7 @@ public:
         if (is_string(step.key)) members_.push_back({"key_words", "out.key", &tally::key_words});
         if (is_string(step.value)) members_.push_back({"value_words", "out.value", &tally::value_words});
         std::vector<field_info> fields;
+        fields.reserve(members_.size());
         for (const tally_member& member : members_)
             fields.push_back({member.name, type_of<std::uint64_t>(), 8 * fields.size(), {}});
         tally_type_ = make_record_type("vex_tally", 8 * members_.size(), 8, std::move(fields));

@@ -34,55 +34,64 @@ struct piece_cursor {
 VEXIL_DETAIL_VIEW(piece_cursor, text, is_separator, size, at, next, end, starts, gaps, piece, origins,
                   origin_count);
 
-VEX_FUNCTION(
-    piece_cursor, open_stride,
-    (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(
-        const text_origin*, origins)(std::uint64_t, origin_count)(std::uint64_t, stride)(std::uint64_t,
-                                                                                         task), //
-    const ulong at = task * stride;
-    piece_cursor cursor =
-        {text, is_separator, size, at, at, min(at + stride, size), 0, 0, {text, 0}, origins, origin_count};
-    return cursor;);
+VEX_FUNCTION(piece_cursor, open_stride,
+             (const std::uint8_t*, text)(const std::uint8_t*, is_separator)(std::uint64_t, size)(
+                 const text_origin*, origins)(std::uint64_t, origin_count)(std::uint64_t,
+                                                                           stride)(std::uint64_t, task),
+             {
+                 const ulong at = task * stride;
+                 piece_cursor cursor = {
+                     text, is_separator, size,    at,          at, min(at + stride, size), 0,
+                     0,    {text, 0},    origins, origin_count};
+                 return cursor;
+             });
 
-VEX_FUNCTION(void, next_window, (regstr_ptr<piece_cursor>, in), //
-             in->at = in->next;
-             const uint count = min(in->end - in->at, (ulong)64); in->next += count; //
-             ulong gaps = 0;
-             for (uint k = count; k-- > 0;) gaps = 2 * gaps + in->is_separator[in->text[in->at + k]];
-             const ulong follows_gap = 2 * gaps + (in->at == 0 || in->is_separator[in->text[in->at - 1]]);
-             in->starts = follows_gap & ~gaps & ~0ul >> (64 - count); //
-             in->gaps = gaps;);
+VEX_FUNCTION(void, next_window, (regstr_ptr<piece_cursor>, in), {
+    in->at = in->next;
+    const uint count = min(in->end - in->at, (ulong)64);
+    in->next += count;
+    ulong gaps = 0;
+    for (uint k = count; k-- > 0;)
+        gaps = 2 * gaps + in->is_separator[in->text[in->at + k]];
+    const ulong follows_gap = 2 * gaps + (in->at == 0 || in->is_separator[in->text[in->at - 1]]);
+    in->starts = follows_gap & ~gaps & ~0ul >> (64 - count);
+    in->gaps = gaps;
+});
 
 VEX_FUNCTION(std::uint32_t, lowest_bit, (std::uint64_t, bits), return 63 - clz(bits & (0 - bits)););
 
-VEX_FUNCTION_D(
-    bool, next_piece, (regstr_ptr<piece_cursor>, in), (next_window)(lowest_bit), //
+VEX_FUNCTION_D(bool, next_piece, (regstr_ptr<piece_cursor>, in), (next_window)(lowest_bit), {
     while (in->starts == 0) {
         if (in->next == in->end) return false;
         next_window(in);
-    } //
+    }
     const uint first = lowest_bit(in->starts);
-    in->starts &= in->starts - 1; //
-    ulong end = in->next; if (in->gaps >> first != 0) end = in->at + first + lowest_bit(in->gaps >> first);
-    else while (end < in->size && !in->is_separator[in->text[end]])++ end;
-    in->piece.data = in->text + in->at + first; //
-    in->piece.size = end - in->at - first;      //
-    return true;);
+    in->starts &= in->starts - 1;
+    ulong end = in->next;
+    if (in->gaps >> first != 0)
+        end = in->at + first + lowest_bit(in->gaps >> first);
+    else
+        while (end < in->size && !in->is_separator[in->text[end]])
+            ++end;
+    in->piece.data = in->text + in->at + first;
+    in->piece.size = end - in->at - first;
+    return true;
+});
 
-VEX_FUNCTION(
-    record_place, place_of_piece, (piece_cursor, in), //
+VEX_FUNCTION(record_place, place_of_piece, (piece_cursor, in), {
     const ulong at = in.piece.data - in.text;
-    ulong low = 0; //
+    ulong low = 0;
     for (ulong high = in.origin_count; high - low > 1;) {
         const ulong middle = (low + high) / 2;
         if (in.origins[middle].at <= at)
             low = middle;
         else
             high = middle;
-    } //
+    }
     record_place place = in.origins[low].place;
-    place.position += at - in.origins[low].at; //
-    return place;);
+    place.position += at - in.origins[low].at;
+    return place;
+});
 
 /// Bytes that a call puts and does not emit are dropped.
 function_ref for_each_piece(const function_ref& map) {

@@ -68,6 +68,7 @@ void with_one_partition(const term& outputs, const std::function<void(const term
     const std::vector<std::size_t> moved = partitioned_otherwise(outputs, first);
     if (moved.empty()) return store(outputs);
 
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): its mutable operands change
     term copies = outputs;
     for (const std::size_t n : moved)
         repartition(copies.operands.at(n), {outputs.operands[n].vector->shape().queues, first->offsets});

@@ -19,7 +19,7 @@ public:
     /// Item i is `item_at(i)`.
     void keep(std::size_t size, auto item_at) const {
         keep([size, item_at = std::move(item_at)] {
-            const host_array<T> items(size);
+            host_array<T> items(size);
             items.tabulate([&](std::size_t i) { return static_cast<T>(item_at(i)); });
             return items;
         });

@@ -4,11 +4,13 @@
 #include <map>
 
 struct find_links {
-    VEX_MAP(vex::bytes, std::uint64_t, (vex::bytes, tag)(vex::record_place, place), //
-            const char opening[] = "a href=\"";
-            ulong end = 0; //
-            while (end < tag.size && (end < 8 ? tag.data[end] == opening[end] : tag.data[end] != '"'))++ end;
-            if (end >= 8) emit(substr(tag, 8, end - 8), place.position + 8););
+    VEX_MAP(vex::bytes, std::uint64_t, (vex::bytes, tag)(vex::record_place, place), {
+        const char opening[] = "a href=\"";
+        ulong end = 0;
+        while (end < tag.size && (end < 8 ? tag.data[end] == opening[end] : tag.data[end] != '"'))
+            ++end;
+        if (end >= 8) emit(substr(tag, 8, end - 8), place.position + 8);
+    });
 };
 
 void inverted_index(const vex::Context& ctx) {

@@ -9,25 +9,25 @@ struct spot {
 VEX_STRUCT(spot, x, y);
 
 struct move_centres {
-    VEX_MAP(
-        int, spot, (spot, point)(const spot*, centres)(int, k), //
+    VEX_MAP(int, spot, (spot, point)(const spot*, centres)(int, k), {
         int nearest = 0, least = INT_MAX;
         for (int c = 0; c < k; ++c) {
             const int dx = point.x - centres[c].x, dy = point.y - centres[c].y;
             if (dx * dx + dy * dy < least) nearest = c;
             least = min(least, dx * dx + dy * dy);
-        } //
-        emit(nearest, point););
+        }
+        emit(nearest, point);
+    });
 
-    VEX_REDUCE(
-        int, spot, (int, centre)(vex::value_group<spot>, points), //
+    VEX_REDUCE(int, spot, (int, centre)(vex::value_group<spot>, points), {
         long x = 0, y = 0;
         for (ulong i = 0; i < points.size; ++i) {
             x += value_at(points, i).x;
             y += value_at(points, i).y;
-        } //
+        }
         spot mean = {(int)(x / (long)points.size), (int)(y / (long)points.size)};
-        emit(centre, mean););
+        emit(centre, mean);
+    });
 };
 
 static std::vector<spot> move_serially(const std::vector<spot>& points, const std::vector<spot>& centres) {

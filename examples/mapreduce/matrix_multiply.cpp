@@ -4,10 +4,12 @@
 #include <vexil/element_index.hpp>
 
 struct row_times_column {
-    VEX_MAP(int, float, (int, item)(const float*, a)(const float*, b)(int, n), //
-            float sum = 0;
-            for (int k = 0; k < n; ++k) sum += a[item / n * n + k] * b[k * n + item % n]; //
-            emit(item, sum););
+    VEX_MAP(int, float, (int, item)(const float*, a)(const float*, b)(int, n), {
+        float sum = 0;
+        for (int k = 0; k < n; ++k)
+            sum += a[item / n * n + k] * b[k * n + item % n];
+        emit(item, sum);
+    });
 };
 
 void matrix_multiply(const vex::Context& ctx) {

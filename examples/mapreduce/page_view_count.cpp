@@ -8,10 +8,12 @@
 /// Equal lines form a group, for which the reduce emits one view.
 struct drop_repeats {
     VEX_MAP(vex::bytes, int, (vex::bytes, line), emit(line, 0););
-    VEX_REDUCE(vex::bytes, int, (vex::bytes, line)(vex::value_group<int>, repeats), //
-               ulong size = 0;
-               while (size < line.size && line.data[size] != ' ')++ size; //
-               emit(substr(line, 0, size), 1););
+    VEX_REDUCE(vex::bytes, int, (vex::bytes, line)(vex::value_group<int>, repeats), {
+        ulong size = 0;
+        while (size < line.size && line.data[size] != ' ')
+            ++size;
+        emit(substr(line, 0, size), 1);
+    });
 };
 
 /// Without a map, the records pass through.

@@ -6,10 +6,12 @@
 #include <sstream>
 
 struct count_views {
-    VEX_MAP(vex::bytes, int, (vex::bytes, line), //
-            ulong size = 0;
-            while (size < line.size && line.data[size] != ' ')++ size; //
-            emit(substr(line, 0, size), 1););
+    VEX_MAP(vex::bytes, int, (vex::bytes, line), {
+        ulong size = 0;
+        while (size < line.size && line.data[size] != ' ')
+            ++size;
+        emit(substr(line, 0, size), 1);
+    });
     vex::plus<int> combine;
 };
 

@@ -7,17 +7,18 @@
 #include <set>
 
 struct score_pairs {
-    VEX_MAP(
-        float, int, (int, pair)(const float*, features)(int, documents)(int, length), //
+    VEX_MAP(float, int, (int, pair)(const float*, features)(int, documents)(int, length), {
         const int a = pair / documents, b = pair % documents;
-        if (a >= b) return; //
-        float ab = 0, aa = 0, bb = 0; for (int k = 0; k < length; ++k) {
+        if (a >= b) return;
+        float ab = 0, aa = 0, bb = 0;
+        for (int k = 0; k < length; ++k) {
             const float x = features[a * length + k], y = features[b * length + k];
             ab += x * y;
             aa += x * x;
             bb += y * y;
-        } //
-        emit(ab / sqrt(aa * bb), pair););
+        }
+        emit(ab / sqrt(aa * bb), pair);
+    });
     vex::greater<> compare;
 };
 

@@ -3,14 +3,15 @@
 #include "samples.hpp"
 
 struct find_pattern {
-    VEX_MAP(
-        std::uint64_t, int, (vex::bytes, line)(vex::record_place, place)(const char*, pattern)(int, size),
-        for (ulong at = 0; at + size <= line.size; ++at) {
-            int same = 0;
-            while (same < size && (char)line.data[at + same] == pattern[same])
-                ++same;
-            if (same == size) emit(place.position + at, size);
-        });
+    VEX_MAP(std::uint64_t, int, (vex::bytes, line)(vex::record_place, place)(const char*, pattern)(int, size),
+            {
+                for (ulong at = 0; at + size <= line.size; ++at) {
+                    int same = 0;
+                    while (same < size && (char)line.data[at + same] == pattern[same])
+                        ++same;
+                    if (same == size) emit(place.position + at, size);
+                }
+            });
 };
 
 void string_match(const vex::Context& ctx) {

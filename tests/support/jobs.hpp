@@ -15,24 +15,25 @@ namespace test {
 
 /// Each piece, with a map that depends on its place.
 struct compose_by_piece {
-    VEX_MAP(vex::bytes, affine, (vex::bytes, piece)(vex::record_place, place), //
-            affine map = {2 * (uint)place.position + 1, place.file + 1};
-            emit(piece, map););
+    VEX_MAP(vex::bytes, affine, (vex::bytes, piece)(vex::record_place, place), {
+        affine map = {2 * (uint)place.position + 1, place.file + 1};
+        emit(piece, map);
+    });
     compose combine;
 };
 
 /// Each piece, under its first byte; and then the pieces of each group, joined.
 struct join_by_initial {
     VEX_MAP(int, vex::bytes, (vex::bytes, piece), emit(piece.data[0], piece););
-    VEX_REDUCE(
-        int, vex::bytes, (int, initial)(vex::value_group<vex::bytes>, pieces)(char, joint), //
+    VEX_REDUCE(int, vex::bytes, (int, initial)(vex::value_group<vex::bytes>, pieces)(char, joint), {
         for (ulong i = 0; i < pieces.size; ++i) {
             const bytes piece = value_at(pieces, i);
             for (ulong k = 0; k < piece.size; ++k)
                 put_value(piece.data[k]);
             put_value(joint);
-        } //
-        emit(initial, no_bytes()););
+        }
+        emit(initial, no_bytes());
+    });
 };
 
 struct pass_through {};

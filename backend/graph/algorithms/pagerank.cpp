@@ -1,12 +1,15 @@
 #include <vexil/graph/algorithms.hpp>
 #include <vexil/reductor.hpp>
 
+#include <cmath>
+
 namespace vex {
 
 template <std::floating_point Real>
 vector<Real> pagerank(const graph<>& g, std::size_t iterations, double damping,
                       const iteration_callback& progress) {
-    if (!(damping >= 0 && damping <= 1)) throw error("pagerank: the damping must be between 0 and 1");
+    if (std::isnan(damping) || damping < 0 || damping > 1)
+        throw error("pagerank: the damping must be between 0 and 1");
 
     const auto n = static_cast<double>(std::max<std::size_t>(g.vertices(), 1));
     const vector<std::uint32_t>& degree = g.out_degrees();

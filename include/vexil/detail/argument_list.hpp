@@ -38,7 +38,7 @@ public:
         if constexpr (is_cl_local_space<T>)
             return add_shared_memory(value.size_);
         else
-            return add_bytes(std::addressof(value), sizeof(T));
+            return add_bytes(std::addressof(value), sizeof(T)); // NOLINT(bugprone-*): T may be a handle
     }
 
     /// A cl::Buffer or its like, which must live until the launch.

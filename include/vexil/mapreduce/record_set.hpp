@@ -5,7 +5,6 @@
 #include <vexil/mapreduce/compiled.hpp>
 
 #include <cstddef>
-#include <cstring>
 #include <iterator>
 #include <utility>
 #include <vector>
@@ -56,7 +55,7 @@ void decode(std::string_view raw, T& item) {
     if constexpr (std::same_as<T, std::string>)
         item = raw;
     else
-        std::memcpy(std::addressof(item), raw.data(), sizeof item);
+        raw.copy(reinterpret_cast<char*>(std::addressof(item)), sizeof item);
 }
 
 template <class T>
