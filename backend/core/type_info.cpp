@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
 
+#include <vexil/detail/function_info.hpp>
 #include <vexil/error.hpp>
 
 #include <algorithm>
@@ -109,8 +110,7 @@ type_ref make_record_type(std::string_view name, std::size_t size, std::size_t a
         if (field.type->kind == type_kind::pointer)
             throw error(
                 concat("VEX_STRUCT(", name, "): ", field.name, " is a host pointer; store an index instead"));
-        if (std::ranges::any_of(field.type->fields,
-                                [](const field_info& inner) { return !!inner.type->pointee; }))
+        if (has_member(field.type, type_kind::pointer))
             throw error(concat("VEX_STRUCT(", name, "): ", field.name, " is of type ", field.type->name,
                                ", which only refers to its items and cannot be stored"));
         if (field.type->kind == type_kind::opaque && size % field.type->alignment == 0)

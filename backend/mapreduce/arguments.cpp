@@ -25,11 +25,8 @@ source_outline outline_of(const job_input& input) {
     if (const auto* given = std::get_if<dataset_ref>(&input.source))
         return {{(*given)->stored.key_type(), (*given)->stored.value_type()}, (*given)->queues};
 
-    for (const term& argument : input.arguments)
-        for (const operand& bound : argument.operands)
-            if (bound.vector != nullptr && bound.vector->shape().parts() > 0)
-                return {{}, bound.vector->shape().queues};
-    return {{}, current_context().queue()};
+    const term all = tuple_term(input.arguments);
+    return {{}, first_queues({&all})};
 }
 
 std::vector<type_ref> types_of(const std::vector<term>& arguments) {

@@ -52,14 +52,17 @@ public:
                 return tally{after.records - before.records, after.key_words - before.key_words,
                              after.value_words - before.value_words};
             };
-            const auto fits_with = [&](std::size_t task) {
-                return bytes_of(emitted(task + 1)) <= batch_bytes;
-            };
-            const auto later = std::views::iota(begin + 1, work_.size);
-            end = fits_with(work_.size - 1)
-                      ? work_.size
-                      : begin + 1 + (std::ranges::partition_point(later, fits_with) - later.begin());
-            if (table batch = write(starts, begin, end, emitted(end)); batch.size() > 0)
+            end = work_.size;
+            tally amount = emitted(end);
+            if (bytes_of(amount) > batch_bytes) {
+                const auto fits_with = [&](std::size_t task) {
+                    return bytes_of(emitted(task + 1)) <= batch_bytes;
+                };
+                const auto later = std::views::iota(begin + 1, work_.size);
+                end = begin + 1 + (std::ranges::partition_point(later, fits_with) - later.begin());
+                amount = emitted(end);
+            }
+            if (table batch = write(starts, begin, end, amount); batch.size() > 0)
                 next.add(work_.device, std::move(batch));
             setting_.trim_pool(work_.device);
         }
