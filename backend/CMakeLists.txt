@@ -58,6 +58,25 @@ target_sources(vexil_files PRIVATE ${mapreduce_sources})
 add_library(vexil_internal INTERFACE)
 target_include_directories(vexil_internal INTERFACE .)
 
+if(VEXIL_SQL)
+    find_package(SQLite3 3.37 REQUIRED)
+
+    # All but the file that calls SQLite, which the loadable extension compiles for itself.
+    file(GLOB sql_sources CONFIGURE_DEPENDS sql/*.cpp)
+    list(FILTER sql_sources EXCLUDE REGEX "/sqlite.cpp$")
+    add_library(vexil_sql_engine OBJECT ${sql_sources})
+    set_target_properties(vexil_sql_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
+    target_compile_options(vexil_sql_engine PRIVATE -O2 -fno-semantic-interposition)
+    target_include_directories(vexil_sql_engine SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
+    target_link_libraries(vexil_sql_engine PRIVATE vexil_core vexil_internal)
+
+    add_library(vexil_sql sql/sqlite.cpp $<TARGET_OBJECTS:vexil_sql_engine>)
+    add_library(Vexil::SQL ALIAS vexil_sql)
+    set_target_properties(vexil_sql PROPERTIES EXPORT_NAME SQL)
+    target_include_directories(vexil_sql PRIVATE .)
+    target_link_libraries(vexil_sql PUBLIC vexil_core SQLite::SQLite3)
+endif()
+
 # A backend is a driver, and the compile flag that makes it the default.
 function(vexil_add_backend name)
     string(TOLOWER ${name} folder)

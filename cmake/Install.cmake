@@ -5,8 +5,8 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Vexil)
 
 set_target_properties(vexil_core PROPERTIES EXPORT_NAME Core)
 
-# Each backend is exported alone, so that a machine without one backend's toolkit can still use the other.
-foreach(part Core OpenCL CUDA)
+# Each part is exported alone, so that a machine without one part's toolkit can still use the others.
+foreach(part Core OpenCL CUDA SQL)
     string(TOLOWER vexil_${part} target)
     if(TARGET ${target})
         install(TARGETS ${target} EXPORT Vexil${part}Targets)

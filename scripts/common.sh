@@ -11,8 +11,8 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
 # What the library needs to build, and to run on a CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libutf8proc-dev libxxhash-dev zlib1g-dev
-    opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
+library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libsqlite3-dev libutf8proc-dev libxxhash-dev
+    zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What the benchmarks need besides.
 benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev python3-venv)
@@ -56,6 +56,7 @@ is_present() {
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;
         libomp-19-dev) [[ -e /usr/lib/llvm-19/lib/clang/19/include/omp.h ]] ;;
+        libsqlite3-dev) has_header sqlite3.h ;;
         libtbb-dev) has_header tbb/version.h ;;
         libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;
@@ -109,7 +110,7 @@ configure() {
     done
     say "Configuring in $build"
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-        -DVEXIL_OPENCL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
+        -DVEXIL_OPENCL=ON -DVEXIL_SQL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
         "${options[@]}" "${@:2}" >&2
 }
 

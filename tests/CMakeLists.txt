@@ -75,6 +75,12 @@ foreach(suite IN LISTS suites)
     endif()
 endforeach()
 
+if(TARGET Vexil::SQL)
+    add_subdirectory(sql)
+else()
+    add_skipped_test(sql "it needs VEXIL_SQL")
+endif()
+
 add_vexil_test(random123 vexil_tests --run_test=random123)
 set_tests_properties(random123 graph_data PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 

@@ -6,6 +6,7 @@
 #include "files/words.hpp"
 #include "graph_command.hpp"
 #include "output.hpp"
+#include "sql_command.hpp"
 #include "wordcount.hpp"
 
 #include <CLI/App.hpp>
@@ -160,6 +161,31 @@ void add_wordcount_command(CLI::App& app, wordcount_request& request, const devi
     count.callback([&] { count_words(request, devices); });
 }
 
+#ifdef VEXIL_HAS_SQL
+void add_sql_command(CLI::App& app, const device_request& devices) {
+    const auto request = std::make_shared<sql_request>();
+    CLI::App& sql = *app.add_subcommand("sql", "Query a SQLite database");
+    sql.add_option("DB", request->path, "The database, which is only read")->type_name("")->required();
+    sql.add_option("QUERY", request->statements,
+                   "Statements; without them, they are read from standard input")
+        ->type_name("");
+    sql.add_flag("--csv", request->as_csv, "Print CSV");
+    sql.add_flag("--header", request->has_header, "Print the columns' names first");
+    sql.add_flag("--explain", request->explains, "Say on standard error where each query ran, and why");
+    sql.add_flag("--timer", request->times, "Say on standard error how long each query took");
+    sql.add_flag("--device-only", request->device_only, "Fail where SQLite would have to run the query");
+    sql.add_option("--memory", request->memory,
+                   "The budget for columns on each device, such as 2G; by default, half")
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->check(CLI::Range(std::size_t{0}, std::size_t{1} << 60).description("")) // -1 would wrap around
+        ->type_name("SIZE");
+
+    sql.footer("Prints rows as the sqlite3 shell does.\n"
+               "--backend and --device choose where the work runs; see vexil --help.");
+    sql.callback([request, &devices] { run_sql(*request, devices); });
+}
+#endif
+
 } // namespace
 
 void run(int argc, const char* const* argv) {
@@ -178,6 +204,9 @@ void run(int argc, const char* const* argv) {
     add_cache_command(app);
     add_graph_command(app, graph, devices);
     add_wordcount_command(app, wordcount, devices);
+#ifdef VEXIL_HAS_SQL
+    add_sql_command(app, devices);
+#endif
 
     try {
         app.parse(argc, argv);

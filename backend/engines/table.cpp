@@ -25,7 +25,8 @@ bool may_round_much(const fold_operator& op) {
 table_workload workload_of(const fold_operator& op, bool takes_atomics) {
     return {.items = {.accumulator = op.accumulator->size},
             .takes_atomics = takes_atomics,
-            .rounds = may_round_much(op)};
+            .rounds = may_round_much(op),
+            .commutes = op.facts.commutes};
 }
 
 class site_table {
@@ -88,6 +89,7 @@ private:
         std::size_t count = divide_up(plan.stretches, plan.launch.shape.threads);
         table_memory tables = room_for(count);
         kernel.constant("SLOTS", plan.cells)
+            .constant("INTERLEAVES", plan.interleaves)
             .include(in_chunks ? "device/table_chunks.cl" : "device/table_threads.cl");
         arguments.add(pitch()).add(tables.totals).add(tables.marks);
         std::move(kernel).launch(where_, plan.launch, in_chunks ? "table_chunks" : "table_threads", count,

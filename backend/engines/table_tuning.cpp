@@ -98,6 +98,9 @@ table_plan plan_threads(const backend::command_queue& queue, const table_workloa
     shape.threads = std::min(shape.threads, threads);
     plan.cells = cells;
 
+    // A pack of wide totals is too few items to fill a load, so neighbouring threads must share the lines.
+    plan.interleaves = work.commutes && work.items.accumulator >= 16;
+
     // An odd number of steps keeps the threads' loads apart in the caches.
     constexpr std::size_t blocks_per_unit = 24;
     const std::size_t step = std::size_t{shape.rows} * shape.pack;

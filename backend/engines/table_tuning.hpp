@@ -18,7 +18,8 @@ struct table_workload {
     workload items; ///< with the size of a total as its accumulator
     bool takes_atomics = false;
     bool marks = true;
-    bool rounds = false;  ///< a long fold would lose digits
+    bool rounds = false; ///< a long fold would lose digits
+    bool commutes = false;
     bool gathers = false; ///< an item reads through a permutation
 };
 
@@ -28,6 +29,8 @@ struct table_plan {
     std::size_t stretches = 1; ///< into which the items are cut
     std::size_t stretch = 0;   ///< items in each
     std::size_t cells = 0;     ///< in shared memory: for a block with atomics, or else for a thread
+
+    bool interleaves = false; ///< the threads of a block take items in turn
 
     // With atomics; see their kernel.
     bool direct = true;

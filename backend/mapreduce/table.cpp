@@ -145,23 +145,26 @@ std::size_t table::bytes_held() const {
            values.heap.memory().bytes();
 }
 
-table joined(std::vector<table> pieces) {
+column joined(const std::vector<column>& pieces) {
     if (pieces.size() == 1) return pieces.front();
-    column_end keys;
-    column_end values;
-    for (const table& piece : pieces) {
-        keys.pass(piece.keys);
-        values.pass(piece.values);
-    }
-    const table& first = pieces.front();
-    const table whole{{first.keys.type, first.queue(), keys.items, keys.words},
-                      {first.values.type, first.queue(), values.items, values.words}};
-    keys = values = {};
-    for (const table& piece : pieces) {
-        append_piece(piece.keys, whole.keys, keys);
-        append_piece(piece.values, whole.values, values);
-    }
+    column_end end;
+    for (const column& piece : pieces)
+        end.pass(piece);
+    const column whole(pieces.front().type, pieces.front().items.queue(), end.items, end.words);
+    end = {};
+    for (const column& piece : pieces)
+        append_piece(piece, whole, end);
     return whole;
+}
+
+table joined(std::vector<table> pieces) {
+    std::vector<column> keys;
+    std::vector<column> values;
+    for (table& piece : pieces) {
+        keys.push_back(std::move(piece.keys));
+        values.push_back(std::move(piece.values));
+    }
+    return {joined(keys), joined(values)};
 }
 
 } // namespace vex::detail::mapreduce

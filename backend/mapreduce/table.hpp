@@ -82,6 +82,7 @@ struct table {
 };
 
 /// One after another. There is at least one.
+column joined(const std::vector<column>& pieces);
 table joined(std::vector<table> pieces);
 
 } // namespace vex::detail::mapreduce

@@ -1,6 +1,7 @@
 // Tables of few slots on a GPU, for any operator. Each thread folds a stretch of items, in order, into a
 // table of its own in shared memory; then the block folds those tables, in order, into one.
-// Needs: what table_items.cl does; SLOTS, the most that a table has.
+// Needs: what table_items.cl does; SLOTS, the most that a table has; INTERLEAVES, whether the threads of a
+// block take the items of their stretches in turn, which only an operator that commutes allows.
 #include "thread/table_items.cl"
 
 #define MARK_WORDS ((SLOTS + 31) / 32)
@@ -35,7 +36,10 @@ KERNEL void table_threads(index_t n, index_t stretch, index_t slots, index_t pit
 
     UNROLLED_FOR (uint word = 0; word < MARK_WORDS; ++word)
         shared.marks[word][thread_index()] = 0;
-    add_stretch(&io, &table, (index_t)block_index() * THREADS + thread_index(), stretch, n, 0, 1);
+    if (INTERLEAVES)
+        add_stretch(&io, &table, block_index(), stretch * THREADS, n, thread_index(), THREADS);
+    else
+        add_stretch(&io, &table, (index_t)block_index() * THREADS + thread_index(), stretch, n, 0, 1);
     block_barrier();
 
     for (uint slot = thread_index(); slot < slots; slot += THREADS) {

@@ -1,0 +1,30 @@
+#include "sql/change_watch.hpp"
+
+namespace vex::detail::sql {
+
+change_watch::snapshot change_watch::hold() {
+    if (!reading_) reading_ = sqlite_.prepare("SELECT count(*) FROM main.sqlite_master");
+    snapshot held_still(&*reading_, [](statement* read) { read->reset(); });
+    reading_->step();
+    drop_what_is_stale();
+    tables_.begin_query();
+    return held_still;
+}
+
+// A recompilation tells of a new schema, function or whole database. One that a temporary table explains
+// leaves the columns alone.
+void change_watch::drop_what_is_stale() {
+    const data_version now = sqlite_.version();
+    const int earlier = std::exchange(recompilations_, reading_->recompilations());
+    has_seen_change_ = version_ != now || earlier != recompilations_ || sqlite_.is_writing();
+    if (!has_seen_change_) return;
+
+    const bool has_same_data = std::exchange(version_, std::nullopt) == now && !sqlite_.is_writing();
+    schema_.forget();
+    const std::vector<row> before =
+        std::exchange(temporary_version_, sqlite_.rows("PRAGMA temp.schema_version"));
+    if (!has_same_data || before == temporary_version_) tables_.forget();
+    if (!sqlite_.is_writing()) version_ = now;
+}
+
+} // namespace vex::detail::sql

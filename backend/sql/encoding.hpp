@@ -1,0 +1,46 @@
+// How numbers lie on a device: in the narrowest type that holds them all exactly.
+#pragma once
+
+#include "sql/column.hpp"
+
+#include <cmath>
+#include <functional>
+
+namespace vex::detail::sql {
+
+/// A cell that is NULL or a number, in less room.
+struct number_cell {
+    std::int64_t bits; ///< of the integer or the real
+    storage_class type;
+};
+
+/// What a run of numbers has shown so far.
+class number_facts {
+public:
+    void add(std::span<const number_cell> numbers);
+
+    /// A column without items. Declines numbers that no type holds.
+    column layout() const;
+
+private:
+    std::optional<range> bounds_;
+    double magnitude_ = 0;
+    bool has_null_ = false;
+    bool has_real_ = false;
+    bool has_whole_real_ = false;
+    bool needs_double_ = false;
+};
+
+/// Room for numbers of that layout.
+column allocate_like(const column& layout, const site& rows);
+
+// These three take columns whose items are vectors.
+bool lie_alike(const column& a, const column& b);
+void write_numbers(std::span<const number_cell> numbers, const column& target, std::size_t first);
+std::vector<number_cell> read_numbers(const column& source, std::size_t first, std::size_t count);
+
+/// Passes on each item of each column. A column's items come in order, and a cell's bytes last for the call.
+void download(const site& rows, std::vector<column> columns,
+              const std::function<void(std::size_t column, const cell& item)>& take);
+
+} // namespace vex::detail::sql

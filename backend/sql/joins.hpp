@@ -1,0 +1,26 @@
+// The FROM and WHERE of a query. One table drives: it may come in pieces, and each other table joins it
+// whole.
+#pragma once
+
+#include "sql/evaluator.hpp"
+#include "sql/plan.hpp"
+
+namespace vex::detail::sql {
+
+struct join_step {
+    std::size_t source;
+    bool is_left = false;
+    std::vector<node_ref> filters{};                   ///< on that table alone
+    std::vector<std::pair<node_ref, node_ref>> keys{}; ///< of the rows so far, and of that table
+    std::vector<node_ref> equalities{};                ///< the conditions that gave the keys
+    std::vector<node_ref> on{};                        ///< what else a pair must meet
+    std::vector<node_ref> after{};                     ///< what the joined rows must meet
+};
+
+/// The first step is the driving table's: the largest from which equalities lead to all others.
+std::vector<join_step> plan_joins(const query_plan& plan, const std::vector<std::size_t>& sizes);
+
+/// There is a table for each step.
+relation join_tables(const std::vector<join_step>& steps, std::vector<relation> tables, evaluator& evaluate);
+
+} // namespace vex::detail::sql

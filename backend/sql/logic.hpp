@@ -1,0 +1,29 @@
+// Comparisons, three-valued logic and choices. Operands of different classes, such as text and a number, are
+// declined.
+#pragma once
+
+#include "sql/column.hpp"
+
+namespace vex::detail::sql {
+
+/// The symbol is one of `= <> < <= > >= is`.
+column compare(const site& rows, std::string_view symbol, const column& a, const column& b);
+
+/// Whether each item is one of the constants. It gives nothing unless a search suits their classes.
+std::optional<column> search_among(const site& rows, const column& items,
+                                   const std::vector<column>& constants);
+
+column conjunction(const column& a, const column& b);
+column disjunction(const column& a, const column& b);
+column negation(const column& truth);
+
+// Both give ints that are 0 or 1.
+term is_true(const column& truth);
+term is_present(const column& items);
+
+/// Each row takes the value beside the first condition that is not zero, or else the last value.
+column choose(const site& rows, const std::vector<term>& conditions, std::vector<column> values);
+
+void require_same_class(const column& a, const column& b);
+
+} // namespace vex::detail::sql

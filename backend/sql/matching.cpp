@@ -1,0 +1,194 @@
+#include "sql/matching.hpp"
+
+#include "engines/for_each.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/formula.hpp"
+#include "sql/logic.hpp"
+#include "sql/storing.hpp"
+#include "sql/strings.hpp"
+
+#include <vexil/detail/primitives.hpp>
+#include <vexil/detail/segment_primitives.hpp>
+#include <vexil/detail/sort_primitives.hpp>
+
+namespace vex::detail::sql {
+namespace {
+
+constexpr std::size_t table_slots_per_row = 4;
+constexpr std::size_t free_table_slots = std::size_t{1} << 16;
+constexpr range all_but_least{-std::numeric_limits<std::int64_t>::max(),
+                              std::numeric_limits<std::int64_t>::max()};
+
+/// A row's number is below `count`, or equal to it if the row matches none.
+struct join_numbers {
+    term left;
+    term right;
+    std::uint64_t count;
+};
+
+column exact_integers(const column& numbers) {
+    numbers.bounds.require_room_for_null();
+    if (!numbers.is_floating()) return numbers;
+    const type_ref& type = type_of<std::int64_t>();
+    return {kind::integer,
+            formula(type,
+                    concat("return a == trunc(a) && fabs(a) < 9223372036854775808.0 ? (long)a : ",
+                           null_text(type), ";"),
+                    {{"a", as_reals(numbers)}}),
+            true, all_but_least};
+}
+
+// Adding zero turns -0 into 0. All other bits than those of NaNs lie within these bounds.
+column bits_of_reals(const column& reals) {
+    constexpr std::int64_t infinity = 0x7ff0000000000000;
+    return {kind::integer,
+            unless_null(type_of<std::int64_t>(), "as_long((double)a + 0.0)", {reals}),
+            reals.nullable,
+            {all_but_least.least, infinity}};
+}
+
+/// Integers that are equal where the keys are.
+std::pair<column, column> integer_keys(const site& rows, column a, column b) {
+    require_same_class(a, b);
+    if (a.is_floating() && b.is_floating()) return {bits_of_reals(a), bits_of_reals(b)};
+    if (!a.is_string()) return {exact_integers(a), exact_integers(b)};
+    share_pool(rows, {&a, &b});
+    return {ranked(a), ranked(b)};
+}
+
+term number_within(const column& key, const range& bounds) {
+    return formula(type_of<std::uint64_t>(),
+                   concat("return ", null_test(key, "a"), " ? count : min((ulong)a - least, count);"),
+                   {{"a", key.items},
+                    {"least", held(static_cast<std::uint64_t>(bounds.least))},
+                    {"count", held(bounds.span() + 1)}});
+}
+
+/// Gives nothing if no rows can match.
+std::optional<join_numbers> numbers_of(const site& rows, const std::pair<column, column>& key) {
+    if (key.first.is_null() || key.second.is_null()) return std::nullopt;
+    const auto [a, b] = integer_keys(rows, key.first, key.second);
+    const range both{std::max(a.bounds.least, b.bounds.least), std::min(a.bounds.most, b.bounds.most)};
+    if (both.least > both.most) return std::nullopt;
+    return join_numbers{number_within(a, both), number_within(b, both), both.span() + 1};
+}
+
+term two_digits(const site& rows, const term& high, std::uint64_t highs, const term& low,
+                std::uint64_t lows) {
+    return lightened(
+        rows,
+        formula(
+            type_of<std::uint64_t>(),
+            "return high == highs || low == lows ? highs * lows : high * lows + low;",
+            {{"high", lightened(rows, high)}, {"highs", held(highs)}, {"low", low}, {"lows", held(lows)}}));
+}
+
+term number_if_kept(const relation& rows, const term& number, std::uint64_t count) {
+    const term light = lightened(rows.all(), number);
+    if (!rows.keep) return light;
+    return formula(light.type(), "return keep ? number : count;",
+                   {{"keep", *rows.keep}, {"number", light}, {"count", held(count)}});
+}
+
+/// Gives nothing if two rows of the right side have one number.
+std::optional<row_pairs> match_by_table(const site& left, const site& right, const join_numbers& numbers) {
+    // A slot holds one more than its row. The one after the last stays empty, and the next tells of repeats.
+    const untyped_vector table(type_of<row_index>(), left.queue, numbers.count + 2);
+    fill_zero(left.queue, table.memory());
+    for_each(right, fused(formula(type_of<int>(),
+                                  "return number < count && atomic_xchg(table + number, i + 1) && "
+                                  "atomic_xchg(table + count + 1, 1);",
+                                  {{"table", table.address()},
+                                   {"count", held(numbers.count)},
+                                   {"number", numbers.right},
+                                   {"i", row_numbers(right.size)}})));
+    row_index has_repeats = 0;
+    table.read(numbers.count + 1, 1, &has_repeats);
+    if (has_repeats != 0) return std::nullopt;
+
+    const term slots = gather_term(numbers.left, table.items());
+    const untyped_vector matched = rows_where(left, slots);
+    const term partners =
+        formula(type_of<row_index>(), "return slot - 1;", {{"slot", gather_term(items_of(matched), slots)}});
+    return row_pairs{matched, stored(left.resized(matched.size()), partners)};
+}
+
+/// The rows that may match, and their numbers.
+std::pair<untyped_vector, untyped_vector> candidates(const site& rows, const term& numbers,
+                                                     std::uint64_t count) {
+    const untyped_vector all = stored(rows, numbers);
+    const untyped_vector chosen =
+        rows_where(rows, formula(type_of<int>(), "return number < count;",
+                                 {{"number", all.items()}, {"count", held(count)}}));
+    return {chosen, stored(rows.resized(chosen.size()), gather_term(chosen.items(), all.items()))};
+}
+
+row_pairs no_pairs(const backend::command_queue& queue) {
+    return {{type_of<row_index>(), queue}, {type_of<row_index>(), queue}};
+}
+
+row_pairs match_by_search(const site& left, const site& right, const join_numbers& numbers) {
+    const auto [left_rows, needles] = candidates(left, numbers.left, numbers.count);
+    const auto [right_rows, sorted] = candidates(right, numbers.right, numbers.count);
+    const std::size_t size = needles.size();
+    if (size == 0 || sorted.size() == 0) return no_pairs(left.queue);
+
+    const function_ref order = make_order(direction::ascending, sorted.type());
+    sort("SQL", {sorted.items(), right_rows.items()}, order);
+    const untyped_vector begins(type_of<row_index>(), left.queue, size);
+    const untyped_vector ends(type_of<row_index>(), left.queue, size);
+    search(bound_kind::lower, sorted.items(), needles.items(), begins.items(), order);
+    search(bound_kind::upper, sorted.items(), needles.items(), ends.items(), order);
+
+    const untyped_vector offsets(type_of<std::uint64_t>(), left.queue, size + 1);
+    std::uint64_t count = 0;
+    scan(scan_kind::exclusive,
+         formula(offsets.type(), "return i < size ? ends[i] - begins[i] : 0;",
+                 {{"begins", begins.address()},
+                  {"ends", ends.address()},
+                  {"size", held(size)},
+                  {"i", mapreduce::indices(size + 1)}}),
+         offsets.items(), make_operator(standard_operator::sum, offsets.type()), &count);
+    offsets.read(size, 1, &count);
+    if (count > most_rows) decline("a join has more than ", most_rows, " rows on one device");
+
+    const untyped_vector needle(type_of<row_index>(), left.queue);
+    const untyped_vector rank(type_of<row_index>(), left.queue);
+    expand_segments(offsets.items(), needle.items(), rank.items());
+    const term places =
+        formula(type_of<row_index>(), "return begin + rank;",
+                {{"begin", gather_term(needle.items(), begins.items())}, {"rank", rank.items()}});
+    return {stored(left.resized(count), gather_term(needle.items(), left_rows.items())),
+            stored(left.resized(count), gather_term(places, right_rows.items()))};
+}
+
+} // namespace
+
+row_pairs matching_rows(const relation& left, const relation& right,
+                        const std::vector<std::pair<column, column>>& keys) {
+    std::optional<join_numbers> all;
+    bool is_exact = true;
+    for (const auto& key : keys) {
+        const std::optional<join_numbers> next = numbers_of(left.all(), key);
+        if (!next || left.size == 0 || right.size == 0) return no_pairs(left.queue);
+        if (!all)
+            all = next;
+        else if (all->count > std::numeric_limits<std::uint64_t>::max() / next->count)
+            is_exact = false;
+        else
+            all = {two_digits(left.all(), all->left, all->count, next->left, next->count),
+                   two_digits(right.all(), all->right, all->count, next->right, next->count),
+                   all->count * next->count};
+    }
+
+    const join_numbers kept{number_if_kept(left, all->left, all->count),
+                            number_if_kept(right, all->right, all->count), all->count};
+    const bool is_dense =
+        kept.count < std::min(table_slots_per_row * (left.size + right.size) + free_table_slots, most_rows);
+    std::optional<row_pairs> pairs = is_dense ? match_by_table(left.all(), right.all(), kept) : std::nullopt;
+    if (!pairs) pairs = match_by_search(left.all(), right.all(), kept);
+    pairs->is_exact = is_exact;
+    return *pairs;
+}
+
+} // namespace vex::detail::sql

@@ -1,0 +1,32 @@
+// Streams the rows of a statement to devices.
+#pragma once
+
+#include "sql/column.hpp"
+#include "sql/sqlite.hpp"
+
+namespace vex::detail::sql {
+
+/// Adjacent rows on one device.
+struct piece {
+    backend::command_queue queue;
+    std::size_t size = 0;
+    std::vector<column> columns{};
+};
+
+class row_reader {
+public:
+    /// It reads as many of the columns as there are names, which are for messages.
+    row_reader(statement rows, std::vector<std::string> names);
+
+    bool has_more() const { return has_more_; }
+
+    /// Stops after so many rows, or soon after they take so many bytes. Throws unfit_column.
+    piece read(const backend::command_queue& queue, std::size_t rows, std::size_t bytes);
+
+private:
+    statement rows_;
+    std::vector<std::string> names_;
+    bool has_more_;
+};
+
+} // namespace vex::detail::sql

@@ -1,0 +1,133 @@
+// Queries that random ones seldom reach: large ones, and those that SQLite must run.
+#include "sql/reference.hpp"
+
+using namespace test;
+
+namespace {
+
+/// Its names are too many for a dictionary, and its columns grow wider after the first block.
+std::string large_table() {
+    return "CREATE TABLE big(id INTEGER PRIMARY KEY, grows, price NUMERIC, tag TEXT, name TEXT);" +
+           counting_to(140'000) +
+           "INSERT INTO big SELECT i, iif(i < 70000, i % 100, i * 100000), iif(i < 70000, i % 9, i / 10.0), "
+           "nullif('tag' || (i * 7 % 1000), 'tag5'), nullif('name ' || (i * 7919 % 90001) || iif(i % 3, '', "
+           "' and more'), 'name 7') FROM n";
+}
+
+const std::string shop_tables =
+    "CREATE TABLE item(id INTEGER PRIMARY KEY, name TEXT, price DECIMAL, made DATE, odd, loud TEXT COLLATE "
+    "NOCASE);"
+    "INSERT INTO item VALUES (1, 'pen', 2, '2020-01-31', 1, 'a'), (2, 'ink', 0.1, '2021-06-01', 'x', 'A'),"
+    "                        (3, 'Żubr', NULL, NULL, 2.5, 'b'), (4, '10', 7.25, '2021-12-24', NULL, NULL);"
+    "CREATE TABLE sale(item INT, shop TEXT, count INT, PRIMARY KEY (shop DESC, item)) WITHOUT ROWID;"
+    "INSERT INTO sale VALUES (1, 'north', 3), (2, 'north', 5), (1, 'south', 9223372036854775807), (9, "
+    "'east', 1);"
+    "CREATE TABLE town(shop TEXT, town TEXT); INSERT INTO town VALUES ('north', 'A'), ('north', 'B'), "
+    "('east', 'C');"
+    "CREATE VIEW cheap AS SELECT * FROM item WHERE price < 3";
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(sql_queries)
+
+BOOST_AUTO_TEST_CASE(a_large_table_loads_sorts_and_groups) {
+    reference_database sqlite(large_table());
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    for (const char* query :
+         {"SELECT * FROM big",
+          "SELECT name, price FROM big WHERE name LIKE '%1_ and%' OR name < 'name 2' OR name = tag ORDER BY "
+          "price DESC, id LIMIT 7",
+          "SELECT coalesce(name, tag) AS n, count(*), max(name) FROM big GROUP BY n ORDER BY n"})
+        BOOST_TEST(sqlite.agrees_on_device(ours, query));
+}
+
+BOOST_AUTO_TEST_CASE(joins_groups_and_names_follow_sqlite) {
+    reference_database sqlite(shop_tables);
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    for (const char* query :
+         {"SELECT * FROM sale LEFT JOIN town USING (shop)",
+          "SELECT name, town FROM item LEFT JOIN sale ON item = id, town t WHERE t.shop = sale.shop",
+          "SELECT name, round(total(price) / 3, 2) AS id FROM item GROUP BY id ORDER BY id, name",
+          "SELECT strftime('%Y', made), price * 2 AS twice FROM item WHERE made >= '2021' OR twice = '4' OR "
+          "name < 9"})
+        BOOST_TEST(sqlite.agrees_on_device(ours, query));
+    BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT :a, ?, :a, @b FROM item WHERE id > ?1",
+                                       {2, "x", vex::sql::blob{}}));
+}
+
+BOOST_AUTO_TEST_CASE(products_are_rounded_before_they_are_added) {
+    reference_database sqlite("CREATE TABLE t(x REAL);" + counting_to(100) +
+                              "INSERT INTO t SELECT i / 7.0 FROM n");
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT x * x - x * 0.1, x * 7 - 3 FROM t"));
+}
+
+BOOST_AUTO_TEST_CASE(a_query_may_have_more_columns_than_a_kernel_has_arguments) {
+    std::string names = "c0";
+    std::string values = "i";
+    std::string sums = "sum(c0)";
+    std::string all_added = "c0";
+    for (int n = 1; n < 150; ++n) {
+        const std::string number = std::to_string(n);
+        names += ", c" + number;
+        values += ", (i + " + number + ") % 50";
+        sums += ", sum(c" + number + ")";
+        all_added += " + c" + number;
+    }
+    reference_database sqlite("CREATE TABLE t(" + names + ");" + counting_to(20) + "INSERT INTO t SELECT " +
+                              values + " FROM n");
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT *, " + all_added + " FROM t"));
+    BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT " + sums + " FROM t"));
+}
+
+BOOST_AUTO_TEST_CASE(sqlite_runs_what_the_devices_cannot_match) {
+    reference_database sqlite(shop_tables);
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    vex::sql::database strict(make_queues(), sqlite.handle(), {.device_only = true});
+    std::string deep = "id";
+    for (int n = 0; n < 300; ++n)
+        deep += " + 1";
+    const std::vector<std::pair<std::string, const char*>> cases{
+        {"SELECT odd FROM item", "item.odd: it mixes"},
+        {"SELECT id FROM item WHERE loud = 'a'", "collation nocase"},
+        {"SELECT count + 1 FROM sale", "may overflow"},
+        {"SELECT sum(count) FROM sale WHERE item = 2", "may overflow"},
+        {"SELECT id FROM cheap", "view"},
+        {"SELECT id FROM item WHERE id IN (SELECT item FROM sale)", "subquery"},
+        {"SELECT id FROM item, town", "no equality"},
+        {"SELECT name, max(id) FROM item", "neither grouped"},
+        {"SELECT id FROM item WHERE name = id", "converts a column"},
+        {"SELECT id FROM item WHERE random() IS NULL", "random"},
+        {"SELECT id FROM item WHERE price IS TRUE", "IS TRUE"},
+        {"SELECT \"text\" FROM item", "not a declared column"},
+        {"SELECT id FROM item UNION SELECT 9", "UNION"},
+        {"SELECT " + deep + " FROM item", "nested more than 200"},
+        {"SELECT 1", "no table"}};
+    for (const auto& each : cases) {
+        BOOST_TEST(sqlite.agrees(ours, each.first));
+        BOOST_TEST(mentions(sqlite.explanation, {"Ran in SQLite", each.second}));
+        BOOST_TEST(throws<vex::sql::not_on_device>([&] { strict.query(each.first); }, {each.second}));
+    }
+    for (const char* mistaken : {"SELECT sum(count) FROM sale", "SELECT nothing_here FROM item", "SELEC 1",
+                                 "SELECT shop FROM sale, town"})
+        BOOST_TEST((sqlite.agrees(ours, mistaken) && sqlite.explanation.empty()), mistaken);
+}
+
+BOOST_AUTO_TEST_CASE(a_changed_connection_is_heeded) {
+    reference_database sqlite(shop_tables);
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    const std::string query = "SELECT name FROM item WHERE name LIKE 'P%'";
+    BOOST_TEST(sqlite.agrees_on_device(ours, query));
+    sqlite.execute("PRAGMA case_sensitive_like = 1");
+    BOOST_TEST(sqlite.agrees(ours, query));
+    sqlite.execute("CREATE TEMP TABLE item AS SELECT 'Pot' AS name");
+    BOOST_TEST(sqlite.agrees(ours, "SELECT name FROM item"));
+
+    reference_database wide(
+        "PRAGMA encoding = 'UTF-16le'; CREATE TABLE t(x); INSERT INTO t VALUES ('z'), ('Ż')");
+    vex::sql::database on_wide(make_queues(), wide.handle());
+    BOOST_TEST(wide.agrees(on_wide, "SELECT x FROM t ORDER BY x"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,113 @@
+#include "sql_command.hpp"
+
+#include "output.hpp"
+#include "sql/sqlite.hpp"
+#include "sql/tokens.hpp"
+
+#include <vexil/sql.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <iostream>
+
+namespace command {
+namespace {
+
+using vex::detail::concat;
+
+bool needs_csv_quotes(std::string_view field) {
+    return field.empty() || std::ranges::any_of(field, [](unsigned char letter) {
+               return letter <= ' ' || letter >= 0x7f || letter == '"' || letter == '\'' || letter == ',';
+           });
+}
+
+class sql_shell {
+public:
+    sql_shell(const sql_request& request, const device_request& devices)
+        : request_(request),
+          database_(open_devices(devices), request.path,
+                    {.memory_budget = request.memory, .device_only = request.device_only}) {}
+
+    /// Runs the statements that are complete, and returns the rest.
+    std::string_view run_complete(std::string_view text) {
+        while (const auto length = vex::detail::sql::statement_length(text)) {
+            run(text.substr(0, *length));
+            text.remove_prefix(*length);
+        }
+        return text;
+    }
+
+    void run(std::string_view statement) {
+        if (vex::detail::sql::is_blank_statement(statement)) return;
+        const auto start = std::chrono::steady_clock::now();
+        const vex::sql::result rows = database_.query(statement);
+        const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+
+        if (request_.has_header && rows.size() > 0)
+            print_lines(1, [&](std::string& text, std::size_t) {
+                append_row(text, {rows.names().begin(), rows.names().end()});
+            });
+        print_lines(rows.size(),
+                    [&](std::string& text, std::size_t index) { append_row(text, rows[index]); });
+        if (request_.explains) std::fprintf(stderr, "%s\n", rows.explain().c_str());
+        if (request_.times) std::fprintf(stderr, "Run Time: real %.6f\n", time.count());
+    }
+
+private:
+    // As in the sqlite3 shell, a field ends at its first zero byte.
+    void append_row(std::string& text, const vex::sql::row& items) const {
+        for (const vex::sql::value& item : items) {
+            if (&item != items.data()) text += request_.as_csv ? ',' : '|';
+            if (std::holds_alternative<vex::sql::null>(item)) continue;
+            const std::string whole = vex::sql::to_string(item);
+            const std::string_view field = whole.c_str();
+            text += request_.as_csv && needs_csv_quotes(field) ? vex::detail::sql::quoted_name(field) : field;
+        }
+    }
+
+    const sql_request& request_;
+    vex::sql::database database_;
+};
+
+/// Each statement runs as soon as its line has come. A failure is reported, and the next one goes on.
+void run_standard_input(sql_shell& shell) {
+    std::size_t failures = 0;
+    std::size_t number = 0;
+    const auto run = [&](std::string_view statement) {
+        try {
+            shell.run(statement);
+        } catch (const vex::error& failure) {
+            ++failures;
+            std::fprintf(stderr, "vexil: line %zu: %s\n", number, failure.what());
+        }
+    };
+
+    std::string pending;
+    for (std::string line; std::getline(std::cin, line);) {
+        ++number;
+        if (line.ends_with('\r')) line.pop_back();
+        pending += line + '\n';
+        if (line.find(';') == std::string::npos) continue;
+        while (const auto length = vex::detail::sql::statement_length(pending)) {
+            run(std::string_view(pending).substr(0, *length));
+            pending.erase(0, *length);
+        }
+    }
+    run(pending);
+    if (std::ferror(stdin) != 0) throw vex::error("cannot read standard input");
+    if (failures > 0)
+        throw vex::error(concat(failures, failures == 1 ? " statement" : " statements", " failed"));
+}
+
+} // namespace
+
+void run_sql(const sql_request& request, const device_request& devices) {
+    sql_shell shell(request, devices);
+    if (request.statements)
+        shell.run(shell.run_complete(*request.statements));
+    else
+        run_standard_input(shell);
+}
+
+} // namespace command
