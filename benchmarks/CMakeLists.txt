@@ -41,6 +41,12 @@ foreach(program word_tool job_benchmark)
     target_link_libraries(${program} PRIVATE Threads::Threads)
 endforeach()
 
+if(TARGET Vexil::SQL)
+    add_executable(sql_benchmark sql/sql_benchmark.cpp)
+    target_link_libraries(sql_benchmark
+        PRIVATE Vexil::SQL vexil_internal $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+endif()
+
 if(TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)

@@ -11,9 +11,12 @@ set(short_examples overview expressions primitives sorting compaction segments g
 if(TARGET Vexil::OpenCL)
     list(APPEND short_examples opencl_interop)
 endif()
+if(TARGET Vexil::SQL)
+    list(APPEND short_examples sql)
+endif()
 foreach(example IN LISTS short_examples)
     add_executable(${example} ${example}.cpp)
-    target_link_libraries(${example} PRIVATE ${default_backend})
+    target_link_libraries(${example} PRIVATE ${default_backend} $<$<STREQUAL:${example},sql>:Vexil::SQL>)
 endforeach()
 
 set(mapreduce_examples

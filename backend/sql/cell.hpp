@@ -5,6 +5,7 @@
 
 #include <vexil/sql/value.hpp>
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,9 @@ struct cell {
     std::string_view bytes{};
 
     bool is_string() const { return type >= storage_class::text; }
+    std::int64_t bits() const {
+        return type == storage_class::real ? std::bit_cast<std::int64_t>(real) : integer;
+    }
 };
 
 inline cell integer_cell(std::int64_t number) {
@@ -55,9 +59,28 @@ public:
     std::size_t size() const { return types_.size(); }
 
     /// Its bytes last until the next push_back.
-    cell operator[](std::size_t i) const;
+    cell operator[](std::size_t i) const {
+        const std::int64_t word = words_[i];
+        cell item{.type = types_[i], .integer = word, .real = std::bit_cast<double>(word)};
+        if (item.is_string()) item.bytes = {bytes_.data() + starts_[word], starts_[word + 1] - starts_[word]};
+        return item;
+    }
 
-    void push_back(const cell& item);
+    void push_back(const cell& item) {
+        types_.push_back(item.type);
+        words_.push_back(item.is_string() ? std::ssize(starts_) - 1 : item.bits());
+        if (!item.is_string()) return;
+        bytes_ += item.bytes;
+        starts_.push_back(bytes_.size());
+    }
+
+    /// It keeps its memory.
+    void clear() {
+        types_.clear();
+        words_.clear();
+        starts_.resize(1);
+        bytes_.clear();
+    }
 
 private:
     std::vector<storage_class> types_;

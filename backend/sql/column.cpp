@@ -73,7 +73,8 @@ term unless_null(const type_ref& type, std::string_view expression, const std::v
         arguments.push_back({arguments.empty() ? "a" : "b", operand.items});
         if (operand.nullable) tests.push_back(null_test(operand, arguments.back().name));
     }
-    const std::string guard = tests.empty() ? "" : concat(join(tests, " | "), " ? ", null_text(type), " : ");
+    const std::string guard =
+        tests.empty() ? "" : concat("(", join(tests, " | "), ") ? ", null_text(type), " : ");
     return formula(type, concat("return ", guard, "(", type->name, ")(", expression, ");"), arguments);
 }
 

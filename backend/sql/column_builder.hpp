@@ -4,8 +4,6 @@
 #include "sql/encoding.hpp"
 #include "sql/string_coder.hpp"
 
-#include <bit>
-
 namespace vex::detail::sql {
 
 /// A column that the devices cannot hold, such as one of both text and numbers.
@@ -26,9 +24,7 @@ public:
         if (item.is_string())
             waiting_.push_back({strings_.code_of(item.bytes), storage_class::integer});
         else
-            waiting_.push_back(
-                {item.type == storage_class::real ? std::bit_cast<std::int64_t>(item.real) : item.integer,
-                 item.type});
+            waiting_.push_back({item.bits(), item.type});
         if (waiting_.size() == block_rows) send_waiting();
     }
 

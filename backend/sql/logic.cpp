@@ -36,8 +36,18 @@ column compare_numbers(std::string_view symbol, const column& a, const column& b
         return truth_column(unless_null(type_of<int>(), test, {x, y}), a.nullable || b.nullable);
 
     const std::string body = concat("const bool no_a = ", null_test(x, "a"), ", no_b = ", null_test(y, "b"),
-                                    ";\nreturn no_a | no_b ? no_a & no_b : ", test, ";");
+                                    ";\nreturn (no_a | no_b) ? no_a & no_b : ", test, ";");
     return truth_column(formula(type_of<int>(), body, {{"a", x.items}, {"b", y.items}}), false);
+}
+
+/// Numbers come before text, and text before blobs.
+int class_of(const column& items) {
+    return items.holds == kind::blob ? 2 : items.holds == kind::text ? 1 : 0;
+}
+
+column class_where_present(const column& items) {
+    return {
+        kind::integer, unless_null(type_of<int>(), concat(class_of(items)), {items}), items.nullable, {0, 2}};
 }
 
 /// Ints that are 0, 1 or NULL.
@@ -110,14 +120,15 @@ std::optional<std::vector<std::int64_t>> listed_numbers(const column& items,
 } // namespace
 
 void require_same_class(const column& a, const column& b) {
-    if (!a.is_null() && !b.is_null() && (a.is_string() || b.is_string()) && a.holds != b.holds)
+    if (!a.is_null() && !b.is_null() && class_of(a) != class_of(b))
         decline("it mixes numbers, text or blobs");
 }
 
 column compare(const site& rows, std::string_view symbol, const column& a, const column& b) {
     if (a.is_null() || b.is_null())
         return symbol == "is" ? negation(truth_column(is_present(a.is_null() ? b : a), false)) : column();
-    require_same_class(a, b);
+    if (class_of(a) != class_of(b))
+        return compare_numbers(symbol, class_where_present(a), class_where_present(b));
     if (!a.is_string()) return compare_numbers(symbol, a, b);
     if (a.constant && !b.constant) return compare(rows, mirrored(symbol), b, a);
     const auto [x, y] = comparable_codes(rows, a, b);
@@ -136,11 +147,11 @@ std::optional<column> search_among(const site& rows, const column& items,
 }
 
 column conjunction(const column& a, const column& b) {
-    return connect(a, b, "return (a == 0) | (b == 0) ? 0 : min(a, b);", "return a & b;");
+    return connect(a, b, "return a == 0 || b == 0 ? 0 : min(a, b);", "return a & b;");
 }
 
 column disjunction(const column& a, const column& b) {
-    return connect(a, b, "return (a == 1) | (b == 1) ? 1 : min(a, b);", "return a | b;");
+    return connect(a, b, "return a == 1 || b == 1 ? 1 : min(a, b);", "return a | b;");
 }
 
 column negation(const column& truth) {

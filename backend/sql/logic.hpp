@@ -1,5 +1,4 @@
-// Comparisons, three-valued logic and choices. Operands of different classes, such as text and a number, are
-// declined.
+// Comparisons, three-valued logic and choices.
 #pragma once
 
 #include "sql/column.hpp"
@@ -24,6 +23,7 @@ term is_present(const column& items);
 /// Each row takes the value beside the first condition that is not zero, or else the last value.
 column choose(const site& rows, const std::vector<term>& conditions, std::vector<column> values);
 
+/// Declines two columns that no one column could hold, such as text and numbers.
 void require_same_class(const column& a, const column& b);
 
 } // namespace vex::detail::sql

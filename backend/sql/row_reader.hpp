@@ -1,4 +1,5 @@
-// Streams the rows of a statement to devices.
+// Streams the rows of a statement to devices. While SQLite gives a batch of rows, another thread encodes the
+// one before.
 #pragma once
 
 #include "sql/column.hpp"

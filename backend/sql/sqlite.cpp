@@ -130,6 +130,17 @@ cell statement::operator[](std::size_t column) const {
     return read_cell(sqlite3_column_value(handle_.get(), static_cast<int>(column)));
 }
 
+// Loading spends its time here, so all that it calls is inlined.
+[[gnu::flatten]] std::size_t statement::append_row(std::span<cell_list> columns) const {
+    std::size_t bytes = sizeof(double) * columns.size();
+    for (int column = 0; cell_list & list : columns) {
+        const cell item = read_cell(sqlite3_column_value(handle_.get(), column++));
+        list.push_back(item);
+        bytes += item.bytes.size();
+    }
+    return bytes;
+}
+
 connection::connection(const std::string& path) : handle_(open_to_read(path)) {}
 
 connection::connection(sqlite3* borrowed) : handle_(borrowed, [](sqlite3*) {}) {

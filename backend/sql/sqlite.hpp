@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -33,6 +34,9 @@ public:
 
     /// Its bytes last until the next step.
     cell operator[](std::size_t column) const;
+
+    /// Adds the row's first items to the lists, one to each. Returns about how many bytes they take.
+    std::size_t append_row(std::span<cell_list> columns) const;
 
 private:
     std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> handle_;

@@ -84,7 +84,7 @@ untyped_vector stored(const site& rows, const term& items) {
 
 untyped_vector rows_where(const site& rows, const term& condition) {
     const untyped_vector chosen(type_of<row_index>(), rows.queue);
-    copy_if(row_numbers(rows.size), fused(condition), chosen.items());
+    if (rows.size > 0) copy_if(row_numbers(rows.size), fused(condition), chosen.items());
     return chosen;
 }
 

@@ -48,6 +48,8 @@ const std::map<char, std::vector<std::string>> grammar{
       "$t $o $w",
       "$t $o $k",
       "$i $o '3'",
+      "$i $o $w",
+      "($i + 1) $o $w",
       "($b AND $b)",
       "($b OR $b)",
       "$b OR $b AND $b",
