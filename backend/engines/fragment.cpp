@@ -92,6 +92,7 @@ void fragment::measure(workload& work) const {
             if (place.leaf != node_kind::vector || place.repeats > 0) continue;
             work.reads_by_rank = work.reads_by_rank || place.role == slot_role::edge_source;
             work.widest_item = std::max(work.widest_item, place.type->size);
+            work.narrowest_item = std::min(work.narrowest_item, place.type->size);
             (part.what == recipe::role::reader ? work.read_item : work.written_item) += place.type->size;
         }
     }

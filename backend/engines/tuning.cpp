@@ -80,7 +80,9 @@ tile_shape wanted_tile(const device_traits& device, engine which, const workload
 
     // A pack fills a 16-byte load. Folds of wider items go in fours, so that few totals cross shared memory.
     const bool is_wide_fold = which != engine::for_each && work.widest_item > 16;
-    const unsigned pack = is_wide_fold ? 4 : std::bit_floor(clamped(16 / work.widest_item, 1, 16));
+    const bool widens_much = which == engine::reduce && work.widest_item == 16 && work.narrowest_item <= 4;
+    const unsigned pack =
+        is_wide_fold || widens_much ? 4 : std::bit_floor(clamped(16 / work.widest_item, 1, 16));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
     std::size_t rows =

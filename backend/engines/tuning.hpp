@@ -23,10 +23,11 @@ enum class engine { for_each, reduce, scan };
 
 /// The sizes, in bytes, that a shape has to suit.
 struct workload {
-    std::size_t widest_item = 1;  ///< among the vectors and values that are moved
-    std::size_t read_item = 0;    ///< all that is read for one item
-    std::size_t written_item = 0; ///< all that is written for every item
-    std::size_t held_item = 1;    ///< all that a thread keeps of one item between fold and finish
+    std::size_t widest_item = 1;     ///< among the vectors and values that are moved
+    std::size_t narrowest_item = 16; ///< among the vectors
+    std::size_t read_item = 0;       ///< all that is read for one item
+    std::size_t written_item = 0;    ///< all that is written for every item
+    std::size_t held_item = 1;       ///< all that a thread keeps of one item between fold and finish
     std::size_t accumulator = 1;
     std::size_t kept_item = 0;     ///< what a compacting sink sets aside for one item
     bool keeps_whole_tile = false; ///< it sets aside all of a tile at once, and not a third

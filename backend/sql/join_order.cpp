@@ -39,6 +39,8 @@ std::optional<join_step> try_step(const query_plan& plan, std::size_t next, std:
     step.filters = take_within(rest, bit_of(next));
     for (const node_ref& condition : take_within(rest, joined | bit_of(next)))
         add_pair_condition(condition, joined, step);
+    step.joins_by_key = std::ranges::any_of(
+        step.keys, [&](const auto& key) { return plan.sources[next].is_key(*key.second); });
     if (step.keys.empty() || (step.is_left && !rest.empty())) return std::nullopt;
 
     if (step.is_left)

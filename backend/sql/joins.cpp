@@ -60,7 +60,8 @@ relation join_step_of(const join_step& step, const relation& left, const relatio
     for (const auto& [known, added] : step.keys)
         keys.push_back(evaluate.comparable({evaluate(*known, left), known->prefers},
                                            {evaluate(*added, right), added->prefers}));
-    row_pairs pairs = matching_rows(left, right, keys);
+    row_pairs pairs =
+        matching_rows(left, right, keys, step.joins_by_key ? right_keys::distinct : right_keys::may_repeat);
 
     std::vector<node_ref> conditions = step.on;
     if (!pairs.is_exact) conditions.insert(conditions.end(), step.equalities.begin(), step.equalities.end());

@@ -10,6 +10,7 @@ namespace vex::detail::sql {
 struct join_step {
     std::size_t source;
     bool is_left = false;
+    bool joins_by_key = false;                         ///< one of the keys is that table's own
     std::vector<node_ref> filters{};                   ///< on that table alone
     std::vector<std::pair<node_ref, node_ref>> keys{}; ///< of the rows so far, and of that table
     std::vector<node_ref> equalities{};                ///< the conditions that gave the keys

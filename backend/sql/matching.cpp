@@ -65,58 +65,68 @@ term number_within(const column& key, const range& bounds) {
 }
 
 /// Gives nothing if no rows can match.
-std::optional<join_numbers> numbers_of(const site& rows, const std::pair<column, column>& key) {
+std::optional<join_numbers> numbers_of(const site& left, const site& right,
+                                       const std::pair<column, column>& key) {
     if (key.first.is_null() || key.second.is_null()) return std::nullopt;
-    const auto [a, b] = integer_keys(rows, key.first, key.second);
+    const auto [a, b] = integer_keys(left, key.first, key.second);
     const range both{std::max(a.bounds.least, b.bounds.least), std::min(a.bounds.most, b.bounds.most)};
     if (both.least > both.most) return std::nullopt;
-    return join_numbers{number_within(a, both), number_within(b, both), both.span() + 1};
+    return join_numbers{lightened(left, number_within(a, both)), lightened(right, number_within(b, both)),
+                        both.span() + 1};
 }
 
 term two_digits(const site& rows, const term& high, std::uint64_t highs, const term& low,
                 std::uint64_t lows) {
-    return lightened(
-        rows,
-        formula(
-            type_of<std::uint64_t>(),
-            "return high == highs || low == lows ? highs * lows : high * lows + low;",
-            {{"high", lightened(rows, high)}, {"highs", held(highs)}, {"low", low}, {"lows", held(lows)}}));
+    return lightened(rows,
+                     formula(type_of<std::uint64_t>(),
+                             "return high == highs || low == lows ? highs * lows : high * lows + low;",
+                             {{"high", high}, {"highs", held(highs)}, {"low", low}, {"lows", held(lows)}}));
 }
 
+// It has no branch, which a CPU would mispredict.
 term number_if_kept(const relation& rows, const term& number, std::uint64_t count) {
-    const term light = lightened(rows.all(), number);
-    if (!rows.keep) return light;
-    return formula(light.type(), "return keep ? number : count;",
-                   {{"keep", *rows.keep}, {"number", light}, {"count", held(count)}});
+    if (!rows.keep) return number;
+    return formula(number.type(), "return min(number | ((ulong)keep - 1), count);",
+                   {{"keep", *rows.keep}, {"number", number}, {"count", held(count)}});
 }
 
-/// Gives nothing if two rows of the right side have one number.
-std::optional<row_pairs> match_by_table(const site& left, const site& right, const join_numbers& numbers) {
-    // A slot holds one more than its row. The one after the last stays empty, and the next tells of repeats.
-    const untyped_vector table(type_of<row_index>(), left.queue, numbers.count + 2);
-    fill_zero(left.queue, table.memory());
-    for_each(right, fused(formula(type_of<int>(),
-                                  "return number < count && atomic_xchg(table + number, i + 1) && "
-                                  "atomic_xchg(table + count + 1, 1);",
-                                  {{"table", table.address()},
-                                   {"count", held(numbers.count)},
-                                   {"number", numbers.right},
-                                   {"i", row_numbers(right.size)}})));
+/// A slot holds one more than the row with its number, or else 0. Gives nothing if two rows have one number.
+std::optional<untyped_vector> table_of_rows(const relation& rows, const join_numbers& numbers,
+                                            right_keys keys) {
+    // The slot after the last stays empty, and the next tells of repeats.
+    const untyped_vector table(type_of<row_index>(), rows.queue, numbers.count + 2);
+    fill_zero(rows.queue, table.memory());
+    const char* entry = keys == right_keys::distinct
+                            ? "if (number < count) table[number] = keep * (i + 1);\nreturn 0;"
+                            : "return keep && number < count && atomic_xchg(table + number, i + 1) && "
+                              "atomic_xchg(table + count + 1, 1);";
+    for_each(rows.all(), fused(formula(type_of<int>(), entry,
+                                       {{"table", table.address()},
+                                        {"count", held(numbers.count)},
+                                        {"keep", rows.keep.value_or(held(1))},
+                                        {"number", numbers.right},
+                                        {"i", row_numbers(rows.size)}})));
     row_index has_repeats = 0;
-    table.read(numbers.count + 1, 1, &has_repeats);
-    if (has_repeats != 0) return std::nullopt;
+    if (keys != right_keys::distinct) table.read(numbers.count + 1, 1, &has_repeats);
+    return has_repeats == 0 ? std::optional(table) : std::nullopt;
+}
 
-    const term slots = gather_term(numbers.left, table.items());
-    const untyped_vector matched = rows_where(left, slots);
-    const term partners =
-        formula(type_of<row_index>(), "return slot - 1;", {{"slot", gather_term(items_of(matched), slots)}});
-    return row_pairs{matched, stored(left.resized(matched.size()), partners)};
+row_pairs match_by_table(const relation& left, const join_numbers& numbers, const untyped_vector& table) {
+    const auto slots = [&](const term& number) {
+        return gather_term(converted(type_of<row_index>(), number), table.items());
+    };
+    const untyped_vector matched =
+        rows_where(left.all(), slots(number_if_kept(left, numbers.left, numbers.count)));
+    const term partners = formula(type_of<row_index>(), "return slot - 1;",
+                                  {{"slot", gather_term(items_of(matched), slots(numbers.left))}});
+    return {matched, stored(left.all().resized(matched.size()), partners)};
 }
 
 /// The rows that may match, and their numbers.
-std::pair<untyped_vector, untyped_vector> candidates(const site& rows, const term& numbers,
+std::pair<untyped_vector, untyped_vector> candidates(const relation& side, const term& numbers,
                                                      std::uint64_t count) {
-    const untyped_vector all = stored(rows, numbers);
+    const site rows = side.all();
+    const untyped_vector all = stored(rows, number_if_kept(side, numbers, count));
     const untyped_vector chosen =
         rows_where(rows, formula(type_of<int>(), "return number < count;",
                                  {{"number", all.items()}, {"count", held(count)}}));
@@ -127,7 +137,7 @@ row_pairs no_pairs(const backend::command_queue& queue) {
     return {{type_of<row_index>(), queue}, {type_of<row_index>(), queue}};
 }
 
-row_pairs match_by_search(const site& left, const site& right, const join_numbers& numbers) {
+row_pairs match_by_search(const relation& left, const relation& right, const join_numbers& numbers) {
     const auto [left_rows, needles] = candidates(left, numbers.left, numbers.count);
     const auto [right_rows, sorted] = candidates(right, numbers.right, numbers.count);
     const std::size_t size = needles.size();
@@ -158,18 +168,18 @@ row_pairs match_by_search(const site& left, const site& right, const join_number
     const term places =
         formula(type_of<row_index>(), "return begin + rank;",
                 {{"begin", gather_term(needle.items(), begins.items())}, {"rank", rank.items()}});
-    return {stored(left.resized(count), gather_term(needle.items(), left_rows.items())),
-            stored(left.resized(count), gather_term(places, right_rows.items()))};
+    return {stored(left.all().resized(count), gather_term(needle.items(), left_rows.items())),
+            stored(left.all().resized(count), gather_term(places, right_rows.items()))};
 }
 
 } // namespace
 
 row_pairs matching_rows(const relation& left, const relation& right,
-                        const std::vector<std::pair<column, column>>& keys) {
+                        const std::vector<std::pair<column, column>>& keys, right_keys repeats) {
     std::optional<join_numbers> all;
     bool is_exact = true;
     for (const auto& key : keys) {
-        const std::optional<join_numbers> next = numbers_of(left.all(), key);
+        const std::optional<join_numbers> next = numbers_of(left.all(), right.all(), key);
         if (!next || left.size == 0 || right.size == 0) return no_pairs(left.queue);
         if (!all)
             all = next;
@@ -181,14 +191,13 @@ row_pairs matching_rows(const relation& left, const relation& right,
                    all->count * next->count};
     }
 
-    const join_numbers kept{number_if_kept(left, all->left, all->count),
-                            number_if_kept(right, all->right, all->count), all->count};
     const bool is_dense =
-        kept.count < std::min(table_slots_per_row * (left.size + right.size) + free_table_slots, most_rows);
-    std::optional<row_pairs> pairs = is_dense ? match_by_table(left.all(), right.all(), kept) : std::nullopt;
-    if (!pairs) pairs = match_by_search(left.all(), right.all(), kept);
-    pairs->is_exact = is_exact;
-    return *pairs;
+        all->count < std::min(table_slots_per_row * (left.size + right.size) + free_table_slots, most_rows);
+    const auto table =
+        is_dense ? table_of_rows(right, *all, is_exact ? repeats : right_keys::may_repeat) : std::nullopt;
+    row_pairs pairs = table ? match_by_table(left, *all, *table) : match_by_search(left, right, *all);
+    pairs.is_exact = is_exact;
+    return pairs;
 }
 
 } // namespace vex::detail::sql

@@ -14,8 +14,10 @@ struct row_pairs {
     bool is_exact = true;
 };
 
+enum class right_keys { may_repeat, distinct };
+
 /// Each key is a column of the left side and one of the right.
 row_pairs matching_rows(const relation& left, const relation& right,
-                        const std::vector<std::pair<column, column>>& keys);
+                        const std::vector<std::pair<column, column>>& keys, right_keys repeats);
 
 } // namespace vex::detail::sql

@@ -3,6 +3,7 @@
 #include "files/words.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace vex::detail::sql {
 namespace {
@@ -175,9 +176,7 @@ private:
 
 bool is_fixed_by_keys(const query_plan& plan, const node& column) {
     const source& from = plan.sources[std::countr_zero(column.sources)];
-    const auto key =
-        from.table->integer_key ? from.columns.find(*from.table->integer_key) : from.columns.end();
-    return key != from.columns.end() && has_text(plan.keys, key->second);
+    return std::ranges::any_of(plan.keys, [&](const node_ref& key) { return from.is_key(*key); });
 }
 
 /// Notes what each group must offer so that the expression can be evaluated on it.

@@ -14,6 +14,12 @@ struct source {
     bool is_left_joined;
     std::vector<node_ref> on{};                   ///< the conditions of a left join
     std::map<std::size_t, std::string> columns{}; ///< those that are read, and the texts of their nodes
+
+    /// Whether the expression is the column that tells the rows apart.
+    bool is_key(const node& expression) const {
+        const auto key = table->integer_key ? columns.find(*table->integer_key) : columns.end();
+        return key != columns.end() && key->second == expression.text;
+    }
 };
 
 struct query_plan {
