@@ -41,6 +41,16 @@ struct by_length_alone : compose_by_piece {
     VEX_FUNCTION(bool, compare, (vex::bytes, a)(vex::bytes, b), return a.size < b.size;);
 };
 
+class with_private_order : public compose_by_piece {
+    [[maybe_unused]] vex::greater<> compare;
+};
+
+class with_private_combiner : compose_by_piece {};
+
+using vex::detail::mapreduce::hides_a_member;
+static_assert(hides_a_member<with_private_order> && hides_a_member<with_private_combiner> &&
+              !hides_a_member<by_length_alone> && !hides_a_member<pass_through>);
+
 /// The strings are in the order of their numbers.
 struct spell_numbers {
     VEX_MAP(vex::bytes, affine, (std::uint32_t, number), {

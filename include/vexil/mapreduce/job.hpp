@@ -73,6 +73,24 @@ concept reduces = requires { typename Job::reduce_emits; };
 template <class Job>
 concept combines = requires(const Job& job) { job.combine; };
 
+template <class Job>
+concept compares = requires(const Job& job) { job.compare; };
+
+// In a class that derives from this and from a job, a name is ambiguous if the job has it, even in private.
+struct member_names {
+    int map_emits, reduce_emits, combine, compare;
+};
+
+template <class Job>
+struct with_member_names : Job, member_names {};
+
+template <class Job, class Both = with_member_names<Job>>
+concept hides_a_member =
+    std::is_class_v<Job> && !std::is_final_v<Job> &&
+    ((!maps<Job> && !requires { &Both::map_emits; }) ||
+     (!reduces<Job> && !requires { &Both::reduce_emits; }) ||
+     (!combines<Job> && !requires { &Both::combine; }) || (!compares<Job> && !requires { &Both::compare; }));
+
 template <class Job, class Input>
 struct mapped {
     static_assert(requires { typename Input::mapped_type; }, "a job without a VEX_MAP needs a record_set");
@@ -118,6 +136,8 @@ job_info describe_job() {
     static_assert(
         maps<Job> == requires { &Job::map; } && reduces<Job> == requires { &Job::reduce; },
         "declare a job's map with VEX_MAP, and its reduce with VEX_REDUCE");
+    static_assert(!hides_a_member<Job>,
+                  "a job's map, reduce, `combine` and `compare` must be public data members");
     using emitted = typename mapped<Job, Input>::type;
     job_info job{stage_that_emits<emitted>(), stage_that_emits<typename reduced<Job, Input>::type>()};
     if constexpr (maps<Job>) job.map.function = function_of<decltype(Job::map)>();
@@ -128,7 +148,7 @@ job_info describe_job() {
                       "a job's `combine` must make one fixed-size value of two");
         job.combine = function_of<decltype(Job::combine)>();
     }
-    if constexpr (requires(const Job& given) { given.compare; })
+    if constexpr (compares<Job>)
         describe_order<typename emitted::key_type, std::remove_cv_t<decltype(Job::compare)>>(job);
     return job;
 }
