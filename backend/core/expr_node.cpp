@@ -1,6 +1,7 @@
 #include <vexil/detail/expr_node.hpp>
 
 #include "core/concat.hpp"
+#include "core/pointer_types.hpp"
 
 #include <algorithm>
 #include <array>
@@ -26,10 +27,6 @@ std::vector<slot> slots_as_target(const expr_node& node) {
     slots = node.slots;
     if (stored->kind == node_kind::vector) slots.back().addressed = true;
     return slots;
-}
-
-bool is_writable_pointer(const type_info& type) {
-    return type.kind == type_kind::pointer && type.name.find("const") == std::string::npos;
 }
 
 // What a user function does through a raw pointer is the user's affair.

@@ -1,6 +1,8 @@
 #include "mapreduce/tasks.hpp"
 
 #include "core/concat.hpp"
+#include "core/pointer_types.hpp"
+#include "engines/any_item.hpp"
 #include "engines/for_each.hpp"
 #include "mapreduce/emitter.hpp"
 #include "runtime/buffer.hpp"
@@ -95,18 +97,14 @@ private:
     /// If each task emits one fixed-size record, the records are just expressions, and need no room. The
     /// check costs little where the compiler can see the answer.
     bool is_one_to_one(std::size_t batch_bytes) const {
-        const auto may_be_written = [](const function_info::parameter& each) {
-            return each.type->pointee && each.type->name.find("const") == std::string::npos;
-        };
+        const auto type_of_parameter = [](const auto& each) -> const type_info& { return *each.type; };
         if (members_.size() > 1 || work_.adapt != nullptr || setting_.queues.size() > 1 ||
-            std::ranges::any_of(step_.function->parameters, may_be_written) ||
+            std::ranges::any_of(step_.function->parameters, is_writable_pointer, type_of_parameter) ||
             (setting_.files && bytes_of({work_.size}) > batch_bytes))
             return false;
-        const type_ref& flag = type_of<int>();
-        int differs = 0;
-        reduce(call(emit_pass::count, flag, {}, "", "return out.at != 1 || out.rejected.file != 0;"), flag,
-               make_operator(standard_operator::maximum, flag), nullptr, setting_.queues, &differs);
-        return differs == 0;
+        const term differs =
+            call(emit_pass::count, type_of<int>(), {}, "", "return out.at != 1 || out.rejected.file != 0;");
+        return !any_item({queue_, 0, 0, work_.size}, differs);
     }
 
     term kept(const char* part, const type_ref& type) const {

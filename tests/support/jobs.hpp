@@ -36,6 +36,10 @@ struct join_by_initial {
     });
 };
 
+struct keep_odd_numbers {
+    VEX_MAP(int, int, (int, number), if (number & 1) emit(number, 0););
+};
+
 struct pass_through {};
 
 template <class Key, class Value>

@@ -10,6 +10,7 @@ namespace test {
 inline void use_mapreduce(const vex::command_queue& queue) {
     using namespace vex::detail::mapreduce;
     vex::map_reduce(compose_by_piece(), vex::text({queue}, "some text"));
+    vex::map_records(keep_odd_numbers(), vex::vector<int>({queue}, 2));
 
     const column strings(vex::detail::type_of<vex::bytes>(), queue, 2, 2);
     number_strings(strings.packed());
