@@ -46,7 +46,23 @@ VEX_FUNCTION_D(void, write_byte, (sink_address, sink)(std::uint8_t, next), (writ
     sink->word = 0;
 });
 
-VEX_FUNCTION_D(string_cell, write_string, (sink_address, sink)(bytes, tail), (write_byte), {
+// For 1 to 12 bytes. It reads the last one again rather than branch on their number, which no CPU can
+// predict.
+VEX_FUNCTION(string_cell, short_cell, (bytes, string), {
+    const uint size = string.size;
+    ulong head = 0, rest = 0;
+    for (uint k = 0; k < 8; ++k)
+        head |= (ulong)string.data[min(k, size - 1)] << 8 * k;
+    for (uint k = 0; k < 4; ++k)
+        rest |= (ulong)string.data[min(8 + k, size - 1)] << 8 * k;
+    const uint in_head = min(size, 8u);
+    string_cell cell = {head & ~0ul >> (64 - 8 * in_head), (uint)(rest & ~(~0ul << 8 * (size - in_head))),
+                        size};
+    return cell;
+});
+
+VEX_FUNCTION_D(string_cell, write_string, (sink_address, sink)(bytes, tail), (write_byte)(short_cell), {
+    if (sink->size == 0 && tail.size != 0 && tail.size <= 12) return short_cell(tail);
     for (ulong i = 0; i < tail.size; ++i)
         write_byte(sink, tail.data[i]);
     const bool has_head = sink->size >= 8;
