@@ -32,6 +32,7 @@ public:
     run_merger(const job_setting& setting, const job_info& job, std::span<const page_list> runs)
         : setting_(setting), job_(job), order_(job), runs_(runs) {
         rank_pages();
+        setting.empty_pools();
     }
 
     void merge(record_consumer& next) const {

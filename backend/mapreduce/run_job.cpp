@@ -120,6 +120,7 @@ public:
         } else {
             shuffle_into(results);
         }
+        setting_.empty_pools();
         return {std::move(results).finish(), group_sizes};
     }
 

@@ -20,7 +20,9 @@ constexpr std::size_t least_budget = std::size_t{64} << 10;
 // Beside a batch, a device holds the records kept so far, their copies, and scratch.
 constexpr std::size_t batches_in_budget = 9;
 constexpr std::size_t batches_in_device = 16;
-constexpr std::size_t batches_in_pool = 3;
+
+// Batch after batch uses the same buffers. With fewer in the pool, each would be faulted in anew.
+constexpr std::size_t batches_in_pool = 6;
 
 // Larger batches gain a CPU nothing, and each new page of memory costs it a fault.
 constexpr std::size_t largest_cpu_batch = std::size_t{256} << 20;
@@ -30,6 +32,11 @@ constexpr std::size_t largest_batch = std::size_t{4} << 30;
 constexpr std::size_t pages_in_batch = 4 * most_merged_runs;
 constexpr std::size_t smallest_page = 256;
 constexpr std::size_t page_in_memory = std::size_t{16} << 10;
+
+// The C library would keep the memory in turn.
+void give_memory_back(const backend::command_queue& queue, std::size_t kept_bytes) {
+    if (queue.state().memory->trim(kept_bytes)) malloc_trim(0);
+}
 
 } // namespace
 
@@ -60,8 +67,13 @@ layout job_setting::shares_of_batch(std::size_t divisor) const {
 }
 
 void job_setting::trim_pool(std::size_t device) const {
-    // The C library would keep the memory in turn.
-    if (files && queues[device].state().memory->trim(batches_in_pool * batch_bytes)) malloc_trim(0);
+    if (files) give_memory_back(queues[device], batches_in_pool * batch_bytes);
+}
+
+void job_setting::empty_pools() const {
+    if (!files) return;
+    for (const backend::command_queue& queue : queues)
+        give_memory_back(queue, 0);
 }
 
 void record_consumer::add_terms(std::size_t device, const backend::command_queue& queue,

@@ -23,6 +23,9 @@ struct job_setting {
     /// The pool keeps what a step frees, and that counts against the budget too.
     void trim_pool(std::size_t device) const;
 
+    /// For the end of a phase, since the next asks for buffers of other sizes.
+    void empty_pools() const;
+
     const char* operation;
     queue_list queues;
     std::optional<streaming_options> files;

@@ -73,12 +73,14 @@ void shuffle::end_wave() {
 void shuffle::finish(record_consumer& next) && {
     if (device_state& own = devices_.front(); devices_.size() == 1 && own.runs.empty()) {
         if (own.tables.empty()) return;
+        setting_.empty_pools();
         table all = in_order(take_tables(own));
         next.add(0, std::move(all));
         return next.end_wave();
     }
     spill_all();
     file_.reset();
+    setting_.empty_pools();
     merge_runs(setting_, job_, std::move(runs_), next);
 }
 
