@@ -14,7 +14,7 @@ public:
         while (!piece_ || row_ == piece_->size()) {
             row_ = 0;
             if (records_->files)
-                records_->stored.read(pieces_, pieces_ + 1, piece_.emplace(records_->stored.empty_table()));
+                piece_ = records_->stored.read(pieces_, pieces_ + 1);
             else
                 piece_.emplace(records_->parts.at(pieces_));
             ++pieces_;
@@ -34,7 +34,7 @@ private:
 
 dataset_builder::dataset_builder(const job_setting& setting, const type_ref& key, const type_ref& value,
                                  const std::shared_ptr<spill_file>& file)
-    : setting_(setting), key_(key), value_(value), builds_run_(file != nullptr),
+    : setting_(setting), key_(key), value_(value),
       stored_(file ? file : make_spill_file(setting), key, value), tables_(setting.queues.size()),
       pages_(setting.queues.size(), stored_) {}
 
@@ -48,7 +48,6 @@ void dataset_builder::add(std::size_t device, table records) {
 void dataset_builder::end_wave() {
     for (page_list& own : pages_)
         stored_.take(own);
-    if (!builds_run_) stored_.forget_keys();
 }
 
 dataset_ref dataset_builder::finish() && {
@@ -100,8 +99,7 @@ void load_column(const dataset_ref& records, record_side side, vector_storage& i
         filled += part.size();
     }
     for (std::size_t number = 0; number < records->stored.pages(); ++number) {
-        host_table page = records->stored.empty_table();
-        records->stored.read(number, number + 1, page);
+        const host_table page = records->stored.read(number, number + 1);
         into.write(filled, page.size(), (side == record_side::key ? page.keys : page.values).items.data(),
                    completion::blocking, records->queues);
         filled += page.size();

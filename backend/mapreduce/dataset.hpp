@@ -31,7 +31,6 @@ private:
     const job_setting& setting_;
     type_ref key_;
     type_ref value_;
-    bool builds_run_;
     page_list stored_;
 
     // The current wave, by device.

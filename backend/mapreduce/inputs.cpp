@@ -135,11 +135,9 @@ void deal_tasks(const job_setting& setting, const dataset& input, const task_con
             first_record[device] = record;
         }
         setting.for_each_device([&](std::size_t device) {
-            host_table pages = input.stored.empty_table();
-            input.stored.read(first_page[device], first_page[device + 1], pages);
             const table loaded =
-                std::exchange(pages, input.stored.empty_table()).upload(setting.queues[device]);
-            map.run(record_tasks(device, loaded, first_record[device]));
+                input.stored.read(first_page[device], first_page[device + 1]).upload(setting.queues[device]);
+            map.run(record_tasks(device, loaded, first_record[device], map.place));
         });
         map.end_wave();
     }

@@ -57,9 +57,10 @@ private:
         std::vector<std::size_t> page_bytes;
         for (const page_list& run : runs_) {
             first_page_.push_back(page_bytes.size());
-            firsts.append(run.first_keys(), 0, run.pages());
-            for (std::size_t page = 0; page < run.pages(); ++page)
+            for (std::size_t page = 0; page < run.pages(); ++page) {
+                firsts.push_back(run.first_key(page));
                 page_bytes.push_back(run.page_bytes(page));
+            }
         }
         const backend::command_queue& queue = setting_.queues.front();
         table numbered{std::exchange(firsts, host_column(job_.map.key)).upload(queue),
@@ -125,11 +126,12 @@ private:
 
     /// The page before a run's first one in the bucket may end with its keys.
     table load(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
-        host_table pages = runs_.front().empty_table();
+        std::vector<page_range> ranges;
+        ranges.reserve(runs_.size());
         for (std::size_t run = 0; run < runs_.size(); ++run)
-            runs_[run].read(std::max<std::size_t>(pages_below(run, begin), 1) - 1, pages_below(run, end),
-                            pages);
-        return pages.upload(queue);
+            ranges.push_back(
+                {runs_[run], std::max<std::size_t>(pages_below(run, begin), 1) - 1, pages_below(run, end)});
+        return page_list::read(ranges).upload(queue);
     }
 
     /// The indices of the keys that belong in the bucket.
@@ -139,7 +141,7 @@ private:
         for (const std::size_t rank : {begin, std::min(end, rank_bytes_.size() - 1)}) {
             const std::size_t page = page_of_rank_[rank];
             const std::size_t run = std::ranges::upper_bound(first_page_, page) - first_page_.begin() - 1;
-            ends.push_back(runs_[run].first_keys()[page - first_page_[run]]);
+            ends.push_back(runs_[run].first_key(page - first_page_[run]));
         }
         const term bounds = order_.comparable(ends.upload(queue));
         const auto is_below = [&](std::uint32_t bound) {

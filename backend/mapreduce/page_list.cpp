@@ -2,19 +2,67 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace vex::detail::mapreduce {
+namespace {
+
+/// Reads pages straight into their places in a column.
+class column_loader {
+public:
+    column_loader(host_column& whole, const type_ref& type, std::size_t size, std::size_t words)
+        : whole_(whole), item_bytes_(stored_type(type)->size) {
+        require_string_room(0, words);
+        whole.resize(size, words);
+    }
+
+    /// Returns the offset of what follows in the file.
+    std::uint64_t load(const spill_file& file, std::uint64_t offset, std::size_t size, std::size_t words) {
+        char* const items = whole_.items.data() + size_ * item_bytes_;
+        file.read(offset, size * item_bytes_, items);
+        offset += size * item_bytes_;
+        file.read(offset, 8 * words, whole_.heap.data() + words_);
+        if (words > 0)
+            for (string_cell& cell : std::span(reinterpret_cast<string_cell*>(items), size))
+                if (cell.size > longest_in_cell) cell.rest += words_;
+        size_ += size;
+        words_ += words;
+        return offset + 8 * words;
+    }
+
+private:
+    host_column& whole_;
+    std::size_t item_bytes_;
+    std::size_t size_ = 0; ///< so far
+    std::uint32_t words_ = 0;
+};
+
+} // namespace
 
 std::shared_ptr<spill_file> make_spill_file(const job_setting& setting) {
     if (!setting.files) return std::make_shared<spill_file>("", std::numeric_limits<std::size_t>::max());
     return std::make_shared<spill_file>(setting.files->spill_folder, setting.batch_bytes / 4);
 }
 
+std::string page_list::first_key(std::size_t number) const {
+    const page& stored = pages_[number];
+    const auto bytes_at = [&](std::size_t offset, std::size_t size) {
+        std::string bytes(size, '\0');
+        file_->read(stored.offset + offset, size, bytes.data());
+        return bytes;
+    };
+    if (!is_string(key_)) return bytes_at(0, key_->size);
+
+    string_cell cell{};
+    file_->read(stored.offset, sizeof cell, &cell);
+    return bytes_at(cell.size > longest_in_cell ? stored.records * sizeof cell : 0, cell.size);
+}
+
 void page_list::write(const table& records, const job_setting& setting) {
     const host_table all(records);
-    host_table next = empty_table();
+    host_table next(key_, value_);
     for (std::size_t begin = 0, end = 0; begin < all.size(); begin = end) {
-        // A page's first key stays in memory, so long keys make longer pages.
+        // A merge holds the first key of every page, so long keys make longer pages.
         constexpr std::size_t keys_in_page = 128;
         const std::size_t page_bytes = std::max(
             setting.page_bytes, std::min(keys_in_page * all.keys[begin].size(), setting.batch_bytes / 4));
@@ -28,38 +76,48 @@ void page_list::write(const table& records, const job_setting& setting) {
 }
 
 void page_list::write_page(const host_table& records) {
+    const std::size_t bytes = records.keys.items.size() + records.values.items.size() +
+                              8 * (records.keys.heap.size() + records.values.heap.size());
     std::string content;
+    content.reserve(bytes);
     for (const host_column* part : {&records.keys, &records.values}) {
         content.append(part->items.data(), part->items.size());
         content.append(reinterpret_cast<const char*>(part->heap.data()), 8 * part->heap.size());
     }
-    pages_.push_back({file_->append(content), content.size(), records.size(),
+    pages_.push_back({file_->append(std::move(content)), bytes, records.size(),
                       static_cast<std::uint32_t>(records.keys.heap.size()),
                       static_cast<std::uint32_t>(records.values.heap.size())});
-    first_keys_.append(records.keys, 0, 1);
 }
 
 void page_list::take(page_list& other) {
     pages_.insert(pages_.end(), other.pages_.begin(), other.pages_.end());
-    first_keys_.append(other.first_keys_, 0, other.pages());
     other.pages_.clear();
-    other.first_keys_.resize(0, 0);
 }
 
-void page_list::read(std::size_t begin, std::size_t end, host_table& into) const {
-    host_table next = empty_table();
-    for (std::size_t number = begin; number < end; ++number) {
-        const page& stored = pages_[number];
-        next.keys.resize(stored.records, stored.key_words);
-        next.values.resize(stored.records, stored.value_words);
-        std::uint64_t offset = stored.offset;
-        for (host_column* part : {&next.keys, &next.values}) {
-            file_->read(offset, part->items.size(), part->items.data());
-            file_->read(offset + part->items.size(), 8 * part->heap.size(), part->heap.data());
-            offset += part->items.size() + 8 * part->heap.size();
+host_table page_list::read(const std::vector<page_range>& ranges) {
+    std::size_t size = 0;
+    std::size_t key_words = 0;
+    std::size_t value_words = 0;
+    for (const auto& [list, begin, end] : ranges) {
+        for (const page& stored : list.pages_in(begin, end)) {
+            size += stored.records;
+            key_words += stored.key_words;
+            value_words += stored.value_words;
         }
-        into.append(next, 0, next.size());
     }
+
+    const page_list& first = ranges.front().list;
+    host_table records(first.key_, first.value_);
+    column_loader keys(records.keys, first.key_, size, key_words);
+    column_loader values(records.values, first.value_, size, value_words);
+    for (const auto& [list, begin, end] : ranges) {
+        for (const page& stored : list.pages_in(begin, end)) {
+            const std::uint64_t middle =
+                keys.load(*list.file_, stored.offset, stored.records, stored.key_words);
+            values.load(*list.file_, middle, stored.records, stored.value_words);
+        }
+    }
+    return records;
 }
 
 } // namespace vex::detail::mapreduce

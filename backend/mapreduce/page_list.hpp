@@ -6,25 +6,33 @@
 #include "mapreduce/spill_file.hpp"
 
 #include <memory>
+#include <span>
+#include <string>
 #include <vector>
 
 namespace vex::detail::mapreduce {
 
 std::shared_ptr<spill_file> make_spill_file(const job_setting& setting);
 
+class page_list;
+
+struct page_range {
+    const page_list& list;
+    std::size_t begin;
+    std::size_t end;
+};
+
 class page_list {
 public:
     page_list(std::shared_ptr<spill_file> file, const type_ref& key, const type_ref& value)
-        : file_(std::move(file)), key_(key), value_(value), first_keys_(key) {}
+        : file_(std::move(file)), key_(key), value_(value) {}
 
     std::size_t pages() const { return pages_.size(); }
     std::size_t page_bytes(std::size_t number) const { return pages_[number].bytes; }
     std::size_t page_records(std::size_t number) const { return pages_[number].records; }
 
-    /// One for each page, until they are forgotten. Only a merge needs them.
-    const host_column& first_keys() const { return first_keys_; }
-
-    void forget_keys() { first_keys_ = host_column(key_); }
+    /// Reads its bytes from the file.
+    std::string first_key(std::size_t number) const;
 
     void write(const table& records, const job_setting& setting);
 
@@ -33,10 +41,11 @@ public:
 
     const type_ref& key_type() const { return key_; }
     const type_ref& value_type() const { return value_; }
-    host_table empty_table() const { return {key_, value_}; }
 
-    /// Appends the records of pages [begin, end).
-    void read(std::size_t begin, std::size_t end, host_table& into) const;
+    host_table read(std::size_t begin, std::size_t end) const { return read({{*this, begin, end}}); }
+
+    /// One range after another. There is at least one.
+    static host_table read(const std::vector<page_range>& ranges);
 
 private:
     /// It holds the keys, their heap, the values and theirs.
@@ -49,12 +58,14 @@ private:
     };
 
     void write_page(const host_table& records);
+    std::span<const page> pages_in(std::size_t begin, std::size_t end) const {
+        return std::span(pages_).subspan(begin, end - begin);
+    }
 
     std::shared_ptr<spill_file> file_;
     type_ref key_;
     type_ref value_;
     std::vector<page> pages_;
-    host_column first_keys_;
 };
 
 } // namespace vex::detail::mapreduce

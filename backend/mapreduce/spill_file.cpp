@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <iterator>
 #include <utility>
 
 namespace vex::detail::mapreduce {
@@ -15,24 +16,26 @@ spill_file::~spill_file() {
     if (descriptor_ >= 0) close(descriptor_);
 }
 
-std::uint64_t spill_file::append(std::string_view added) {
+std::uint64_t spill_file::append(std::string added) {
     const std::scoped_lock lock(mutex_);
     if (descriptor_ < 0 && size_ + added.size() > most_held_) {
         open_file();
-        write(held_);
-        std::string().swap(held_);
+        for (const auto& [offset, earlier] : std::exchange(held_, {}))
+            write(earlier);
     }
+    const std::uint64_t offset = std::exchange(size_, size_ + added.size());
     if (descriptor_ < 0)
-        held_ += added;
+        held_[offset] = std::move(added);
     else
         write(added);
-    return std::exchange(size_, size_ + added.size());
+    return offset;
 }
 
 void spill_file::read(std::uint64_t offset, std::size_t size, void* into) const {
     char* const first = static_cast<char*>(into);
     if (descriptor_ < 0) {
-        held_.copy(first, size, offset);
+        const auto& [start, piece] = *std::prev(held_.upper_bound(offset));
+        piece.copy(first, size, offset - start);
         return;
     }
     for (std::size_t done = 0; done < size;) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -20,7 +21,9 @@ public:
     ~spill_file();
 
     /// Returns their offset. Threads may append side by side, or read side by side.
-    std::uint64_t append(std::string_view added);
+    std::uint64_t append(std::string added);
+
+    /// The bytes must come from one append.
     void read(std::uint64_t offset, std::size_t size, void* into) const;
 
 private:
@@ -31,7 +34,7 @@ private:
     std::string folder_;
     std::size_t most_held_;
     std::mutex mutex_;
-    std::string held_;
+    std::map<std::uint64_t, std::string> held_; ///< by offset
     std::uint64_t size_ = 0;
     int descriptor_ = -1;
 };
