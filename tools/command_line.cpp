@@ -55,6 +55,15 @@ void add_count(CLI::App& app, const std::string& name, std::optional<std::size_t
     app.add_option_function<std::string>(name, parse, help)->type_name("N");
 }
 
+/// CLI11's own complaints about a size name C++ types.
+std::string bytes_in(const std::string& size) try {
+    std::string bytes = size;
+    CLI::AsSizeValue(false)(bytes);
+    return bytes;
+} catch (const CLI::ValidationError&) {
+    throw CLI::ValidationError("'" + size + "' is not a size; give a whole number, as in 1536M or 2G");
+}
+
 void add_device_options(CLI::App& app, device_request& devices) {
     add_choice<std::string>(app, "--backend", devices.backend, {{"opencl", "opencl"}, {"cuda", "cuda"}},
                             "opencl or cuda; by default, that of the device")
@@ -150,7 +159,7 @@ void add_wordcount_command(CLI::App& app, wordcount_request& request, const devi
     count
         .add_option("--memory", request.memory,
                     "The budget, such as 64M; by default 1G. The rest goes to $TMPDIR")
-        ->transform(CLI::AsSizeValue(false).description(""))
+        ->transform(bytes_in)
         ->check(CLI::Range(std::size_t{0}, std::size_t{1} << 60).description("")) // -1 would wrap around
         ->type_name("SIZE");
 
