@@ -102,6 +102,14 @@ BOOST_AUTO_TEST_CASE(one_piece_may_exceed_the_budget) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_large_file_is_read_in_slices) {
+    std::string sparse;
+    for (std::size_t i = 0; sparse.size() < 10'000'000; ++i)
+        sparse.append(i % 9999, ' ') += std::to_string(i % 100);
+    BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), words_in(make_queues(), {sparse}, 1 << 30)),
+                           serial::composed_by_piece({sparse})));
+}
+
 BOOST_AUTO_TEST_CASE(small_files_keep_their_places_and_long_keys_merge_in_more_passes) {
     std::vector<std::string> texts = tabulate(200, [](std::size_t i) { return std::string(i % 4, 'a'); });
     for (std::size_t i = 0; i < 60; ++i)

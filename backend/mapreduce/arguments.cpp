@@ -63,9 +63,10 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
     const auto [own, devices] = outline_of(input);
     const auto& parameters = job.map.function->parameters;
     require_parameters(*job.map.function, 0, own);
-    map_takes_place_ = !own.empty() && parameters.size() > own.size() &&
-                       parameters[own.size()].type->id == type_of<record_place>()->id;
-    const std::size_t by_map = parameters.size() - own.size() - (map_takes_place_ ? 1 : 0);
+    const bool takes_place = !own.empty() && parameters.size() > own.size() &&
+                             parameters[own.size()].type->id == type_of<record_place>()->id;
+    if (takes_place) place_ = place_parameter::present;
+    const std::size_t by_map = parameters.size() - own.size() - (takes_place ? 1 : 0);
 
     std::size_t by_reduce = 0;
     if (mode == job_mode::reduce && job.reduce.function) {

@@ -1,6 +1,8 @@
 // Matches a call's arguments to the parameters of its job, and throws if they do not fit.
 #pragma once
 
+#include "mapreduce/tasks.hpp"
+
 #include <vexil/mapreduce/compiled.hpp>
 
 namespace vex::detail::mapreduce {
@@ -14,8 +16,7 @@ public:
     /// If the arguments are the input: how many items each device has.
     const layout& shape() const { return shape_; }
 
-    /// Whether the map's parameter after the input's own is a record_place.
-    bool map_takes_place() const { return map_takes_place_; }
+    place_parameter place() const { return place_; }
 
     // Each appends the arguments that the function takes, as that device sees them.
     void add_for_map(std::size_t device, std::vector<term>& to) const { add(for_map_, device, to); }
@@ -29,7 +30,7 @@ private:
 
     const char* operation_;
     layout shape_;
-    bool map_takes_place_ = false;
+    place_parameter place_ = place_parameter::absent;
     std::vector<term> for_map_;
     std::vector<term> for_reduce_;
 };

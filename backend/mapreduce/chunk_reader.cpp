@@ -10,10 +10,12 @@ namespace {
 
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 constexpr std::size_t first_buffer_bytes = std::size_t{64} << 10;
+constexpr std::size_t buffer_growth = 32;
 
 } // namespace
 
-chunk_reader::chunk_reader(const text_files& files) : files_(files), separators_(files.separators) {
+chunk_reader::chunk_reader(const text_files& files, const backend::command_queue& queue)
+    : files_(files), separators_(files.separators), buffer_(queue, first_buffer_bytes) {
     for (const std::string& path : files.paths)
         if (path != "-" && access(path.c_str(), R_OK) != 0)
             place{path}.fail("cannot open it: ", last_system_error());
@@ -33,7 +35,7 @@ chunk_reader::chunk chunk_reader::next(std::size_t wanted) {
 
         fill(wanted);
         given_ = filled_;
-        while (source_ && given_ > 0 && !separators_.contains(buffer_[given_ - 1]))
+        while (source_ && given_ > 0 && !separators_.contains(buffer_.data()[given_ - 1]))
             --given_;
         if (given_ > 0) return {{buffer_.data(), given_}, {offset_, static_cast<std::uint32_t>(opened_ - 1)}};
         wanted = std::max(wanted, 2 * filled_);
@@ -56,8 +58,7 @@ void chunk_reader::open_next_file() {
 // The buffer grows with what has come, so a small file costs little whatever the budget.
 void chunk_reader::fill(std::size_t wanted) {
     while (source_ && filled_ < wanted) {
-        if (filled_ == buffer_.size())
-            buffer_.resize(std::min(wanted, std::max(4 * filled_, first_buffer_bytes)));
+        if (filled_ == buffer_.size()) buffer_.grow(std::min(wanted, buffer_growth * filled_));
         const std::size_t room = std::min(wanted, buffer_.size()) - filled_;
         const std::size_t count = source_->read(buffer_.data() + filled_, room, {label_});
         if (count == 0) source_.reset();

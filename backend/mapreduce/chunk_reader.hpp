@@ -2,6 +2,7 @@
 
 #include "files/byte_source.hpp"
 #include "mapreduce/text_tasks.hpp"
+#include "runtime/pinned_bytes.hpp"
 
 #include <optional>
 #include <string>
@@ -16,8 +17,8 @@ public:
         record_place start;
     };
 
-    /// Throws at once if a file is missing.
-    explicit chunk_reader(const text_files& files);
+    /// Throws at once if a file is missing. The chunks lie in memory that is pinned for the queue's device.
+    chunk_reader(const text_files& files, const backend::command_queue& queue);
 
     /// It has at most `wanted` bytes, unless a piece needs more. It is empty only at the end of the last
     /// file.
@@ -33,7 +34,7 @@ private:
     std::string label_;
     std::optional<byte_source> source_; ///< until its end
 
-    std::string buffer_;
+    pinned_bytes buffer_;
     std::size_t filled_ = 0;
     std::size_t given_ = 0;
     std::uint64_t offset_ = 0; ///< of the buffer, in the file

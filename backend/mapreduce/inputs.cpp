@@ -19,9 +19,18 @@ VEX_FUNCTION(record_place, place_of_record, (std::uint64_t, index), {
     return place;
 });
 
-tasks record_tasks(std::size_t device, const table& records, std::size_t first) {
-    const term place = apply_function(place_of_record.description(), {indices(records.size(), first)});
-    return {device, records.size(), {records.keys.view(), records.values.view(), place}};
+tasks record_tasks(std::size_t device, const table& records, std::size_t first, place_parameter place) {
+    tasks work{device, records.size(), {records.keys.view(), records.values.view()}};
+    if (place == place_parameter::present)
+        work.arguments.push_back(
+            apply_function(place_of_record.description(), {indices(records.size(), first)}));
+    return work;
+}
+
+queue_list duplicates_of(queue_list queues) {
+    for (backend::command_queue& queue : queues)
+        queue = backend::duplicate_queue(queue);
+    return queues;
 }
 
 struct uploaded_chunk {
@@ -34,11 +43,8 @@ struct uploaded_chunk {
 class chunk_uploader {
 public:
     chunk_uploader(const job_setting& setting, const text_files& files)
-        : reader_(files), joint_(files.separators.substr(0, 1)),
-          shares_(setting.shares_of_batch(chunks_in_batch)) {
-        for (const backend::command_queue& queue : setting.queues)
-            transfers_.push_back(backend::duplicate_queue(queue));
-    }
+        : transfers_(duplicates_of(setting.queues)), reader_(files, transfers_.front()),
+          joint_(files.separators.substr(0, 1)), shares_(setting.shares_of_batch(chunks_in_batch)) {}
 
     /// Returns whether any text was left.
     bool fill(std::vector<uploaded_chunk>& wave) {
@@ -51,8 +57,7 @@ public:
                 memory = {};
                 memory = {transfers_[device], content.size() + content.size() / 16};
             }
-            memory.write_bytes(transfers_[device], 0, content.size(), content.data(), completion::blocking);
-            transfers_[device].finish();
+            write_unstaged(transfers_[device], content, memory);
             wave[device].size = content.size();
         }
         return std::ranges::any_of(wave, [](const uploaded_chunk& chunk) { return chunk.size > 0; });
@@ -72,11 +77,11 @@ private:
         return packed_;
     }
 
+    queue_list transfers_;
     chunk_reader reader_;
     std::string joint_;
     std::string packed_;
     layout shares_;
-    queue_list transfers_;
 };
 
 } // namespace
@@ -86,7 +91,7 @@ void deal_tasks(const job_setting& setting, const text& input, const task_consum
     const layout& shape = input.storage().shape();
     setting.for_each_device([&](std::size_t device) {
         map.run(text_tasks(device, separators.upload(shape.queues[device]), input.storage().part(device),
-                           shape.part_size(device), {{0, {shape.offsets[device], 0}}}));
+                           shape.part_size(device), {{0, {shape.offsets[device], 0}}}, map.place));
     });
     map.end_wave();
 }
@@ -98,13 +103,17 @@ void deal_tasks(const job_setting& setting, const text_files& input, const task_
     for (const backend::command_queue& queue : setting.queues)
         separators.push_back(separator_set(input.separators).upload(queue));
 
+    // A read cannot be called off, so an error would have to wait for one that had gone ahead on a pipe.
+    const std::launch reading =
+        std::ranges::any_of(input.paths, may_stall) ? std::launch::deferred : std::launch::async;
     std::vector<uploaded_chunk> current;
     std::vector<uploaded_chunk> following;
     for (bool has_text = uploader.fill(current); has_text; current.swap(following)) {
-        std::future<bool> prefetch = std::async(std::launch::async, [&] { return uploader.fill(following); });
+        std::future<bool> prefetch = std::async(reading, [&] { return uploader.fill(following); });
         setting.for_each_device([&](std::size_t device) {
             const uploaded_chunk& chunk = current[device];
-            map.run(text_tasks(device, separators[device], chunk.memory, chunk.size, chunk.origins));
+            map.run(
+                text_tasks(device, separators[device], chunk.memory, chunk.size, chunk.origins, map.place));
         });
         map.end_wave();
         has_text = prefetch.get();
@@ -118,7 +127,7 @@ void deal_tasks(const job_setting& setting, const dataset& input, const task_con
         for (std::size_t device = 0; device < devices; ++device)
             first_record[device + 1] = first_record[device] + input.parts[device].size();
         setting.for_each_device([&](std::size_t device) {
-            map.run(record_tasks(device, input.parts[device], first_record[device]));
+            map.run(record_tasks(device, input.parts[device], first_record[device], map.place));
         });
         return map.end_wave();
     }

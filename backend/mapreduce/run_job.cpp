@@ -134,12 +134,10 @@ private:
     void map_into(record_consumer& next) const {
         const bool has_batches = setting_.files || (job_.combine && mode_ != job_mode::map);
         const auto run = [&](tasks work) {
-            if (std::holds_alternative<dataset_ref>(input_.source) && !arguments_.map_takes_place())
-                work.arguments.pop_back();
             arguments_.add_for_map(work.device, work.arguments);
             run_tasks(setting_, job_.map, work, has_batches ? setting_.batch_bytes : in_one_batch, next);
         };
-        const task_consumer map{run, [&] { next.end_wave(); }};
+        const task_consumer map{arguments_.place(), run, [&] { next.end_wave(); }};
         std::visit([&](const auto& source) { deal(source, map); }, input_.source);
     }
 

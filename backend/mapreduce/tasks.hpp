@@ -8,6 +8,9 @@
 
 namespace vex::detail::mapreduce {
 
+/// Whether a map's parameter after the input's own is a record_place.
+enum class place_parameter { absent, present };
+
 /// One device's calls of a function.
 struct tasks {
     std::size_t device;
@@ -15,7 +18,7 @@ struct tasks {
     std::vector<term> arguments;
 
     /// If set, it makes the function that a task calls from the one that with_emitter() gives.
-    function_ref (*adapt)(const function_ref&) = nullptr;
+    std::function<function_ref(const function_ref&)> adapt{};
 };
 
 /// Hands the records over in batches of at most `batch_bytes`, unless one task emits more.

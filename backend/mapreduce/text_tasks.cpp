@@ -8,6 +8,7 @@
 #include "runtime/formula.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace vex {
 namespace detail::mapreduce {
@@ -94,9 +95,9 @@ VEX_FUNCTION(record_place, place_of_piece, (piece_cursor, in), {
 });
 
 /// Bytes that a call puts and does not emit are dropped.
-function_ref for_each_piece(const function_ref& map) {
+function_ref for_each_piece(place_parameter place, const function_ref& map) {
     const auto& given = map->parameters;
-    const bool takes_place = given.size() > 2 && given[2].type->id == type_of<record_place>()->id;
+    const bool takes_place = place == place_parameter::present;
     return around(
         map, given.size() - (takes_place ? 3 : 2),
         {.name = "map_pieces",
@@ -131,7 +132,7 @@ untyped_vector separator_set::upload(const backend::command_queue& queue) const 
 }
 
 tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
-                 const std::vector<text_origin>& origins) {
+                 const std::vector<text_origin>& origins, place_parameter place) {
     const std::uint64_t stride =
         schedule_of(separators.queue()) == schedule::chunks ? cpu_stride : gpu_stride;
     const std::size_t strides = divide_up(size, stride);
@@ -141,7 +142,7 @@ tasks text_tasks(std::size_t device, const untyped_vector& separators, const buf
     const term cursor =
         apply_function(open_stride.description(), {content, separators.address(), held(size), table.address(),
                                                    held(origins.size()), held(stride), indices(strides)});
-    return {device, strides, {cursor}, for_each_piece};
+    return {device, strides, {cursor}, std::bind_front(for_each_piece, place)};
 }
 
 } // namespace detail::mapreduce

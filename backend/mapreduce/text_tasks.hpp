@@ -28,6 +28,6 @@ VEX_STRUCT(text_origin, at, place);
 
 /// The first `size` bytes of the memory are whole pieces. The origins ascend from 0.
 tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
-                 const std::vector<text_origin>& origins);
+                 const std::vector<text_origin>& origins, place_parameter place);
 
 } // namespace vex::detail::mapreduce
