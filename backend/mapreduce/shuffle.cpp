@@ -5,6 +5,16 @@
 #include <utility>
 
 namespace vex::detail::mapreduce {
+namespace {
+
+/// Combining records again does not pay unless they leave much room for more. A GPU needs less, since it
+/// combines far faster than the host spills.
+bool is_worth_keeping(const table& combined, std::size_t room) {
+    const bool is_host = combined.queue().device().traits().is_host();
+    return combined.bytes_held() <= (is_host ? room / 2 : room / 4 * 3);
+}
+
+} // namespace
 
 shuffle::shuffle(const job_setting& setting, const job_info& job)
     : setting_(setting), job_(job), order_(job), file_(make_spill_file(setting)),
@@ -24,8 +34,7 @@ void shuffle::hold(device_state& own, table records) {
     if (setting_.files && !own.tables.empty() &&
         own.bytes_held + records.bytes_held() > setting_.batch_bytes) {
         table all = take_tables(own);
-        // Combining them again would not pay unless it freed much room.
-        if (job_.combine && all.bytes_held() <= setting_.batch_bytes / 2) {
+        if (job_.combine && is_worth_keeping(all, setting_.batch_bytes)) {
             own.bytes_held = all.bytes_held();
             own.tables.push_back(std::move(all));
         } else {
