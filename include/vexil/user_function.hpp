@@ -125,8 +125,9 @@ namespace detail {
 template <class F>
 concept bare_function = requires { F::description(); };
 
+// Through bare_function, clang 22 would give the answer for F itself.
 template <class F>
-concept dual_functor = bare_function<std::remove_cvref_t<decltype(F::device)>>;
+concept dual_functor = requires { std::remove_cvref_t<decltype(F::device)>::description(); };
 
 template <class F>
 struct device_function {
