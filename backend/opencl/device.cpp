@@ -1,5 +1,6 @@
 // Finds the OpenCL devices and reads their traits.
 #include "core/concat.hpp"
+#include "core/environment.hpp"
 #include "opencl/objects.hpp"
 
 #include <CL/cl_ext.h>
@@ -21,6 +22,8 @@ device_traits read_traits(cl_platform_id platform, cl_device_id id, std::size_t 
     traits.extensions = text(CL_DEVICE_EXTENSIONS);
     traits.software = concat(query<std::string>(clGetPlatformInfo, platform, CL_PLATFORM_VERSION), "; ",
                              text(CL_DEVICE_VERSION), "; ", text(CL_DRIVER_VERSION));
+    // PoCL adds these to every build, so its binaries depend on them.
+    if (const auto flags = environment_text("POCL_EXTRA_BUILD_FLAGS")) traits.software += "; " + *flags;
     traits.identity = concat("OpenCL ", traits.platform, " ", position, " ", traits.name);
 
     const cl_device_type type = bytes(CL_DEVICE_TYPE);
