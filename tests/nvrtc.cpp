@@ -21,6 +21,8 @@
 
 #include <vexil/vexil.hpp>
 
+#include <cuda.h>
+
 #include <tuple>
 
 using namespace test;
@@ -34,12 +36,17 @@ class nvrtc_machine {
 public:
     nvrtc_machine() {
         machine.compile = [this](const std::string& text, const std::string& options) {
-            auto [binary, log, signatures] =
-                vex::detail::cuda::compile(text, options + " --ptxas-options=-v", machine.traits);
+            auto [binary, log, signatures] = vex::detail::cuda::compile(
+                text, options + " --ptxas-options=-v " + extra_options, machine.traits);
             texts += text;
             reports += log;
             return binary;
         };
+    }
+
+    /// For the cases that ask only whether kernels build. Optimising them takes most of NVRTC's time.
+    void skip_optimisation() {
+        if (CUDA_VERSION >= 13'000) extra_options = "--Ofast-compile=max";
     }
 
     /// The largest N among ptxas' remarks "N `what`".
@@ -53,6 +60,7 @@ public:
 
     scoped_variable no_disk_cache{"VEXIL_CACHE_SIZE_MB", "0"};
     mock_machine machine;
+    std::string extra_options;
     std::string texts;
     std::string reports;
 };
@@ -87,6 +95,7 @@ void use_every_primitive(
 BOOST_FIXTURE_TEST_SUITE(nvrtc, nvrtc_machine)
 
 BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
+    skip_optimisation();
     const vex::command_queue queue = make_queue(machine);
     for (const plan& each : small_shapes(queue.device())) {
         BOOST_TEST_INFO_SCOPE(each.name);
@@ -178,11 +187,13 @@ BOOST_AUTO_TEST_CASE(every_kind_of_operand_compiles) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(real_builtins_compile, T, real_types) {
+    skip_optimisation();
     sample_real_builtins<T>(make_queue(machine));
     BOOST_TEST(mentions(reports, {"sm_90"}));
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(integer_builtins_compile, T, integer_types) {
+    skip_optimisation();
     sample_integer_builtins<T>(make_queue(machine));
     BOOST_TEST(mentions(reports, {"sm_90"}));
 }
