@@ -1,5 +1,11 @@
 set(VEXIL_PEER_FLAGS "-O3;-march=native" CACHE STRING "Compiler flags of the CPU peers")
 set(VEXIL_PEER_CUDA_ARCHITECTURES 90 CACHE STRING "Architectures that nvcc builds the GPU peers for")
+option(VEXIL_OPTIMISE_BENCHMARKS "Turn off to build them sooner, and check their results but not their times" ON)
+
+if(NOT VEXIL_OPTIMISE_BENCHMARKS)
+    set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
+    set(VEXIL_PEER_FLAGS "")
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
@@ -76,6 +82,9 @@ if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
     set(CMAKE_CUDA_ARCHITECTURES ${VEXIL_PEER_CUDA_ARCHITECTURES})
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)
+    if(NOT VEXIL_OPTIMISE_BENCHMARKS AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        set(CMAKE_CUDA_FLAGS_RELEASE "-DNDEBUG --Ofast-compile=max")
+    endif()
 
     add_executable(gpu_benchmark
         gpu_benchmark.cpp
