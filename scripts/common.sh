@@ -17,6 +17,10 @@ library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libutf8proc-de
 # What the benchmarks need besides.
 benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev python3-venv)
 
+# What clang-tidy needs besides both. From version 22 on it skips system headers, which took most of its time.
+# shellcheck disable=SC2034 # the scripts read it
+tidy_packages=(clang-tidy-19 clang-tidy-22 libomp-22-dev)
+
 say() {
     echo "==> $*" >&2
 }
@@ -55,7 +59,7 @@ is_present() {
         libeigen3-dev) has_header eigen3/Eigen/SparseCore ;;
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;
-        libomp-19-dev) [[ -e /usr/lib/llvm-19/lib/clang/19/include/omp.h ]] ;;
+        libomp-22-dev) [[ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ]] ;;
         libtbb-dev) has_header tbb/version.h ;;
         libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;
