@@ -68,9 +68,13 @@ endfunction()
 
 foreach(suite IN LISTS suites)
     add_vexil_test(${suite} vexil_tests --run_test=${suite})
-    # PoCL compiles a kernel again for each kind of grid, which doubles the time of a cold run. The small
-    # suites, which reach every kernel, run that way.
-    if(NOT suite IN_LIST small_suites)
+    # By default PoCL optimises in full, and compiles a kernel again for each kind of grid, which takes several
+    # times as long. The small suites, which reach every kernel, run that way. They keep no binaries, since
+    # PoCL compiles each kernel once more to give one.
+    if(suite IN_LIST small_suites)
+        set_property(TEST ${suite} PROPERTY ENVIRONMENT_MODIFICATION
+            POCL_EXTRA_BUILD_FLAGS=unset: POCL_WORK_GROUP_SPECIALIZATION=unset: VEXIL_CACHE_SIZE_MB=set:0)
+    else()
         set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
     endif()
 endforeach()
@@ -102,6 +106,9 @@ if(OCLGRIND AND TARGET Vexil::OpenCL)
         VEXIL_CACHE_SIZE_MB=0
         ${OCLGRIND} --data-races --check-api --build-options "-cl-opt-disable -Dalways_inline="
         $<TARGET_FILE:vexil_tests> --run_test=small* --log_level=nothing --report_level=no --color_output=no)
+    # It frees and takes large blocks at each launch, which malloc would otherwise get from the system each time.
+    set_property(TEST oclgrind APPEND PROPERTY ENVIRONMENT
+        GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x40000000)
     set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "[A-Za-z]")
 else()
     add_skipped_test(oclgrind "it needs Oclgrind and the OpenCL backend")
@@ -115,6 +122,10 @@ else()
     add_skipped_test(nvrtc "it needs the CUDA backend")
 endif()
 set_tests_properties(nvrtc PROPERTIES LABELS nvrtc)
+
+# The longest tests start first, so that none runs alone at the end.
+set_tests_properties(oclgrind nvrtc PROPERTIES COST 100)
+set_tests_properties(graph_algorithms mapreduce mapreduce_files PROPERTIES COST 50)
 
 # The drivers' headers, before and after ours, with no macros set.
 set(driver_headers -include CL/cl.h)
