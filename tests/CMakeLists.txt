@@ -66,16 +66,25 @@ function(add_skipped_test name reason)
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
 endfunction()
 
-foreach(suite IN LISTS suites)
+function(add_suite suite)
     add_vexil_test(${suite} vexil_tests --run_test=${suite})
-    # By default PoCL optimises in full, and compiles a kernel again for each kind of grid, which takes several
-    # times as long. The small suites, which reach every kernel, run that way. They keep no binaries, since
-    # PoCL compiles each kernel once more to give one.
+    set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+endfunction()
+
+# By default PoCL optimises in full, and compiles a kernel again for each kind of grid, which takes several
+# times as long. The small suites, which reach every kernel, run that way. They keep no binaries, since PoCL
+# compiles each kernel once more to give one.
+function(add_small_suite suite)
+    add_vexil_test(${suite} vexil_tests --run_test=${suite})
+    set_property(TEST ${suite} PROPERTY ENVIRONMENT_MODIFICATION
+        POCL_EXTRA_BUILD_FLAGS=unset: POCL_WORK_GROUP_SPECIALIZATION=unset: VEXIL_CACHE_SIZE_MB=set:0)
+endfunction()
+
+foreach(suite IN LISTS suites)
     if(suite IN_LIST small_suites)
-        set_property(TEST ${suite} PROPERTY ENVIRONMENT_MODIFICATION
-            POCL_EXTRA_BUILD_FLAGS=unset: POCL_WORK_GROUP_SPECIALIZATION=unset: VEXIL_CACHE_SIZE_MB=set:0)
+        add_small_suite(${suite})
     else()
-        set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+        add_suite(${suite})
     endif()
 endforeach()
 

@@ -21,6 +21,10 @@
 
 #include <vexil/vexil.hpp>
 
+#ifdef VEXIL_TEST_SQL
+#include "sql/reference.hpp"
+#endif
+
 #include <cuda.h>
 
 #include <tuple>
@@ -127,6 +131,18 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
         BOOST_TEST(texts.find("#line 1 \"" + path + '"') != std::string::npos, path << " was never compiled");
     }
 }
+
+#ifdef VEXIL_TEST_SQL
+BOOST_AUTO_TEST_CASE(the_expressions_of_sql_compile) {
+    skip_optimisation();
+    const reference_database sqlite(
+        "CREATE TABLE t(i, x, s); INSERT INTO t VALUES (1, 0.5, 'a'), (9, NULL, 'b')");
+    vex::sql::database ours({make_queue(machine)}, sqlite.handle(), {.device_only = true});
+    ours.query("SELECT count(x), sum(i / 2 + i % 3), max(CASE WHEN i > x THEN x * 2 END), "
+               "avg(coalesce(CAST(x AS INT), i)) FROM t WHERE s LIKE 'a%' OR s < 'b' OR NOT i IN (1, 2)");
+    BOOST_TEST(mentions(reports, {"sm_90"}));
+}
+#endif
 
 using common_types = boost::mpl::list<std::uint32_t, float, std::uint64_t, double>;
 

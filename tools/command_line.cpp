@@ -65,6 +65,13 @@ std::string bytes_in(const std::string& size) try {
     throw CLI::ValidationError("'" + size + "' is not a size; give a whole number, as in 1536M or 2G");
 }
 
+void add_memory_option(CLI::App& app, std::optional<std::size_t>& target, const std::string& help) {
+    app.add_option("--memory", target, help)
+        ->transform(bytes_in)
+        ->check(CLI::Range(std::size_t{0}, std::size_t{1} << 60).description("")) // -1 would wrap around
+        ->type_name("SIZE");
+}
+
 void add_device_options(CLI::App& app, device_request& devices) {
     add_choice<std::string>(app, "--backend", devices.backend, {{"opencl", "opencl"}, {"cuda", "cuda"}},
                             "opencl or cuda; by default, that of the device")
@@ -157,12 +164,8 @@ void add_wordcount_command(CLI::App& app, wordcount_request& request, const devi
                           "whitespace  all that lies between ASCII white space")
         ->type_name("RULE");
     add_count(count, "--top", request.top, "Print only so many words");
-    count
-        .add_option("--memory", request.memory,
-                    "The budget, such as 64M; by default 1G. The rest goes to $TMPDIR")
-        ->transform(bytes_in)
-        ->check(CLI::Range(std::size_t{0}, std::size_t{1} << 60).description("")) // -1 would wrap around
-        ->type_name("SIZE");
+    add_memory_option(count, request.memory,
+                      "The budget, such as 64M; by default 1G. The rest goes to $TMPDIR");
 
     count.footer(
         "Prints a line 'COUNT<tab>WORD' for each word: the commonest first, and ties in byte order.\n"
@@ -183,11 +186,8 @@ void add_sql_command(CLI::App& app, const device_request& devices) {
     sql.add_flag("--explain", request->explains, "Say on standard error where each query ran, and why");
     sql.add_flag("--timer", request->times, "Say on standard error how long each query took");
     sql.add_flag("--device-only", request->device_only, "Fail where SQLite would have to run the query");
-    sql.add_option("--memory", request->memory,
-                   "The budget for columns on each device, such as 2G; by default, half")
-        ->transform(CLI::AsSizeValue(false).description(""))
-        ->check(CLI::Range(std::size_t{0}, std::size_t{1} << 60).description("")) // -1 would wrap around
-        ->type_name("SIZE");
+    add_memory_option(sql, request->memory,
+                      "The budget for columns on each device, such as 2G; by default, half");
 
     sql.footer("Prints rows as the sqlite3 shell does.\n"
                "--backend and --device choose where the work runs; see vexil --help.");

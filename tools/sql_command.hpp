@@ -12,7 +12,7 @@ namespace command {
 struct sql_request {
     std::string path;
     std::optional<std::string> statements; ///< or else they come from standard input
-    std::size_t memory = 0;
+    std::optional<std::size_t> memory;
     bool as_csv = false;
     bool has_header = false;
     bool explains = false;

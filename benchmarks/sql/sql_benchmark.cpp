@@ -185,12 +185,16 @@ std::string read_query(const std::string& path) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
+/// It takes its name only when it is whole, since later runs reuse it.
 void make_database(const std::string& path, std::int64_t lines) {
+    const std::string partial = path + ".partial";
+    std::filesystem::remove(partial);
     sqlite3* handle = nullptr;
-    sqlite3_open_v2(path.c_str(), &handle, SQLITE_OPEN_CREATE | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                    nullptr);
+    sqlite3_open_v2(partial.c_str(), &handle,
+                    SQLITE_OPEN_CREATE | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
     orders::fill(orders::connection(handle), lines);
     sqlite3_close(handle);
+    std::filesystem::rename(partial, path);
 }
 
 /// With cores to spare, the runs that take one each go side by side.

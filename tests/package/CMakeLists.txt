@@ -5,11 +5,15 @@ project(VexilConsumer LANGUAGES CXX)
 enable_testing()
 add_subdirectory(vexcl)
 
-find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL OPTIONAL_COMPONENTS CUDA)
+find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL SQL OPTIONAL_COMPONENTS CUDA)
 
 add_executable(on_opencl main.cpp)
 target_link_libraries(on_opencl PRIVATE Vexil::OpenCL)
 add_test(NAME computes_on_opencl COMMAND on_opencl)
+
+add_executable(with_sql sql.cpp)
+target_link_libraries(with_sql PRIVATE Vexil::OpenCL Vexil::SQL)
+add_test(NAME runs_sql COMMAND with_sql)
 
 if(Vexil_CUDA_FOUND)
     add_executable(on_cuda main.cpp)

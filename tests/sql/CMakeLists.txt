@@ -4,10 +4,9 @@ target_link_libraries(vexil_tests PRIVATE Vexil::SQL)
 target_compile_definitions(vexil_tests PRIVATE VEXIL_TEST_SQL)
 
 foreach(suite sql_random sql_queries sql_database sql_parser)
-    add_vexil_test(${suite} vexil_tests --run_test=${suite})
-    set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+    add_suite(${suite})
 endforeach()
-add_vexil_test(small_sql vexil_tests --run_test=small_sql)
+add_small_suite(small_sql)
 
 find_program(SQLITE_SHELL sqlite3)
 if(TARGET vexil AND SQLITE_SHELL)
