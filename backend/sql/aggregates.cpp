@@ -115,10 +115,12 @@ private:
     }
 
     /// The largest finite item. It takes a pass, so it is for columns whose bound is of no use.
+    /// In a piece infinities count too, since a sum that they make a NaN would pass for that of no rows.
     double measured_magnitude(const column& reals) const {
         const type_ref& type = type_of<double>();
-        const term sizes = formula(type, "return fabs(a) < INFINITY ? fabs(a) : 0;",
-                                   {{"a", reals.items}, {"i", row_numbers(rows_.size)}});
+        const term sizes = formula(
+            type, "return fabs(a) < INFINITY || (is_piece && a == a) ? fabs(a) : 0;",
+            {{"a", reals.items}, {"is_piece", held<int>(share_ < 1)}, {"i", row_numbers(rows_.size)}});
         double largest = 0;
         reduce(fused(sizes), type, make_operator(maximum, type), nullptr, {rows_.queue}, &largest);
         return largest;

@@ -53,7 +53,10 @@ table_schema read_schema(const connection& sqlite, const std::string& name) {
     table_schema table{.name = to_string(facts[2])};
     read_columns(sqlite, is_set(facts[4]), table);
     if (table.find("_rowid_")) decline(name, " has a column called _rowid_");
-    table.scan_order = is_set(facts[3]) ? key_order(sqlite, table.name) : "_rowid_";
+    const std::string indexed_key = key_order(sqlite, table.name);
+    const bool has_rowids = !is_set(facts[3]);
+    if (has_rowids && !indexed_key.empty()) table.integer_key.reset(); // it is no rowid, so NULLs may repeat
+    table.scan_order = has_rowids ? "_rowid_" : indexed_key;
     return table;
 }
 

@@ -16,15 +16,15 @@ change_watch::snapshot change_watch::hold() {
 void change_watch::drop_what_is_stale() {
     const data_version now = sqlite_.version();
     const int earlier = std::exchange(recompilations_, reading_->recompilations());
-    has_seen_change_ = version_ != now || earlier != recompilations_ || sqlite_.is_writing();
+    has_seen_change_ = version_ != now || earlier != recompilations_ || sqlite_.may_change_unseen();
     if (!has_seen_change_) return;
 
-    const bool has_same_data = std::exchange(version_, std::nullopt) == now && !sqlite_.is_writing();
+    const bool has_same_data = std::exchange(version_, std::nullopt) == now && !sqlite_.may_change_unseen();
     schema_.forget();
     const std::vector<row> before =
         std::exchange(temporary_version_, sqlite_.rows("PRAGMA temp.schema_version"));
     if (!has_same_data || before == temporary_version_) tables_.forget();
-    if (!sqlite_.is_writing()) version_ = now;
+    if (!sqlite_.may_change_unseen()) version_ = now;
 }
 
 } // namespace vex::detail::sql

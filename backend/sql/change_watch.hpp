@@ -25,7 +25,7 @@ private:
     catalog& schema_;
     resident_tables& tables_;
     std::optional<statement> reading_;
-    std::optional<data_version> version_; ///< nothing if the caches may hold what was never committed
+    std::optional<data_version> version_; ///< nothing if the caches may go stale unnoticed
     int recompilations_ = 0;
     bool has_seen_change_ = false;
     std::vector<row> temporary_version_;

@@ -102,7 +102,8 @@ private:
     }
 
     relation reduce(const piece& driving, std::size_t device) {
-        const auto all = static_cast<double>(std::max<std::size_t>(tables_.row_count(*driver_.table), 1));
+        const auto all =
+            static_cast<double>(tables_.row_count(*driver_.table) + 1); // so a piece's share is below 1
         return later_.reduce_piece(joined(driving, device), static_cast<double>(driving.size) / all);
     }
 

@@ -62,6 +62,12 @@ std::shared_ptr<sqlite3> open_to_read(const std::string& path) {
     }
     if (status == SQLITE_OK) return handle;
 
+    if (sqlite3_extended_errcode(opened) == SQLITE_READONLY_ROLLBACK)
+        throw vex::sql::error(
+            concat(
+                path,
+                ": a transaction on it was interrupted; query it once with sqlite3, which rolls that back"),
+            status);
     const int cause = status == SQLITE_CANTOPEN ? sqlite3_system_errno(opened) : 0;
     throw vex::sql::error(concat(path, ": ", sqlite3_errmsg(opened),
                                  cause != 0 ? concat(": ", std::generic_category().message(cause)) : ""),
@@ -186,7 +192,10 @@ data_version connection::version() const {
     return now;
 }
 
-bool connection::is_writing() const {
+bool connection::may_change_unseen() const {
+    sqlite3_vfs* system = nullptr;
+    sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_VFS_POINTER, static_cast<void*>(&system));
+    if (system != nullptr && std::string_view(system->zName) == "memdb") return true;
     return sqlite3_txn_state(handle_.get(), "main") == SQLITE_TXN_WRITE;
 }
 

@@ -67,8 +67,9 @@ public:
     /// It is current only while a statement is reading.
     data_version version() const;
 
-    /// Whether a transaction has changes that may yet be rolled back.
-    bool is_writing() const;
+    /// Whether a transaction has changes that may yet be rolled back; or the database is an image, which
+    /// sqlite3_deserialize may replace with one of the same version.
+    bool may_change_unseen() const;
 
     std::string collation(const std::string& table, const std::string& column) const;
 

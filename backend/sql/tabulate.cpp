@@ -7,6 +7,7 @@ namespace vex::detail::sql {
 namespace {
 
 constexpr std::size_t largest_table = std::size_t{1} << 16;
+constexpr std::size_t most_table_bytes = std::size_t{16} << 20;
 
 bool varies(const column& operand) {
     return !operand.constant && !operand.is_null();
@@ -50,13 +51,20 @@ public:
         expression_ = spell(operation, parameters);
     }
 
-    void add(const row& arguments) { results_.add(cell_of(sqlite_.evaluate(expression_, arguments))); }
+    void add(const row& arguments) {
+        const value result = sqlite_.evaluate(expression_, arguments);
+        bytes_ += cell_of(result).bytes.size();
+        if (bytes_ > most_table_bytes) decline("the table of a function's results is too large");
+        results_.add(cell_of(result));
+    }
+
     column finish() { return results_.finish(); }
 
 private:
     connection& sqlite_;
     std::string expression_;
     column_builder results_;
+    std::size_t bytes_ = 0;
 };
 
 } // namespace
@@ -86,7 +94,9 @@ column tabulate(connection& sqlite, const node& operation, const std::vector<col
 
     const std::optional<row> domain =
         std::ranges::count_if(operands, varies) == 1 ? domain_of(*varying) : std::nullopt;
-    if (!domain) decline("the devices lack ", title_of(operation), " for operands with so many values");
+    if (!domain)
+        decline("the devices lack ", title_of(operation),
+                ", unless one operand varies, over few texts or a narrow range of integers");
     for (const value& item : *domain) {
         arguments[varying - operands.begin()] = item;
         table.add(arguments);

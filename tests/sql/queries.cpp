@@ -1,6 +1,8 @@
 // Queries that random ones seldom reach: large ones, and those that SQLite must run.
 #include "sql/reference.hpp"
 
+#include <sqlite3.h>
+
 using namespace test;
 
 namespace {
@@ -112,6 +114,35 @@ BOOST_AUTO_TEST_CASE(sqlite_runs_what_the_devices_cannot_match) {
     for (const char* mistaken : {"SELECT sum(count) FROM sale", "SELECT nothing_here FROM item", "SELEC 1",
                                  "SELECT shop FROM sale, town"})
         BOOST_TEST((sqlite.agrees(ours, mistaken) && sqlite.explanation.empty()), mistaken);
+}
+
+BOOST_AUTO_TEST_CASE(odd_keys_and_huge_function_tables_go_to_sqlite) {
+    reference_database sqlite("CREATE TABLE k(id INTEGER PRIMARY KEY DESC, name TEXT, v INT);"
+                              "INSERT INTO k VALUES (NULL, 'low', 1), (NULL, 'high', 30000)");
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    BOOST_TEST(sqlite.agrees(ours, "SELECT id, name, max(v) FROM k GROUP BY id"));
+    BOOST_TEST(sqlite.agrees(ours, "SELECT length(printf('%.*c', v, '*')) FROM k"));
+    BOOST_TEST(mentions(sqlite.explanation, {"too large"}));
+}
+
+BOOST_AUTO_TEST_CASE(infinities_that_cancel_in_one_piece_spoil_the_whole_sum) {
+    reference_database sqlite("CREATE TABLE f(r REAL); INSERT INTO f VALUES (9e999), (-9e999);" +
+                              counting_to(99) + "INSERT INTO f SELECT 1 FROM n");
+    vex::sql::database ours(make_queues(2), sqlite.handle());
+    BOOST_TEST(sqlite.agrees(ours, "SELECT sum(r), total(r), avg(r) FROM f"));
+}
+
+BOOST_AUTO_TEST_CASE(a_replaced_image_is_loaded_again) {
+    reference_database sqlite;
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    for (const std::string item : {"1", "2"}) {
+        const reference_database source("CREATE TABLE t(a); INSERT INTO t VALUES (" + item + ")");
+        sqlite3_int64 size = 0;
+        unsigned char* image = sqlite3_serialize(source.handle(), "main", &size, 0);
+        BOOST_REQUIRE(sqlite3_deserialize(sqlite.handle(), "main", image, size, size,
+                                          SQLITE_DESERIALIZE_FREEONCLOSE) == SQLITE_OK);
+        BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT sum(a) FROM t"));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_changed_connection_is_heeded) {
