@@ -4,10 +4,13 @@ project(Vexil VERSION 0.1.0 DESCRIPTION "Compute kernels generated at run time" 
 find_package(OpenCL QUIET)
 find_package(CUDAToolkit QUIET)
 find_package(SQLite3 3.37 QUIET)
+set(MPI_CXX_SKIP_MPICXX ON) # the C interface is all that is used
+find_package(MPI QUIET COMPONENTS CXX)
 
 option(VEXIL_OPENCL "Build the OpenCL backend" ${OpenCL_FOUND})
 option(VEXIL_CUDA "Build the CUDA backend" ${CUDAToolkit_FOUND})
 option(VEXIL_SQL "Build the SQL library" ${SQLite3_FOUND})
+option(VEXIL_MPI "Build the MPI library" ${MPI_FOUND})
 option(VEXIL_BUILD_COMMAND "Build the vexil command" ${PROJECT_IS_TOP_LEVEL})
 option(VEXIL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(VEXIL_BUILD_TESTS "Build the tests" OFF)

@@ -77,6 +77,16 @@ if(VEXIL_SQL)
     target_link_libraries(vexil_sql PUBLIC vexil_core SQLite::SQLite3)
 endif()
 
+if(VEXIL_MPI)
+    find_package(MPI REQUIRED COMPONENTS CXX)
+    file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.cpp)
+    add_library(vexil_mpi ${mpi_sources})
+    add_library(Vexil::MPI ALIAS vexil_mpi)
+    set_target_properties(vexil_mpi PROPERTIES EXPORT_NAME MPI)
+    target_include_directories(vexil_mpi PRIVATE .)
+    target_link_libraries(vexil_mpi PUBLIC vexil_core MPI::MPI_CXX)
+endif()
+
 # A backend is a driver, and the compile flag that makes it the default.
 function(vexil_add_backend name)
     string(TOLOWER ${name} folder)

@@ -53,6 +53,11 @@ if(TARGET Vexil::SQL)
         PRIVATE Vexil::SQL vexil_internal $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
 endif()
 
+if(TARGET Vexil::MPI AND TARGET Vexil::OpenCL)
+    add_executable(mpi_benchmark mpi/mpi_benchmark.cpp)
+    target_link_libraries(mpi_benchmark PRIVATE Vexil::MPI Vexil::OpenCL)
+endif()
+
 if(TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)

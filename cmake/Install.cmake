@@ -6,7 +6,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Vexil)
 set_target_properties(vexil_core PROPERTIES EXPORT_NAME Core)
 
 # Each part is exported alone, so that a machine without one part's toolkit can still use the others.
-foreach(part Core OpenCL CUDA SQL)
+foreach(part Core OpenCL CUDA SQL MPI)
     string(TOLOWER vexil_${part} target)
     if(TARGET ${target})
         install(TARGETS ${target} EXPORT Vexil${part}Targets)

@@ -19,6 +19,16 @@ foreach(example IN LISTS short_examples)
     target_link_libraries(${example} PRIVATE ${default_backend} $<$<STREQUAL:${example},sql>:Vexil::SQL>)
 endforeach()
 
+# tests/mpi runs these.
+if(TARGET Vexil::MPI)
+    add_executable(mpi_shares mpi_shares.cpp)
+    add_executable(mpi_conjugate_gradient conjugate_gradient.cpp)
+    target_compile_definitions(mpi_conjugate_gradient PRIVATE ON_RANKS)
+    foreach(example mpi_shares mpi_conjugate_gradient)
+        target_link_libraries(${example} PRIVATE ${default_backend} Vexil::MPI)
+    endforeach()
+endif()
+
 set(mapreduce_examples
     word_count string_match matrix_multiply inverted_index similarity page_view_rank page_view_count k_means)
 list(TRANSFORM mapreduce_examples REPLACE ".+" mapreduce/\\0.cpp OUTPUT_VARIABLE sources)

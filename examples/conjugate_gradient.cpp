@@ -1,7 +1,12 @@
-// Solves Poisson's equation on a square by conjugate gradients, on every device at once.
+// Solves Poisson's equation on a square by conjugate gradients, on every device at once. Built with ON_RANKS
+// defined, it runs under mpirun, on the devices of every rank.
 #include "expect.hpp"
 
 #include <vexil/vexil.hpp>
+
+#ifdef ON_RANKS
+#include <vexil/mpi.hpp>
+#endif
 
 #include <cstddef>
 #include <iostream>
@@ -59,10 +64,7 @@ std::size_t solve(const Matrix& A, const vex::vector<double>& b, vex::vector<dou
     return steps;
 }
 
-} // namespace
-
-int main() {
-    const vex::Context ctx(vex::Filter::Env && vex::Filter::DoublePrecision);
+std::string solve_example(const vex::Context& ctx) {
     const auto A = laplacian(ctx, 64);
 
     std::vector<double> wanted(A.cols());
@@ -76,6 +78,23 @@ int main() {
     const std::size_t steps = solve(A, b, x, 1e-10);
 
     const double squared_error = vex::Reductor<double>(ctx)((x - solution) * (x - solution));
-    std::cout << steps << " steps; squared error " << squared_error << '\n';
     expect(squared_error < 1e-10);
+    return "solved in " + std::to_string(steps) + " steps\n";
 }
+
+} // namespace
+
+#ifdef ON_RANKS
+int main(int argc, char** argv) {
+    int threads = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threads);
+    const vex::mpi::Context ctx(MPI_COMM_WORLD, vex::Filter::Env && vex::Filter::DoublePrecision);
+    const std::string report = solve_example(ctx);
+    if (ctx.rank() == 0) std::cout << report;
+    MPI_Finalize();
+}
+#else
+int main() {
+    std::cout << solve_example(vex::Context(vex::Filter::Env && vex::Filter::DoublePrecision));
+}
+#endif

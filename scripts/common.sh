@@ -14,6 +14,10 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libsqlite3-dev libutf8proc-dev libxxhash-dev
     zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
+# What Vexil::MPI needs. The scripts build it if they are there.
+# shellcheck disable=SC2034 # the scripts read it
+mpi_packages=(libopenmpi-dev openmpi-bin)
+
 # What the benchmarks need besides.
 benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev python3-venv)
 
@@ -60,10 +64,12 @@ is_present() {
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;
         libomp-22-dev) [[ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ]] ;;
+        libopenmpi-dev) echo '#include <mpi.h>' | mpicxx -x c++ -E - &>/dev/null ;;
         libsqlite3-dev) has_header sqlite3.h ;;
         libtbb-dev) has_header tbb/version.h ;;
         libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;
+        openmpi-bin) has_command mpirun ;;
         time) [[ -x /usr/bin/time ]] ;;
         zlib1g-dev) has_header zlib.h ;;
         opencl-headers) has_header CL/cl.h ;;
@@ -115,7 +121,7 @@ configure() {
     say "Configuring in $build"
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
         -DVEXIL_OPENCL=ON -DVEXIL_SQL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
-        "${options[@]}" "${@:2}" >&2
+        -DVEXIL_MPI="$(is_present libopenmpi-dev && echo ON || echo OFF)" "${options[@]}" "${@:2}" >&2
 }
 
 build_target() {

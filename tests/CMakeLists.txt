@@ -94,6 +94,12 @@ else()
     add_skipped_test(sql "it needs VEXIL_SQL")
 endif()
 
+if(TARGET Vexil::MPI)
+    add_subdirectory(mpi)
+else()
+    add_skipped_test(mpi "it needs VEXIL_MPI")
+endif()
+
 add_vexil_test(random123 vexil_tests --run_test=random123)
 set_tests_properties(random123 graph_data PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 

@@ -8,20 +8,31 @@ set_target_properties(vexil_device_choice PROPERTIES UNITY_BUILD ON POSITION_IND
 target_link_libraries(vexil_device_choice
     PUBLIC vexil_internal $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
 
-add_executable(vexil cache.cpp command_line.cpp graph_command.cpp main.cpp progress_bar.cpp wordcount.cpp)
-target_include_directories(vexil SYSTEM PRIVATE ${VEXIL_UTF8PROC_INCLUDE_DIR})
-target_link_libraries(vexil PRIVATE vexil_device_choice CLI11::CLI11 ${VEXIL_UTF8PROC_LIBRARY})
-set_target_properties(vexil PROPERTIES UNITY_BUILD ON)
+add_library(vexil_command OBJECT cache.cpp command_line.cpp graph_command.cpp main.cpp progress_bar.cpp wordcount.cpp)
+target_include_directories(vexil_command SYSTEM PRIVATE ${VEXIL_UTF8PROC_INCLUDE_DIR})
+target_link_libraries(vexil_command PUBLIC vexil_device_choice PRIVATE CLI11::CLI11 ${VEXIL_UTF8PROC_LIBRARY})
+set_target_properties(vexil_command PROPERTIES UNITY_BUILD ON)
+
+add_executable(vexil launch_alone.cpp)
+target_link_libraries(vexil PRIVATE vexil_command vexil_device_choice)
 set(installed vexil)
+
+if(TARGET Vexil::MPI)
+    add_executable(vexil-mpi launch_ranks.cpp)
+    target_link_libraries(vexil-mpi PRIVATE vexil_command vexil_device_choice Vexil::MPI)
+    target_compile_definitions(vexil PRIVATE VEXIL_HAS_MPI)
+    add_dependencies(vexil vexil-mpi)
+    list(APPEND installed vexil-mpi)
+endif()
 
 # CLI11 runs for a moment, and takes far longer to optimise.
 set_source_files_properties(command_line.cpp PROPERTIES
     COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 
 if(TARGET Vexil::SQL)
-    target_sources(vexil PRIVATE sql_command.cpp)
-    target_compile_definitions(vexil PRIVATE VEXIL_HAS_SQL)
-    target_link_libraries(vexil PRIVATE Vexil::SQL)
+    target_sources(vexil_command PRIVATE sql_command.cpp)
+    target_compile_definitions(vexil_command PRIVATE VEXIL_HAS_SQL)
+    target_link_libraries(vexil_command PRIVATE Vexil::SQL)
 
     # It calls the SQLite that loads it, so it links none. Drivers' threads may outlive it, so it stays loaded.
     add_library(vexil_sqlite MODULE extension.cpp ../backend/sql/sqlite.cpp)

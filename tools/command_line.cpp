@@ -5,6 +5,7 @@
 #include "devices.hpp"
 #include "files/words.hpp"
 #include "graph_command.hpp"
+#include "launch.hpp"
 #include "output.hpp"
 #include "sql_command.hpp"
 #include "wordcount.hpp"
@@ -22,6 +23,8 @@
 
 namespace command {
 namespace {
+
+using launcher = std::function<void(const std::function<void(const vex::Context&)>&)>;
 
 template <class Value>
 using choices = std::vector<std::pair<std::string, Value>>;
@@ -110,7 +113,7 @@ void add_reading_options(CLI::App& app, vex::read_options& reading) {
     app.add_flag("--names", reading.names, "Take ids as text, even those that look like integers");
 }
 
-void add_graph_command(CLI::App& app, graph_request& request, const device_request& devices) {
+void add_graph_command(CLI::App& app, graph_request& request, const launcher& start) {
     using enum graph_task;
     CLI::App& graph = *app.add_subcommand("graph", "Describe a graph file, or run an algorithm on it");
     add_choice<graph_task>(graph, "TASK", request.task,
@@ -146,10 +149,10 @@ void add_graph_command(CLI::App& app, graph_request& request, const device_reque
     graph.footer(
         "All but info and triangles print a line 'ID VALUE' for each vertex, in ascending order of id.\n"
         "--backend and --device choose where the work runs; see vexil --help.");
-    graph.callback([&] { run_graph_task(request, devices); });
+    graph.callback([&] { start(std::bind_front(run_graph_task, request)); });
 }
 
-void add_wordcount_command(CLI::App& app, wordcount_request& request, const device_request& devices) {
+void add_wordcount_command(CLI::App& app, wordcount_request& request, const launcher& start) {
     using enum word_rule;
     CLI::App& count = *app.add_subcommand("wordcount", "Count the words of text files");
     count
@@ -170,7 +173,7 @@ void add_wordcount_command(CLI::App& app, wordcount_request& request, const devi
     count.footer(
         "Prints a line 'COUNT<tab>WORD' for each word: the commonest first, and ties in byte order.\n"
         "--backend and --device choose where the work runs; see vexil --help.");
-    count.callback([&] { count_words(request, devices); });
+    count.callback([&] { start(std::bind_front(count_words, request)); });
 }
 
 #ifdef VEXIL_HAS_SQL
@@ -206,13 +209,14 @@ void run(int argc, const char* const* argv) {
     device_request devices;
     graph_request graph;
     wordcount_request wordcount;
+    const launcher start = std::bind_front(launch, argv, std::cref(devices));
     add_device_options(app, devices);
     app.add_subcommand("devices", "List the devices; a star marks those that would be used")->callback([&] {
         print_devices(devices);
     });
     add_cache_command(app);
-    add_graph_command(app, graph, devices);
-    add_wordcount_command(app, wordcount, devices);
+    add_graph_command(app, graph, start);
+    add_wordcount_command(app, wordcount, start);
 #ifdef VEXIL_HAS_SQL
     add_sql_command(app, devices);
 #endif

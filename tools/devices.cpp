@@ -131,6 +131,16 @@ void print_devices(const device_request& request) {
     print(text.str());
 }
 
+std::vector<vex::device> devices_for_ranks(const device_request& request) {
+    const device_listing listing = list_devices(request.backend);
+    const std::string best = best_of(listing).device.name();
+    std::vector<vex::device> devices;
+    for (const listed_device& entry :
+         choose_devices(listing, request.devices.empty() ? "all" : request.devices))
+        if (!request.devices.empty() || entry.device.name() == best) devices.push_back(entry.device);
+    return devices;
+}
+
 vex::Context open_devices(const device_request& request) {
     std::vector<vex::backend::context> contexts;
     std::vector<vex::backend::command_queue> queues;

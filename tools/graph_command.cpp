@@ -1,8 +1,11 @@
 #include "graph_command.hpp"
 
+#include "core/parcel.hpp"
+#include "files/formats.hpp"
 #include "files/place.hpp"
 #include "output.hpp"
 #include "progress_bar.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/context.hpp>
 #include <vexil/copy.hpp>
@@ -33,19 +36,30 @@ std::vector<T> download(const vex::vector<T>& items) {
     return host;
 }
 
-std::size_t count_vertices_with_loops(const vex::graph_file& file) {
+std::vector<std::uint32_t> distinct(std::vector<std::uint32_t> vertices) {
+    std::ranges::sort(vertices);
+    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+    return vertices;
+}
+
+std::size_t count_vertices_with_loops(const vex::graph_file& share, vex::detail::rank_group& ranks) {
     std::vector<std::uint32_t> looped;
-    for (std::size_t edge = 0; edge < file.sources.size(); ++edge)
-        if (file.sources[edge] == file.targets[edge]) looped.push_back(file.sources[edge]);
-    std::ranges::sort(looped);
-    return looped.size() - std::ranges::unique(looped).size();
+    for (std::size_t edge = 0; edge < share.sources.size(); ++edge)
+        if (share.sources[edge] == share.targets[edge]) looped.push_back(share.sources[edge]);
+    std::string own;
+    vex::detail::pack(own, distinct(std::exchange(looped, {})));
+    for (std::string_view parcel : ranks.gather(std::move(own)))
+        std::ranges::copy(vex::detail::unpacked<std::vector<std::uint32_t>>(parcel),
+                          std::back_inserter(looped));
+    return distinct(std::move(looped)).size();
 }
 
 /// One task, from reading the file to printing the result.
 class graph_job {
 public:
-    graph_job(const graph_request& request, const device_request& devices)
-        : request_(request), context_(open_devices(devices)), file_(read_file()) {}
+    graph_job(const graph_request& request, const vex::Context& context)
+        : request_(request), context_(context), ranks_(vex::detail::ranks_of(context.queue())),
+          file_(read_file()) {}
 
     void run() {
         switch (request_.task) {
@@ -63,8 +77,8 @@ public:
 
 private:
     void info() {
-        const std::size_t stored = file_.sources.size();
-        const std::size_t loops = count_vertices_with_loops(file_);
+        const std::size_t stored = ranks_.sum(file_.sources.size());
+        const std::size_t loops = count_vertices_with_loops(file_, ranks_);
         const vex::graph<> g = simple_graph("Counting");
         const std::size_t two_way_arcs =
             file_.is_undirected
@@ -121,7 +135,7 @@ private:
         bar_.begin("Reading");
         vex::read_options options = request_.reading;
         options.progress = [&](std::uint64_t done, std::uint64_t total) { bar_.update(done, total); };
-        vex::graph_file file = vex::read_graph(request_.path, options);
+        vex::graph_file file = vex::detail::read_graph_share(request_.path, options, ranks_);
         file.is_undirected = file.is_undirected || request_.is_undirected;
         return file;
     }
@@ -156,7 +170,10 @@ private:
     /// Frees the host's copy.
     template <class T>
     vex::vector<T> upload(std::vector<T>& items) const {
-        return vex::vector<T>(context_, std::exchange(items, {}));
+        const std::vector<T> own = std::exchange(items, {});
+        vex::vector<T> whole;
+        vex::detail::concatenate(context_.queue(), own.data(), own.size(), whole.storage());
+        return whole;
     }
 
     /// Without weights, loops and repeats. Then the bar moves on to `next_step`.
@@ -187,6 +204,7 @@ private:
     void print_vertices(const vex::vector<T>& results, const Shown& shown) {
         const std::vector<T> values = download(results);
         bar_.erase();
+        if (ranks_.rank() > 0) return;
         print_lines(values.size(), [&](std::string& text, std::size_t vertex) {
             text.append(file_.ids[vertex]) += ' ';
             append_value(text, shown(values[vertex]));
@@ -200,15 +218,16 @@ private:
     }
 
     const graph_request& request_;
-    vex::Context context_;
+    const vex::Context& context_;
+    vex::detail::rank_group& ranks_;
     progress_bar bar_;
-    vex::graph_file file_;
+    vex::graph_file file_; ///< this rank's share
 };
 
 } // namespace
 
-void run_graph_task(const graph_request& request, const device_request& devices) {
-    graph_job(request, devices).run();
+void run_graph_task(const graph_request& request, const vex::Context& context) {
+    graph_job(request, context).run();
 }
 
 } // namespace command

@@ -1,8 +1,7 @@
 // `vexil graph`.
 #pragma once
 
-#include "devices.hpp"
-
+#include <vexil/context.hpp>
 #include <vexil/graph/file.hpp>
 
 #include <optional>
@@ -21,6 +20,6 @@ struct graph_request {
     std::optional<std::size_t> iterations;
 };
 
-void run_graph_task(const graph_request& request, const device_request& devices);
+void run_graph_task(const graph_request& request, const vex::Context& context);
 
 } // namespace command

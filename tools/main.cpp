@@ -1,15 +1,16 @@
 // The `vexil` command. Results go to standard output and errors to standard error; docs/command.md has the
 // rest.
 #include "command_line.hpp"
+#include "launch.hpp"
+#include "output.hpp"
 
-#include <cstdio>
 #include <exception>
 #include <new>
 
 namespace {
 
 int report(const char* message, int status) {
-    std::fprintf(stderr, "vexil: %s\n", message);
+    command::print_error(message);
     return status;
 }
 
@@ -21,6 +22,8 @@ int main(int argc, char** argv) {
         return 0;
     } catch (const command::usage_error& failure) {
         return report(failure.what(), 2);
+    } catch (const command::reported_failure&) {
+        return 1;
     } catch (const std::bad_alloc&) {
         return report("out of memory", 1);
     } catch (const std::exception& failure) {

@@ -10,6 +10,8 @@
 namespace command {
 namespace {
 
+bool is_silent = false;
+
 template <class... Arguments>
 void append_digits(std::string& text, Arguments... arguments) {
     std::array<char, 32> digits{};
@@ -19,7 +21,16 @@ void append_digits(std::string& text, Arguments... arguments) {
 
 } // namespace
 
+void silence_output() {
+    is_silent = true;
+}
+
+void print_error(const char* message) {
+    std::fprintf(stderr, "vexil: %s\n", message);
+}
+
 void print(std::string_view text) {
+    if (is_silent) return;
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
 }

@@ -10,6 +10,11 @@ namespace command {
 
 void print(std::string_view text);
 
+/// Makes `print` do nothing, as on every rank but the first.
+void silence_output();
+
+void print_error(const char* message);
+
 void append_value(std::string& text, std::string_view word);
 void append_value(std::string& text, std::uint64_t integer);
 

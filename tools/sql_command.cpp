@@ -74,19 +74,30 @@ private:
 void run_standard_input(sql_shell& shell) {
     std::size_t failures = 0;
     std::size_t number = 0;
+    std::size_t first_line = 0; // of the statement
+    const auto report = [&](const char* cause) {
+        ++failures;
+        print_error(concat("line ", first_line, ": ", cause).c_str());
+    };
     const auto run = [&](std::string_view statement) {
         try {
             shell.run(statement);
         } catch (const vex::error& failure) {
-            ++failures;
-            std::fprintf(stderr, "vexil: line %zu: %s\n", number, failure.what());
+            report(failure.what());
         }
+        first_line = number;
     };
 
     std::string pending;
     for (std::string line; std::getline(std::cin, line);) {
         ++number;
         if (line.ends_with('\r')) line.pop_back();
+        if (pending.find_first_not_of(" \t\n") == std::string::npos) first_line = number;
+        if (line.starts_with('.') && vex::detail::sql::is_blank_statement(pending)) {
+            first_line = number;
+            report("the dot commands of the sqlite3 shell are not offered; see vexil sql --help");
+            continue;
+        }
         pending += line + '\n';
         if (line.find(';') == std::string::npos) continue;
         while (const auto length = vex::detail::sql::statement_length(pending)) {

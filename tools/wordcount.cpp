@@ -61,8 +61,7 @@ word_counts count_in_byte_order(const wordcount_request& request, const vex::Con
 
 } // namespace
 
-void count_words(const wordcount_request& request, const device_request& devices) {
-    const vex::Context context = open_devices(devices);
+void count_words(const wordcount_request& request, const vex::Context& context) {
     progress_bar bar;
     vex::streaming_options options;
     options.memory = request.memory.value_or(options.memory);

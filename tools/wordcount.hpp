@@ -1,7 +1,7 @@
 // `vexil wordcount`.
 #pragma once
 
-#include "devices.hpp"
+#include <vexil/context.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -19,6 +19,6 @@ struct wordcount_request {
     std::optional<std::size_t> memory;
 };
 
-void count_words(const wordcount_request& request, const device_request& devices);
+void count_words(const wordcount_request& request, const vex::Context& context);
 
 } // namespace command

@@ -1,11 +1,13 @@
 #include "engines/for_each.hpp"
 
+#include "runtime/ranks.hpp"
+
 #include <vexil/types.hpp>
 
 namespace vex::detail {
 
 void for_each(const site& where, const term& target, const term& value, item_weight weight) {
-    if (where.size == 0) return;
+    if (where.size == 0 || is_remote(where.queue)) return;
 
     fragment kernel;
     kernel.alias("value_t", target.type())

@@ -3,6 +3,7 @@
 #include "runtime/overlap.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/programs.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/detail/immortal.hpp>
 
@@ -112,7 +113,9 @@ bool fragment::overwrites_input(const site& where) const {
 }
 
 void fragment::launch(const site& where, const launch_plan& plan, std::string_view entry, std::size_t blocks,
-                      argument_list arguments) && {
+                      argument_list arguments) &&
+    try {
+    if (is_remote(where.queue)) return;
     const device_traits& device = where.queue.device().traits();
     const std::vector<slot> slots = parts_.slots();
     const bool aligned = all_aligned(slots, operands_, where);
@@ -138,6 +141,8 @@ void fragment::launch(const site& where, const launch_plan& plan, std::string_vi
     }
     detail::launch(where.queue, *find_kernel(where.queue, parts_, entry, plan.variant), blocks,
                    plan.shape.threads, arguments);
+} catch (...) {
+    ranks_of(where.queue).fail(std::current_exception());
 }
 
 } // namespace vex::detail

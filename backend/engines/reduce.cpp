@@ -1,6 +1,7 @@
 #include "engines/reduce.hpp"
 
 #include "runtime/exchange.hpp"
+#include "runtime/ranks.hpp"
 
 namespace vex::detail {
 
@@ -30,12 +31,11 @@ std::vector<std::byte> summarise(const fold& items, const layout& shape) {
     std::vector<std::size_t> counts(shape.parts());
     for (std::size_t part = 0; part < shape.parts(); ++part) {
         if (shape.part_size(part) == 0) continue;
-        totals[part] = reduce_site(items, site::of(shape, part));
+        if (!is_remote(shape.queues[part])) totals[part] = reduce_site(items, site::of(shape, part));
         counts[part] = 1;
     }
-    vector_storage summaries(items.op.accumulator->size);
-    summaries.adopt(layout::from_sizes(shape.queues, counts), std::move(totals));
-    return all_gather(summaries);
+    return all_gather(from_own_parts(items.op.accumulator->size, layout::from_sizes(shape.queues, counts),
+                                     std::move(totals)));
 }
 
 } // namespace vex::detail

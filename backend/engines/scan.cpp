@@ -2,6 +2,7 @@
 
 #include "engines/reduce.hpp"
 #include "engines/status_board.hpp"
+#include "runtime/ranks.hpp"
 
 #include <algorithm>
 
@@ -154,8 +155,10 @@ void scan(const fold& items, const sink& out, const void* init, const layout& sh
     for (std::size_t part = 0; part < shape.parts(); ++part) {
         const site where = site::of(shape, part);
         if (where.size == 0) continue;
-        const carry_in carry{init, buffer(where.queue, earlier_bytes, summaries.data())};
-        site_scan(items, out, carry, where).run();
+        if (!is_remote(where.queue)) {
+            const carry_in carry{init, buffer(where.queue, earlier_bytes, summaries.data())};
+            site_scan(items, out, carry, where).run();
+        }
         earlier_bytes += items.op.accumulator->size;
     }
 }

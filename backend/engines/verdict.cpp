@@ -1,6 +1,7 @@
 #include "engines/verdict.hpp"
 
 #include "runtime/buffer.hpp"
+#include "runtime/ranks.hpp"
 #include "runtime/state.hpp"
 
 #include <cstring>
@@ -51,7 +52,10 @@ void verdict::close() {
 
 verdict::findings verdict::read() {
     findings found;
-    if (const auto closed = std::move(desk_->closed)) {
+    const auto closed = std::move(desk_->closed);
+    if (closed && ranks_of(queue_).size() > 1) {
+        desk_->memory.read_bytes(queue_, 0, sizeof found, &found, completion::blocking);
+    } else if (closed) {
         closed->wait();
         desk_->side_stream->read(desk_->memory.memory()->for_use_on(*queue_.state().memory), 0, sizeof found,
                                  desk_->copy->data());

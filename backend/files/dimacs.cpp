@@ -35,6 +35,16 @@ std::uint64_t read_dimacs_problem(line_reader& lines, graph_file& graph) {
     return edges;
 }
 
+bool first_edge_has_weight(line_reader& lines) {
+    constexpr std::size_t words_without_weight = 3;
+    if (!next_dimacs_line(lines)) return false;
+    std::size_t count = 0;
+    for (word_reader words = lines.words(); !words.at_end(); ++count)
+        words.word("word");
+    lines.put_back();
+    return count > words_without_weight;
+}
+
 } // namespace
 
 graph_file read_dimacs(line_reader& lines) {
@@ -42,24 +52,19 @@ graph_file read_dimacs(line_reader& lines) {
     const std::uint64_t edges = read_dimacs_problem(lines, graph);
     const std::string_view kind = graph.is_undirected ? "e" : "a";
 
-    bool has_weights = !graph.is_undirected;
-    while (next_dimacs_line(lines)) {
+    const bool has_weights = !graph.is_undirected || first_edge_has_weight(lines);
+    lines.keep_share();
+    const auto read_edge = [&] {
         word_reader words = lines.words();
         if (words.keyword("kind of line") != kind)
             lines.where().fail("edges begin with '", kind, "' in this problem, unlike ",
                                excerpt(lines.line()));
-        if (graph.sources.size() == edges)
-            lines.where().fail("there are more edges than the ", edges, " declared");
-
         graph.sources.push_back(words.index("source", graph.vertices));
         graph.targets.push_back(words.index("target", graph.vertices));
-        if (graph.sources.size() == 1 && !words.at_end()) has_weights = true;
         if (has_weights) graph.weights.push_back(words.real("weight"));
         words.expect_end();
-    }
-    if (graph.sources.size() < edges)
-        lines.where().fail("the file ends after ", graph.sources.size(), " of the ", edges,
-                           " edges that its header declares");
+    };
+    read_declared(lines, edges, "edges", [&] { return next_dimacs_line(lines); }, read_edge);
     return graph;
 }
 

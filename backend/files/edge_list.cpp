@@ -40,10 +40,15 @@ konect_header read_konect_header(line_reader& lines) {
 
 /// Returns the weights. Inlining all that a row goes through is a quarter faster. Rare steps are
 /// marked `noinline`, or this would double the time to compile the readers.
-template <class AddEdge>
-[[gnu::flatten]] std::vector<double> read_edge_rows(edge_table& table, const AddEdge& add_edge) {
+template <class Preview, class AddEdge>
+[[gnu::flatten]] std::vector<double> read_edge_rows(edge_table& table, const Preview& preview,
+                                                    const AddEdge& add_edge) {
     std::vector<double> weights;
     while (table.next()) {
+        if (!table.is_in_share()) {
+            preview();
+            continue;
+        }
         add_edge();
         if (table.has_weights()) push_back_huge(weights, table.weight());
     }
@@ -51,9 +56,10 @@ template <class AddEdge>
 }
 
 graph_file read_one_sided(edge_table& table, const read_options& options, place file) {
-    id_collector ids(options, file);
-    std::vector<double> weights =
-        read_edge_rows(table, [&] { ids.add_edge(table.source(), table.target(), table.where()); });
+    id_collector ids(options, file, table.ranks());
+    std::vector<double> weights = read_edge_rows(
+        table, [&] { ids.expect_like(table.source(), table.target(), table.where()); },
+        [&] { ids.add_edge(table.source(), table.target(), table.where()); });
     graph_file graph = std::move(ids).finish().graph;
     graph.weights = std::move(weights);
     return graph;
@@ -61,10 +67,14 @@ graph_file read_one_sided(edge_table& table, const read_options& options, place 
 
 /// Each side of a bipartite graph counts its vertices from 1.
 graph_file read_two_sided(edge_table& table, const read_options& options, place file) {
-    id_collector left_ids(options, file);
-    id_collector right_ids(options, file);
+    id_collector left_ids(options, file, table.ranks());
+    id_collector right_ids(options, file, table.ranks());
     graph_file graph;
-    graph.weights = read_edge_rows(table, [&] {
+    const auto preview = [&] {
+        left_ids.expect_like(table.source(), table.source(), table.where());
+        right_ids.expect_like(table.target(), table.target(), table.where());
+    };
+    graph.weights = read_edge_rows(table, preview, [&] {
         left_ids.add_vertex(table.source(), table.where());
         right_ids.add_vertex(table.target(), table.where());
     });
@@ -92,8 +102,8 @@ graph_file read_edge_list(line_reader& lines, const read_options& options, unmar
         konect.kind == "bip" ? read_two_sided(table, options, file) : read_one_sided(table, options, file);
     graph.is_undirected = konect.kind == "sym" || konect.kind == "bip" || table.is_undirected();
 
-    if (graph.sources.size() < konect.edges)
-        lines.where().fail("the file ends after ", graph.sources.size(), " of the ", konect.edges,
+    if (const std::size_t edges = lines.ranks().sum(graph.sources.size()); edges < konect.edges)
+        lines.where().fail("the file ends after ", edges, " of the ", konect.edges,
                            " edges that its header declares");
     table.confirm_first_row(graph, header);
     return graph;

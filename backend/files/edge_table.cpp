@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace vex::detail {
+namespace {
+
+constexpr std::string_view mixed_marks =
+    "the weights have both points and commas; use one decimal mark, and do not group thousands";
+
+} // namespace
 
 edge_table::edge_table(line_reader& lines, const read_options& options) : lines_(lines) {
     if (!find_separator() || !read_row()) return;
@@ -41,14 +47,23 @@ bool edge_table::find_separator() {
 }
 
 bool edge_table::next() {
+    if (++steps_ == 2) lines_.keep_share();
     if (is_first_row_due_) {
         is_first_row_due_ = false;
         row_ = first_row_;
         return true;
     }
-    if (!read_row()) return false;
+    if (!read_row()) {
+        compare_decimal_marks();
+        return false;
+    }
     check_row();
     return true;
+}
+
+void edge_table::compare_decimal_marks() const {
+    if (ranks().any(has_decimal_points_) && ranks().any(has_decimal_commas_))
+        place{where_.file}.fail(mixed_marks);
 }
 
 bool edge_table::read_row() {
@@ -100,10 +115,7 @@ double edge_table::unusual_weight(std::string_view text) {
     if (splitter_.separator() == ';') {
         has_decimal_points_ |= text.find('.') != std::string_view::npos;
         has_decimal_commas_ |= text.find(',') != std::string_view::npos;
-        if (has_decimal_points_ && has_decimal_commas_)
-            where_.fail("with ", excerpt(text),
-                        " the weights have both points and commas; use one decimal mark, "
-                        "and do not group thousands");
+        if (has_decimal_points_ && has_decimal_commas_) where_.fail("with ", excerpt(text), " ", mixed_marks);
         std::ranges::replace(spelling, ',', '.');
     }
     const std::optional<double> value = number_in<double>(spelling);
@@ -122,10 +134,14 @@ void edge_table::confirm_first_row(const graph_file& graph, unmarked_header head
 
     if (first_verdict_ == verdict::likely_edge) {
         if (header == unmarked_header::unlikely) return;
-        const auto is_end = [&](std::uint32_t v) { return v == graph.sources[0] || v == graph.targets[0]; };
-        if (std::any_of(graph.sources.begin() + 1, graph.sources.end(), is_end) ||
-            std::any_of(graph.targets.begin() + 1, graph.targets.end(), is_end))
-            return;
+        const bool has_first = ranks().rank() == 0;
+        const auto ends = ranks().gather(has_first ? std::array{graph.sources[0], graph.targets[0]}
+                                                   : std::array{0U, 0U})[0];
+        const auto meets_first = [&](const std::vector<std::uint32_t>& column) {
+            return std::find_first_of(column.begin() + (has_first ? 1 : 0), column.end(), ends.begin(),
+                                      ends.end()) != column.end();
+        };
+        if (ranks().any(meets_first(graph.sources) || meets_first(graph.targets))) return;
     } else {
         const int vertices = (graph.ids.find(source) ? 1 : 0) + (graph.ids.find(target) ? 1 : 0);
         if (vertices < (columns_.are_ends_named ? 2 : 1)) return;

@@ -20,8 +20,12 @@ public:
     /// Reads as far as the first edge.
     edge_table(line_reader& lines, const read_options& options);
 
-    /// Moves to the next edge, if there is one.
+    /// Moves to the next edge, if there is one. After the first, each rank gets those of its share.
     bool next();
+
+    /// Every rank sees the first edge, but only the first rank has it in its share.
+    bool is_in_share() const { return steps_ > 1 || ranks().rank() == 0; }
+    rank_group& ranks() const { return lines_.ranks(); }
 
     const place& where() const { return where_; }
     std::string_view source() const { return row_[columns_.source]; }
@@ -41,6 +45,7 @@ private:
     bool read_row();
     void check_comment();
     void check_row();
+    [[gnu::noinline]] void compare_decimal_marks() const;
     double unusual_weight(std::string_view text);
 
     line_reader& lines_;
@@ -48,6 +53,7 @@ private:
     edge_columns columns_;
     row_fields row_;
     place where_;
+    std::size_t steps_ = 0;
 
     // The first row is kept while the second tells what it is.
     std::vector<std::string> first_texts_;

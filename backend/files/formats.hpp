@@ -18,7 +18,30 @@ graph_file read_metis(line_reader& lines);
 graph_file read_dimacs(line_reader& lines);
 
 /// `path` names either file of the pair.
-graph_file read_graphalytics(const std::string& path, const read_options& options);
+graph_file read_graphalytics(const std::string& path, const read_options& options, rank_group& ranks);
+
+/// Each rank gets some of the edges, in the order of the file, and all of the ids.
+graph_file read_graph_share(const std::string& path, const read_options& options, rank_group& ranks);
+
+/// Calls `read_line()` for each line of this rank's share that `next_line()` finds. A header has declared how
+/// many `things` they are.
+template <class NextLine, class ReadLine>
+void read_declared(line_reader& lines, std::uint64_t declared, const char* things, const NextLine& next_line,
+                   const ReadLine& read_line) {
+    const auto refuse_more = [&](place where) {
+        where.fail("there are more ", things, " than the ", declared, " declared");
+    };
+    std::uint64_t done = 0;
+    for (; next_line(); ++done) {
+        if (done == declared) refuse_more(lines.where());
+        read_line();
+    }
+    done = lines.ranks().sum(done);
+    if (done > declared) refuse_more({lines.where().file});
+    if (done < declared)
+        lines.where().fail("the file ends after ", done, " of the ", declared, " ", things,
+                           " that its header declares");
+}
 
 /// Looks at the first line that is not blank, and puts it back.
 bool has_matrix_market_banner(line_reader& lines);

@@ -49,7 +49,7 @@ bool is_declared_undirected(const std::string& properties) {
 
 } // namespace
 
-graph_file read_graphalytics(const std::string& path, const read_options& options) {
+graph_file read_graphalytics(const std::string& path, const read_options& options, rank_group& ranks) {
     const file_name name(path);
     if (name.extension != ".v" && name.extension != ".e")
         place{file_label(path)}.fail(
@@ -60,7 +60,7 @@ graph_file read_graphalytics(const std::string& path, const read_options& option
     const std::string& vertex_path = name.extension == ".v" ? path : partner;
     const std::string& edge_path = name.extension == ".e" ? path : partner;
 
-    id_collector ids(options, {vertex_path});
+    id_collector ids(options, {vertex_path}, ranks);
     line_reader vertex_lines(vertex_path, {});
     while (vertex_lines.next_data()) {
         word_reader words = vertex_lines.words();
@@ -68,9 +68,10 @@ graph_file read_graphalytics(const std::string& path, const read_options& option
         words.expect_end();
     }
 
-    line_reader edge_lines(edge_path, options.progress);
+    line_reader edge_lines(edge_path, options.progress, ranks);
     std::vector<double> weights;
     for (edge_table table(edge_lines, options); table.next();) {
+        if (!table.is_in_share()) continue;
         ids.add_edge(table.source(), table.target(), table.where());
         if (table.has_weights()) push_back_huge(weights, table.weight());
     }
@@ -79,9 +80,11 @@ graph_file read_graphalytics(const std::string& path, const read_options& option
     std::vector<bool> is_listed(graph.vertices);
     for (const std::uint32_t vertex : listed)
         is_listed[vertex] = true;
+    const std::size_t earlier = ranks.offsets(graph.sources.size())[ranks.rank()];
     for (std::size_t edge = 0; edge < graph.sources.size(); ++edge)
         for (const std::uint32_t end : {graph.sources[edge], graph.targets[edge]})
-            if (!is_listed[end]) fail_at_unlisted(edge_path, edge, options, graph.ids[end], vertex_path);
+            if (!is_listed[end])
+                fail_at_unlisted(edge_path, earlier + edge, options, graph.ids[end], vertex_path);
 
     graph.weights = std::move(weights);
     graph.is_undirected = is_declared_undirected(name.without_extension + ".properties");

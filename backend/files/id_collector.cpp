@@ -1,5 +1,6 @@
 #include "files/id_collector.hpp"
 
+#include "files/id_union.hpp"
 #include "files/words.hpp"
 
 namespace vex::detail {
@@ -13,18 +14,18 @@ bool spells_integer(std::string_view id) {
 
 } // namespace
 
-id_collector::id_collector(const read_options& options, place file)
-    : kind_(options.names ? id_kind::names : id_kind::undecided), file_(file),
+id_collector::id_collector(const read_options& options, place file, rank_group& ranks)
+    : kind_(options.names ? id_kind::names : id_kind::undecided), file_(file), ranks_(ranks),
       names_(name_order::by_bytes, file) {}
 
 void id_collector::add_edge(std::string_view source, std::string_view target, const place& where) {
-    if (kind_ == id_kind::undecided) decide(source, target, where);
+    expect_like(source, target, where);
     add(sources, source, where);
     add(targets, target, where);
 }
 
 void id_collector::add_vertex(std::string_view id, const place& where) {
-    if (kind_ == id_kind::undecided) decide(id, id, where);
+    expect_like(id, id, where);
     add(listed, id, where);
 }
 
@@ -55,8 +56,7 @@ bool id_collector::add_integer(role column, std::string_view id, const place& wh
 
     if (value->bits >> 63 != 0) {
         (value->is_negative ? has_negative_ : has_top_bit_) = true;
-        if (has_negative_ && has_top_bit_)
-            where.fail("with ", id, " the ids fit neither signed nor unsigned 64-bit integers", names_advice);
+        require_one_signedness(id, where);
     }
     columns_[column].push_back(value->bits);
     return true;
@@ -74,15 +74,38 @@ void id_collector::turn_to_numerals(const place& where) {
     }
 }
 
+void id_collector::require_one_signedness(std::string_view id, const place& where) const {
+    if (has_negative_ && has_top_bit_)
+        where.fail("with ", id, " the ids fit neither signed nor unsigned 64-bit integers", names_advice);
+}
+
+void id_collector::agree_with_other_ranks() {
+    has_negative_ = ranks_.any(has_negative_);
+    has_top_bit_ = ranks_.any(has_top_bit_);
+    require_one_signedness("their least and greatest", file_);
+    if (ranks_.any(kind_ == id_kind::numerals) && kind_ == id_kind::integers) turn_to_numerals(file_);
+    if (ranks_.any(!lone_name_)) lone_name_.reset();
+    if (lone_name_) lone_name_->precedes_integers = ranks_.any(lone_name_->precedes_integers);
+}
+
+vertex_ids id_collector::number_ids() {
+    if (kind_ == id_kind::integers) {
+        const signedness sign = has_negative_ ? signedness::signed_ids : signedness::unsigned_ids;
+        return integer_ids(unite_ids(number_integers(columns_, sign, file_), columns_, ranks_, file_), sign);
+    }
+    const name_order order = kind_ == id_kind::numerals ? name_order::by_value : name_order::by_bytes;
+    return named_ids(unite_ids(names_.finish(columns_), order, columns_, ranks_, file_), order);
+}
+
 numbered_graph id_collector::finish() && {
+    agree_with_other_ranks();
     if (lone_name_ && lone_name_->precedes_integers)
         lone_name_->where.fail("the id ", excerpt(lone_name_->text), " is not an integer like those after it",
                                names_advice);
 
     numbered_graph result;
     graph_file& graph = result.graph;
-    const signedness sign = has_negative_ ? signedness::signed_ids : signedness::unsigned_ids;
-    graph.ids = kind_ == id_kind::integers ? number_integers(columns_, sign, file_) : names_.finish(columns_);
+    graph.ids = number_ids();
     graph.vertices = graph.ids.size();
     graph.sources = std::move(columns_[sources].low);
     graph.targets = std::move(columns_[targets].low);

@@ -2,6 +2,7 @@
 // integers or names, so that a stray word among integers is an error and not a vertex.
 #pragma once
 
+#include "core/rank_group.hpp"
 #include "files/name_collector.hpp"
 
 #include <vexil/graph/file.hpp>
@@ -19,9 +20,15 @@ struct numbered_graph {
 
 class id_collector {
 public:
-    id_collector(const read_options& options, place file);
+    /// Each of the ranks adds its share, and all end with the same ids.
+    id_collector(const read_options& options, place file, rank_group& ranks);
     id_collector(const id_collector&) = delete;
     id_collector& operator=(const id_collector&) = delete;
+
+    /// Takes the ids of the first line, which every rank must see, though only one adds them.
+    void expect_like(std::string_view source, std::string_view target, const place& where) {
+        if (kind_ == id_kind::undecided) decide(source, target, where);
+    }
 
     void add_edge(std::string_view source, std::string_view target, const place& where);
     void add_vertex(std::string_view id, const place& where);
@@ -37,9 +44,13 @@ private:
     void add(role column, std::string_view id, const place& where);
     bool add_integer(role column, std::string_view id, const place& where);
     [[gnu::noinline]] void turn_to_numerals(const place& where);
+    void require_one_signedness(std::string_view id, const place& where) const;
+    void agree_with_other_ranks();
+    vertex_ids number_ids();
 
     id_kind kind_;
     place file_;
+    rank_group& ranks_;
     std::array<id_column, role_count> columns_;
 
     bool has_negative_ = false;

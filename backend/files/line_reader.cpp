@@ -1,8 +1,59 @@
 #include "files/line_reader.hpp"
 
+#include <algorithm>
+
 namespace vex::detail {
+namespace {
+
+std::size_t count_lines(const std::string& path, byte_range part) {
+    text_source source(path, {}, {path}, part);
+    std::size_t count = 0;
+    bool is_open = false;
+    for (std::string block; source.append_block(block, {path}); block.clear()) {
+        count += std::ranges::count(block, '\n');
+        if (!block.empty()) is_open = block.back() != '\n';
+    }
+    return count + (is_open ? 1 : 0);
+}
+
+} // namespace
+
+// The lines are counted first, so that errors have their numbers. A file that cannot be entered in the middle
+// is read from its start by every rank.
+void line_reader::keep_share() {
+    if (ranks_.size() == 1) return;
+    const std::size_t rank = ranks_.rank();
+    std::size_t passed = number_;
+    byte_range part;
+    if (const std::uint64_t size = source_.divisible_size()) {
+        const auto start_of = [&](std::size_t each) {
+            return next_boundary(label_, size * each / ranks_.size(), "\n");
+        };
+        part = {start_of(rank), start_of(rank + 1)};
+        const std::vector<std::size_t> lines_before = ranks_.offsets(count_lines(label_, part));
+        number_ = lines_before[rank];
+        last_of_share_ = lines_before[rank + 1];
+        last_of_file_ = lines_before.back();
+    } else {
+        number_ = 0;
+        last_of_file_ = count_lines(label_, part);
+        last_of_share_ = last_of_file_ * (rank + 1) / ranks_.size();
+        passed = std::max(passed, last_of_file_ * rank / ranks_.size());
+    }
+
+    source_ = text_source(label_, progress_, {label_}, part);
+    text_.clear();
+    unread_ = 0;
+    first_nul_ = std::string::npos;
+    while (number_ < passed && next()) {
+    }
+}
 
 bool line_reader::next() {
+    if (number_ >= last_of_share_) {
+        number_ = last_of_file_;
+        return false;
+    }
     std::size_t end = std::string_view(text_).find('\n', unread_);
     if (end == std::string::npos) end = read_to_line_end();
     if (first_nul_ < end)

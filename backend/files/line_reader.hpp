@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/rank_group.hpp"
 #include "files/text_source.hpp"
 #include "files/words.hpp"
 
@@ -11,8 +12,20 @@ namespace vex::detail {
 /// Steps through the lines of a text file, and holds little more than the current one.
 class line_reader {
 public:
-    line_reader(const std::string& path, const byte_progress& progress)
-        : label_(file_label(path)), source_(path, progress, {label_}) {}
+    line_reader(const std::string& path, const byte_progress& progress,
+                rank_group& ranks = rank_group::lone())
+        : label_(file_label(path)), progress_(progress), ranks_(ranks), source_(path, progress, {label_}) {}
+
+    /// Those that read the file together. Until `keep_share`, each sees every line.
+    rank_group& ranks() const { return ranks_; }
+
+    /// From here on, yields only this rank's stretch of the lines. The current one is lost.
+    [[gnu::noinline]] void keep_share();
+
+    /// The same where a line's meaning depends on all before it: the first rank's stretch is the whole file.
+    void leave_to_first_rank() {
+        if (ranks_.rank() > 0) last_of_share_ = 0;
+    }
 
     /// Returns false at the end of the file, where the last line stays the one to blame.
     bool next();
@@ -47,13 +60,17 @@ private:
     [[gnu::noinline]] std::size_t read_to_line_end();
 
     std::string label_;
+    byte_progress progress_;
+    rank_group& ranks_;
     text_source source_;
     std::string text_;
     std::size_t unread_ = 0;                    ///< where in `text_` the next line begins
     std::size_t first_nul_ = std::string::npos; ///< in `text_`
     std::string_view line_;
     std::size_t number_ = 0;
-    char first_mark_ = '\0'; ///< the line's first character that is not blank
+    std::size_t last_of_share_ = SIZE_MAX;
+    std::size_t last_of_file_ = 0; ///< if it is shared
+    char first_mark_ = '\0';       ///< the line's first character that is not blank
 };
 
 } // namespace vex::detail

@@ -58,18 +58,16 @@ std::size_t first_array_row(const matrix_header& header, std::size_t col) {
 /// Calls `read_entry` with the words of each entry's line.
 template <class ReadEntry>
 void for_each_entry_line(line_reader& lines, std::uint64_t entries, const ReadEntry& read_entry) {
-    for (std::uint64_t done = 0; done < entries; ++done) {
-        if (!lines.next_data())
-            lines.where().fail("the file ends after ", done, " of the ", entries,
-                               " entries that its header declares");
+    const auto read_line = [&] {
         word_reader words = lines.words();
         read_entry(words);
         words.expect_end();
-    }
-    if (lines.next_data()) lines.where().fail("there are more entries than the ", entries, " declared");
+    };
+    read_declared(lines, entries, "entries", [&] { return lines.next_data(); }, read_line);
 }
 
 matrix_entries read_array_entries(line_reader& lines, const matrix_header& header) {
+    lines.leave_to_first_rank();
     matrix_entries entries;
     std::size_t col = 0;
     std::size_t row = first_array_row(header, col);
@@ -88,6 +86,7 @@ matrix_entries read_coordinate_entries(line_reader& lines, const matrix_header& 
     matrix_entries entries;
     bool has_upper = false;
     bool has_lower = false;
+    lines.keep_share();
     for_each_entry_line(lines, header.entries, [&](word_reader& words) {
         const std::uint32_t row = entries.rows.emplace_back(words.index("row", header.rows));
         const std::uint32_t col = entries.cols.emplace_back(words.index("column", header.cols));

@@ -102,6 +102,10 @@ std::optional<metis_arc> find_unmatched_arc(const graph_file& graph) {
 graph_file read_metis(line_reader& lines) {
     const metis_header header = read_metis_header(lines);
     graph_file graph;
+    graph.vertices = header.vertices;
+    graph.ids = counted_ids(header.vertices);
+    if (lines.ranks().rank() > 0) return graph; // a line does not tell its vertex
+
     std::vector<std::size_t> vertex_lines;
     while (vertex_lines.size() < header.vertices) {
         if (!lines.next())
@@ -123,8 +127,6 @@ graph_file read_metis(line_reader& lines) {
             " does not list it back", header.has_edge_weights ? " with the same weight" : "",
             "; METIS lists each edge at both its ends");
     }
-    graph.vertices = header.vertices;
-    graph.ids = counted_ids(header.vertices);
     return graph;
 }
 

@@ -1,5 +1,6 @@
 #include "files/name_collector.hpp"
 
+#include "files/id_union.hpp"
 #include "files/words.hpp"
 
 #include <array>
@@ -40,17 +41,14 @@ void name_collector::number_batch() {
         const std::uint32_t number = arrivals_.number_of(
             batch_[i].hash, [&](std::uint32_t at) { return essence_of(names_[at]) == essence_of(name); });
         if (number == names_.size()) names_.push_back(name);
-        if (names_[number].size() != name.size())
-            batch_[i].where.fail(
-                "the ids ", excerpt(names_[number]), " and ", excerpt(name),
-                " may be one vertex or two. Spell them alike, or keep them apart with --names");
+        if (names_[number].size() != name.size()) refuse_two_spellings(names_[number], name, batch_[i].where);
         batch_[i].column->push_back(number);
     }
     batch_.clear();
     batch_names_.clear();
 }
 
-vertex_ids name_collector::finish(std::span<id_column> columns) {
+name_list name_collector::finish(std::span<id_column> columns) {
     number_batch();
     return number_names(columns, names_, order_);
 }

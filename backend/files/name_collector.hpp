@@ -18,8 +18,8 @@ public:
     /// The name's number joins the column by the time of `finish`.
     [[gnu::noinline]] void add(std::string_view name, id_column& column, const place& where);
 
-    /// Replaces the numbers in the columns by ranks.
-    vertex_ids finish(std::span<id_column> columns);
+    /// Replaces the numbers in the columns by places in the ascending list that it returns.
+    name_list finish(std::span<id_column> columns);
 
 private:
     struct mention {

@@ -101,15 +101,13 @@ std::vector<name_head> sorted_name_heads(const name_list& names, name_order orde
 
 } // namespace
 
-vertex_ids number_integers(std::span<id_column> columns, signedness kind, place file) {
-    // Negative ids have high halves, so they never meet the bitmap.
-    const std::optional<std::size_t> words = id_bitmap_words(columns);
-    return integer_ids(words ? rank_by_bitmap(columns, *words, file)
-                             : rank_by_hashing(columns, order_flip(kind), file),
-                       kind);
+std::vector<std::uint64_t> number_integers(std::span<id_column> columns, signedness kind, place file) {
+    const std::optional<std::size_t> words =
+        kind == signedness::unsigned_ids ? id_bitmap_words(columns) : std::nullopt;
+    return words ? rank_by_bitmap(columns, *words, file) : rank_by_hashing(columns, order_flip(kind), file);
 }
 
-vertex_ids number_names(std::span<id_column> columns, const name_list& names, name_order order) {
+name_list number_names(std::span<id_column> columns, const name_list& names, name_order order) {
     name_list sorted;
     std::vector<std::uint32_t> ranks = huge_vector<std::uint32_t>(names.size());
     for (const name_head& head : sorted_name_heads(names, order)) {
@@ -117,7 +115,7 @@ vertex_ids number_names(std::span<id_column> columns, const name_list& names, na
         sorted.push_back(names[head.arrival]);
     }
     replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
-    return named_ids(std::move(sorted), order);
+    return sorted;
 }
 
 } // namespace vex::detail

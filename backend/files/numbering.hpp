@@ -29,9 +29,10 @@ struct id_column {
     }
 };
 
-vertex_ids number_integers(std::span<id_column> columns, signedness kind, place file);
+/// Returns the distinct ids in order, with their `order_flip` applied.
+std::vector<std::uint64_t> number_integers(std::span<id_column> columns, signedness kind, place file);
 
-/// The columns hold positions in `names`, which are distinct.
-vertex_ids number_names(std::span<id_column> columns, const name_list& names, name_order order);
+/// The columns hold positions in `names`, which are distinct. Returns those in order.
+name_list number_names(std::span<id_column> columns, const name_list& names, name_order order);
 
 } // namespace vex::detail

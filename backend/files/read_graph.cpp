@@ -30,12 +30,14 @@ std::optional<graph_format> format_by_name(const file_name& file) {
     return std::nullopt;
 }
 
-graph_file read_any_graph(const std::string& path, const read_options& options) {
+graph_file read_any_graph(const std::string& path, const read_options& options, rank_group& ranks) {
+    if (ranks.size() > 1 && (path == "-" || may_stall(path)))
+        place{file_label(path)}.fail("several ranks need a file that each can open; save the graph in one");
     const file_name file(path);
     std::optional<graph_format> format = options.format ? options.format : format_by_name(file);
-    if (format == graph_format::graphalytics) return read_graphalytics(path, options);
+    if (format == graph_format::graphalytics) return read_graphalytics(path, options, ranks);
 
-    line_reader lines(path, options.progress);
+    line_reader lines(path, options.progress, ranks);
     const place whole_file = lines.where();
     if (!options.format && has_matrix_market_banner(lines)) format = graph_format::matrix_market;
     if (!format)
@@ -57,8 +59,16 @@ graph_file read_any_graph(const std::string& path, const read_options& options) 
 }
 
 } // namespace
+
+graph_file read_graph_share(const std::string& path, const read_options& options, rank_group& ranks) {
+    graph_file graph;
+    ranks.alone(
+        [&] { graph = read_within_memory(path, [&] { return read_any_graph(path, options, ranks); }); });
+    return graph;
+}
+
 } // namespace vex::detail
 
 vex::graph_file vex::read_graph(const std::string& path, const read_options& options) {
-    return detail::read_within_memory(path, [&] { return detail::read_any_graph(path, options); });
+    return detail::read_graph_share(path, options, detail::rank_group::lone());
 }

@@ -9,10 +9,10 @@ constexpr unsigned text_block_bytes = 1 << 17;
 
 } // namespace
 
-text_source::text_source(const std::string& path, byte_progress progress, place where)
-    : file_(path, std::move(progress), where) {
+text_source::text_source(const std::string& path, byte_progress progress, place where, byte_range part)
+    : file_(path, std::move(progress), where, part) {
     append_bytes(undecoded_, where);
-    take_byte_order_mark(where);
+    if (part.begin == 0) take_byte_order_mark(where);
 }
 
 bool text_source::append_block(std::string& text, place where) {

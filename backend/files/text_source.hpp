@@ -14,7 +14,10 @@ namespace vex::detail {
 
 class text_source {
 public:
-    text_source(const std::string& path, byte_progress progress, place where);
+    text_source(const std::string& path, byte_progress progress, place where, byte_range part = {});
+
+    /// The size of a plain file in UTF-8, which can be read in parts; for any other, 0.
+    std::uint64_t divisible_size() const { return utf16_ ? 0 : file_.plain_size(); }
 
     /// Returns false at the end of the file. Errors blame `where`.
     bool append_block(std::string& text, place where);

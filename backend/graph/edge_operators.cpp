@@ -32,13 +32,13 @@ void gather_edges(const edge_set& edges, term values, const term& totals, const 
 
     const layout shape = layout_of(edges);
     const auto fold_rows = [&](const vector_storage& output) {
-        for (std::size_t part = 0; part < shape.parts(); ++part) {
+        for_each_own_part(shape.queues, [&](std::size_t part) {
             const vector<std::uint64_t>& offsets = offsets_by_target(edges, part);
             segments rows({operation, lower(as_node(offsets)), offsets.storage().shape()},
                           layout::share(offsets.queue_list(), shape.part_size(part)));
             reduce_segments(rows, edge_values_in(edges, bound, part), totals.type(), op, identity,
                             part_of(output, part));
-        }
+        });
     };
     update_in_layout(operation, "vertices", edges.parent().structure()->vertices, totals, fold_rows);
 }
@@ -52,8 +52,9 @@ void collect_edges(const edge_set& edges, term values, const term& collected) {
 
     const layout shape = layout_of(edges);
     pending_output result(operation, resizable_of(collected), shape);
-    for (std::size_t part = 0; part < shape.parts(); ++part)
+    for_each_own_part(shape.queues, [&](std::size_t part) {
         evaluate_edges(edges, bound, part, collected.type(), part_of(result.storage(), part));
+    });
     result.commit();
     hand_over(shape, {collected});
 }
@@ -68,13 +69,13 @@ void scatter_edges(const edge_set& edges, term values, const term& stored) {
     const vector_storage scratch(type->size, layout_of(edges));
 
     const auto store = [&](const vector_storage& output) {
-        for (std::size_t part = 0; part < scratch.shape().parts(); ++part) {
+        for_each_own_part(scratch.shape().queues, [&](std::size_t part) {
             const vector_storage own = evaluate_edges(edges, bound, part, type, part_of(scratch, part));
             term target = buffer_term(type, output.part(part));
             if (edges.selection() != nullptr)
                 target = gather_term(lower(as_node(edges.selection()->parts[part].numbers)), target);
             for_each(whole_of(own), target, vector_term(type, own));
-        }
+        });
     };
     update_in_layout(operation, "edges", edges.parent().structure()->edges, stored, store);
 }

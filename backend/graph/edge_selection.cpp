@@ -7,7 +7,6 @@
 #include <vexil/element_index.hpp>
 #include <vexil/permutation.hpp>
 #include <vexil/raw_pointer.hpp>
-#include <vexil/replicate.hpp>
 #include <vexil/scan.hpp>
 #include <vexil/search.hpp>
 #include <vexil/sort.hpp>
@@ -59,7 +58,26 @@ edge_selection::part edges_leaving(const graph_part& part, const vector<std::uin
     return chosen;
 }
 
+edge_set select_edges(const graph<>& g, const std::function<edge_selection::part(std::size_t)>& choose) {
+    const auto chosen = std::make_shared<edge_selection>();
+    std::vector<std::size_t> sizes(g.queue_list().size());
+    chosen->parts.resize(sizes.size());
+    for_each_own_part(g.queue_list(), [&](std::size_t part) {
+        chosen->parts[part] = choose(part);
+        sizes[part] = chosen->parts[part].numbers.size();
+    });
+    complete_rows(g.queue_list(), sizes);
+    chosen->shape = layout::from_sizes(g.queue_list(), sizes);
+    return {g, chosen};
+}
+
 } // namespace
+
+vector<std::uint8_t> flags_of_known(const vertex_subset& members) {
+    const graph_structure& whole = *members.parent().structure();
+    if (whole.parts.size() == 1) return part_of(members.flags(), 0);
+    return typed<std::uint8_t>(whole.known.exchange(lower(as_node(members.flags())), whole.vertices.queues));
+}
 
 const vector<std::uint64_t>& offsets_by_target(const edge_set& edges, std::size_t part) {
     return edges.selection() != nullptr ? edges.selection()->parts[part].offsets
@@ -67,12 +85,7 @@ const vector<std::uint64_t>& offsets_by_target(const edge_set& edges, std::size_
 }
 
 layout layout_of(const edge_set& edges) {
-    if (edges.selection() == nullptr) return edges.parent().structure()->edges;
-    std::vector<std::size_t> sizes;
-    sizes.reserve(edges.selection()->parts.size());
-    for (const edge_selection::part& chosen : edges.selection()->parts)
-        sizes.push_back(chosen.numbers.size());
-    return layout::from_sizes(edges.parent().queue_list(), sizes);
+    return edges.selection() != nullptr ? edges.selection()->shape : edges.parent().structure()->edges;
 }
 
 } // namespace detail
@@ -81,25 +94,21 @@ edge_set in_edges(const vertex_subset& targets) {
     using namespace detail;
     if (targets.size() == targets.parent().vertices()) return targets.parent();
 
-    const auto chosen = std::make_shared<edge_selection>();
-    for (const graph_part& part : targets.parent().structure()->parts) {
-        vector<std::uint64_t> offsets =
-            offsets_of_flagged(part.in, part_of(targets.flags(), chosen->parts.size()));
-        vector<std::uint64_t> numbers = places_of_flagged(part.in, offsets);
-        chosen->parts.push_back({std::move(offsets), std::move(numbers)});
-    }
-    return {targets.parent(), chosen};
+    const vector<std::uint8_t>& flags = targets.flags();
+    return select_edges(targets.parent(), [&](std::size_t part) {
+        const edge_rows& rows = targets.parent().structure()->parts[part].in;
+        vector<std::uint64_t> offsets = offsets_of_flagged(rows, part_of(flags, part));
+        vector<std::uint64_t> numbers = places_of_flagged(rows, offsets);
+        return edge_selection::part{std::move(offsets), std::move(numbers)};
+    });
 }
 
 edge_set out_edges(const vertex_subset& sources) {
     using namespace detail;
-    vector<std::uint8_t> flags_everywhere;
-    flags_everywhere.storage().alias(*vex::replicate(sources.flags()).copies);
-
-    const auto chosen = std::make_shared<edge_selection>();
-    for (const graph_part& part : sources.parent().structure()->parts)
-        chosen->parts.push_back(edges_leaving(part, part_of(flags_everywhere, chosen->parts.size())));
-    return {sources.parent(), chosen};
+    const vector<std::uint8_t> flags = flags_of_known(sources);
+    return select_edges(sources.parent(), [&](std::size_t part) {
+        return edges_leaving(sources.parent().structure()->parts[part], part_of(flags, part));
+    });
 }
 
 std::size_t edge_set::size() const {
@@ -109,8 +118,9 @@ std::size_t edge_set::size() const {
 vertex_subset edge_set::targets() const {
     using namespace detail;
     const auto is_entered = laid_out<std::uint8_t>(parent_.structure()->vertices);
-    for (std::size_t part = 0; part < is_entered.nparts(); ++part)
+    for_each_own_part(parent_.queue_list(), [&](std::size_t part) {
         part_of(is_entered, part) = row_lengths_of(offsets_by_target(*this, part)) != 0;
+    });
     return vertex_subset::where(parent_, is_entered);
 }
 

@@ -16,8 +16,12 @@ struct edge_selection {
         vector<std::uint64_t> numbers; ///< ascending
     };
 
-    std::vector<part> parts;
+    std::vector<part> parts; ///< those of other ranks are empty
+    layout shape;
 };
+
+/// On each device, whether each vertex that it knows is a member.
+vector<std::uint8_t> flags_of_known(const vertex_subset& members);
 
 /// Where each own vertex's edges begin among those of the set.
 const vector<std::uint64_t>& offsets_by_target(const edge_set& edges, std::size_t part);

@@ -4,7 +4,6 @@
 #include "graph/partitions.hpp"
 #include "primitives/operands.hpp"
 
-#include <vexil/detail/view_primitives.hpp>
 #include <vexil/permutation.hpp>
 
 namespace vex::detail {
@@ -23,20 +22,23 @@ shared_storage items_by_target(const graph_structure& whole, const term& items) 
 }
 
 shared_storage items_by_slot(const graph_structure& whole, const term& items) {
-    shared_storage copies;
-    if (whole.parts.size() > 1) copies = replicate(vector_term(items.type(), *items_by_target(whole, items)));
+    const queue_list& queues = whole.vertices.queues;
+    std::optional<vector_storage> copies;
+    if (queues.size() > 1)
+        copies = whole.known.exchange(vector_term(items.type(), *items_by_target(whole, items)), queues);
 
     std::vector<std::size_t> slots;
     slots.reserve(whole.parts.size());
     for (const graph_part& part : whole.parts)
         slots.push_back(part.vertex_of_slot.size());
-    const auto ordered = std::make_shared<vector_storage>(items.type()->size,
-                                                          layout::from_sizes(whole.vertices.queues, slots));
+    const auto ordered =
+        std::make_shared<vector_storage>(items.type()->size, layout::from_sizes(queues, slots));
 
-    for (std::size_t part = 0; part < slots.size(); ++part)
+    for_each_own_part(queues, [&](std::size_t part) {
         for_each(site::of(ordered->shape(), part), vector_term(items.type(), *ordered),
                  gather_term(buffer_term(type_of<vertex_id>(), whole.parts[part].vertex_of_slot()),
                              copies ? vector_term(items.type(), *copies) : items));
+    });
     return ordered;
 }
 
@@ -44,14 +46,14 @@ shared_storage items_by_slot(const graph_structure& whole, const term& items) {
 shared_storage own_targets(const edge_set& edges) {
     const auto targets =
         std::make_shared<vector<vertex_id>>(laid_out<vertex_id>(edges.parent().structure()->edges));
-    for (std::size_t part = 0; part < targets->nparts(); ++part) {
+    for_each_own_part(targets->queue_list(), [&](std::size_t part) {
         vector<vertex_id> own = part_of(*targets, part);
         if (edges.selection() == nullptr) {
             vex::expand_segments(offsets_by_target(edges, part), own);
         } else if (const auto& [offsets, numbers] = edges.selection()->parts[part]; numbers.size() > 0) {
             permutation(numbers)(own) = rows_of_entries(offsets);
         }
-    }
+    });
     return {targets, &targets->storage()};
 }
 

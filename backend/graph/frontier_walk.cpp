@@ -21,10 +21,10 @@ std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
     const device_traits& device = part.queue().device().traits();
     if (!device.has_wide_atomics)
         throw error(concat(operation, ": it needs atomics on 64-bit words, which ", device.name, " lacks"));
-    const auto bits = static_cast<std::uint32_t>(std::bit_width(part.all_vertices()));
+    const auto bits = static_cast<std::uint32_t>(std::bit_width(part.known_vertices()));
     if (part.edges() >> (64 - bits) != 0)
         throw error(
-            concat(operation, ": ", part.all_vertices(), " vertices and ", part.edges(),
+            concat(operation, ": ", part.known_vertices(), " vertices and ", part.edges(),
                    " edges on one device are too many; the two numbers must fit in 64 bits together"));
     return bits;
 }
@@ -32,7 +32,7 @@ std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
 } // namespace
 
 frontier_walk::frontier_walk(const char* operation, const graph_part& part, const vector<vertex_id>& start)
-    : part_(part), capacity_(part.all_vertices()), count_bits_(bits_for_count(operation, part)),
+    : part_(part), capacity_(part.known_vertices()), count_bits_(bits_for_count(operation, part)),
       vertices_(part.queues, queues_of_walk * capacity_), through_(part.queues, vertices_.size()),
       history_(part.queues, tallies_per_step * history_steps) {
     const auto offsets = raw_pointer(part.out.offsets);

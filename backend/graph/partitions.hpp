@@ -2,7 +2,10 @@
 #pragma once
 
 #include "primitives/repartition.hpp"
+#include "runtime/ranks.hpp"
 
+#include <vexil/copy.hpp>
+#include <vexil/search.hpp>
 #include <vexil/subrange.hpp>
 #include <vexil/vector.hpp>
 
@@ -21,6 +24,25 @@ vector<T> laid_out(const layout& shape) {
 template <class T>
 vector<T> part_of(const vector<T>& items, std::size_t part) {
     return {items.queue_list()[part], items(part)};
+}
+
+template <class T>
+vector<T> typed(const vector_storage& storage) {
+    vector<T> items;
+    items.storage().alias(storage);
+    return items;
+}
+
+/// How many of the ascending items, which are on one device, are less than each of the limits.
+template <class T>
+std::vector<std::size_t> counts_below(const vector<T>& ascending, const std::vector<std::uint64_t>& limits) {
+    std::vector<std::size_t> counts(limits.size());
+    if (ascending.size() == 0) return counts;
+    vector<std::uint64_t> found;
+    lower_bound(ascending, vector<T>(ascending.queue_list(), std::vector<T>(limits.begin(), limits.end())),
+                found);
+    vex::copy(found, counts);
+    return counts;
 }
 
 /// The lengths of the rows that the offsets give.

@@ -1,9 +1,10 @@
 // Bellman and Ford's method on a frontier. Values only fall, so the order of the offers does not change where
-// they end. Several devices therefore take turns: each runs until its own frontier is empty, on a copy of all
-// the values, and then tells the others which of its vertices fell.
+// they end. Several devices therefore work in rounds: each runs until its own frontier is empty, on copies of
+// the values that it knows, and then sends those of its own that fell to the devices that know them.
 #include <vexil/graph/traversal.hpp>
 
 #include "engines/for_each.hpp"
+#include "graph/edge_selection.hpp"
 #include "graph/edge_terms.hpp"
 #include "graph/frontier_walk.hpp"
 #include "graph/partitions.hpp"
@@ -12,24 +13,15 @@
 #include "runtime/buffer.hpp"
 #include "runtime/formula.hpp"
 
-#include <vexil/copy.hpp>
 #include <vexil/copy_if.hpp>
-#include <vexil/detail/view_primitives.hpp>
 #include <vexil/element_index.hpp>
+#include <vexil/permutation.hpp>
 #include <vexil/raw_pointer.hpp>
 
 #include <algorithm>
 
 namespace vex::detail {
 namespace {
-
-using id_list = std::vector<vertex_id>;
-
-id_list ids_on_host(const vector<vertex_id>& ids) {
-    id_list host(ids.size());
-    vex::copy(ids, host);
-    return host;
-}
 
 /// A path without a cycle has fewer edges than the graph has vertices.
 void require_no_cycle(std::size_t steps, std::size_t vertices) {
@@ -42,13 +34,11 @@ public:
     relaxation(const graph_structure& whole, term lengths, const type_ref& type, const function_ref& extend)
         : whole_(whole), lengths_(std::move(lengths)), type_(type), extend_(extend) {}
 
-    /// Returns, for each own vertex, the last step in which it fell, from 1; or 0.
-    vector<std::uint32_t> run_on(std::size_t number, const vector<vertex_id>& start,
-                                 const buffer& values) const {
+    /// Gives each own vertex that falls a stamp: the last step in which it did, from 1.
+    void run_on(std::size_t number, const vector<vertex_id>& start, const buffer& values,
+                const vector<std::uint32_t>& stamps) const {
+        if (start.size() == 0) return;
         const graph_part& part = whole_.parts[number];
-        vector<std::uint32_t> stamps(part.queues, part.own_vertices());
-        stamps.clear();
-
         const std::uint64_t first_vertex = part.first_vertex;
         const type_ref& word = type_->size == 4 ? type_of<std::uint32_t>() : type_of<std::uint64_t>();
         const type_ref& words = type_->size == 4 ? type_of<std::uint32_t*>() : type_of<std::uint64_t*>();
@@ -67,22 +57,41 @@ public:
         frontier_walk walk("relax", part, start);
         while (walk.edges() > 0) {
             walk.push(offering, part.edges() + 1);
-            require_no_cycle(walk.steps(), part.all_vertices());
+            require_no_cycle(walk.steps(), part.known_vertices());
         }
+    }
+
+    vector<std::uint32_t> blank_stamps() const {
+        auto stamps = laid_out<std::uint32_t>(whole_.vertices);
+        stamps.clear();
         return stamps;
     }
 
-    void run_in_turns(const id_list& start, const vector_storage& values) const {
-        const auto copies = replicate(vector_term(type_, values));
-        std::vector<id_list> waiting(whole_.parts.size(), start);
-        for (std::size_t turn = 0; !std::ranges::all_of(waiting, &id_list::empty); ++turn) {
-            require_no_cycle(turn / waiting.size(), values.size());
-            take_turn(turn % waiting.size(), waiting, *copies);
+    void run_in_rounds(const vertex_subset& start, const vector_storage& values) const {
+        const queue_list& queues = whole_.vertices.queues;
+        const vector_storage copies = whole_.known.exchange(vector_term(type_, values), queues);
+        const vector<std::uint8_t> flags = flags_of_known(start);
+        vector<std::uint32_t> stamps = blank_stamps();
+        for_each_own_part(queues, [&](std::size_t part) {
+            vector<vertex_id> first;
+            vex::copy_if(cast<vertex_id>(element_index()), part_of(flags, part), first);
+            run_on(part, first, copies.part(part), part_of(stamps, part));
+        });
+
+        const vector<vertex_id> addresses = numbers_at_receivers();
+        for (std::size_t round = 0;; ++round) {
+            const vector<vertex_id> told = send_fallen(stamps, addresses, copies);
+            if (told.size() == 0) break;
+            require_no_cycle(round, values.size());
+            stamps.clear();
+            for_each_own_part(queues, [&](std::size_t part) {
+                run_on(part, part_of(told, part), copies.part(part), part_of(stamps, part));
+            });
         }
-        for (std::size_t part = 0; part < waiting.size(); ++part)
-            copy_bytes(whole_.parts[part].queue(), copies->part(part),
-                       whole_.parts[part].first_vertex * type_->size, values.part(part), 0,
-                       values.part(part).bytes());
+        for_each_own_part(queues, [&](std::size_t part) {
+            const buffer own = own_values(part, copies);
+            copy_bytes(queues[part], own, 0, values.part(part), 0, own.bytes());
+        });
     }
 
 private:
@@ -93,33 +102,52 @@ private:
         return gather_term(whole_.parts[number].edge_numbers(), own);
     }
 
-    void take_turn(std::size_t number, std::vector<id_list>& waiting, const vector_storage& copies) const {
-        id_list start = std::exchange(waiting[number], {});
-        if (start.empty()) return;
-        std::ranges::sort(start);
-        start.erase(std::unique(start.begin(), start.end()), start.end());
-
-        const graph_part& part = whole_.parts[number];
-        const vector<std::uint32_t> stamps = run_on(number, {part.queues, start}, copies.part(number));
-        vector<vertex_id> fallen;
-        if (vex::copy_if(cast<vertex_id>(element_index(part.first_vertex)), stamps, fallen) == 0) return;
-
-        const id_list ids = ids_on_host(fallen);
-        const vector_storage news(type_->size, fallen.storage().shape());
-        for_each(site::of(news.shape(), 0), vector_term(type_, news), values_at(fallen, copies.part(number)));
-        for (std::size_t other = 0; other < waiting.size(); ++other) {
-            if (other == number) continue;
-            const vector<vertex_id> places(whole_.parts[other].queues, ids);
-            const vector_storage received(type_->size, places.storage().shape());
-            send_items(news, news.shape(), received);
-            for_each(site::of(received.shape(), 0), values_at(places, copies.part(other)),
-                     vector_term(type_, received));
-            waiting[other].insert(waiting[other].end(), ids.begin(), ids.end());
-        }
+    buffer own_values(std::size_t part, const vector_storage& copies) const {
+        return copies.part(part).window(whole_.parts[part].first_vertex * type_->size,
+                                        whole_.vertices.part_size(part) * type_->size);
     }
 
-    term values_at(const vector<vertex_id>& ids, const buffer& values) const {
-        return gather_term(lower(as_node(ids)), buffer_term(type_, values));
+    /// For each of the halo's picks, the number by which the device that gets it knows the vertex.
+    vector<vertex_id> numbers_at_receivers() const {
+        const auto numbers = laid_out<vertex_id>(whole_.known.copies());
+        for_each_own_part(numbers.queue_list(),
+                          [&](std::size_t part) { part_of(numbers, part) = element_index(); });
+        return typed<vertex_id>(whole_.known.send_back(numbers.storage()));
+    }
+
+    /// Updates the other devices' copies of the stamped vertices, and returns their numbers there.
+    vector<vertex_id> send_fallen(const vector<std::uint32_t>& stamps, const vector<vertex_id>& addresses,
+                                  const vector_storage& copies) const {
+        const queue_list& queues = whole_.vertices.queues;
+        const auto picks = typed<vertex_id>(whole_.known.picks());
+        halo_news news(whole_.known);
+        std::vector<buffer> numbers(queues.size());
+        std::vector<buffer> values(queues.size());
+        for_each_own_part(queues, [&](std::size_t part) {
+            const vector<vertex_id> own_picks = part_of(picks, part);
+            const vector<std::uint32_t> own_stamps = part_of(stamps, part);
+            vector<std::uint64_t> fallen;
+            if (own_picks.size() == 0 ||
+                vex::copy_if(element_index(), permutation(own_picks)(own_stamps), fallen) == 0)
+                return;
+            news.count(part, counts_below(fallen, whole_.known.group_starts(part)));
+
+            const vector<vertex_id> own_addresses = part_of(addresses, part);
+            numbers[part] = vector<vertex_id>(permutation(fallen)(own_addresses))();
+            values[part] = {queues[part], fallen.size() * type_->size};
+            const buffer own = own_values(part, copies);
+            for_each(site::of(fallen.storage().shape(), 0), buffer_term(type_, values[part]),
+                     gather_term(lower(permutation(fallen)(own_picks)), buffer_term(type_, own)));
+        });
+
+        news.announce();
+        vector<vertex_id> told = typed<vertex_id>(news.send(sizeof(vertex_id), std::move(numbers)));
+        const vector_storage lower_values = news.send(type_->size, std::move(values));
+        for (std::size_t part = 0; part < queues.size(); ++part)
+            for_each(site::of(lower_values.shape(), part),
+                     gather_term(lower(as_node(told)), vector_term(type_, copies)),
+                     vector_term(type_, lower_values));
+        return told;
     }
 
     const graph_structure& whole_;
@@ -143,9 +171,9 @@ void relax(const vertex_subset& start, term lengths, const term& values, const f
     const relaxation work(whole, std::move(bound), values.type(), extend);
     update_in_layout("relax", "vertices", whole.vertices, values, [&](const vector_storage& lowered) {
         if (whole.parts.size() > 1)
-            work.run_in_turns(ids_on_host(start.queue()), lowered);
-        else if (start.queue().size() > 0)
-            work.run_on(0, start.queue(), lowered.part(0));
+            work.run_in_rounds(start, lowered);
+        else
+            work.run_on(0, start.queue(), lowered.part(0), work.blank_stamps());
     });
 }
 

@@ -6,8 +6,6 @@
 #include "primitives/repartition.hpp"
 #include "runtime/formula.hpp"
 
-#include <vexil/element_index.hpp>
-#include <vexil/search.hpp>
 #include <vexil/sort.hpp>
 #include <vexil/unique.hpp>
 
@@ -118,13 +116,27 @@ private:
         keys_ = std::move(keys);
     }
 
+    layout edges_by_target() const {
+        std::vector<std::uint64_t> first_keys = vertices_.offsets;
+        for (std::uint64_t& key : first_keys)
+            key <<= target_shift;
+
+        const std::size_t width = first_keys.size();
+        std::vector<std::size_t> counts(vertices_.parts() * width);
+        for_each_own_part(vertices_.queues, [&](std::size_t part) {
+            if (keys_.size() > 0)
+                std::ranges::copy(counts_below(part_of(keys_, part), first_keys), &counts[part * width]);
+        });
+        complete_rows(vertices_.queues, counts);
+
+        layout edges{vertices_.queues, std::vector<std::size_t>(width)};
+        for (std::size_t n = 0; n < counts.size(); ++n)
+            edges.offsets[n % width] += counts[n];
+        return edges;
+    }
+
     vector<std::uint64_t> deal_out() const {
-        layout edges{vertices_.queues, {0}};
-        vector<std::uint64_t> bound(vertices_.queues, 1);
-        for (std::size_t part = 1; part <= vertices_.parts(); ++part) {
-            lower_bound(keys_, element_index(vertices_.offsets[part], 1) << target_shift, bound);
-            edges.offsets.push_back(bound[0]);
-        }
+        const layout edges = edges_by_target();
         const auto copy_into = [&](vector_storage& dealt, const vector_storage& sorted) {
             const vector_storage kept = items_between(sorted, 0, edges.size());
             dealt.allocate(edges);

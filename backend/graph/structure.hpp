@@ -1,12 +1,14 @@
 // How a graph is stored. Vertices are partitioned as a vector is, and each device holds the edges that enter
 // its own, twice: by target and by source. An edge's value and its target are thus always on its device, and
-// only what is known of its source has to travel.
+// only what is known of its source has to travel. A device *knows* its own vertices and those sources, and
+// numbers them in order. On one device those numbers are the ids.
 //
 // In-edges name their source by a slot, not by its id. Slots are in order of falling out-degree, so the items
 // that most edges read lie side by side in the caches nearest to the processor.
 #pragma once
 
 #include "graph/lazy.hpp"
+#include "primitives/halo.hpp"
 
 #include <vexil/graph/graph.hpp>
 
@@ -25,18 +27,18 @@ struct edge_rows {
     vector<std::uint32_t> ends;
 };
 
-/// One device's share. It counts its own vertices and its edges from 0.
+/// One device's share. It counts its own vertices and its edges from 0. That of another rank is empty.
 struct graph_part {
-    queue_list queues; ///< that device's alone
-    std::size_t first_vertex = 0;
+    queue_list queues;            ///< that device's alone
+    std::size_t first_vertex = 0; ///< of its own, among those that it knows
 
-    edge_rows in;  ///< a row for each own vertex, of slots; this is the order of the edges
-    edge_rows out; ///< a row for each vertex of the graph, of own vertices
-    vector<vertex_id> vertex_of_slot;
+    edge_rows in;                     ///< a row for each own vertex, of slots; this is the order of the edges
+    edge_rows out;                    ///< a row for each known vertex, of own vertices
+    vector<vertex_id> vertex_of_slot; ///< known vertices
 
     const backend::command_queue& queue() const { return queues.front(); }
     std::size_t own_vertices() const { return in.offsets.size() - 1; }
-    std::size_t all_vertices() const { return out.offsets.size() - 1; }
+    std::size_t known_vertices() const { return out.offsets.size() - 1; }
     std::size_t edges() const { return in.ends.size(); }
 
     /// The number of the edge at each place of `out`. It is made on first use, as many programs need none.
@@ -55,6 +57,7 @@ struct graph_structure {
     layout vertices;
     layout edges;
     std::deque<graph_part> parts;
+    halo known;                  ///< on several devices, gives each the items of the vertices that it knows
     vector<std::uint32_t> slots; ///< the memory of every part's `in.ends`
     vector<std::uint32_t> out_degrees;
     vector<std::uint32_t> in_degrees;

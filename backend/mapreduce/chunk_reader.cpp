@@ -1,7 +1,5 @@
 #include "mapreduce/chunk_reader.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -14,12 +12,10 @@ constexpr std::size_t buffer_growth = 32;
 
 } // namespace
 
-chunk_reader::chunk_reader(const text_files& files, const backend::command_queue& queue)
-    : files_(files), separators_(files.separators), buffer_(queue, first_buffer_bytes) {
-    for (const std::string& path : files.paths)
-        if (path != "-" && access(path.c_str(), R_OK) != 0)
-            place{path}.fail("cannot open it: ", last_system_error());
-}
+chunk_reader::chunk_reader(const text_files& files, std::vector<file_share> shares,
+                           const backend::command_queue& queue)
+    : files_(files), shares_(std::move(shares)), separators_(files.separators),
+      buffer_(queue, first_buffer_bytes) {}
 
 chunk_reader::chunk chunk_reader::next(std::size_t wanted) {
     for (;;) {
@@ -28,7 +24,7 @@ chunk_reader::chunk chunk_reader::next(std::size_t wanted) {
         offset_ += given_;
         given_ = 0;
         if (!source_ && filled_ == 0) {
-            if (opened_ == files_.paths.size()) return {};
+            if (opened_ == shares_.size()) return {};
             open_next_file();
             continue;
         }
@@ -37,16 +33,21 @@ chunk_reader::chunk chunk_reader::next(std::size_t wanted) {
         given_ = filled_;
         while (source_ && given_ > 0 && !separators_.contains(buffer_.data()[given_ - 1]))
             --given_;
-        if (given_ > 0) return {{buffer_.data(), given_}, {offset_, static_cast<std::uint32_t>(opened_ - 1)}};
+        if (given_ > 0)
+            return {{buffer_.data(), given_},
+                    {offset_, static_cast<std::uint32_t>(shares_[opened_ - 1].file)}};
         wanted = std::max(wanted, 2 * filled_);
     }
 }
 
 void chunk_reader::open_next_file() {
-    const std::string& path = files_.paths[opened_++];
+    const auto [file, part] = shares_[opened_++];
+    const std::string& path = files_.paths[file];
     label_ = file_label(path);
-    source_.emplace(path, files_.options.progress, place{label_});
-    offset_ = 0;
+    source_.emplace(path, files_.options.progress, place{label_}, part);
+    offset_ = part.begin;
+    if (offset_ > 0) return;
+
     fill(utf8_mark.size());
 
     const std::string_view start(buffer_.data(), filled_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/byte_source.hpp"
+#include "mapreduce/file_shares.hpp"
 #include "mapreduce/text_tasks.hpp"
 #include "runtime/pinned_bytes.hpp"
 
@@ -17,8 +17,9 @@ public:
         record_place start;
     };
 
-    /// Throws at once if a file is missing. The chunks lie in memory that is pinned for the queue's device.
-    chunk_reader(const text_files& files, const backend::command_queue& queue);
+    /// The chunks lie in memory that is pinned for the queue's device.
+    chunk_reader(const text_files& files, std::vector<file_share> shares,
+                 const backend::command_queue& queue);
 
     /// It has at most `wanted` bytes, unless a piece needs more. It is empty only at the end of the last
     /// file.
@@ -29,6 +30,7 @@ private:
     void fill(std::size_t wanted);
 
     const text_files& files_;
+    std::vector<file_share> shares_;
     separator_set separators_;
     std::size_t opened_ = 0;
     std::string label_;

@@ -2,33 +2,70 @@
 
 #include "runtime/exchange.hpp"
 
+#include <algorithm>
+
 namespace vex::detail::mapreduce {
 namespace {
 
-/// Brings the records to the host a part or a page at a time.
+rank_group& holders_of(const dataset& records) {
+    rank_group& ranks = ranks_of(records.queues);
+    if (ranks.size() + 1 != records.shares.size())
+        throw error("record_set: one that was made inside locally() is for use there, and any other is not");
+    return ranks;
+}
+
+/// Brings the records to the host of every rank, a part or a page at a time.
 class piece_reader {
 public:
     explicit piece_reader(dataset_ref records) : records_(std::move(records)) {}
 
     raw_record next() {
         while (!piece_ || row_ == piece_->size()) {
+            rank_group& ranks = holders_of(*records_);
+            ranks.alone([&] { fetch(ranks); });
             row_ = 0;
-            if (records_->files)
-                piece_ = records_->stored.read(pieces_, pieces_ + 1);
-            else
-                piece_.emplace(records_->parts.at(pieces_));
-            ++pieces_;
         }
         ++row_;
         return {piece_->keys[row_ - 1], piece_->values[row_ - 1]};
     }
 
 private:
+    void fetch(rank_group& ranks) {
+        const std::size_t holder =
+            std::ranges::upper_bound(records_->shares, fetched_) - records_->shares.begin() - 1;
+        if (holder != ranks.rank())
+            piece_.emplace(records_->stored.key_type(), records_->stored.value_type());
+        else if (const std::size_t number = pieces_++; records_->files)
+            piece_ = records_->stored.read(number, number + 1);
+        else
+            piece_.emplace(records_->parts.at(number));
+        if (ranks.size() > 1) piece_->take_from(holder, ranks);
+        fetched_ += piece_->size();
+    }
+
     dataset_ref records_;
     std::optional<host_table> piece_;
-    std::size_t pieces_ = 0;
+    std::size_t pieces_ = 0;  ///< of this rank's
+    std::size_t fetched_ = 0; ///< records
     std::size_t row_ = 0;
 };
+
+/// `into` is on this rank's devices, and has the size of its share.
+void load_own_column(const dataset& records, record_side side, const vector_storage& into) {
+    std::size_t filled = 0;
+    for (const table& part : records.parts) {
+        const untyped_vector& items = (side == record_side::key ? part.keys : part.values).items;
+        const transfer whole{0, 0, part.size(), filled};
+        all_to_all(vector_of(items.items()), {&whole, 1}, into);
+        filled += part.size();
+    }
+    for (std::size_t number = 0; number < records.stored.pages(); ++number) {
+        const host_table page = records.stored.read(number, number + 1);
+        into.write(filled, page.size(), (side == record_side::key ? page.keys : page.values).items.data(),
+                   completion::blocking, into.shape().queues);
+        filled += page.size();
+    }
+}
 
 } // namespace
 
@@ -51,20 +88,22 @@ void dataset_builder::end_wave() {
 }
 
 dataset_ref dataset_builder::finish() && {
-    dataset all{.queues = setting_.queues, .files = setting_.files, .stored = std::move(stored_)};
+    dataset all{.queues = setting_.all_queues, .files = setting_.files, .stored = std::move(stored_)};
     if (all.files) all.files->progress = nullptr; // it may not outlive the job
+    std::size_t size = 0;
     for (std::size_t number = 0; number < all.stored.pages(); ++number)
-        all.size += all.stored.page_records(number);
+        size += all.stored.page_records(number);
     for (std::size_t device = 0; device < tables_.size() && !all.files; ++device) {
-        const backend::command_queue& queue = all.queues[device];
+        const backend::command_queue& queue = setting_.queues[device];
         if (tables_[device].empty()) tables_[device].push_back({{key_, queue}, {value_, queue}});
-        all.size += all.parts.emplace_back(joined(std::move(tables_[device]))).size();
+        size += all.parts.emplace_back(joined(std::move(tables_[device]))).size();
     }
+    all.shares = setting_.ranks.offsets(size);
     return std::make_shared<const dataset>(std::move(all));
 }
 
 std::size_t size_of(const dataset_ref& records) {
-    return records ? records->size : 0;
+    return records ? records->shares.back() : 0;
 }
 
 record_reader read_records(const dataset_ref& records) {
@@ -76,34 +115,28 @@ dataset_ref upload_records(const queue_list& queues, const type_ref& key, const 
     const job_setting setting("record_set", queues);
     const layout shape = layout::share(queues, size);
     dataset_builder builder(setting, key, value);
-    for (std::size_t device = 0; device < shape.parts(); ++device) {
+    for (std::size_t passed = 0; passed < shape.offsets[setting.first_device]; ++passed)
+        next();
+    for (std::size_t device = 0; device < setting.queues.size(); ++device) {
         host_table own(key, value);
-        while (own.size() < shape.part_size(device)) {
+        while (own.size() < shape.part_size(setting.first_device + device)) {
             const raw_record record = next();
             own.keys.push_back(record.key);
             own.values.push_back(record.value);
         }
-        builder.add(device, own.upload(queues[device]));
+        builder.add(device, own.upload(setting.queues[device]));
     }
     return std::move(builder).finish();
 }
 
 void load_column(const dataset_ref& records, record_side side, vector_storage& into) {
     if (!records) return;
-    into.allocate(layout::share(records->queues, records->size));
-    std::size_t filled = 0;
-    for (const table& part : records->parts) {
-        const untyped_vector& items = (side == record_side::key ? part.keys : part.values).items;
-        const transfer whole{0, 0, part.size(), filled};
-        all_to_all(vector_of(items.items()), {&whole, 1}, into);
-        filled += part.size();
-    }
-    for (std::size_t number = 0; number < records->stored.pages(); ++number) {
-        const host_table page = records->stored.read(number, number + 1);
-        into.write(filled, page.size(), (side == record_side::key ? page.keys : page.values).items.data(),
-                   completion::blocking, records->queues);
-        filled += page.size();
-    }
+    rank_group& ranks = holders_of(*records);
+    const std::size_t size = records->shares[ranks.rank() + 1] - records->shares[ranks.rank()];
+    const vector_storage own(into.item_bytes(),
+                             layout::share(own_devices("record_set", records->queues).queues, size));
+    ranks.alone([&] { load_own_column(*records, side, own); });
+    concatenate(records->queues, own, into);
 }
 
 } // namespace vex::detail::mapreduce

@@ -10,7 +10,9 @@ namespace vex::detail::mapreduce {
 struct dataset {
     queue_list queues;
     std::optional<streaming_options> files;
-    std::size_t size = 0;
+    std::vector<std::size_t> shares{}; ///< where the records of each rank begin, and then their number
+
+    // This rank's records.
     std::vector<table> parts{}; ///< without file options, one for each device
     page_list stored;           ///< with them
 };
@@ -26,6 +28,8 @@ public:
 
     /// In memory there is only one wave.
     dataset_ref finish() &&;
+
+    page_list finish_run() && { return std::move(stored_); }
 
 private:
     const job_setting& setting_;

@@ -61,4 +61,17 @@ column host_column::upload(const backend::command_queue& queue) const {
     return on_device;
 }
 
+void host_table::take_from(std::size_t holder, rank_group& ranks) {
+    const auto [records, key_words, value_words] =
+        ranks.gather(std::array{size(), keys.heap.size(), values.heap.size()})[holder];
+    keys.resize(records, key_words);
+    values.resize(records, value_words);
+    std::vector<rank_group::piece> pieces;
+    for (host_column* part : {&keys, &values}) {
+        pieces.push_back({holder, std::as_writable_bytes(std::span(part->items))});
+        pieces.push_back({holder, std::as_writable_bytes(std::span(part->heap))});
+    }
+    ranks.all_gather(pieces);
+}
+
 } // namespace vex::detail::mapreduce

@@ -1,6 +1,7 @@
 // Records on the host, laid out as on a device.
 #pragma once
 
+#include "core/rank_group.hpp"
 #include "mapreduce/string_cell.hpp"
 #include "mapreduce/table.hpp"
 
@@ -56,6 +57,9 @@ struct host_table {
         keys.append(from.keys, begin, end);
         values.append(from.values, begin, end);
     }
+
+    /// Gives every rank the holder's records in place of its own.
+    void take_from(std::size_t holder, rank_group& ranks);
 
     table upload(const backend::command_queue& queue) const {
         return {keys.upload(queue), values.upload(queue)};

@@ -43,7 +43,8 @@ struct uploaded_chunk {
 class chunk_uploader {
 public:
     chunk_uploader(const job_setting& setting, const text_files& files)
-        : transfers_(duplicates_of(setting.queues)), reader_(files, transfers_.front()),
+        : transfers_(duplicates_of(setting.queues)),
+          reader_(files, own_file_shares(setting, files), transfers_.front()),
           joint_(files.separators.substr(0, 1)), shares_(setting.shares_of_batch(chunks_in_batch)) {}
 
     /// Returns whether any text was left.
@@ -90,8 +91,9 @@ void deal_tasks(const job_setting& setting, const text& input, const task_consum
     const separator_set separators(input.separators());
     const layout& shape = input.storage().shape();
     setting.for_each_device([&](std::size_t device) {
-        map.run(text_tasks(device, separators.upload(shape.queues[device]), input.storage().part(device),
-                           shape.part_size(device), {{0, {shape.offsets[device], 0}}}, map.place));
+        const std::size_t part = setting.first_device + device;
+        map.run(text_tasks(device, separators.upload(shape.queues[part]), input.storage().part(part),
+                           shape.part_size(part), {{0, {shape.offsets[part], 0}}}, map.place));
     });
     map.end_wave();
 }
@@ -122,7 +124,7 @@ void deal_tasks(const job_setting& setting, const text_files& input, const task_
 
 void deal_tasks(const job_setting& setting, const dataset& input, const task_consumer& map) {
     const std::size_t devices = setting.queues.size();
-    std::vector<std::size_t> first_record(devices + 1);
+    std::vector<std::size_t> first_record(devices + 1, input.shares.at(setting.ranks.rank()));
     if (!input.files) {
         for (std::size_t device = 0; device < devices; ++device)
             first_record[device + 1] = first_record[device] + input.parts[device].size();
@@ -134,7 +136,7 @@ void deal_tasks(const job_setting& setting, const dataset& input, const task_con
 
     const layout shares = setting.shares_of_batch(page_loads_in_batch);
     std::vector<std::size_t> first_page(devices + 1);
-    for (std::size_t page = 0, record = 0; page < input.stored.pages();) {
+    for (std::size_t page = 0, record = first_record.front(); page < input.stored.pages();) {
         for (std::size_t device = 0, filled = 0; device <= devices; ++device) {
             for (; page < input.stored.pages() && filled < shares.offsets[device]; ++page) {
                 filled += input.stored.page_bytes(page);

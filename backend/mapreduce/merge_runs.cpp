@@ -4,27 +4,15 @@
 #include "mapreduce/merge_runs.hpp"
 
 #include "core/concat.hpp"
-#include "engines/tuning.hpp"
 #include "mapreduce/dataset.hpp"
-#include "mapreduce/key_order.hpp"
-#include "runtime/formula.hpp"
-
-#include <vexil/detail/compaction_primitives.hpp>
+#include "mapreduce/key_range.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <span>
-#include <utility>
 
 namespace vex::detail::mapreduce {
 namespace {
-
-template <class T>
-std::vector<T> downloaded(const untyped_vector& items) {
-    std::vector<T> host(items.size());
-    items.read(0, host.size(), host.data());
-    return host;
-}
 
 /// The distinct first keys are numbered in order, and a bucket is a range of those ranks.
 class run_merger {
@@ -62,13 +50,7 @@ private:
                 page_bytes.push_back(run.page_bytes(page));
             }
         }
-        const backend::command_queue& queue = setting_.queues.front();
-        table numbered{std::exchange(firsts, host_column(job_.map.key)).upload(queue),
-                       {type_of<std::uint64_t>(), queue}};
-        numbered.values.items = {queue, indices(page_bytes.size())};
-        const table sorted = order_.sorted(numbered);
-        const auto pages = downloaded<std::uint64_t>(sorted.values.items);
-        const auto starts = downloaded<std::uint64_t>(order_.group_starts(sorted.keys));
+        const auto [pages, starts] = put_in_order(firsts, order_, setting_.queues.front());
 
         rank_of_page_.resize(pages.size());
         rank_bytes_.resize(starts.size() - 1);
@@ -118,7 +100,7 @@ private:
 
     table bucket(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
         table loaded = load(queue, begin, end);
-        loaded = loaded.gathered(within(loaded.keys, begin, end).items());
+        loaded = records_in({key_of(begin), key_of(end)}, order_, loaded);
         if (!job_.combine) return order_.sorted(loaded);
         loaded = order_.combined(loaded, job_.combine);
         return order_.sorted_once_combined(loaded);
@@ -134,26 +116,11 @@ private:
         return page_list::read(ranges).upload(queue);
     }
 
-    /// The indices of the keys that belong in the bucket.
-    untyped_vector within(const column& keys, std::size_t begin, std::size_t end) const {
-        const backend::command_queue& queue = keys.items.queue();
-        host_column ends(job_.map.key);
-        for (const std::size_t rank : {begin, std::min(end, rank_bytes_.size() - 1)}) {
-            const std::size_t page = page_of_rank_[rank];
-            const std::size_t run = std::ranges::upper_bound(first_page_, page) - first_page_.begin() - 1;
-            ends.push_back(runs_[run].first_key(page - first_page_[run]));
-        }
-        const term bounds = order_.comparable(ends.upload(queue));
-        const auto is_below = [&](std::uint32_t bound) {
-            return order_.is_before(order_.comparable(keys), gather_term(held(bound), bounds));
-        };
-        const term is_within = formula(type_of<int>(), "return !is_early && (is_early_enough || is_last);",
-                                       {{"is_early", is_below(0)},
-                                        {"is_early_enough", is_below(1)},
-                                        {"is_last", held<int>(end == rank_bytes_.size())}});
-        const untyped_vector chosen(index_type_for(queue, keys.items.size()), queue);
-        copy_if(indices(keys.items.size()), is_within, chosen.items());
-        return chosen;
+    std::optional<std::string> key_of(std::size_t rank) const {
+        if (rank == page_of_rank_.size()) return std::nullopt;
+        const std::size_t page = page_of_rank_[rank];
+        const std::size_t run = std::ranges::upper_bound(first_page_, page) - first_page_.begin() - 1;
+        return runs_[run].first_key(page - first_page_[run]);
     }
 
     [[noreturn]] void refuse_large_key(std::size_t own_bytes) const {
@@ -195,7 +162,7 @@ void merge_runs(const job_setting& setting, const job_info& job, std::vector<pag
             dataset_builder merged(setting, job.map.key, job.map.value, file);
             run_merger(setting, job, rest.first(count)).merge(merged);
             rest = rest.subspan(count);
-            longer.push_back(std::move(merged).finish()->stored);
+            longer.push_back(std::move(merged).finish_run());
         }
         runs = std::move(longer);
     }

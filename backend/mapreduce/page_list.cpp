@@ -1,5 +1,7 @@
 #include "mapreduce/page_list.hpp"
 
+#include "core/parcel.hpp"
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -92,6 +94,25 @@ void page_list::write_page(const host_table& records) {
 void page_list::take(page_list& other) {
     pages_.insert(pages_.end(), other.pages_.begin(), other.pages_.end());
     other.pages_.clear();
+}
+
+page_list page_list::slice(std::size_t begin, std::size_t end) const {
+    page_list some(file_, key_, value_);
+    std::ranges::copy(pages_in(begin, end), std::back_inserter(some.pages_));
+    return some;
+}
+
+void page_list::pack_page(std::size_t number, std::string& parcel) const {
+    const page& stored = pages_[number];
+    pack(parcel, stored);
+    parcel.resize(parcel.size() + stored.bytes);
+    file_->read(stored.offset, stored.bytes, &parcel[parcel.size() - stored.bytes]);
+}
+
+void page_list::unpack_page(std::string_view& parcel) {
+    page& stored = pages_.emplace_back(unpacked<page>(parcel));
+    stored.offset = file_->append(std::string(parcel.substr(0, stored.bytes)));
+    parcel.remove_prefix(stored.bytes);
 }
 
 host_table page_list::read(const std::vector<page_range>& ranges) {

@@ -39,6 +39,13 @@ public:
     /// Takes over the pages of a list in the same file.
     void take(page_list& other);
 
+    /// Shares some of the pages.
+    page_list slice(std::size_t begin, std::size_t end) const;
+
+    // A page on its way to another rank.
+    void pack_page(std::size_t number, std::string& parcel) const;
+    void unpack_page(std::string_view& parcel);
+
     const type_ref& key_type() const { return key_; }
     const type_ref& value_type() const { return value_; }
 

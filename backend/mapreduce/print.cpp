@@ -1,6 +1,7 @@
 #include <vexil/mapreduce/print.hpp>
 
 #include "files/place.hpp"
+#include "mapreduce/dataset.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -20,19 +21,7 @@ bool reaches_the_disk(const fs::path& path) {
     return descriptor >= 0 && close(descriptor) == 0 && is_safe;
 }
 
-} // namespace
-
-void print_escaped(std::ostream& out, std::string_view string) {
-    constexpr std::string_view special = "\t\n\r\\";
-    constexpr std::string_view letters = "tnr\\";
-    for (std::size_t at = 0; (at = string.find_first_of(special)) != std::string_view::npos;) {
-        out << string.substr(0, at) << '\\' << letters[special.find(string[at])];
-        string.remove_prefix(at + 1);
-    }
-    out << string;
-}
-
-void write_whole_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
+void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
     static std::atomic<unsigned> drafts = 0;
     std::error_code failure;
     const fs::path target = fs::weakly_canonical(path, failure); // a link stays one
@@ -53,6 +42,33 @@ void write_whole_file(const std::string& path, const std::function<void(std::ost
         fs::remove(draft, failure);
         throw;
     }
+}
+
+} // namespace
+
+void print_escaped(std::ostream& out, std::string_view string) {
+    constexpr std::string_view special = "\t\n\r\\";
+    constexpr std::string_view letters = "tnr\\";
+    for (std::size_t at = 0; (at = string.find_first_of(special)) != std::string_view::npos;) {
+        out << string.substr(0, at) << '\\' << letters[special.find(string[at])];
+        string.remove_prefix(at + 1);
+    }
+    out << string;
+}
+
+void write_whole_file(const dataset_ref& records, const std::string& path,
+                      const std::function<void(std::ostream&)>& write) {
+    rank_group& ranks = records ? ranks_of(records->queues) : rank_group::lone();
+    try {
+        std::ostream nowhere(nullptr);
+        if (ranks.rank() == 0)
+            replace_file(path, write);
+        else
+            write(nowhere);
+    } catch (...) {
+        ranks.fail(std::current_exception());
+    }
+    ranks.barrier();
 }
 
 } // namespace vex::detail::mapreduce

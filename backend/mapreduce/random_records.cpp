@@ -42,12 +42,14 @@ dataset_ref random_dataset(const queue_list& queues, const type_ref& key, const 
     const job_setting setting("random_records", queues);
     const layout shape = layout::share(queues, size);
     dataset_builder results(setting, key, value);
-    setting.for_each_device([&](std::size_t device) {
-        const std::size_t own = shape.part_size(device);
+    const auto draw = [&](std::size_t device) {
+        const std::size_t part = setting.first_device + device;
+        const std::size_t own = shape.part_size(part);
         run_tasks(setting, drawing,
-                  {device, own, {indices(own, shape.offsets[device]), held(seed), held(longest)}},
+                  {device, own, {indices(own, shape.offsets[part]), held(seed), held(longest)}},
                   std::numeric_limits<std::size_t>::max(), results);
-    });
+    };
+    setting.ranks.alone([&] { setting.for_each_device(draw); });
     return std::move(results).finish();
 }
 

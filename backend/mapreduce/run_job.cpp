@@ -1,4 +1,5 @@
 // A job is a chain of consumers: map, shuffle, reduce, and the builder of the results.
+#include "core/parcel.hpp"
 #include "mapreduce/arguments.hpp"
 #include "mapreduce/dataset.hpp"
 #include "mapreduce/inputs.hpp"
@@ -41,7 +42,7 @@ public:
                                      {"items", records.values.items.address()},
                                      {"heap", records.values.heap.address()}});
         tasks work{device, groups.count, {gather_term(groups.begin, records.keys.view()), values}};
-        arguments_.add_for_reduce(device, work.arguments);
+        arguments_.add_for_reduce(setting_.first_device + device, work.arguments);
         run_tasks(setting_, job_.reduce, work, setting_.files ? setting_.batch_bytes : in_one_batch, next_);
     }
 
@@ -97,6 +98,27 @@ job_info with_a_map(job_info job) {
     return job;
 }
 
+/// One that every rank throws, so that none has to fail.
+struct shared_rejection : rejected_input {
+    using rejected_input::rejected_input;
+};
+
+/// If the map rejects its input on any rank, all throw the earliest rejection.
+void share_rejection(rank_group& ranks, const std::function<void()>& map) {
+    std::string found;
+    try {
+        map();
+    } catch (const rejected_input& bad) {
+        pack(found, bad.place);
+        found += bad.what();
+    }
+    for (std::string_view each : ranks.gather(std::move(found))) {
+        if (each.empty()) continue;
+        const auto place = unpacked<record_place>(each);
+        throw shared_rejection(std::string(each), place);
+    }
+}
+
 class job_runner {
 public:
     job_runner(const char* operation, job_mode mode, const job_info& job, const job_input& input)
@@ -104,6 +126,21 @@ public:
           setting_(operation, arguments_.queues(), streaming_options_of(input)) {}
 
     job_output run() const {
+        job_output output;
+        std::optional<rejected_input> rejection;
+        setting_.ranks.alone([&] {
+            try {
+                output = run_steps();
+            } catch (const shared_rejection& found) {
+                rejection = found;
+            }
+        });
+        if (rejection) throw *rejection;
+        return output;
+    }
+
+private:
+    job_output run_steps() const {
         const bool reduces = mode_ == job_mode::reduce && job_.reduce.function;
         const stage& last = reduces ? job_.reduce : job_.map;
         dataset_builder results(setting_, last.key, last.value);
@@ -124,7 +161,6 @@ public:
         return {std::move(results).finish(), group_sizes};
     }
 
-private:
     void shuffle_into(record_consumer& next) const {
         shuffle by_key(setting_, job_);
         map_into(by_key);
@@ -134,18 +170,20 @@ private:
     void map_into(record_consumer& next) const {
         const bool has_batches = setting_.files || (job_.combine && mode_ != job_mode::map);
         const auto run = [&](tasks work) {
-            arguments_.add_for_map(work.device, work.arguments);
+            arguments_.add_for_map(setting_.first_device + work.device, work.arguments);
             run_tasks(setting_, job_.map, work, has_batches ? setting_.batch_bytes : in_one_batch, next);
         };
         const task_consumer map{arguments_.place(), run, [&] { next.end_wave(); }};
-        std::visit([&](const auto& source) { deal(source, map); }, input_.source);
+        share_rejection(setting_.ranks,
+                        [&] { std::visit([&](const auto& source) { deal(source, map); }, input_.source); });
     }
 
     void deal(const auto& source, const task_consumer& map) const { deal_tasks(setting_, *source, map); }
 
     void deal(std::monostate, const task_consumer& map) const {
-        setting_.for_each_device(
-            [&](std::size_t device) { map.run({device, arguments_.shape().part_size(device), {}}); });
+        setting_.for_each_device([&](std::size_t device) {
+            map.run({device, arguments_.shape().part_size(setting_.first_device + device), {}});
+        });
         map.end_wave();
     }
 

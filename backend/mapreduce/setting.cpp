@@ -41,9 +41,11 @@ void give_memory_back(const backend::command_queue& queue, std::size_t kept_byte
 } // namespace
 
 job_setting::job_setting(const char* name, queue_list on, std::optional<streaming_options> limits)
-    : operation(name), queues(std::move(on)), files(std::move(limits)), batch_bytes(largest_batch),
-      page_bytes(page_in_memory) {
-    if (queues.empty()) throw_no_devices();
+    : operation(name), all_queues(std::move(on)), ranks(ranks_of(all_queues)), files(std::move(limits)),
+      batch_bytes(largest_batch), page_bytes(page_in_memory) {
+    own_devices own(operation, all_queues);
+    queues = std::move(own.queues);
+    first_device = own.first;
     for (const backend::command_queue& queue : queues) {
         const device_traits& device = queue.device().traits();
         batch_bytes =
@@ -60,6 +62,14 @@ job_setting::job_setting(const char* name, queue_list on, std::optional<streamin
 
 void job_setting::for_each_device(const std::function<void(std::size_t)>& work) const {
     in_parallel(queues.size(), 1, [&](std::size_t device, std::size_t) { work(device); });
+}
+
+std::vector<std::size_t> job_setting::shares_of_ranks(std::size_t bytes) const {
+    const layout shape = layout::share(all_queues, bytes);
+    std::vector<std::size_t> starts(ranks.size() + 1);
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        starts[owner_of(all_queues[part]) + 1] = shape.offsets[part + 1];
+    return starts;
 }
 
 layout job_setting::shares_of_batch(std::size_t divisor) const {

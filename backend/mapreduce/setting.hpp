@@ -1,7 +1,9 @@
-// Where a job runs, and how much each of its steps may hold.
+// Where a job runs, and how much each of its steps may hold. Across ranks, each runs the job on its own
+// devices, which it numbers from 0, and they meet only in the shuffle.
 #pragma once
 
 #include "mapreduce/table.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/mapreduce/text.hpp>
 
@@ -17,6 +19,9 @@ struct job_setting {
     /// Calls `work(device)` for each device, side by side.
     void for_each_device(const std::function<void(std::size_t)>& work) const;
 
+    /// Where each rank's share of so many bytes begins, by the weight of its devices; and then their number.
+    std::vector<std::size_t> shares_of_ranks(std::size_t bytes) const;
+
     /// Each device's share of `batch_bytes / divisor` for every device, by weight.
     layout shares_of_batch(std::size_t divisor) const;
 
@@ -27,7 +32,10 @@ struct job_setting {
     void empty_pools() const;
 
     const char* operation;
-    queue_list queues;
+    queue_list all_queues;
+    rank_group& ranks;
+    queue_list queues;            ///< this rank's
+    std::size_t first_device = 0; ///< of those, among all
     std::optional<streaming_options> files;
     std::size_t batch_bytes; ///< of the records that a device sorts or combines at once
     std::size_t page_bytes;

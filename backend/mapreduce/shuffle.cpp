@@ -1,5 +1,6 @@
 #include "mapreduce/shuffle.hpp"
 
+#include "mapreduce/deal_runs.hpp"
 #include "mapreduce/merge_runs.hpp"
 
 #include <utility>
@@ -13,6 +14,24 @@ bool is_worth_keeping(const table& combined, std::size_t room) {
     const bool is_host = combined.queue().device().traits().is_host();
     return combined.bytes_held() <= (is_host ? room / 2 : room / 4 * 3);
 }
+
+class range_filter : public record_consumer {
+public:
+    range_filter(const key_range& keys, const key_order& order, record_consumer& next)
+        : keys_(keys), order_(order), next_(next) {}
+
+    void add(std::size_t device, table records) override {
+        records = records_in(keys_, order_, records);
+        if (records.size() > 0) next_.add(device, std::move(records));
+    }
+
+    void end_wave() override { next_.end_wave(); }
+
+private:
+    const key_range& keys_;
+    const key_order& order_;
+    record_consumer& next_;
+};
 
 } // namespace
 
@@ -80,7 +99,7 @@ void shuffle::end_wave() {
 }
 
 void shuffle::finish(record_consumer& next) && {
-    if (device_state& own = devices_.front(); devices_.size() == 1 && own.runs.empty()) {
+    if (device_state& own = devices_.front(); setting_.all_queues.size() == 1 && own.runs.empty()) {
         if (own.tables.empty()) return;
         setting_.empty_pools();
         table all = in_order(take_tables(own));
@@ -90,7 +109,11 @@ void shuffle::finish(record_consumer& next) && {
     spill_all();
     file_.reset();
     setting_.empty_pools();
-    merge_runs(setting_, job_, std::move(runs_), next);
+    if (setting_.ranks.size() == 1) return merge_runs(setting_, job_, std::move(runs_), next);
+
+    dealt_runs own = deal_runs(setting_, job_, std::exchange(runs_, {}));
+    range_filter filter(own.keys, order_, next);
+    merge_runs(setting_, job_, std::move(own.runs), filter);
 }
 
 } // namespace vex::detail::mapreduce

@@ -1,5 +1,5 @@
 // Brings the records of each key together. While they fit on one device, that is a sort. Otherwise each
-// device writes sorted runs, and those are merged.
+// device writes sorted runs, and those are dealt out to the ranks and merged.
 #pragma once
 
 #include "mapreduce/key_order.hpp"

@@ -98,7 +98,7 @@ private:
     /// check costs little where the compiler can see the answer.
     bool is_one_to_one(std::size_t batch_bytes) const {
         const auto type_of_parameter = [](const auto& each) -> const type_info& { return *each.type; };
-        if (members_.size() > 1 || work_.adapt != nullptr || setting_.queues.size() > 1 ||
+        if (members_.size() > 1 || work_.adapt != nullptr || setting_.all_queues.size() > 1 ||
             std::ranges::any_of(step_.function->parameters, is_writable_pointer, type_of_parameter) ||
             (setting_.files && bytes_of({work_.size}) > batch_bytes))
             return false;

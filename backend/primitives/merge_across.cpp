@@ -3,6 +3,7 @@
 #include "engines/merge.hpp"
 #include "primitives/splitters.hpp"
 #include "runtime/exchange.hpp"
+#include "runtime/ranks.hpp"
 
 #include <algorithm>
 
@@ -38,9 +39,10 @@ void merge_across(std::span<const records> sources, const records& inbox, const 
     std::vector<std::vector<transfer>> sent(sources.size());
     std::vector<run_offsets> received(shape.parts(), run_offsets{0});
 
-    cut begin(sources.size() * shape.parts());
+    const std::vector<cut> cuts = split_at(shape.offsets, sources, order);
     for (std::size_t part = 0; part < shape.parts(); ++part) {
-        const cut end = split_at(shape.offsets[part + 1], begin, sources, order);
+        const cut& begin = cuts[part];
+        const cut& end = cuts[part + 1];
         for (std::size_t run = 0; run < end.size(); ++run) {
             const std::size_t count = end[run] - begin[run];
             if (count == 0) continue;
@@ -48,13 +50,13 @@ void merge_across(std::span<const records> sources, const records& inbox, const 
                 {run % shape.parts(), begin[run], count, shape.offsets[part] + received[part].back()});
             received[part].push_back(received[part].back() + count);
         }
-        begin = end;
     }
 
     for (std::size_t source = 0; source < sources.size(); ++source)
         send_records(sources[source], sent[source], inbox);
-    for (std::size_t part = 0; part < shape.parts(); ++part)
+    for_each_own_part(shape.queues, [&](std::size_t part) {
         merge_runs(site::of(shape, part), received[part], inbox, output, order);
+    });
 }
 
 } // namespace vex::detail

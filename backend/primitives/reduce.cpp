@@ -1,5 +1,6 @@
 #include "engines/reduce.hpp"
 #include "primitives/operands.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/detail/primitives.hpp>
 
@@ -22,10 +23,12 @@ bool reduce(const term& input, const type_ref& type, const function_ref& op, con
         std::memcpy(result, summaries.data(), type->size);
     } else {
         // The operator may exist only on the device, so the first one folds the summaries.
-        const site where{shape.queues.front(), 0, 0, summaries.size() / type->size};
-        const buffer gathered(where.queue, summaries.size(), summaries.data());
-        reduce_site(fold_of_values(combine, buffer_term(type, gathered)), where)
-            .read_bytes(where.queue, 0, type->size, result, completion::blocking);
+        on_first_device(shape.queues, [&](const backend::command_queue& queue) {
+            const buffer gathered(queue, summaries.size(), summaries.data());
+            reduce_site(fold_of_values(combine, buffer_term(type, gathered)),
+                        {queue, 0, 0, summaries.size() / type->size})
+                .read_bytes(queue, 0, type->size, result, completion::blocking);
+        });
     }
     return true;
 }

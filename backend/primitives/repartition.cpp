@@ -1,7 +1,6 @@
 #include "primitives/repartition.hpp"
 
 #include "engines/records.hpp"
-#include "runtime/exchange.hpp"
 
 namespace vex::detail {
 
@@ -27,14 +26,6 @@ term part_of(const term& items, const layout& shape, std::size_t part) {
         }
     }
     return own;
-}
-
-void send_items(const vector_storage& from, const layout& shape, const vector_storage& to) {
-    std::vector<transfer> parts;
-    parts.reserve(shape.parts());
-    for (std::size_t part = 0; part < shape.parts(); ++part)
-        parts.push_back({part, 0, shape.part_size(part), shape.offsets[part]});
-    all_to_all(from, parts, to);
 }
 
 void repartition(const operand& bound, const layout& shape) {

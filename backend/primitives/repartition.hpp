@@ -1,6 +1,8 @@
 // Vectors of one size whose items are shared out differently between the devices, as those of sub-ranges are.
 #pragma once
 
+#include "runtime/exchange.hpp"
+
 #include <vexil/detail/term.hpp>
 
 #include <functional>
@@ -13,9 +15,6 @@ vector_storage part_of(const vector_storage& items, std::size_t part);
 
 /// The same for a term whose vectors have been checked against `shape`. Only engines take the result.
 term part_of(const term& items, const layout& shape, std::size_t part);
-
-/// Copies the items that `shape` counts in each partition of `from` to the front of `to`.
-void send_items(const vector_storage& from, const layout& shape, const vector_storage& to);
 
 /// Points the operand at a copy of its vector that has this layout.
 void repartition(const operand& bound, const layout& shape);

@@ -7,6 +7,7 @@
 #include "primitives/operands.hpp"
 #include "primitives/repartition.hpp"
 #include "primitives/runs.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/detail/sort_primitives.hpp>
 #include <vexil/types.hpp>
@@ -19,11 +20,11 @@ void sort_in_place(const char* operation, const records& items, const function_r
     if (shape.size() < 2) return hand_over(shape, columns_of(items));
 
     const scratch_records spare(items, shape);
-    for (std::size_t part = 0; part < shape.parts(); ++part) {
+    for_each_own_part(shape.queues, [&](std::size_t part) {
         const site where = site::of(shape, part);
-        if (where.size < 2) continue;
+        if (where.size < 2) return;
         (suits_radix_sort(where, items, order) ? radix_sort : merge_sort)(where, items, spare.items(), order);
-    }
+    });
     if (shape.parts() > 1) merge_across({&items, 1}, spare.items(), items, order);
     hand_over(shape, columns_of(items));
 }

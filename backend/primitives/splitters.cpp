@@ -1,6 +1,6 @@
-// The wanted cut lies between a low cut and a high one. In a round, runs offer candidates from between the
-// two; every run finds where each candidate would cut it; and each such cut becomes the new low or the new
-// high one. A round shrinks the ranges some hundred times.
+// Each wanted cut lies in a gap between two that are known. In a round, the gaps offer candidates; every run
+// finds where each candidate would cut it; and each such cut splits its gap. All gaps share the rounds, and a
+// round shrinks each by about half the number of its candidates.
 #include "primitives/splitters.hpp"
 
 #include "engines/search.hpp"
@@ -17,36 +17,71 @@ namespace {
 
 class cut_search {
 public:
-    cut_search(std::size_t rank, cut earlier, std::span<const records> sources, const function_ref& order)
-        : rank_(rank), sources_(sources), order_(order), queues_(layout_of(sources.front()).queues),
-          low_(std::move(earlier)) {
+    cut_search(const std::vector<std::size_t>& ranks, std::span<const records> sources,
+               const function_ref& order)
+        : ranks_(ranks), sources_(sources), order_(order), queues_(layout_of(sources.front()).queues),
+          found_(ranks.size()) {
+        cut ends;
         for (const records& source : sources)
             for (std::size_t part = 0; part < queues_.size(); ++part)
-                high_.push_back(layout_of(source).part_size(part));
+                ends.push_back(layout_of(source).part_size(part));
+        add({cut(ends.size()), ends, 0, ranks.size()});
     }
 
-    cut finish() {
-        for (std::size_t round = 0; rank_of(low_) < rank_ && rank_of(high_) > rank_; ++round)
+    std::vector<cut> finish() && {
+        for (std::size_t round = 0; !gaps_.empty(); ++round)
             narrow(round % sources_.size());
-        return rank_of(low_) == rank_ ? low_ : high_;
+        return std::move(found_);
     }
 
 private:
+    /// The wanted cuts [first, last) lie between `low` and `high`.
+    struct gap {
+        cut low;
+        cut high;
+        std::size_t first;
+        std::size_t last;
+    };
+
     /// By run, then by candidate.
     using bounds = std::vector<std::uint64_t>;
 
     static std::size_t rank_of(const cut& counts) { return std::reduce(counts.begin(), counts.end()); }
 
-    void narrow(std::size_t source) {
-        constexpr std::size_t most_candidates = 512;
-        const std::size_t first_run = source * queues_.size();
-        std::vector<std::vector<std::uint64_t>> offered;
-        std::size_t count = 0;
-        for (std::size_t run = first_run; run < first_run + queues_.size(); ++run) {
-            offered.push_back(
-                spread_indices(low_[run], high_[run], std::min(most_candidates, high_[run] - low_[run])));
-            count += offered.back().size();
+    void add(gap between) {
+        while (between.first < between.last && ranks_[between.first] <= rank_of(between.low))
+            found_[between.first++] = between.low;
+        while (between.first < between.last && ranks_[between.last - 1] >= rank_of(between.high))
+            found_[--between.last] = between.high;
+        if (between.first < between.last) gaps_.push_back(std::move(between));
+    }
+
+    /// For each of the runs from `first_run` on, the indices of its candidates.
+    std::vector<std::vector<std::uint64_t>> offer(std::size_t first_run) const {
+        constexpr std::size_t candidates_in_round = 1024;
+        const std::size_t for_each_cut = std::max<std::size_t>(candidates_in_round / (queues_.size() - 1), 2);
+
+        std::vector<std::vector<std::uint64_t>> offered(queues_.size());
+        for (const gap& each : gaps_) {
+            std::vector<std::size_t> starts{0};
+            for (std::size_t run = first_run; run < first_run + queues_.size(); ++run)
+                starts.push_back(starts.back() + each.high[run] - each.low[run]);
+            const std::size_t count = std::min(for_each_cut * (each.last - each.first), starts.back());
+            for (const std::uint64_t index : spread_indices(0, starts.back(), count)) {
+                const std::size_t part = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
+                offered[part].push_back(each.low[first_run + part] + index - starts[part]);
+            }
         }
+        return offered;
+    }
+
+    void narrow(std::size_t source) {
+        const std::size_t first_run = source * queues_.size();
+        const std::vector<std::vector<std::uint64_t>> offered = offer(first_run);
+        std::size_t count = 0;
+        for (const std::vector<std::uint64_t>& indices : offered)
+            count += indices.size();
+        if (count == 0) return;
 
         const records keys{sources_[source].keys};
         const scratch_records candidates(keys,
@@ -58,7 +93,7 @@ private:
         std::size_t candidate = 0;
         for (std::size_t own = first_run; own < first_run + queues_.size(); ++own) {
             for (const std::size_t index : offered[own - first_run]) {
-                cut before(low_.size());
+                cut before(sources_.size() * queues_.size());
                 for (std::size_t run = 0; run < before.size(); ++run)
                     before[run] = (run < own ? upper : lower)[run * count + candidate];
                 before[own] = index;
@@ -87,30 +122,35 @@ private:
 
     /// `before` has the records that come before a candidate of the run `own`.
     void consider(cut before, std::size_t own) {
-        if (before[own] < low_[own] || before[own] >= high_[own]) return;
+        const auto around = std::ranges::find_if(gaps_, [&](const gap& each) {
+            return each.low[own] <= before[own] && before[own] < each.high[own];
+        });
+        if (around == gaps_.end()) return;
+        const gap whole = std::move(*around);
+        gaps_.erase(around);
+
         for (std::size_t run = 0; run < before.size(); ++run)
-            before[run] = std::clamp(before[run], low_[run], high_[run]);
-        if (rank_of(before) >= rank_) {
-            high_ = std::move(before);
-        } else {
-            low_ = std::move(before);
-            ++low_[own];
-        }
+            before[run] = std::clamp(before[run], whole.low[run], whole.high[run]);
+        const std::size_t beyond = std::ranges::upper_bound(ranks_, rank_of(before)) - ranks_.begin();
+        const std::size_t middle = std::clamp(beyond, whole.first, whole.last);
+        add({whole.low, before, whole.first, middle});
+        ++before[own];
+        add({before, whole.high, middle, whole.last});
     }
 
-    std::size_t rank_;
+    const std::vector<std::size_t>& ranks_;
     std::span<const records> sources_;
     const function_ref& order_;
     const queue_list& queues_;
-    cut low_;
-    cut high_;
+    std::vector<gap> gaps_;
+    std::vector<cut> found_;
 };
 
 } // namespace
 
-cut split_at(std::size_t rank, const cut& earlier, std::span<const records> sources,
-             const function_ref& order) {
-    return cut_search(rank, earlier, sources, order).finish();
+std::vector<cut> split_at(const std::vector<std::size_t>& ranks, std::span<const records> sources,
+                          const function_ref& order) {
+    return cut_search(ranks, sources, order).finish();
 }
 
 } // namespace vex::detail

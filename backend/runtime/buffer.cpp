@@ -1,6 +1,8 @@
 #include "runtime/buffer.hpp"
 
 #include "core/concat.hpp"
+#include "runtime/crossing.hpp"
+#include "runtime/ranks.hpp"
 #include "runtime/state.hpp"
 
 #include <vexil/error.hpp>
@@ -29,6 +31,14 @@ void require_host_pointer(const void* host) {
     if (host == nullptr) throw error("copy: the host pointer is null");
 }
 
+/// A driver may fail on one rank only, so the others must hear of it.
+template <class Work>
+void on_driver(const backend::command_queue& queue, const Work& work) try {
+    work();
+} catch (const backend::error&) {
+    ranks_of(queue).fail(std::current_exception());
+}
+
 /// The host's view of a buffer: the memory itself where the device allows, otherwise a copy.
 class mapping {
 public:
@@ -37,7 +47,8 @@ public:
           direct_(queue_.state().stream->map(memory(), buffer_.offset(), buffer_.bytes())) {
         if (direct_ != nullptr) return;
         copy_ = std::make_unique_for_overwrite<line[]>(buffer_.bytes() / sizeof(line) + 1);
-        buffer_.read_bytes(queue_, 0, buffer_.bytes(), data(), completion::blocking);
+        ranks_of(queue_).alone(
+            [&] { buffer_.read_bytes(queue_, 0, buffer_.bytes(), data(), completion::blocking); });
     }
     mapping(const mapping&) = delete;
     mapping& operator=(const mapping&) = delete;
@@ -87,9 +98,10 @@ buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const voi
         flags == 0 || flags == backend::MEM_READ_WRITE || queue.device().traits().language == dialect::cuda;
     const bool shares_host = !is_plain && (flags & use_host_pointer) != 0;
 
-    memory_ = is_plain
-                  ? source.allocate(bytes)
-                  : source.allocate_special(bytes, flags, shares_host ? const_cast<void*>(host) : nullptr);
+    void* const shared = shares_host ? const_cast<void*>(host) : nullptr;
+    on_driver(queue, [&] {
+        memory_ = is_plain ? source.allocate(bytes) : source.allocate_special(bytes, flags, shared);
+    });
     if (host != nullptr && !shares_host) write_bytes(queue, 0, bytes, host, completion::blocking);
 }
 
@@ -117,13 +129,16 @@ void buffer::write_bytes(const backend::command_queue& queue, std::size_t offset
     if (bytes == 0) return;
     require_host_pointer(host);
     const driver::memory& memory = checked_range(queue, *this, offset, bytes);
+    if (is_remote(queue)) return;
     offset += offset_;
     queue_state& state = queue.state();
-    if (staging::pays_for(queue.device().traits(), bytes))
-        state.transfers.write(*state.stream, memory, offset, bytes, static_cast<const std::byte*>(host));
-    else
-        state.stream->write(memory, offset, bytes, host);
-    if (wait == completion::blocking) queue.finish();
+    on_driver(queue, [&] {
+        if (staging::pays_for(queue.device().traits(), bytes))
+            state.transfers.write(*state.stream, memory, offset, bytes, static_cast<const std::byte*>(host));
+        else
+            state.stream->write(memory, offset, bytes, host);
+        if (wait == completion::blocking) queue.finish();
+    });
 }
 
 void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset, std::size_t bytes,
@@ -131,6 +146,10 @@ void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset,
     if (bytes == 0) return;
     require_host_pointer(host);
     const driver::memory& memory = checked_range(queue, *this, offset, bytes);
+    if (rank_group& ranks = ranks_of(queue); ranks.size() > 1) {
+        const shared_read own{{queue, window(offset, bytes)}, static_cast<std::byte*>(host)};
+        return read_everywhere(ranks, {&own, 1});
+    }
     offset += offset_;
     queue_state& state = queue.state();
     const device_traits& device = queue.device().traits();
@@ -154,13 +173,18 @@ void buffer::require_usable_on(const backend::command_queue& queue) const {
 void copy_bytes(const backend::command_queue& queue, const buffer& from, std::size_t from_offset,
                 const buffer& to, std::size_t to_offset, std::size_t bytes) {
     if (bytes == 0) return;
-    queue.state().stream->copy(checked_range(queue, from, from_offset, bytes), from.offset() + from_offset,
-                               checked_range(queue, to, to_offset, bytes), to.offset() + to_offset, bytes);
+    on_driver(queue, [&] {
+        queue.state().stream->copy(checked_range(queue, from, from_offset, bytes),
+                                   from.offset() + from_offset, checked_range(queue, to, to_offset, bytes),
+                                   to.offset() + to_offset, bytes);
+    });
 }
 
 void fill_zero(const backend::command_queue& queue, const buffer& to) {
-    if (to.bytes() > 0)
+    if (to.bytes() == 0) return;
+    on_driver(queue, [&] {
         queue.state().stream->fill_zero(checked_range(queue, to, 0, to.bytes()), to.offset(), to.bytes());
+    });
 }
 
 void require_same_contexts(const char* operation, const std::vector<backend::command_queue>& a,

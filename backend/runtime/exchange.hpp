@@ -1,4 +1,5 @@
-// The two ways in which partitions pass data to each other. Both move bytes and know nothing of types.
+// The two ways in which partitions pass data to each other, within a process or between ranks. Both move
+// bytes and know nothing of types.
 #pragma once
 
 #include <vexil/detail/vector_storage.hpp>
@@ -22,5 +23,8 @@ struct transfer {
 
 void all_to_all(const vector_storage& source, std::span<const transfer> transfers,
                 const vector_storage& target);
+
+/// Copies the items that `shape` counts in each partition of `from` to the front of `to`.
+void send_items(const vector_storage& from, const layout& shape, const vector_storage& to);
 
 } // namespace vex::detail

@@ -1,5 +1,6 @@
 // The public handles to devices, contexts, queues and events.
 #include "core/concat.hpp"
+#include "runtime/ranks.hpp"
 #include "runtime/registry.hpp"
 #include "runtime/state.hpp"
 
@@ -101,8 +102,8 @@ void command_queue::flush() const {
     state().stream->flush();
 }
 
-void command_queue::finish() const {
-    state().stream->finish();
+void command_queue::finish() const try { state().stream->finish(); } catch (const backend::error&) {
+    detail::ranks_of(*this).fail(std::current_exception());
 }
 
 const context& command_queue::context() const {

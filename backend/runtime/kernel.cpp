@@ -3,6 +3,7 @@
 
 #include "core/concat.hpp"
 #include "runtime/programs.hpp"
+#include "runtime/ranks.hpp"
 #include "runtime/state.hpp"
 
 #include <algorithm>
@@ -99,9 +100,11 @@ detail::argument_list kernel::take_pushed() {
     return std::exchange(pushed_, {});
 }
 
-void kernel::launch(const command_queue& queue, detail::argument_list arguments) const {
+void kernel::launch(const command_queue& queue, detail::argument_list arguments) const try {
     if (shared_bytes_ > 0) arguments.add_shared_memory(shared_bytes_);
     if (blocks_.volume() > 0) detail::launch(queue, code(), blocks_, threads_, arguments);
+} catch (const backend::error&) {
+    detail::ranks_of(queue).fail(std::current_exception());
 }
 
 } // namespace backend

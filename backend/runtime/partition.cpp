@@ -24,7 +24,9 @@ weigher& chosen_weigher() {
     return *chosen;
 }
 
-double weight_of(const backend::command_queue& queue) {
+} // namespace
+
+double detail::weight_of(const backend::command_queue& queue) {
     std::unique_lock lock(weigher_mutex);
     if (const auto known = queue.state().weight) return *known;
     const weigher weigh = chosen_weigher();
@@ -38,8 +40,6 @@ double weight_of(const backend::command_queue& queue) {
     lock.lock();
     return queue.state().weight.emplace(queue.state().weight.value_or(weight));
 }
-
-} // namespace
 
 void set_partitioning(std::function<double(const backend::command_queue&)> weight) {
     const std::scoped_lock lock(weigher_mutex);
@@ -61,7 +61,7 @@ std::vector<std::size_t> partition(std::size_t size, const std::vector<backend::
     if (queues.size() == 1) return {0, size};
 
     std::vector<long double> shares(queues.size());
-    std::ranges::transform(queues, shares.begin(), weight_of);
+    std::ranges::transform(queues, shares.begin(), detail::weight_of);
     std::partial_sum(shares.begin(), shares.end(), shares.begin());
     if (shares.back() == 0)
         throw error("set_partitioning: every device has the weight 0; one must be positive");

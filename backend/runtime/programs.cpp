@@ -5,6 +5,7 @@
 #include "generate/device_text.hpp"
 #include "generate/prelude.hpp"
 #include "runtime/disk_cache.hpp"
+#include "runtime/ranks.hpp"
 #include "runtime/state.hpp"
 
 #include <iostream>
@@ -58,7 +59,8 @@ program_ref build(const backend::command_queue& queue, const std::string& text, 
                            .add(text)
                            .finish();
     // The key cannot cover the files that a user's text includes.
-    const auto disk = text.find("#include") == std::string::npos ? disk_cache::open() : std::nullopt;
+    const bool is_kept = text.find("#include") == std::string::npos && !is_remote(queue);
+    const auto disk = is_kept ? disk_cache::open() : std::nullopt;
 
     std::unique_ptr<driver::program> program;
     if (const auto binary = disk ? disk->load(key) : std::nullopt) program = load(queue, *binary, options);
@@ -140,13 +142,15 @@ void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
 } // namespace detail
 
 backend::program backend::build_sources(const command_queue& queue, const std::string& source,
-                                        const std::string& options) {
+                                        const std::string& options) try {
     const std::string pushed = get_compile_options(queue);
     const std::string all_options =
         detail::concat(options, options.empty() || pushed.empty() ? "" : " ", pushed);
     return program(detail::find_program(queue, detail::hasher().add(source).add(all_options).finish(),
                                         all_options,
                                         [&] { return detail::complete_prelude(source, all_options); }));
+} catch (const backend::error&) {
+    detail::ranks_of(queue).fail(std::current_exception());
 }
 
 } // namespace vex

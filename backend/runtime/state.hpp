@@ -1,6 +1,7 @@
 // What the public handles point to. Ownership runs one way: queue, context, device.
 #pragma once
 
+#include "core/rank_group.hpp"
 #include "driver/driver.hpp"
 #include "runtime/attachments.hpp"
 #include "runtime/build_cache.hpp"
@@ -37,11 +38,19 @@ struct compiled_kernel {
     std::string name;
 };
 
+/// Where a device is among the processes of a program; see ranks.hpp.
+struct device_place {
+    std::shared_ptr<rank_group> ranks; ///< null for an ordinary context
+    std::size_t owner = 0;
+    bool is_like_first = true; ///< of the model and driver of rank 0's first device
+};
+
 struct context_state {
     context_state(backend::device on, std::shared_ptr<driver::context> made)
         : device(std::move(on)), native(std::move(made)) {}
 
     backend::device device;
+    device_place place;
     std::shared_ptr<driver::context> native;
     build_cache<compiled_program> programs; ///< shared by the context's queues
     std::shared_ptr<attachments> users_objects = std::make_shared<attachments>();
@@ -90,6 +99,9 @@ struct event_state {
 std::shared_ptr<context_state> make_state(const backend::device& on, std::shared_ptr<driver::context> native);
 std::shared_ptr<queue_state> make_state(const backend::context& in, backend::command_queue_properties flags,
                                         std::unique_ptr<driver::stream> native);
+
+/// The queue's share of a vector. It is found on the first call.
+double weight_of(const backend::command_queue& queue);
 
 /// Throws, naming the `object`, unless it belongs to the API that the caller wants.
 void require_api(dialect wanted, dialect actual, const char* object);

@@ -2,6 +2,8 @@
 
 #include "core/concat.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/crossing.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/error.hpp>
 
@@ -134,11 +136,16 @@ void vector_storage::write(std::size_t first, std::size_t count, const void* hos
 
 void vector_storage::read(std::size_t first, std::size_t count, void* host, completion wait,
                           const queue_list& queues) const {
+    rank_group& ranks = ranks_of(queues);
+    std::vector<shared_read> shared;
     for_each_piece(*this, first, count, queues,
                    [&](std::size_t index, std::size_t offset, std::size_t to, std::size_t bytes) {
-                       part(index).read_bytes(queues[index], offset, bytes,
-                                              static_cast<std::byte*>(host) + to, wait);
+                       std::byte* const place = static_cast<std::byte*>(host) + to;
+                       if (ranks.size() == 1)
+                           return part(index).read_bytes(queues[index], offset, bytes, place, wait);
+                       shared.push_back({{queues[index], part(index).window(offset, bytes)}, place});
                    });
+    if (!shared.empty()) read_everywhere(ranks, shared);
 }
 
 } // namespace vex::detail

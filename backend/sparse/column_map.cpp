@@ -70,6 +70,7 @@ column_map::column_map(const host_rows& matrix, const layout& rows, const layout
         const std::ptrdiff_t earlier = std::ssize(copied_);
         for (std::size_t column = columns.offsets[holder]; column < columns.offsets[holder + 1]; ++column)
             if (counts[column] != 0) copied_.push_back(column);
+        copies_by_holder_.push_back(copied_.size() - earlier);
         const auto rest = std::stable_partition(copied_.begin() + earlier, copied_.end(),
                                                 [&](std::size_t column) { return counts[column] > 1; });
         std::stable_sort(copied_.begin() + earlier, rest,

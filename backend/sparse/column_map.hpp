@@ -30,13 +30,15 @@ public:
 
     /// The columns of the copies, grouped by the partition that holds them.
     const std::vector<std::size_t>& copied() const { return copied_; }
+    const std::vector<std::size_t>& copies_by_holder() const { return copies_by_holder_; }
 
 private:
     std::size_t first_own_;
     std::size_t own_;
     bool is_by_popularity_ = false;
     std::vector<std::size_t> copied_;
-    std::vector<std::uint32_t> copy_numbers_; ///< by column, from 1; empty if there are no copies
+    std::vector<std::size_t> copies_by_holder_; ///< their numbers; empty if there are none
+    std::vector<std::uint32_t> copy_numbers_;   ///< by column, from 1; empty if there are no copies
 };
 
 } // namespace vex::detail

@@ -5,8 +5,6 @@
 
 #include <vexil/error.hpp>
 
-#include <atomic>
-
 namespace vex::detail {
 namespace {
 
@@ -29,11 +27,15 @@ host_rows::host_rows(const compressed_rows& source) : source_(source) {
     if (source.rows == 0) return;
     if (source.row_patterns) check_patterns();
     check_offsets();
-
-    std::atomic<std::size_t> entries = 0;
     in_parallel(source.rows, host_grain,
-                [&](std::size_t begin, std::size_t end) { entries += check_columns(begin, end); });
-    entries_ = entries;
+                [&](std::size_t begin, std::size_t end) { check_columns(begin, end); });
+}
+
+std::size_t host_rows::entries_in(std::size_t first_row, std::size_t end_row) const {
+    std::size_t entries = 0;
+    for (std::size_t number = first_row; number < end_row; ++number)
+        entries += row(number).count;
+    return entries;
 }
 
 void host_rows::require_length(const char* what, const void* data, std::size_t length,
@@ -75,10 +77,8 @@ void host_rows::check_offsets() const {
     require_length("values", source_.values, source_.value_count, end);
 }
 
-// Returns the number of entries.
-std::size_t host_rows::check_columns(std::size_t first_row, std::size_t end_row) const {
+void host_rows::check_columns(std::size_t first_row, std::size_t end_row) const {
     const index_array& columns = source_.column_indices;
-    std::size_t entries = 0;
     for (std::size_t number = first_row; number < end_row; ++number) {
         const auto [first, count, origin] = row(number);
         for (std::size_t k = first; k < first + count; ++k)
@@ -86,9 +86,7 @@ std::size_t host_rows::check_columns(std::size_t first_row, std::size_t end_row)
                 throw error(concat(source_.name, ": entry ", k, ", in row ", number, ", has column ",
                                    spell_index(columns, k), source_.row_patterns ? " from the diagonal" : "",
                                    ", but there are ", source_.columns, " columns, numbered from 0"));
-        entries += count;
     }
-    return entries;
 }
 
 } // namespace vex::detail

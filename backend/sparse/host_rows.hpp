@@ -18,7 +18,7 @@ public:
     explicit host_rows(const compressed_rows& source);
 
     const compressed_rows& source() const { return source_; }
-    std::size_t entries() const { return entries_; }
+    std::size_t entries_in(std::size_t first_row, std::size_t end_row) const;
 
     std::size_t pattern_of(std::size_t row) const {
         return source_.row_patterns ? index_at(*source_.row_patterns, row) : row;
@@ -33,11 +33,10 @@ public:
 private:
     void check_offsets() const;
     void check_patterns() const;
-    std::size_t check_columns(std::size_t first_row, std::size_t end_row) const;
+    void check_columns(std::size_t first_row, std::size_t end_row) const;
     void require_length(const char* what, const void* data, std::size_t length, std::size_t needed) const;
 
     const compressed_rows& source_;
-    std::size_t entries_ = 0;
 };
 
 /// Rows that one thread of the host takes at a time.

@@ -1,6 +1,8 @@
 #include "sparse/matrix.hpp"
 
 #include "core/concat.hpp"
+#include "engines/tuning.hpp"
+#include "runtime/ranks.hpp"
 
 #include <vexil/error.hpp>
 
@@ -8,21 +10,31 @@ namespace vex::detail {
 
 sparse_handle make_sparse_matrix(const queue_list& queues, const compressed_rows& source,
                                  const type_ref& entry, long_rows splitting) {
-    const host_rows checked(source);
+    std::optional<host_rows> checked;
+    ranks_of(queues).alone([&] { checked.emplace(source); });
     const auto made = std::make_shared<sparse_matrix>(
         sparse_matrix{entry, layout::share(queues, source.rows), layout::share(queues, source.columns)});
 
-    std::vector<std::vector<std::size_t>> copied;
-    for (std::size_t part = 0; part < queues.size(); ++part) {
-        const column_map columns(checked, made->rows, made->columns, part);
-        made->parts.push_back(
-            make_partition_format(checked, made->rows, part, columns, entry->size, splitting));
-        copied.push_back(columns.copied());
-    }
-    made->copies = halo(made->columns, copied);
+    const std::size_t parts = queues.size();
+    const type_ref& index = index_type_for(queues.front(), source.columns);
+    std::vector<buffer> wanted(parts);
+    std::vector<std::size_t> counts(parts * parts);
+    std::size_t entries = 0;
+    made->parts.resize(parts);
+    for_each_own_part(queues, [&](std::size_t part) {
+        const column_map columns(*checked, made->rows, made->columns, part);
+        made->parts[part] =
+            make_partition_format(*checked, made->rows, part, columns, entry->size, splitting);
+        made->has_split_rows |= made->parts[part].levels.size() > 1;
+        entries += checked->entries_in(made->rows.offsets[part], made->rows.offsets[part + 1]);
+        wanted[part] = upload_indices(queues[part], *index, columns.copied());
+        std::ranges::copy(columns.copies_by_holder(), &counts[part * parts]);
+    });
+    made->copies = halo(made->columns, index, std::move(wanted), std::move(counts));
+    made->has_split_rows = ranks_of(queues).any(made->has_split_rows);
 
     const dialect language = queues.front().device().traits().language;
-    return {source.rows, source.columns, checked.entries(), queues.size(), language, made};
+    return {source.rows, source.columns, ranks_of(queues).sum(entries), queues.size(), language, made};
 }
 
 void require_one_device(const char* name, std::size_t devices) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse/halo.hpp"
+#include "primitives/halo.hpp"
 #include "sparse/partition_format.hpp"
 
 #include <vector>
@@ -9,9 +9,10 @@ namespace vex::detail {
 
 struct sparse_matrix {
     type_ref entry;
-    layout rows;    ///< as the product is partitioned
-    layout columns; ///< as the vector is
-    std::vector<partition_format> parts{};
+    layout rows;                           ///< as the product is partitioned
+    layout columns;                        ///< as the vector is
+    std::vector<partition_format> parts{}; ///< those of other ranks are empty
+    bool has_split_rows = false;
     halo copies{};
 };
 

@@ -48,10 +48,9 @@ partition_format make_partition_format(const host_rows& matrix, const layout& ro
     std::optional<sorted_rows> sorted;
     const slice_source& source = format.is_by_popularity ? sorted.emplace(given).source() : given;
     const std::vector<std::size_t> widths = listed_widths(source);
-    row_lengths lengths{source.rows, 0, std::reduce(widths.begin(), widths.end()) * slice_lanes,
-                        std::ranges::max(widths)};
-    for (std::size_t row = first_row; row < first_row + source.rows; ++row)
-        lengths.entries += matrix.row(row).count;
+    const row_lengths lengths{source.rows, matrix.entries_in(first_row, first_row + source.rows),
+                              std::reduce(widths.begin(), widths.end()) * slice_lanes,
+                              std::ranges::max(widths)};
 
     if (!are_even(lengths))
         cut_into_levels(source, splitting, format);

@@ -4,6 +4,7 @@
 #include "primitives/deferred.hpp"
 #include "primitives/operands.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/ranks.hpp"
 #include "sparse/fold_slices.hpp"
 #include "sparse/matrix.hpp"
 
@@ -45,7 +46,7 @@ public:
 
         const vector_storage copies = matrix_->copies.exchange(items, shape.queues);
         for (std::size_t part = 0; part < shape.parts(); ++part) {
-            if (shape.part_size(part) == 0) continue;
+            if (shape.part_size(part) == 0 || is_remote(shape.queues[part])) continue;
             const partition_format& format = matrix_->parts[part];
             const site where = site::of(shape, part);
             if (format.own_columns > 0)
@@ -110,8 +111,7 @@ operand sparse_product(const sparse_handle& handle, term items, const row_arithm
     if (!handle.matrix)
         throw error(concat(product_name, ": the matrix has no devices; construct it from arrays first"));
     layout_finder(product_name).size("columns of the matrix", handle.columns).input("vector", items);
-    const auto is_split = [](const partition_format& format) { return format.levels.size() > 1; };
-    if (!arithmetic.add && std::ranges::any_of(handle.matrix->parts, is_split))
+    if (!arithmetic.add && handle.matrix->has_split_rows)
         throw error(concat(product_name, ": the matrix has long rows, whose partial sums of type ",
                            arithmetic.zero->type->name, " must be added; give spmv_ops_impl an append()"));
 

@@ -1,5 +1,6 @@
 #include "sql/resident_tables.hpp"
 
+#include "runtime/ranks.hpp"
 #include "sql/column_builder.hpp"
 
 namespace vex::detail::sql {
@@ -21,6 +22,8 @@ std::string full_name(const table_schema& table, std::size_t column) {
 resident_tables::resident_tables(const connection& sqlite, queue_list queues, std::size_t budget)
     : sqlite_(sqlite), queues_(std::move(queues)), budget_(budget) {
     if (queues_.empty()) throw error("SQL: the list of queues is empty");
+    if (ranks_of(queues_).size() > 1)
+        throw error("SQL: the devices must be those of one process, not of MPI ranks");
     if (budget_ == 0) budget_ = default_budget(queues_);
 }
 

@@ -5,7 +5,7 @@ project(VexilConsumer LANGUAGES CXX)
 enable_testing()
 add_subdirectory(vexcl)
 
-find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL SQL OPTIONAL_COMPONENTS CUDA)
+find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL SQL MPI OPTIONAL_COMPONENTS CUDA)
 
 add_executable(on_opencl main.cpp)
 target_link_libraries(on_opencl PRIVATE Vexil::OpenCL)
@@ -14,6 +14,10 @@ add_test(NAME computes_on_opencl COMMAND on_opencl)
 add_executable(with_sql sql.cpp)
 target_link_libraries(with_sql PRIVATE Vexil::OpenCL Vexil::SQL)
 add_test(NAME runs_sql COMMAND with_sql)
+
+add_executable(with_mpi mpi.cpp)
+target_link_libraries(with_mpi PRIVATE Vexil::OpenCL Vexil::MPI)
+add_test(NAME runs_on_two_ranks COMMAND ${MPIEXEC_EXECUTABLE} --allow-run-as-root --oversubscribe -n 2 $<TARGET_FILE:with_mpi>)
 
 if(Vexil_CUDA_FOUND)
     add_executable(on_cuda main.cpp)

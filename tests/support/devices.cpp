@@ -85,6 +85,10 @@ private:
 
 } // namespace
 
+void replace_shared_contexts(std::vector<vex::backend::context> contexts) {
+    open_contexts = std::move(contexts);
+}
+
 void release_shared_contexts() {
     open_contexts.clear();
 }

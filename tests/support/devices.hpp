@@ -28,6 +28,9 @@ vex::command_queue make_cold_queue();
 /// A queue on the test device, which claims to have only this much shared memory.
 vex::command_queue make_queue_with_shared_memory(std::size_t bytes);
 
+/// Makes the tests share these contexts, which may be those of three MPI ranks.
+void replace_shared_contexts(std::vector<vex::backend::context> contexts);
+
 /// Oclgrind corrupts its heap if it is called while statics are being destroyed.
 void release_shared_contexts();
 

@@ -151,7 +151,7 @@ vex::detail::device_traits h100_traits() {
             .max_buffer_bytes = std::size_t{80} << 30};
 }
 
-vex::command_queue make_queue(mock_machine& machine) {
+const vex::backend::driver& driver_of(mock_machine& machine) {
     static mock_machine* current = nullptr;
     static constexpr vex::backend::driver mock{[] {
         std::vector<std::unique_ptr<driver::device>> devices;
@@ -160,7 +160,11 @@ vex::command_queue make_queue(mock_machine& machine) {
     }};
 
     current = &machine;
-    return vex::command_queue(vex::backend::context(vex::backend::all_devices(mock).at(0)));
+    return mock;
+}
+
+vex::command_queue make_queue(mock_machine& machine) {
+    return vex::command_queue(vex::backend::context(vex::backend::all_devices(driver_of(machine)).at(0)));
 }
 
 } // namespace test

@@ -37,6 +37,9 @@ struct mock_machine {
     std::atomic<int> live_objects = 0; ///< contexts, and all that they have made
 };
 
+/// It finds one device, on the machine that was given last.
+const vex::backend::driver& driver_of(mock_machine& machine);
+
 /// A queue in a new context. The machine must outlive it.
 vex::command_queue make_queue(mock_machine& machine);
 

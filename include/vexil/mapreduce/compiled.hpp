@@ -54,7 +54,9 @@ struct job_output {
 
 job_output run_job(job_mode mode, const job_info& job, const job_input& input);
 
-/// Replaces the file with all that `write` prints, or else leaves it alone.
-void write_whole_file(const std::string& path, const std::function<void(std::ostream&)>& write);
+/// Replaces the file with all that `write` prints, or else leaves it alone. Every rank that holds the
+/// records prints, and the first one's text is kept.
+void write_whole_file(const dataset_ref& records, const std::string& path,
+                      const std::function<void(std::ostream&)>& write);
 
 } // namespace vex::detail::mapreduce

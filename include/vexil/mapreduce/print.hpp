@@ -55,7 +55,7 @@ template <template <class, class> class Set, class Key, class Value>
     requires std::same_as<Set<Key, Value>, record_set<Key, Value>> ||
              std::same_as<Set<Key, Value>, group_set<Key, Value>>
 void save(const Set<Key, Value>& set, const std::string& path) {
-    detail::mapreduce::write_whole_file(path, [&](std::ostream& out) {
+    detail::mapreduce::write_whole_file(set.dataset(), path, [&](std::ostream& out) {
         out.imbue(std::locale::classic());
         out.precision(std::numeric_limits<double>::max_digits10);
         out << set;

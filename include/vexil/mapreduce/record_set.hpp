@@ -164,6 +164,8 @@ public:
 
     iterator end() const { return {}; }
 
+    const detail::mapreduce::dataset_ref& dataset() const { return records_.dataset(); }
+
 private:
     record_set<Key, Value> records_;
     record_set<Key, std::uint64_t> sizes_;
