@@ -8,17 +8,21 @@ if(NOT VEXIL_OPTIMISE_BENCHMARKS)
 endif()
 
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(benchmark_harness STATIC
+    harness/floor.cpp
     harness/parallel.cpp
     harness/program.cpp
     harness/race.cpp
     harness/report.cpp
+    harness/results_file.cpp
     harness/suite.cpp
     libraries/vexil/blocks.cpp
     libraries/vexil/entries.cpp
     libraries/vexil/graphs.cpp
+    libraries/vexil/host.cpp
     libraries/vexil/numerics.cpp
     libraries/vexil/sorts.cpp
     libraries/vexil/streams.cpp
@@ -31,9 +35,18 @@ add_library(benchmark_harness STATIC
     workloads/streams.cpp)
 target_include_directories(benchmark_harness PUBLIC .)
 set_target_properties(benchmark_harness PROPERTIES UNITY_BUILD ON)
-# Nothing in these two is timed, and their libraries take long to optimise.
-set_source_files_properties(harness/program.cpp harness/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(benchmark_harness PRIVATE vexil_core CLI11::CLI11 Threads::Threads)
+# Nothing in these is timed, and their libraries take long to optimise.
+set_source_files_properties(harness/program.cpp harness/report.cpp harness/results_file.cpp
+    PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(benchmark_harness PRIVATE vexil_core vexil_internal CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+
+add_executable(start_benchmark start_benchmark.cpp)
+add_executable(sweep sweep.cpp)
+target_link_libraries(sweep PRIVATE benchmark_harness vexil_internal)
+foreach(program start_benchmark sweep)
+    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples) # for best_device.hpp
+    target_link_libraries(${program} PRIVATE $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+endforeach()
 
 add_executable(read_benchmark read_benchmark.cpp)
 target_link_libraries(read_benchmark PRIVATE vexil_core)

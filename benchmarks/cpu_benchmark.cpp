@@ -18,7 +18,7 @@ std::optional<bench::lineup> line_up() {
     }
     const vex::device device = cpu.device(0);
     return bench::lineup{device.name() + ", " + std::to_string(device.multiprocessor_count()) + " threads",
-                         {bench::vexil_library("Vexil", cpu.context(0)), bench::parallel_std_library(),
+                         {bench::vexil_library("Vexil", cpu.queue(0)), bench::parallel_std_library(),
                           bench::parallel_stable_sort_library(), bench::vqsort_library(),
                           bench::boost_compute_library(device.name()), bench::eigen_library(),
                           bench::networkit_library(), bench::igraph_library(), bench::boost_graph_library(),
@@ -29,7 +29,7 @@ std::optional<bench::lineup> line_up() {
 
 int main(int argc, char** argv) {
     return bench::run({.summary = "Times Vexil on the CPU, beside its peers, and checks every result.",
-                       .log2_sizes = {24, 26},
+                       .sizes = {10, 16, 20, 22, 10'000'019, 24, 26},
                        .line_up = line_up},
                       argc, argv);
 }

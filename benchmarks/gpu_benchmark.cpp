@@ -5,8 +5,6 @@
 #include <vexil/context.hpp>
 #include <vexil/error.hpp>
 
-#include <malloc.h>
-
 #include <iostream>
 #include <optional>
 #include <string>
@@ -14,12 +12,12 @@
 namespace {
 
 /// If there is none, says why.
-std::optional<vex::backend::context> first_nvidia_gpu(const vex::backend::driver& driver,
-                                                      const std::string& api) try {
+std::optional<vex::command_queue> first_nvidia_gpu(const vex::backend::driver& driver,
+                                                   const std::string& api) try {
     const vex::Context gpu(driver,
                            vex::Filter::GPU && vex::Filter::Vendor("NVIDIA") && vex::Filter::Count(1));
     vex::precondition(gpu, "it has no NVIDIA GPU");
-    return gpu.context(0);
+    return gpu.queue(0);
 } catch (const vex::error& failure) {
     std::cerr << api << " is left out: " << failure.what() << '\n';
     return std::nullopt;
@@ -42,18 +40,12 @@ std::optional<bench::lineup> line_up() {
     return field;
 }
 
-/// Results come back a gigabyte at a time. Faulting in new pages for each would take most of the run.
-void keep_freed_host_memory() {
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
-    keep_freed_host_memory();
+    bench::keep_freed_host_memory();
     return bench::run({.summary = "Times Vexil on an NVIDIA GPU, beside its peers, and checks every result.",
-                       .log2_sizes = {28, 24, 20, 16},
+                       .sizes = {10, 16, 20, 10'000'019, 24, 28, 30},
                        .line_up = line_up},
                       argc, argv);
 }

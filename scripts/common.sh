@@ -19,7 +19,11 @@ library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libsqlite3-dev
 mpi_packages=(libopenmpi-dev openmpi-bin)
 
 # What the benchmarks need besides.
-benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev python3-venv)
+benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev nlohmann-json3-dev python3-venv)
+
+# For pip.
+# shellcheck disable=SC2034 # the scripts read it
+plotting_package='matplotlib==3.9.*'
 
 # What clang-tidy needs besides both. From version 22 on it skips system headers, which took most of its time.
 # shellcheck disable=SC2034 # the scripts read it
@@ -69,6 +73,7 @@ is_present() {
         libtbb-dev) has_header tbb/version.h ;;
         libutf8proc-dev) has_header utf8proc.h ;;
         libxxhash-dev) has_header xxhash.h ;;
+        nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
         openmpi-bin) has_command mpirun ;;
         time) [[ -x /usr/bin/time ]] ;;
         zlib1g-dev) has_header zlib.h ;;

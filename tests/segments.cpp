@@ -2,12 +2,15 @@
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/process.hpp"
+#include "support/sorting.hpp"
 
 #include <vexil/expand_segments.hpp>
 #include <vexil/segmented_reduce.hpp>
 #include <vexil/segmented_sort.hpp>
 #include <vexil/vexil.hpp>
 
+#include <array>
+#include <cmath>
 #include <limits>
 
 using namespace test;
@@ -249,6 +252,28 @@ BOOST_AUTO_TEST_CASE(each_segment_is_sorted) {
             }
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(short_segments_keep_nans_and_zeros_in_order) {
+    constexpr std::array<float, 6> samples{NAN, -NAN, 0.0F, -0.0F, 1.5F, -INFINITY};
+    const std::vector<int> picks = random_between(0, 5, 20'003, 1);
+    const std::vector<float> host =
+        tabulate(picks.size(), [&](std::size_t i) { return samples.at(picks[i]); });
+    const std::vector<std::size_t> places = tabulate(host.size(), [](std::size_t i) { return i; });
+    offset_list offsets{0};
+    for (const int length : random_between(0, 70, 1000, 2))
+        offsets.push_back(std::min(offsets.back() + length, static_cast<int>(host.size())));
+    const auto sorted = serial::sort_segments(places, offsets, [&](std::size_t a, std::size_t b) {
+        return !std::isnan(host[a]) && (std::isnan(host[b]) || host[a] < host[b]);
+    });
+
+    for_each_plan(without_two_pass(tuned_shapes()), [&](const queue_list& queues) {
+        vex::vector<float> keys(queues, host);
+        vex::vector<std::size_t> origins(queues, places);
+        vex::segmented_sort_by_key(keys, origins, vex::vector<int>(queues, offsets));
+        BOOST_TEST(holds(origins, sorted));
+        BOOST_TEST(holds_bits(keys, tabulate(sorted.size(), [&](std::size_t i) { return host[sorted[i]]; })));
+    });
 }
 
 BOOST_AUTO_TEST_CASE(sorts_are_stable_under_an_order_on_tuples) {

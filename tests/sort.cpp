@@ -253,6 +253,21 @@ BOOST_AUTO_TEST_CASE(expressions_sort_into_outputs_which_may_be_their_own_operan
     BOOST_TEST(holds(items, stably_sorted(host)));
 }
 
+BOOST_AUTO_TEST_CASE(a_sort_into_outputs_ends_there_after_any_number_of_passes) {
+    for_each_plan(tuned_shapes(), [](const queue_list& queues) {
+        for (const std::uint32_t mask : {0U, 0xff00U, 0xffffU, 0xff00ffffU, ~0U}) {
+            BOOST_TEST_INFO_SCOPE("keys under the mask " << mask);
+            words host = random_items<std::uint32_t>((1 << 21) + 1);
+            std::ranges::for_each(host, [&](std::uint32_t& key) { key &= mask; });
+            const vex::vector<std::uint32_t> input(queues, host);
+            vex::vector<std::uint32_t> sorted;
+            vex::sort(input, sorted);
+            BOOST_TEST(holds(input, host));
+            BOOST_TEST(holds(sorted, stably_sorted(host)));
+        }
+    });
+}
+
 BOOST_AUTO_TEST_CASE(values_may_live_on_another_queue) {
     const words host = random_items<std::uint32_t>(1'000'000);
     const words order = stable_order(host);

@@ -30,6 +30,20 @@ private:
     owned<void*> data_;
 };
 
+/// With unified addressing, which every 64-bit platform has, pinned memory has one address on both sides.
+class host_memory final : public driver::memory {
+public:
+    host_memory(const context_ref& context, std::size_t bytes) : context_(context), pinned_(context, bytes) {}
+    ~host_memory() override { context_->attempt(api().cuCtxSynchronize); }
+
+    native_handle handle() const override { return to_handle(on_host()); }
+    std::byte* on_host() const override { return pinned_.data(); }
+
+private:
+    context_ref context_;
+    pinned_memory pinned_;
+};
+
 class stream final : public driver::stream {
 public:
     explicit stream(const context_ref& context) : stream_(context, api().cuStreamDestroy) {
@@ -47,6 +61,10 @@ public:
 
     std::unique_ptr<driver::pinned_memory> allocate_pinned(std::size_t bytes) override {
         return std::make_unique<pinned_memory>(stream_.context(), bytes);
+    }
+
+    std::unique_ptr<driver::memory> allocate_on_host(std::size_t bytes) override {
+        return std::make_unique<host_memory>(stream_.context(), bytes);
     }
 
     void write(const driver::memory& to, std::size_t offset, std::size_t bytes, const void* host) override {

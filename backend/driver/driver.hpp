@@ -37,6 +37,9 @@ public:
     virtual native_handle window(std::size_t offset, std::size_t /*bytes*/) const {
         return handle() + offset;
     }
+
+    /// Null, unless it came from allocate_on_host.
+    virtual std::byte* on_host() const { return nullptr; }
 };
 
 /// Host memory that the device reads and writes at the bus's full speed.
@@ -90,6 +93,9 @@ public:
     /// `host` is null unless the flags ask for the caller's memory to be used. Throws out_of_memory.
     virtual std::unique_ptr<memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) = 0;
     virtual std::unique_ptr<pinned_memory> allocate_pinned(std::size_t bytes) = 0;
+
+    /// Host memory that kernels can write too; or null, if the driver has none.
+    virtual std::unique_ptr<memory> allocate_on_host(std::size_t /*bytes*/) { return nullptr; }
 
     virtual void write(const memory& to, std::size_t offset, std::size_t bytes, const void* host) = 0;
     virtual void read(const memory& from, std::size_t offset, std::size_t bytes, void* host) = 0;

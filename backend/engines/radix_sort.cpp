@@ -22,7 +22,7 @@ term as_bits(const term& column) {
          make_leaf(node_kind::vector, type_of<std::uint16_t>()),
          make_leaf(node_kind::vector, type_of<std::uint32_t>()),
          make_leaf(node_kind::vector, type_of<std::uint64_t>())}};
-    if (!column.type()->is_arithmetic()) return column;
+    if (!column.type()->is_arithmetic() || column.structure->kind != node_kind::vector) return column;
     return {(*leaves).at(std::countr_zero(column.type()->size)), column.operands};
 }
 
@@ -34,12 +34,14 @@ records keyed_by(const records& items, std::size_t column) {
     return join_records(columns, 1);
 }
 
-/// The passes over one column of keys.
+/// The passes over one column of keys. The first reads `from`, and they write to `to` and `other` in turn.
 class column_sort {
 public:
-    column_sort(const site& where, const records& from, const records& to, std::size_t column, direction way)
-        : where_(where), sides_{keyed_by(from, column), keyed_by(to, column)}, key_(sides_[0].keys.type()),
-          plan_(plan_radix(where, bytes_of(sides_[0])).value()), tiles_(plan_.pass.shape.tiles(where.size)),
+    column_sort(const site& where, const records& from, const records& to, const records& other,
+                std::size_t column, direction way)
+        : where_(where), from_(keyed_by(from, column)), sides_{keyed_by(to, column), keyed_by(other, column)},
+          key_(from_.keys.type()), plan_(plan_radix(where, bytes_of(from_)).value()),
+          tiles_(plan_.pass.shape.tiles(where.size)),
           count_(make_scalar_type(type_kind::unsigned_integer, plan_.count_bytes)),
           sum_(plain_operator(count_, make_operator(standard_operator::sum, count_))) {
         const type_kind kind = column_types(from.keys.type())[column]->kind;
@@ -50,8 +52,11 @@ public:
             .alias("origin_t", make_scalar_type(type_kind::signed_integer, plan_.count_bytes));
     }
 
-    /// Returns the number of passes, each of which moved the records to the other side.
-    std::size_t run() const {
+    enum class side { first, last };
+
+    /// Returns the number of passes. `to_side` is the one of them that writes to `to`.
+    std::size_t run(side to_side) {
+        to_side_ = to_side;
         return plan_.pass.order == schedule::look_back ? one_sweep() : count_then_move();
     }
 
@@ -67,14 +72,20 @@ private:
         return found;
     }
 
+    const records& source_of(std::size_t pass) const { return pass == 0 ? from_ : sides_.at(1 - pass % 2); }
+
+    void arrange_sides(const shifts& passes) {
+        if (to_side_ == side::last && passes.size() % 2 == 0) std::swap(sides_[0], sides_[1]);
+    }
+
     fragment key_reader(std::size_t pass) const {
         fragment code = digits_;
-        code.alias("key_t", key_).reader("key", key_, sides_.at(pass % 2).keys);
+        code.alias("key_t", key_).reader("key", key_, source_of(pass).keys);
         return code;
     }
 
     fragment mover(std::size_t pass) const {
-        fragment code = record_hooks(sides_.at(pass % 2), sides_.at(1 - pass % 2));
+        fragment code = record_hooks(source_of(pass), sides_.at(pass % 2));
         code.append(digits_)
             .append(sum_.code)
             .constant("STAGES_VALUES", plan_.stages_values)
@@ -82,7 +93,7 @@ private:
         return code;
     }
 
-    std::size_t one_sweep() const {
+    std::size_t one_sweep() {
         constexpr std::size_t ticket_bytes = 128; // as in thread/digit_board.cl
         const buffer board(where_.queue, key_->size * radix * sizeof(std::uint64_t) + ticket_bytes +
                                              tiles_ * radix * count_->size);
@@ -95,6 +106,7 @@ private:
                                   argument_list().add(where_.size).add(board));
 
         const shifts passes = varying_digits(board);
+        arrange_sides(passes);
         for (std::uint32_t pass = 0; pass < passes.size(); ++pass) {
             fragment code = mover(pass);
             code.include("block/digits_look_back.cl").include("device/radix_tiles.cl");
@@ -149,13 +161,14 @@ private:
         return shifts_where([&](std::size_t place) { return (bits >> 8 * place) % radix != 0; });
     }
 
-    std::size_t count_then_move() const {
+    std::size_t count_then_move() {
         const buffer counts(where_.queue, tiles_ * radix * count_->size);
         const term starts = buffer_term(count_, counts);
         const std::uint64_t zero = 0;
         const bool in_chunks = plan_.pass.order == schedule::chunks;
 
         const shifts passes = needed_digits();
+        arrange_sides(passes);
         for (std::size_t pass = 0; pass < passes.size(); ++pass) {
             const argument_list arguments = argument_list().add(where_.size).add(passes[pass]).add(counts);
             fragment counter = key_reader(pass);
@@ -177,7 +190,9 @@ private:
     }
 
     const site& where_;
+    records from_;
     std::array<records, 2> sides_;
+    side to_side_ = side::first;
     type_ref key_;
     radix_plan plan_;
     std::size_t tiles_;
@@ -203,10 +218,30 @@ void radix_sort(const site& where, const records& items, const records& spare, c
     const records* to = &spare;
     const direction way = order->facts.order.value();
     for (std::size_t column = key_columns_of(items); column-- > 0;) {
-        const std::size_t passes = column_sort(where, *from, *to, column, way).run();
+        const std::size_t passes =
+            column_sort(where, *from, *to, *from, column, way).run(column_sort::side::first);
         if (passes % 2 != 0) std::swap(from, to);
     }
     if (from == &spare) copy_records(where, spare, items);
+}
+
+// An expression has no bits to reinterpret, and a tile unrolls it many times.
+bool can_radix_sort_from(const records& input, const records& output) {
+    const auto is_readable = [](const term& source, const term& target) {
+        const expr_node& node = *source.structure;
+        const bool is_plain = node.type->kind == type_kind::unsigned_integer && node.calls <= 2 &&
+                              !node.has_folds && !node.has_effects;
+        return node.type->id == target.type()->id && (node.kind == node_kind::vector || is_plain);
+    };
+    return key_columns_of(output) == 1 &&
+           std::ranges::equal(columns_of(input), columns_of(output), is_readable);
+}
+
+void radix_sort(const site& where, const records& input, const records& output, const records& spare,
+                const function_ref& order) {
+    if (column_sort(where, input, output, spare, 0, order->facts.order.value())
+            .run(column_sort::side::last) == 0)
+        copy_records(where, input, output);
 }
 
 } // namespace vex::detail

@@ -12,4 +12,11 @@ bool suits_radix_sort(const site& where, const records& items, const function_re
 /// few.
 void radix_sort(const site& where, const records& items, const records& spare, const function_ref& order);
 
+/// Whether the first pass can read these keys and values, which may be expressions, where they are.
+bool can_radix_sort_from(const records& input, const records& output);
+
+/// The same, from such an input, which shares no memory with the other two. It saves a copy or two.
+void radix_sort(const site& where, const records& input, const records& output, const records& spare,
+                const function_ref& order);
+
 } // namespace vex::detail

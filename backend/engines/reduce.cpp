@@ -5,9 +5,9 @@
 
 namespace vex::detail {
 
-buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan) {
+buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan, backend::mem_flags flags) {
     const std::size_t tiles = plan.shape.tiles(where.size);
-    buffer totals(where.queue, tiles * items.op.accumulator->size);
+    buffer totals(where.queue, tiles * items.op.accumulator->size, nullptr, flags);
 
     const bool in_chunks = plan.order == schedule::chunks;
     fragment kernel = items.code();
@@ -17,13 +17,13 @@ buffer reduce_tiles(const fold& items, const site& where, const launch_plan& pla
     return totals;
 }
 
-buffer reduce_site(const fold& items, const site& where) {
+buffer reduce_site(const fold& items, const site& where, backend::mem_flags flags) {
     const launch_plan plan = plan_launch(where.queue, engine::reduce, items.measure(), where.size);
-    buffer totals = reduce_tiles(items, where, plan);
     const std::size_t tiles = plan.shape.tiles(where.size);
-    if (tiles == 1) return totals;
+    if (tiles == 1) return reduce_tiles(items, where, plan, flags);
+    const buffer totals = reduce_tiles(items, where, plan);
     return reduce_site(fold_of_values(items.op, buffer_term(items.op.accumulator, totals)),
-                       where.resized(tiles));
+                       where.resized(tiles), flags);
 }
 
 std::vector<std::byte> summarise(const fold& items, const layout& shape) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engines/fold.hpp"
+#include "runtime/buffer.hpp"
 
 #include <cstddef>
 #include <vector>
@@ -10,10 +11,11 @@
 namespace vex::detail {
 
 /// The total of each tile that the plan cuts the site into.
-buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan);
+buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan,
+                    backend::mem_flags flags = backend::MEM_READ_WRITE);
 
-/// The total of the site, which is not empty: one accumulator.
-buffer reduce_site(const fold& items, const site& where);
+/// The total of the site, which is not empty: one accumulator, in a buffer with those flags.
+buffer reduce_site(const fold& items, const site& where, backend::mem_flags flags = awaited_result);
 
 /// The total of each partition that has items, in order, as bytes on the host. Blocks.
 std::vector<std::byte> summarise(const fold& items, const layout& shape);

@@ -1,6 +1,8 @@
 // Which algorithm the engines run on a queue, and with what shape.
 #pragma once
 
+#include "engines/budgets.hpp"
+
 #include <vexil/backend/command_queue.hpp>
 
 #include <cstddef>
@@ -30,8 +32,9 @@ struct tile_shape {
 struct overrides {
     std::optional<schedule> forced_schedule{};
     std::optional<tile_shape> forced_shape{}; ///< tiles need a multiple of 32 threads; packs, a power of two
-    bool portable = false;                    ///< leave out the NVIDIA-only kernel files
-    bool wide_counts = false;                 ///< sort as if there were more than 2^30 keys
+    std::optional<budget_row> forced_budget{};
+    bool portable = false;    ///< leave out the NVIDIA-only kernel files
+    bool wide_counts = false; ///< sort as if there were more than 2^30 keys
 };
 
 /// Not safe while other threads use the queue. Until it is called, $VEXIL_SCHEDULE gives the forced schedule.

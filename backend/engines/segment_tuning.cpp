@@ -8,27 +8,16 @@ namespace {
 
 constexpr unsigned longest_strip = 31; // a thread's items have a bit each in one word
 
-struct strip_budget {
-    unsigned threads;
-    unsigned thread_bytes;       ///< of accumulators, in each thread's strip
-    unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
-};
-
-// Measured on an H100, with 2^28 floats in even and in power-law segments.
-constexpr strip_budget nvidia_tile{256, 80, 32 << 10};
-
-// The same with the edges of R-MAT graphs. Shared memory is taken from the L1 cache, which their sources need
-// more, so the strips are short. Eviction hints on those loads only slow them down.
+// Measured on an H100 with the edges of R-MAT graphs. Shared memory is taken from the L1 cache, which their
+// sources need more, so the strips are short. Eviction hints on those loads only slow them down.
 constexpr tile_shape nvidia_ranked_tile{.threads = 1024, .rows = 1, .pack = 4};
-
-// Safe on any GPU; not measured.
-constexpr strip_budget other_tile{128, 80};
 
 // As for the other engines' chunks.
 constexpr std::size_t segment_chunk_bytes = std::size_t{128} << 10;
 
-tile_shape wanted_tile(const device_traits& device, const workload& work) {
-    const strip_budget budget = device.has_ptx() ? nvidia_tile : other_tile;
+tile_shape wanted_tile(const backend::command_queue& queue, const workload& work) {
+    const device_traits& device = queue.device().traits();
+    const tile_budget budget = budget_for(queue, tile_use::segments);
     const unsigned pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
@@ -37,8 +26,8 @@ tile_shape wanted_tile(const device_traits& device, const workload& work) {
     tile_shape shape{budget.threads, (clamped(rows, 1, longest_strip) - 1) | 1, pack};
     if (device.has_ptx() && work.reads_by_rank && work.calls == 0 && work.widest_item <= 8)
         shape = nvidia_ranked_tile;
-    shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
-                                                 (shape.items() * std::max<std::size_t>(work.read_item, 1)));
+    shape.prefetch_tiles =
+        prefetch_tiles(budget, device, shape.items() * std::max<std::size_t>(work.read_item, 1));
     return shape;
 }
 
@@ -77,7 +66,7 @@ launch_plan plan_segments(const backend::command_queue& queue, const workload& w
     const file_variant variant = variant_of(queue);
 
     if (const schedule order = schedule_of(queue); order != schedule::chunks) {
-        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(device, work));
+        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(queue, work));
         if (const auto shape = fitted_tile(wanted, work, device, variant)) return {order, *shape, variant};
     }
     const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;

@@ -65,7 +65,11 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
         divide_up(tiles + 1, own.shape.threads) + (is_checked_on_device() ? own.shape.tiles(count + 1) : 0);
 
     argument_list arguments;
-    arguments.add(where.size).add(count).add(cuts).add(verdicts_[part].memory());
+    arguments.add(where.size)
+        .add(count)
+        .add(cuts)
+        .add(verdicts_[part].memory())
+        .add(verdicts_[part].notice());
     arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
     std::move(kernel).launch(where, own, "cut_segments", blocks, std::move(arguments));
     if (is_checked_on_device()) verdicts_[part].close();

@@ -15,21 +15,13 @@ namespace {
 // in items per compute unit.
 constexpr std::size_t small_items = 16 << 10;
 constexpr std::size_t tiny_items = 4 << 10;
-constexpr std::size_t radix_keys_thread_bytes = 360; // of registers; two blocks then share a compute unit
-constexpr std::size_t radix_records_thread_bytes = 368;
-constexpr std::size_t small_radix_thread_bytes = 256;
-constexpr std::size_t radix_prefetch_bytes = 12 << 10; // with values, prefetching only crowds the cache
 constexpr tile_shape digit_count_tile{512, 4};
 constexpr tile_shape small_digit_count_tile{256, 2};
 constexpr std::size_t digit_count_copies = 4;
 constexpr std::size_t digit_count_blocks = 4;
-constexpr tile_shape merge_keys_tile{256, 35};
-constexpr tile_shape merge_records_tile{256, 15};
-constexpr tile_shape small_merge_tile{256, 11};
 constexpr std::size_t merge_thread_bytes = 140;
 
 // Safe on any GPU; not measured.
-constexpr tile_shape other_merge_tile{128, 11};
 constexpr std::size_t fewest_radix_rows = 8;
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
 
@@ -45,8 +37,9 @@ unsigned narrow(std::size_t count) {
 /// What a plan starts from: the device, the queue's schedule, and any shape that is forced on it.
 struct setting {
     explicit setting(const site& where)
-        : device(where.queue.device().traits()), forced(overrides_of(where.queue).forced_shape),
-          order(schedule_of(where.queue)), variant(variant_of(where.queue)), size(where.size) {}
+        : queue(where.queue), device(where.queue.device().traits()),
+          forced(overrides_of(where.queue).forced_shape), order(schedule_of(where.queue)),
+          variant(variant_of(where.queue)), size(where.size) {}
 
     bool has_fewer(std::size_t items_per_unit) const { return size < items_per_unit * device.compute_units; }
     unsigned threads(std::size_t wanted) const { return narrow(std::min(wanted, device.max_threads)); }
@@ -66,12 +59,18 @@ struct setting {
         return {schedule::chunks, {1, rows, pack}, variant};
     }
 
+    const backend::command_queue& queue;
     const device_traits& device;
     std::optional<tile_shape> forced;
     schedule order;
     file_variant variant;
     std::size_t size;
 };
+
+tile_budget radix_budget(const setting& on, record_bytes bytes) {
+    const tile_use large = bytes.value > 0 ? tile_use::radix_records : tile_use::radix_keys;
+    return budget_for(on.queue, on.has_fewer(small_items) ? tile_use::small_radix : large);
+}
 
 tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t count_bytes) {
     if (on.forced) return {std::max(on.forced->threads, narrow(radix)), on.forced->rows};
@@ -82,8 +81,8 @@ tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t 
     // A thread holds each key and its place, and later each place and its origin.
     const std::size_t row_bytes =
         4 + std::max({bytes.key, bytes.value > 0 ? count_bytes : 0, std::size_t{4}});
-    const std::size_t thread_bytes = bytes.value > 0 ? radix_records_thread_bytes : radix_keys_thread_bytes;
-    return {radix, narrow((on.has_fewer(small_items) ? small_radix_thread_bytes : thread_bytes) / row_bytes)};
+    const tile_budget budget = radix_budget(on, bytes);
+    return {budget.threads, narrow(budget.thread_bytes / row_bytes)};
 }
 
 std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t count_bytes) {
@@ -99,9 +98,7 @@ std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std
         divide_up(shape.rows, on.fitting(shape.rows, shape.threads * line_item, origins));
     const std::size_t line_rows = shape.rows / rounds;
     shape.rows = narrow(line_rows * rounds);
-    if (on.device.has_ptx() && bytes.value == 0)
-        shape.prefetch_tiles =
-            narrow(radix_prefetch_bytes * on.device.compute_units / (shape.items() * bytes.key));
+    shape.prefetch_tiles = prefetch_tiles(radix_budget(on, bytes), on.device, shape.items() * bytes.record);
     return radix_plan{on.tiles(shape), count_bytes, line_rows, stages_values};
 }
 
@@ -122,12 +119,13 @@ std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, st
 
 tile_shape wanted_merge_tile(const setting& on, record_bytes bytes) {
     if (on.forced) return {on.forced->threads, on.forced->rows};
-    tile_shape shape = bytes.value > 0 ? merge_records_tile : merge_keys_tile;
-    if (on.has_fewer(small_items)) shape = small_merge_tile;
-    if (on.variant == file_variant::portable) shape = other_merge_tile;
-    shape.rows =
-        narrow(std::clamp<std::size_t>(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, shape.rows));
-    return shape;
+    const tile_use large = bytes.value > 0 ? tile_use::merge_records : tile_use::merge_keys;
+    const tile_budget budget =
+        budget_for(on.queue, on.has_fewer(small_items) ? tile_use::small_merge : large);
+
+    // The budget is for keys of 4 bytes. Wider ones may take more registers, up to a limit.
+    return {budget.threads,
+            clamped(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, budget.thread_bytes / 4)};
 }
 
 std::optional<tile_shape> merge_tile(const setting& on, record_bytes bytes) {
@@ -189,6 +187,13 @@ launch_plan plan_search(const site& where, std::size_t key_bytes) {
     const bool is_wide = key_bytes > 16;
     return on.order == schedule::chunks ? on.chunks(64, is_wide ? 1 : 16)
                                         : on.tiles({on.threads(256), 1, is_wide ? 1U : 4U});
+}
+
+// A sample costs one miss of the cache, and saves a needle several.
+std::size_t search_stride(const site& needles, std::size_t sorted_size) {
+    constexpr std::size_t stride = 64;
+    const std::size_t cached_keys = overrides_of(needles.queue).forced_shape ? stride : std::size_t{1} << 21;
+    return sorted_size >= cached_keys && needles.size >= sorted_size / stride ? stride : 1;
 }
 
 } // namespace vex::detail

@@ -36,4 +36,7 @@ launch_plan plan_splits(const site& where);
 
 launch_plan plan_search(const site& where, std::size_t key_bytes);
 
+/// How many sorted keys a sample stands for; 1 if samples would not pay.
+std::size_t search_stride(const site& needles, std::size_t sorted_size);
+
 } // namespace vex::detail

@@ -77,6 +77,7 @@ private:
         fill_zero(where_.queue, result_.marks);
         kernel.constant("IS_SUM", op_.facts.is_sum)
             .constant("DIRECT", plan.direct)
+            .constant("FEW_SLOTS", (slots_ + 1) * warp_threads <= plan.cells)
             .constant("CELLS", plan.cells)
             .include("device/table_atomics.cl");
         arguments.add(plan.windows).add(plan.copy_shift).add(result_.totals).add(result_.marks);

@@ -13,10 +13,7 @@ constexpr unsigned few_calls = 4; // of functions, per item
 // The figures for GPUs were measured on an H100, at 2^26 items.
 //
 // With atomics, blocks are few and large, since each ends by adding all its cells to the table.
-constexpr unsigned nvidia_atomic_threads = 1024;
-constexpr unsigned other_atomic_threads = 256;
-constexpr std::size_t atomic_blocks_per_unit = 2;
-constexpr unsigned atomic_thread_bytes = 64;
+constexpr std::size_t atomic_threads_per_unit = 2048;
 constexpr std::size_t most_windows = 12;
 constexpr std::size_t most_costly_windows = 2; // each window evaluates every item again
 constexpr std::size_t smallest_gpu_cache_bytes = std::size_t{1} << 20; // some drivers report none, or only L1
@@ -69,8 +66,9 @@ table_plan plan_chunks(const backend::command_queue& queue, const table_workload
 table_plan plan_atomics(const backend::command_queue& queue, const table_workload& work, std::size_t size,
                         std::size_t slots) {
     const device_traits& device = queue.device().traits();
-    const unsigned threads = device.has_ptx() ? nvidia_atomic_threads : other_atomic_threads;
-    table_plan plan{table_method::atomics, plan_stream(queue, work.items, threads, atomic_thread_bytes)};
+    const tile_budget budget = budget_for(queue, tile_use::atomics);
+    table_plan plan{table_method::atomics,
+                    plan_stream(queue, work.items, budget.threads, budget.thread_bytes)};
 
     const auto cells_with = [&](bool owners) {
         return table_shared_bytes(queue) / (work.items.accumulator + (owners ? sizeof(std::uint32_t) : 0));
@@ -81,8 +79,7 @@ table_plan plan_atomics(const backend::command_queue& queue, const table_workloa
     if (plan.direct) plan.windows = static_cast<unsigned>(divide_up(slots, plan.cells));
     plan.copy_shift = std::bit_width(std::clamp<std::size_t>(plan.cells / slots, 1, warp_threads)) - 1U;
 
-    const std::size_t blocks =
-        device.compute_units * atomic_blocks_per_unit * nvidia_atomic_threads / threads;
+    const std::size_t blocks = device.compute_units * atomic_threads_per_unit / budget.threads;
     cut_stretches(plan, size, blocks / plan.windows, plan.launch.shape.items());
     return plan;
 }

@@ -9,29 +9,11 @@
 namespace vex::detail {
 namespace {
 
-/// How much a block takes on, whatever the types.
-struct tile_budget {
-    unsigned threads;
-    unsigned thread_bytes;       ///< of items, in each thread's registers
-    unsigned prefetch_bytes = 0; ///< how far ahead to prefetch, per compute unit
-};
-
-// Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small scans at 2^16 and 2^20.
-constexpr tile_budget nvidia_for_each{256, 16};
-constexpr tile_budget nvidia_reduce{256, 80};
-constexpr tile_budget nvidia_scan{128, 304, 32 << 10};
-constexpr tile_budget nvidia_small_scan{256, 48};
-constexpr tile_budget nvidia_small_wide_scan{128, 176}; // items of more than 4 bytes
-
 // With fewer, a reduction spends its time on folding the block's totals.
 constexpr std::size_t least_reduce_rows = 5;
 
 // Below this many items per compute unit, the time of a scan is that of one tile.
 constexpr std::size_t small_scan_items = 16 << 10;
-
-// Safe on any GPU; not measured.
-constexpr tile_budget other_for_each{256, 16};
-constexpr tile_budget other_fold{128, 80};
 
 // Measured on AMD EPYC cores under PoCL, at 2^26 items. The chunk and its prefetched successor fit the L2
 // cache.
@@ -68,30 +50,36 @@ std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, 
     return shape;
 }
 
-tile_budget budget_for(const device_traits& device, engine which, const workload& work, std::size_t size) {
-    if (!device.has_ptx()) return which == engine::for_each ? other_for_each : other_fold;
-    if (which != engine::scan) return which == engine::for_each ? nvidia_for_each : nvidia_reduce;
-    if (size >= small_scan_items * device.compute_units) return nvidia_scan;
-    return work.widest_item > 4 ? nvidia_small_wide_scan : nvidia_small_scan;
+tile_use use_of(const device_traits& device, engine which, const workload& work, std::size_t size) {
+    if (which != engine::scan) return which == engine::for_each ? tile_use::for_each : tile_use::reduce;
+    if (size < small_scan_items * device.compute_units)
+        return work.widest_item > 4 ? tile_use::small_wide_scan : tile_use::small_scan;
+    if (work.kept_item > 0)
+        return work.keeps_whole_tile ? tile_use::selecting_scan : tile_use::compacting_scan;
+    if (work.widest_item <= 2) return tile_use::narrow_scan;
+    return work.widest_item == 16 ? tile_use::wide_scan : tile_use::scan;
 }
 
-tile_shape wanted_tile(const device_traits& device, engine which, const workload& work, std::size_t size) {
-    const tile_budget budget = budget_for(device, which, work, size);
+tile_shape wanted_tile(const backend::command_queue& queue, engine which, const workload& work,
+                       std::size_t size) {
+    const device_traits& device = queue.device().traits();
+    const tile_budget budget = budget_for(queue, use_of(device, which, work, size));
 
-    // A pack fills a 16-byte load. Folds of wider items go in fours, so that few totals cross shared memory.
+    // A pack fills a load or two. Folds of items over 16 bytes go in fours, so that few totals cross shared
+    // memory.
     const bool is_wide_fold = which != engine::for_each && work.widest_item > 16;
     const bool widens_much = which == engine::reduce && work.widest_item == 16 && work.narrowest_item <= 4;
-    const unsigned pack =
-        is_wide_fold || widens_much ? 4 : std::bit_floor(clamped(16 / work.widest_item, 1, 16));
+    const unsigned pack = is_wide_fold || widens_much
+                              ? 4
+                              : std::bit_floor(clamped(budget.pack_bytes / work.widest_item, 1, 16));
 
     // Rows are unrolled, so an expression that calls functions gets fewer.
     std::size_t rows =
         budget.thread_bytes / (pack * std::max<std::size_t>(work.held_item, 4)) / (1 + work.calls);
     if (which == engine::reduce && work.held_item <= 16) rows = std::max(rows, least_reduce_rows);
     tile_shape shape{budget.threads, odd_floor(clamped(rows, 1, 31)), pack};
-    shape.prefetch_tiles = static_cast<unsigned>(budget.prefetch_bytes * device.compute_units /
-                                                 (shape.items() * std::max<std::size_t>(work.read_item, 1)));
-
+    shape.prefetch_tiles =
+        prefetch_tiles(budget, device, shape.items() * std::max<std::size_t>(work.read_item, 1));
     return shape;
 }
 
@@ -136,7 +124,7 @@ launch_plan plan_launch(const backend::command_queue& queue, engine which, const
         constexpr std::size_t widest_posted = 64;
         if (!forced.forced_schedule && work.accumulator > widest_posted) order = schedule::two_pass;
 
-        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(device, which, work, size));
+        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(queue, which, work, size));
         const workload shared = which == engine::for_each ? workload{.accumulator = 0} : work;
         if (const auto shape = shrink_to_fit(wanted, shared, device, variant))
             return {order, *shape, variant};

@@ -1,5 +1,6 @@
 // What a kernel finds out about the offsets of segments. The launches behind that kernel read it, and so can
-// the host, without waiting for them: its read takes a stream of its own.
+// the host, without waiting for them: the kernel leaves a notice in the host's memory, or else the read takes
+// a stream of its own.
 #pragma once
 
 #include <vexil/backend/device_vector.hpp>
@@ -26,6 +27,9 @@ public:
     /// The findings, which are zeros until a kernel sets them.
     const buffer& memory() const;
 
+    /// Where the kernel must set them a second time.
+    const buffer& notice() const;
+
     /// Says that the kernel which sets them has been queued.
     void close();
 
@@ -35,6 +39,8 @@ public:
 private:
     struct desk;
     struct spare_desk;
+
+    const std::byte* fetch_notice();
 
     backend::command_queue queue_;
     std::unique_ptr<desk> desk_;

@@ -155,7 +155,7 @@ void compaction::write(const compacting_scan& kept, const std::vector<term>& tar
     std::vector<std::size_t> is_last(shape_.parts());
     for (std::size_t part = 0; part < shape_.parts(); ++part)
         is_last[part] = ends_input(shape_, part) ? 1 : 0;
-    kept_count_.allocate(layout::from_sizes(shape_.queues, is_last));
+    kept_count_.allocate(layout::from_sizes(shape_.queues, is_last), nullptr, awaited_result);
 
     const type_ref& word = type_of<std::uint64_t>();
     const type_ref& rank = rank_type_for(shape_.size());

@@ -1,7 +1,8 @@
 // A segmented sort is two stable sorts of all the items: by key, and then by segment, whose number each item
-// takes along. No step depends on the length of a segment.
+// takes along. No step depends on the length of a segment. Short ones on one device have a faster way.
 #include "engines/label_segments.hpp"
 #include "engines/records.hpp"
+#include "engines/short_segments.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/rank.hpp"
 #include "primitives/repartition.hpp"
@@ -25,7 +26,13 @@ void sort_segments(const char* operation, const records& items, const term& offs
     segments parts(std::move(bounds), shape);
     label_segments(parts, segment_of_item, std::nullopt);
 
-    if (count <= 1) return sort(operation, items, order);
+    if (count <= 1 || shape.size() == 0) return sort(operation, items, order);
+    if (shape.parts() == 1 && order->facts.order && are_short_segments(site::of(shape, 0), offsets, count)) {
+        const scratch_records sorted(items, shape);
+        sort_short_segments(site::of(shape, 0), items, offsets, segment_of_item, order, sorted.items());
+        copy_records(site::of(shape, 0), sorted.items(), items);
+        return hand_over(shape, columns_of(items));
+    }
     sort(operation, {items.keys, side_by_side({segment_of_item, items.values})}, order);
     sort(operation, {segment_of_item, side_by_side(items)}, make_order(direction::ascending, number));
 }

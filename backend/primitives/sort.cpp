@@ -15,15 +15,19 @@
 namespace vex::detail {
 namespace {
 
-void sort_in_place(const char* operation, const records& items, const function_ref& order) {
+/// `input`, unless it is null, is what can_radix_sort_from accepts; otherwise the items are their own input.
+void sort_into(const char* operation, const records* input, const records& items, const function_ref& order) {
     const layout shape = layout_finder(operation).input(items).find();
     if (shape.size() < 2) return hand_over(shape, columns_of(items));
 
     const scratch_records spare(items, shape);
     for_each_own_part(shape.queues, [&](std::size_t part) {
         const site where = site::of(shape, part);
-        if (where.size < 2) return;
-        (suits_radix_sort(where, items, order) ? radix_sort : merge_sort)(where, items, spare.items(), order);
+        const bool by_radix = where.size > 1 && suits_radix_sort(where, items, order);
+        if (input != nullptr && by_radix) return radix_sort(where, *input, items, spare.items(), order);
+        if (input != nullptr) copy_records(where, *input, items);
+        if (by_radix) return radix_sort(where, items, spare.items(), order);
+        if (where.size > 1) merge_sort(where, items, spare.items(), order);
     });
     if (shape.parts() > 1) merge_across({&items, 1}, spare.items(), items, order);
     hand_over(shape, columns_of(items));
@@ -32,16 +36,23 @@ void sort_in_place(const char* operation, const records& items, const function_r
 } // namespace
 
 void sort(const char* operation, const records& items, const function_ref& order) {
-    with_one_partition(items, [&](const records& vectors) { sort_in_place(operation, vectors, order); });
+    with_one_partition(items, [&](const records& vectors) { sort_into(operation, nullptr, vectors, order); });
 }
 
 void sort(const char* operation, const records& input, const records& output, const function_ref& order) {
     require_distinct(operation, columns_of(output));
     with_one_partition(output, [&](const records& vectors) {
         const term targets = side_by_side(vectors);
-        layout_finder(operation).target("outputs", targets).input(input).find();
-        assign(targets, side_by_side(input));
-        sort_in_place(operation, vectors, order);
+        layout_finder operands(operation);
+        const layout shape = operands.target("outputs", targets).input(input).find();
+        operands.size_targets(shape);
+
+        alias_guard aliases;
+        aliases.add_output(targets, reach::elsewhere);
+        const bool is_direct =
+            shape.size() > 1 && !aliases.overlaps(side_by_side(input)) && can_radix_sort_from(input, vectors);
+        if (!is_direct) assign(targets, side_by_side(input));
+        sort_into(operation, is_direct ? &input : nullptr, vectors, order);
     });
 }
 

@@ -8,6 +8,7 @@
 #include <vexil/error.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <new>
 
@@ -100,7 +101,9 @@ buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const voi
 
     void* const shared = shares_host ? const_cast<void*>(host) : nullptr;
     on_driver(queue, [&] {
-        memory_ = is_plain ? source.allocate(bytes) : source.allocate_special(bytes, flags, shared);
+        memory_ = flags == awaited_result ? source.allocate_result(bytes)
+                  : is_plain              ? source.allocate(bytes)
+                                          : source.allocate_special(bytes, flags, shared);
     });
     if (host != nullptr && !shares_host) write_bytes(queue, 0, bytes, host, completion::blocking);
 }
@@ -151,6 +154,11 @@ void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset,
         return read_everywhere(ranks, {&own, 1});
     }
     offset += offset_;
+    if (memory.on_host() != nullptr) {
+        queue.finish();
+        std::memcpy(host, memory.on_host() + offset, bytes);
+        return;
+    }
     queue_state& state = queue.state();
     const device_traits& device = queue.device().traits();
     if (staging::pays_for(device, bytes) ||

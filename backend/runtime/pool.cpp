@@ -56,6 +56,17 @@ std::shared_ptr<allocation> pool::allocate_special(std::size_t bytes, backend::m
     return made;
 }
 
+std::shared_ptr<allocation> pool::allocate_result(std::size_t bytes) {
+    if (bytes > granule) return allocate(bytes);
+    std::unique_ptr<driver::memory> memory;
+    if (const std::scoped_lock lock(mutex_); !free_results_.empty()) {
+        memory = std::move(free_results_.back());
+        free_results_.pop_back();
+    }
+    if (!memory) memory = stream_->allocate_on_host(granule);
+    return memory ? wrap(std::move(memory), granule) : allocate(bytes);
+}
+
 std::unique_ptr<driver::memory> pool::ask_driver(std::size_t bytes, backend::mem_flags flags, void* host) {
     int status = 0;
     for (int attempt = 0; attempt < 2; ++attempt) {
@@ -84,6 +95,7 @@ void pool::keep(std::unique_ptr<driver::memory> memory, std::size_t capacity) {
     if (capacity > most_bytes) return;
 
     const std::scoped_lock lock(mutex_);
+    if (memory->on_host() != nullptr) return free_results_.push_back(std::move(memory));
     free_.emplace(capacity, free_buffer{std::move(memory), ++clock_});
     counts_.pooled_bytes += capacity;
     drop_oldest(most_bytes);

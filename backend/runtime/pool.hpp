@@ -11,6 +11,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 namespace vex::detail {
 
@@ -24,6 +25,9 @@ public:
 
     /// The same, for memory with special flags, which is never pooled.
     std::shared_ptr<allocation> allocate_special(std::size_t bytes, backend::mem_flags flags, void* host);
+
+    /// The same, for an `awaited_result`.
+    std::shared_ptr<allocation> allocate_result(std::size_t bytes);
 
     void release();
 
@@ -54,6 +58,7 @@ private:
 
     mutable std::mutex mutex_;
     std::multimap<std::size_t, free_buffer> free_; ///< by capacity
+    std::vector<std::unique_ptr<driver::memory>> free_results_;
     std::uint64_t clock_ = 0;
     backend::statistics counts_;
 };

@@ -84,7 +84,8 @@ group_totals fold_all(const relation& rows, const std::vector<field_record>& rec
         const fold values =
             fold_of_values(plain_operator(record.type(), record.combiner()), fused(record.items(keep)));
         const untyped_vector total(record.type(), rows.queue, 1);
-        copy_bytes(rows.queue, reduce_site(values, items), 0, total.memory(), 0, record.type()->size);
+        copy_bytes(rows.queue, reduce_site(values, items, backend::MEM_READ_WRITE), 0, total.memory(), 0,
+                   record.type()->size);
         record.add_members(items_of(total), totals.fields);
     }
     return totals;

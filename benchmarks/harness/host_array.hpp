@@ -3,6 +3,8 @@
 
 #include "harness/parallel.hpp"
 
+#include <malloc.h>
+
 #include <cstddef>
 #include <limits>
 #include <memory>
@@ -13,6 +15,13 @@ namespace bench {
 template <class T>
 inline constexpr T poison_value = std::numeric_limits<T>::has_quiet_NaN ? std::numeric_limits<T>::quiet_NaN()
                                                                         : std::numeric_limits<T>::max();
+
+/// Results come back from a GPU a gigabyte at a time. Faulting in new pages for each would take most of a
+/// run.
+inline void keep_freed_host_memory() {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+}
 
 /// A shared handle: copies refer to the same items, which start poisoned.
 template <class T>

@@ -23,6 +23,16 @@ public:
     std::size_t size() const { return size_; }
     std::size_t bytes() const { return size_ * sizeof(T); }
 
+    /// How many items into their buffers Vexil and the CUDA peers keep this input, and the output beside it.
+    std::size_t lead() const { return lead_; }
+
+    /// The same items, one further into a buffer.
+    input unaligned() const {
+        input shifted(size_, fill_);
+        shifted.lead_ = 1;
+        return shifted;
+    }
+
     const host_array<T>& host() const {
         if (!host_) fill_(host_.emplace(size_));
         return *host_;
@@ -39,6 +49,7 @@ public:
 
 private:
     std::size_t size_;
+    std::size_t lead_ = 0;
     std::function<void(const host_array<T>&)> fill_;
     mutable std::optional<host_array<T>> host_;
     mutable std::map<std::string, std::shared_ptr<void>> copies_;

@@ -1,7 +1,9 @@
 #include "harness/program.hpp"
 
+#include "harness/floor.hpp"
 #include "harness/race.hpp"
 #include "harness/report.hpp"
+#include "harness/results_file.hpp"
 #include "harness/suite.hpp"
 
 #include <CLI/CLI.hpp>
@@ -20,24 +22,26 @@ namespace {
 constexpr int exit_no_device = 77;
 
 struct options {
-    std::vector<int> log2_sizes;
+    std::vector<std::size_t> sizes;
     std::vector<std::string> families = family_names();
     std::vector<std::string> work{};
     std::vector<std::string> libraries{};
     int rounds = 11;
+    std::string json{};
 };
 
 void declare(CLI::App& app, options& chosen) {
-    // The peers count items in an int, and the float4 kernel takes them in fours.
-    app.add_option("-s,--sizes", chosen.log2_sizes, "Item counts, as powers of two")
+    // The peers count items in an int.
+    app.add_option("-s,--sizes", chosen.sizes, "Item counts; up to 30, powers of two")
         ->delimiter(',')
-        ->check(CLI::Range(2, 30))
+        ->check(CLI::Range(2, 1 << 30))
         ->capture_default_str();
     app.add_option("-f,--families", chosen.families, "Only the rows of these families")
         ->delimiter(',')
         ->check(CLI::IsMember(family_names()));
     app.add_option("-w,--work", chosen.work, "Only the rows whose name contains one of these texts");
     app.add_option("-l,--libraries", chosen.libraries, "Only the libraries whose name contains one of these");
+    app.add_option("-j,--json", chosen.json, "A file to which each row is appended, as a line of JSON");
     app.add_option("-r,--rounds", chosen.rounds, "Turns per library and row")
         ->check(CLI::Range(1, 10000))
         ->capture_default_str();
@@ -48,21 +52,34 @@ bool is_wanted(const std::string& name, const std::vector<std::string>& parts) {
     return parts.empty() || std::ranges::any_of(parts, occurs);
 }
 
+std::size_t items_for(std::size_t size) {
+    return size <= 30 ? std::size_t{1} << size : size;
+}
+
 bool measure(lineup field, const options& chosen) {
     std::erase_if(field.libraries,
                   [&](const library& entrant) { return !is_wanted(entrant.name, chosen.libraries); });
     if (field.libraries.empty()) throw std::invalid_argument("no library matches --libraries");
 
+    constexpr std::size_t most_copied = std::size_t{1} << 28;
+    const std::size_t largest = items_for(std::ranges::max(chosen.sizes, {}, items_for));
+    const double bandwidth = copy_bandwidth(field.libraries, std::min(largest, most_copied), chosen.rounds);
+
     report results(field.device, field.libraries);
-    for (const int log2_size : chosen.log2_sizes) {
-        const auto measure_row = [&](const std::string& name, const workload& work) {
-            if (!is_wanted(name, chosen.work)) return;
-            const std::size_t input_bytes =
-                std::visit([](const auto& kind) { return kind.input_bytes(); }, work);
-            results.add({name, log2_size, input_bytes, race(field.libraries, work, chosen.rounds)});
-        };
-        for (const std::string& family : chosen.families)
-            for_each_row(family, std::size_t{1} << log2_size, measure_row);
+    for (const std::size_t size : chosen.sizes) {
+        for (const std::string& family : chosen.families) {
+            for_each_row(family, items_for(size), [&](const std::string& name, const workload& work) {
+                if (!is_wanted(name, chosen.work)) return;
+                const row measured{family,
+                                   name,
+                                   items_for(size),
+                                   std::visit([](const auto& kind) { return kind.input_bytes(); }, work),
+                                   bandwidth > 0 ? static_cast<double>(least_bytes(work)) / bandwidth : 0,
+                                   race(field.libraries, work, chosen.rounds)};
+                if (!chosen.json.empty()) append_result(chosen.json, field, measured);
+                results.add(measured);
+            });
+        }
     }
     if (results.empty()) throw std::invalid_argument("no row matches --work");
     results.finish();
@@ -72,7 +89,7 @@ bool measure(lineup field, const options& chosen) {
 } // namespace
 
 int run(const program& benchmark, int argc, char** argv) try {
-    options chosen{.log2_sizes = benchmark.log2_sizes};
+    options chosen{.sizes = benchmark.sizes};
     CLI::App app(benchmark.summary);
     declare(app, chosen);
     CLI11_PARSE(app, argc, argv);

@@ -18,7 +18,7 @@ struct lineup {
 
 struct program {
     std::string summary;
-    std::vector<int> log2_sizes;                    ///< unless the command line gives others
+    std::vector<std::size_t> sizes;                 ///< as --sizes takes them, and unless it gives others
     std::function<std::optional<lineup>()> line_up; ///< gives none if the machine lacks the device
 };
 

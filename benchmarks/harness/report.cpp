@@ -2,6 +2,7 @@
 
 #include <boost/format.hpp>
 
+#include <bit>
 #include <iostream>
 #include <utility>
 
@@ -27,7 +28,9 @@ void print_heading(const cells& after_work_and_size) {
 }
 
 cells work_and_size(const row& measured) {
-    return {measured.work, "2^" + std::to_string(measured.log2_size)};
+    const std::size_t size = measured.size;
+    return {measured.work,
+            std::has_single_bit(size) ? "2^" + std::to_string(std::countr_zero(size)) : std::to_string(size)};
 }
 
 std::string time_cell(const outcome& result, const outcome& reference) {
@@ -51,7 +54,9 @@ report::report(const std::string& device, const std::vector<library>& libraries)
     std::cout << "\nMedian microseconds from a warm call to the end of synchronisation. In brackets, that "
                  "time over "
               << names_.front() << "'s.\n\n";
-    print_heading(names_);
+    cells titles = names_;
+    titles.emplace_back("Floor");
+    print_heading(titles);
 }
 
 void report::add(row measured) {
@@ -63,6 +68,9 @@ void report::add(row measured) {
         std::cerr << names_[i] << ", " << line[0] << ", " << line[1] << ": " << result.failure << '\n';
         all_right_ = false;
     }
+    line.push_back(measured.floor_microseconds > 0
+                       ? time_cell({measured.floor_microseconds}, measured.outcomes.front())
+                       : "");
     print_line(line);
     rows_.push_back(std::move(measured));
 }

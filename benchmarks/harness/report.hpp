@@ -11,9 +11,11 @@
 namespace bench {
 
 struct row {
+    std::string family;
     std::string work;
-    int log2_size;
+    std::size_t size;
     std::size_t input_bytes;
+    double floor_microseconds;
     std::vector<outcome> outcomes; ///< one per library
 };
 

@@ -18,10 +18,19 @@ void visit_streams(std::size_t size, const row_visitor& visit) {
     visit("y = x + 2 * z", saxpy{x, random_items<float>(size, 2)});
     visit("sum, float", sum{x});
 
+    visit("scan, uint8", scan<std::uint8_t>{random_items<std::uint8_t>(size, 30)});
+    visit("scan, uint16", scan<std::uint16_t>{random_items<std::uint16_t>(size, 31)});
     visit("scan, uint32", scan<std::uint32_t>{random_items<std::uint32_t>(size, 3)});
     visit("scan, float", scan<float>{x});
     visit("scan, uint64", scan<std::uint64_t>{random_items<std::uint64_t>(size, 4)});
     visit("scan, double", scan<double>{random_items<double>(size, 5)});
+    visit("scan, struct of 8 bytes", scan<affine>{random_affine_maps(size, 32)});
+    visit("scan, struct of 16 bytes", scan<matrix2>{random_matrices(size, 33)});
+
+    const input<float> unaligned = x.unaligned();
+    visit("unaligned y = x + 2 * z", saxpy{unaligned, random_items<float>(size, 2).unaligned()});
+    visit("unaligned sum, float", sum{unaligned});
+    visit("unaligned scan, float", scan<float>{unaligned});
 
     const auto visit_by_key = [&](const std::string& runs, double start_probability) {
         const input<std::uint32_t> keys = random_runs(size, start_probability, 6);
@@ -31,6 +40,18 @@ void visit_streams(std::size_t size, const row_visitor& visit) {
     visit_by_key("mean run 4", 1.0 / 4);
     visit_by_key("mean run 1000", 1.0 / 1000);
     visit_by_key("one run", 0);
+    visit("filter, map and reduce_by_key", pipeline{random_runs(size, 1.0 / 16, 34), x});
+}
+
+void visit_host(std::size_t size, const row_visitor& visit) {
+    const input<float> x = random_items<float>(size, 35);
+    visit("upload", upload{x});
+    visit("download", download{x});
+
+    // Beyond this size the host would wait for the device.
+    constexpr std::size_t most_launched_items = 1 << 16;
+    if (size <= most_launched_items)
+        visit("100 launches, queued", launches{{x, random_items<float>(size, 36)}});
 }
 
 void visit_sorts(std::size_t size, const row_visitor& visit) {
@@ -56,6 +77,7 @@ void visit_sorts(std::size_t size, const row_visitor& visit) {
 
     visit("top_k, least 1000", top_k{uniform, std::min<std::size_t>(size, 1000)});
     visit("segmented_sort, length 32", segmented_sort{uniform, even_segments(size, 32)});
+    visit("segmented_sort, length 4096", segmented_sort{uniform, even_segments(size, 4096)});
     visit("segmented_sort, power law", segmented_sort{uniform, power_law_segments(size, 32, 15)});
 }
 
@@ -124,8 +146,7 @@ void visit_graphs(std::size_t size, const row_visitor& visit) {
     visit_rank_iteration<double>("PageRank, one iteration, double", rmat, visit);
     visit("PageRank, 20 iterations", pagerank{{rmat}});
     visit("components", components{{rmat}});
-    visit("BFS, R-MAT of " + std::to_string(rmat.entries()) + " edges",
-          bfs{{rmat}, random_sources(rmat, 11)});
+    visit("BFS, R-MAT", bfs{{rmat}, random_sources(rmat, 11)});
 
     const matrix_shape grid = grid_shape(std::max<std::size_t>(size / 16, 1));
     visit("BFS, grid", bfs{{grid}, {0}});
@@ -137,8 +158,8 @@ struct row_family {
 };
 
 constexpr std::array families{row_family{"streams", visit_streams}, row_family{"sorts", visit_sorts},
-                              row_family{"blocks", visit_blocks}, row_family{"numerics", visit_numerics},
-                              row_family{"graphs", visit_graphs}};
+                              row_family{"blocks", visit_blocks},   row_family{"numerics", visit_numerics},
+                              row_family{"graphs", visit_graphs},   row_family{"host", visit_host}};
 
 } // namespace
 

@@ -83,6 +83,7 @@ public:
     }
 
     template <class T>
+        requires std::is_arithmetic_v<T>
     contender operator()(const scan<T>& work) const {
         const compute_array<T> x = on_device(work.x);
         const compute_array<T> y(queue_, work.x.size());

@@ -36,17 +36,17 @@ inline void complete(cudaError_t queued) {
 template <class T>
 class cuda_array {
 public:
-    explicit cuda_array(std::size_t size) : size_(size) {
+    explicit cuda_array(std::size_t size, std::size_t lead = 0) : size_(size), lead_(lead) {
         void* memory = nullptr;
-        check(cudaMalloc(&memory, bytes()));
+        check(cudaMalloc(&memory, bytes() + lead * sizeof(T)));
         memory_.reset(memory, cudaFree);
     }
 
-    explicit cuda_array(const host_array<T>& host) : cuda_array(host.size()) {
+    cuda_array(const host_array<T>& host, std::size_t lead) : cuda_array(host.size(), lead) {
         complete(cudaMemcpyAsync(data(), host.data(), bytes(), cudaMemcpyHostToDevice, stream()));
     }
 
-    T* data() const { return static_cast<T*>(memory_.get()); }
+    T* data() const { return static_cast<T*>(memory_.get()) + lead_; }
     std::size_t bytes() const { return size_ * sizeof(T); }
 
     /// All ones is a NaN, or the largest unsigned integer.
@@ -72,11 +72,13 @@ public:
 private:
     std::shared_ptr<void> memory_;
     std::size_t size_;
+    std::size_t lead_;
 };
 
 template <class T>
 const T* on_device(const input<T>& items) {
-    return items.copy_in("CUDA runtime", [](const host_array<T>& host) { return cuda_array<T>(host); })
+    return items
+        .copy_in("CUDA runtime", [&](const host_array<T>& host) { return cuda_array<T>(host, items.lead()); })
         .data();
 }
 

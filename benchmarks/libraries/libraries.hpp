@@ -6,12 +6,12 @@
 #include <string>
 
 namespace vex::backend {
-class context;
+class command_queue;
 } // namespace vex::backend
 
 namespace bench {
 
-library vexil_library(const std::string& name, const vex::backend::context& context);
+library vexil_library(const std::string& name, const vex::backend::command_queue& home);
 
 // On the host's cores.
 library boost_compute_library(const std::string& device_name);

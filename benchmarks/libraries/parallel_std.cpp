@@ -44,7 +44,9 @@ struct entries {
     contender operator()(const scan<T>& work) const {
         const host_array<T> x = work.x.host();
         const host_array<T> y(x.size());
-        const auto call = [=] { std::inclusive_scan(par, x.begin(), x.end(), y.begin()); };
+        const auto call = [=] {
+            std::inclusive_scan(par, x.begin(), x.end(), y.begin(), typename scan<T>::operation());
+        };
         return make_contender(work, call, y);
     }
 

@@ -25,7 +25,9 @@ struct entries {
     contender operator()(const scan<T>& work) const {
         const host_array<T> x = work.x.host();
         const host_array<T> y(x.size());
-        return make_contender(work, [=] { std::inclusive_scan(x.begin(), x.end(), y.begin()); }, y);
+        return make_contender(
+            work, [=] { std::inclusive_scan(x.begin(), x.end(), y.begin(), typename scan<T>::operation()); },
+            y);
     }
 
     contender operator()(const scan_by_key& work) const {

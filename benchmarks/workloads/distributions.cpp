@@ -39,6 +39,19 @@ input<float> random_float_bits(std::size_t size, std::uint64_t seed) {
     });
 }
 
+input<affine> random_affine_maps(std::size_t size, std::uint64_t seed) {
+    return tabulated<affine>(size,
+                             [=](std::size_t i) { return std::bit_cast<affine>(random_bits(seed, i) | 1U); });
+}
+
+input<matrix2> random_matrices(std::size_t size, std::uint64_t seed) {
+    return tabulated<matrix2>(size, [=](std::size_t i) {
+        const auto [a, b] = std::bit_cast<affine>(random_bits(seed, 2 * i));
+        const auto [c, d] = std::bit_cast<affine>(random_bits(seed, 2 * i + 1));
+        return matrix2{a | 1U, b & ~1U, c, d | 1U};
+    });
+}
+
 input<std::uint32_t> ascending_indices(std::size_t size) {
     return tabulated<std::uint32_t>(size, [](std::size_t i) { return i; });
 }

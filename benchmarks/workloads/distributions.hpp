@@ -3,6 +3,7 @@
 
 #include "harness/host_array.hpp"
 #include "harness/input.hpp"
+#include "workloads/maps.hpp"
 
 #include <concepts>
 #include <cstddef>
@@ -50,6 +51,10 @@ input<T> random_below(std::size_t size, std::uint64_t limit, std::uint64_t seed)
 
 /// Any bit pattern of either sign, but for zeros, subnormals, infinities and NaNs.
 input<float> random_float_bits(std::size_t size, std::uint64_t seed);
+
+// These can be inverted, so that no composition of them forgets its first.
+input<affine> random_affine_maps(std::size_t size, std::uint64_t seed);
+input<matrix2> random_matrices(std::size_t size, std::uint64_t seed);
 
 /// 0, 1, 2...
 input<std::uint32_t> ascending_indices(std::size_t size);

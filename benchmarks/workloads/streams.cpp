@@ -3,6 +3,7 @@
 
 #include "harness/parallel.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace bench {
@@ -34,14 +35,19 @@ bool sum::is_right(const host_array<float>& total) const {
 template <class T>
 bool scan<T>::is_right(const host_array<T>& y) const {
     const T* xs = x.host().data();
-    return y.size() == x.size() &&
-           all_indices(y.size(), [&](std::size_t i) { return y[i] == (i == 0 ? xs[i] : y[i - 1] + xs[i]); });
+    return y.size() == x.size() && all_indices(y.size(), [&](std::size_t i) {
+               return y[i] == (i == 0 ? xs[i] : operation()(y[i - 1], xs[i]));
+           });
 }
 
+template struct scan<std::uint8_t>;
+template struct scan<std::uint16_t>;
 template struct scan<std::uint32_t>;
 template struct scan<float>;
 template struct scan<std::uint64_t>;
 template struct scan<double>;
+template struct scan<affine>;
+template struct scan<matrix2>;
 
 bool scan_by_key::is_right(const host_array<float>& y) const {
     const std::uint32_t* ks = keys.host().data();
@@ -65,6 +71,23 @@ bool reduce_by_key::is_right(const host_array<std::uint32_t>& run_keys, const ho
             total += vs[i];
         return run_keys[run] == run && totals[run] == total;
     });
+}
+
+bool pipeline::is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
+                        const host_array<std::uint32_t>& count) const {
+    const std::uint32_t* ks = keys.host().data();
+    const float* vs = values.host().data();
+    std::size_t runs = 0;
+    for (std::size_t i = 0; i < keys.size();) {
+        const std::uint32_t key = ks[i];
+        float total = 0;
+        for (; i < keys.size() && ks[i] == key; ++i)
+            total += std::max(vs[i], 0.0F) * vs[i];
+        if (total == 0) continue;
+        if (runs == totals.size() || run_keys[runs] != key || totals[runs] != total) return false;
+        ++runs;
+    }
+    return count[0] == runs;
 }
 
 } // namespace bench

@@ -3,9 +3,12 @@
 
 #include "harness/host_array.hpp"
 #include "harness/input.hpp"
+#include "workloads/maps.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <type_traits>
 
 namespace bench {
 
@@ -33,9 +36,11 @@ struct sum {
     bool is_right(const host_array<float>& total) const;
 };
 
-/// Inclusive sums.
+/// Inclusive sums of numbers, or compositions of maps.
 template <class T>
 struct scan {
+    using operation = std::conditional_t<std::is_arithmetic_v<T>, std::plus<T>, compose>;
+
     const input<T>& x;
 
     std::size_t input_bytes() const { return x.bytes(); }
@@ -58,6 +63,16 @@ struct reduce_by_key {
 
     std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
     std::size_t runs() const { return std::size_t{keys.host()[keys.size() - 1]} + 1; }
+    bool is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
+                  const host_array<std::uint32_t>& count) const;
+};
+
+/// Keeps the positive values, squares them, and sums each run of the keys that are left.
+struct pipeline {
+    const input<std::uint32_t>& keys;
+    const input<float>& values;
+
+    std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
     bool is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
                   const host_array<std::uint32_t>& count) const;
 };

@@ -6,6 +6,7 @@
 
 #include <vexil/expand_segments.hpp>
 #include <vexil/segmented_reduce.hpp>
+#include <vexil/segmented_sort.hpp>
 #include <vexil/vector.hpp>
 
 namespace test {
@@ -18,6 +19,8 @@ inline void use_segments(const queue_list& queues) {
     vex::vector<float> reals(one, 1 << 24);
     vex::vector<float> sums;
     vex::segmented_reduce(reals, offsets, sums);
+
+    vex::segmented_sort(reals, offsets);
 
     vex::vector<affine> totals;
     vex::segmented_reduce(vex::vector<affine>(one, 1 << 24), offsets, totals, first_map, compose{});

@@ -46,7 +46,7 @@ DEVICE index_t longest_in_pack(const operands* io, index_t first, index_t segmen
 }
 
 KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOBAL verdict_t* verdict,
-                         uint tiles, uint tile_steps, OPERANDS) {
+                         GLOBAL verdict_t* notice, uint tiles, uint tile_steps, OPERANDS) {
     const operands io = BIND_OPERANDS;
     const uint cutting_blocks = tiles / THREADS + 1;
 
@@ -62,7 +62,8 @@ KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOB
 
         const bool misses_an_end =
             first == 0 && (load_offset(&io, 0) != 0 || (index_t)load_offset(&io, segments) != n);
-        if (misses_an_end || longest > n) verdict->refused = 1;
-        if (longest > (index_t)LONG_SEGMENT_TILES * tile_steps) verdict->has_long_segment = 1;
+        if (misses_an_end || longest > n) verdict->refused = notice->refused = 1;
+        if (longest > (index_t)LONG_SEGMENT_TILES * tile_steps)
+            verdict->has_long_segment = notice->has_long_segment = 1;
     }
 }

@@ -7,7 +7,8 @@
 // cache: the first slot to reach one keeps it, and the others go straight to the table. Frequent slots come
 // early, so only rare ones do that.
 //
-// Needs: what table_items.cl does; IS_SUM; CELLS; MARKS, whether to mark the slots that get an item.
+// Needs: what table_items.cl does; IS_SUM; CELLS; MARKS, whether to mark the slots that get an item;
+//        FEW_SLOTS, whether each lane of a warp has a cell for every slot, and one for items that have none.
 #include "thread/table_items.cl"
 
 #define WORDS (sizeof(acc_t) / sizeof(uint))
@@ -45,13 +46,15 @@ DEVICE void add_to_totals(const table_t* table, slot_t slot, acc_t value) {
 }
 
 DEVICE uint cell_of(const table_t* table, uint place, uint copy) {
-    return place << table->copy_shift | (copy & ((1u << table->copy_shift) - 1));
+    const uint shift = FEW_SLOTS ? 5 : table->copy_shift;
+    return place << shift | (copy & ((1u << shift) - 1));
 }
 
 DEVICE void add_to_table(const table_t* table, slot_t slot, acc_t value) {
 #if DIRECT
-    if (slot - table->first >= table->slots) return;
-    const uint cell = cell_of(table, slot - table->first, thread_index());
+    const slot_t place = FEW_SLOTS ? min(slot, table->slots) : slot - table->first;
+    if (!FEW_SLOTS && place >= table->slots) return;
+    const uint cell = cell_of(table, place, thread_index());
     if (MARKS) table->shared->owners[cell] = 1;
     update_shared((IN_SHARED uint*)&table->shared->totals[cell], value);
 #else
@@ -85,7 +88,7 @@ KERNEL void table_atomics(index_t n, index_t stretch, index_t slots, uint window
     const uint places = min(slots - first, (index_t)CELLS);
     const table_t table = {first, DIRECT ? places : (slot_t)slots, copy_shift, &shared, totals, marks};
 
-    for (uint cell = thread_index(); cell < places << copy_shift; cell += THREADS) {
+    for (uint cell = thread_index(); cell < (places + FEW_SLOTS) << copy_shift; cell += THREADS) {
         shared.totals[cell] = 0;
         if (HAS_OWNERS) shared.owners[cell] = 0;
     }

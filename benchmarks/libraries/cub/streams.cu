@@ -6,6 +6,10 @@
 
 namespace bench {
 
+/// CUB's tuned policies are chosen by its own functor.
+template <class T>
+using device_operation = std::conditional_t<std::is_arithmetic_v<T>, cuda::std::plus<T>, compose>;
+
 cudaError_t cub_sum_runs(void* storage, std::size_t& bytes, const std::uint32_t* keys,
                          std::uint32_t* run_keys, const float* values, float* totals, std::uint32_t* count,
                          int n) {
@@ -27,13 +31,18 @@ template <class T>
 contender cub_entries::operator()(const scan<T>& work) const {
     const T* x = on_device(work.x);
     const int n = count_of(work.x);
-    const cuda_array<T> y(work.x.size());
+    const cuda_array<T> y(work.x.size(), work.x.lead());
     const auto call = [=](void* storage, std::size_t& bytes) {
-        return cub::DeviceScan::InclusiveSum(storage, bytes, x, y.data(), n, stream());
+        return cub::DeviceScan::InclusiveScan(storage, bytes, x, y.data(), device_operation<T>(), n,
+                                              stream());
     };
     return make_contender(work, with_storage(call), y);
 }
 
+template contender cub_entries::operator()(const scan<affine>&) const;
+template contender cub_entries::operator()(const scan<matrix2>&) const;
+template contender cub_entries::operator()(const scan<std::uint8_t>&) const;
+template contender cub_entries::operator()(const scan<std::uint16_t>&) const;
 template contender cub_entries::operator()(const scan<std::uint32_t>&) const;
 template contender cub_entries::operator()(const scan<float>&) const;
 template contender cub_entries::operator()(const scan<std::uint64_t>&) const;

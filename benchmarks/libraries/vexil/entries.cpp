@@ -8,11 +8,12 @@
 
 namespace bench {
 
-library vexil_library(const std::string& name, const vex::backend::context& context) {
-    const vex::command_queue home(context);
+library vexil_library(const std::string& name, const vex::backend::command_queue& home) {
     std::ostringstream description;
     description << home << "; sums and counts return to the host";
-    return make_library(name, description.str(), vexil_entries{home, name});
+    std::ostringstream place;
+    place << "Vexil in " << &home.context().state();
+    return make_library(name, description.str(), vexil_entries{home, place.str()});
 }
 
 } // namespace bench

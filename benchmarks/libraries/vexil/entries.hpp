@@ -10,8 +10,8 @@
 namespace bench {
 
 struct vexil_entries {
-    vex::backend::command_queue home; ///< holds the inputs
-    std::string name;
+    vex::backend::command_queue home; ///< holds the inputs, and passes its overrides on to each row
+    std::string name;                 ///< of the place where they are
 
     contender operator()(const copy& work) const;
     contender operator()(const saxpy& work) const;
@@ -20,6 +20,11 @@ struct vexil_entries {
     contender operator()(const scan<T>& work) const;
     contender operator()(const scan_by_key& work) const;
     contender operator()(const reduce_by_key& work) const;
+    contender operator()(const pipeline& work) const;
+
+    contender operator()(const upload& work) const;
+    contender operator()(const download& work) const;
+    contender operator()(const launches& work) const;
 
     template <class T>
     contender operator()(const sort_keys<T>& work) const;

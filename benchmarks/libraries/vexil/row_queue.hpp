@@ -1,10 +1,12 @@
 // Puts a row's inputs and outputs on Vexil's device, and waits for its calls.
 #pragma once
 
+#include "engines/schedule.hpp"
 #include "harness/contender.hpp"
 
 #include <vexil/backend/statistics.hpp>
 #include <vexil/copy.hpp>
+#include <vexil/subrange.hpp>
 #include <vexil/vector.hpp>
 
 #include <cstddef>
@@ -16,10 +18,15 @@
 namespace bench {
 
 template <class T>
+std::shared_ptr<vex::vector<T>> skipping(std::size_t lead, std::shared_ptr<vex::vector<T>> whole) {
+    return lead == 0 ? whole : std::make_shared<vex::subrange<T>>(*whole, lead, whole->size());
+}
+
+template <class T>
 class vexil_output {
 public:
-    vexil_output(const vex::command_queue& queue, std::size_t size)
-        : items_(std::make_shared<vex::vector<T>>(std::vector{queue}, size)) {}
+    vexil_output(const vex::command_queue& queue, std::size_t size, std::size_t lead = 0)
+        : items_(skipping(lead, std::make_shared<vex::vector<T>>(std::vector{queue}, lead + size))) {}
 
     vex::vector<T>& operator*() const { return *items_; }
 
@@ -39,18 +46,21 @@ private:
 class row_queue {
 public:
     row_queue(const vex::command_queue& home, std::string place)
-        : home_(home), queue_(vex::backend::duplicate_queue(home)), place_(std::move(place)) {}
+        : home_(home), queue_(vex::backend::duplicate_queue(home)), place_(std::move(place)) {
+        vex::detail::set_overrides(queue_, vex::detail::overrides_of(home));
+    }
 
     const vex::command_queue& get() const { return queue_; }
 
     template <class T>
     std::shared_ptr<const vex::vector<T>> view(const input<T>& items) const {
         const auto upload = [&](const host_array<T>& host) {
-            vex::device_vector<T> copy(home_, host.size(), host.data());
-            home_.finish();
+            vex::device_vector<T> copy(home_, items.lead() + host.size());
+            copy.write(home_, items.lead(), host.size(), host.data(), true);
             return copy;
         };
-        return std::make_shared<vex::vector<T>>(queue_, items.copy_in(place_, upload));
+        return skipping(items.lead(),
+                        std::make_shared<vex::vector<T>>(queue_, items.copy_in(place_, upload)));
     }
 
     template <class T>

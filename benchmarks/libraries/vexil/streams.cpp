@@ -1,14 +1,27 @@
 #include "libraries/vexil/entries.hpp"
 #include "libraries/vexil/row_queue.hpp"
 
+#include <vexil/copy_if.hpp>
+#include <vexil/function.hpp>
 #include <vexil/reduce_by_key.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/scan.hpp>
 #include <vexil/scan_by_key.hpp>
+#include <vexil/struct.hpp>
 
 #include <cstdint>
 
 namespace bench {
+
+VEX_STRUCT(affine, a, b);
+VEX_STRUCT(matrix2, a, b, c, d);
+
+VEX_FUNCTION(affine, compose_affine, (affine, f)(affine, g), affine h = {g.a * f.a, g.a* f.b + g.b};
+             return h;);
+VEX_FUNCTION(matrix2, compose_matrices, (matrix2, f)(matrix2, g),
+             matrix2 h = {g.a * f.a + g.b * f.c, g.a* f.b + g.b* f.d, g.c* f.a + g.d* f.c,
+                          g.c* f.b + g.d* f.d};
+             return h;);
 
 contender vexil_entries::operator()(const copy& work) const {
     const row_queue queue(home, name);
@@ -21,7 +34,7 @@ contender vexil_entries::operator()(const saxpy& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const auto z = queue.view(work.z);
-    const vexil_output<float> y(queue.get(), x->size());
+    const vexil_output<float> y(queue.get(), x->size(), work.x.lead());
     return queue.queued(work, [=] { *y = *x + 2 * *z; }, y);
 }
 
@@ -37,10 +50,22 @@ template <class T>
 contender vexil_entries::operator()(const scan<T>& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
-    const vexil_output<T> y(queue.get(), x->size());
-    return queue.queued(work, [=] { vex::inclusive_scan(*x, *y); }, y);
+    const vexil_output<T> y(queue.get(), x->size(), work.x.lead());
+    const auto call = [=] {
+        if constexpr (std::is_same_v<T, affine>)
+            vex::inclusive_scan(*x, *y, compose_affine);
+        else if constexpr (std::is_same_v<T, matrix2>)
+            vex::inclusive_scan(*x, *y, compose_matrices);
+        else
+            vex::inclusive_scan(*x, *y);
+    };
+    return queue.queued(work, call, y);
 }
 
+template contender vexil_entries::operator()(const scan<affine>&) const;
+template contender vexil_entries::operator()(const scan<matrix2>&) const;
+template contender vexil_entries::operator()(const scan<std::uint8_t>&) const;
+template contender vexil_entries::operator()(const scan<std::uint16_t>&) const;
 template contender vexil_entries::operator()(const scan<std::uint32_t>&) const;
 template contender vexil_entries::operator()(const scan<float>&) const;
 template contender vexil_entries::operator()(const scan<std::uint64_t>&) const;
@@ -64,6 +89,23 @@ contender vexil_entries::operator()(const reduce_by_key& work) const {
     const host_array<std::uint32_t> count(1);
     const auto call = [=] {
         count[0] = static_cast<std::uint32_t>(vex::reduce_by_key(*keys, *values, *run_keys, *totals));
+    };
+    return queue.queued(work, call, run_keys, totals, count);
+}
+
+contender vexil_entries::operator()(const pipeline& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const auto x = queue.view(work.values);
+    const vexil_output<std::uint32_t> kept_keys(queue.get(), keys->size());
+    const vexil_output<std::uint32_t> run_keys(queue.get(), keys->size());
+    const vexil_output<float> kept(queue.get(), keys->size());
+    const vexil_output<float> totals(queue.get(), keys->size());
+    const host_array<std::uint32_t> count(1);
+    const auto call = [=] {
+        vex::copy_if(std::tie(*keys, *x), *x > 0.0F, std::tie(*kept_keys, *kept));
+        count[0] =
+            static_cast<std::uint32_t>(vex::reduce_by_key(*kept_keys, *kept * *kept, *run_keys, *totals));
     };
     return queue.queued(work, call, run_keys, totals, count);
 }

@@ -1,0 +1,28 @@
+#include "harness/results_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <fstream>
+#include <stdexcept>
+
+namespace bench {
+
+void append_result(const std::string& path, const lineup& field, const row& measured) {
+    const auto rounded = [](double microseconds) { return std::round(100 * microseconds) / 100; };
+    nlohmann::ordered_json times = nlohmann::ordered_json::object();
+    for (std::size_t i = 0; i < field.libraries.size(); ++i) {
+        const outcome& result = measured.outcomes[i];
+        if (result.microseconds && result.failure.empty())
+            times[field.libraries[i].name] = rounded(*result.microseconds);
+    }
+    const nlohmann::ordered_json line{
+        {"version", 1},          {"device", field.device}, {"family", measured.family},
+        {"work", measured.work}, {"items", measured.size}, {"floor", rounded(measured.floor_microseconds)},
+        {"microseconds", times}};
+    if (!(std::ofstream(path, std::ios::app)
+          << line << std::endl)) // NOLINT(performance-avoid-endl): to see a full disk
+        throw std::runtime_error("cannot write " + path);
+}
+
+} // namespace bench
