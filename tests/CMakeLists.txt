@@ -10,7 +10,8 @@ set(suites
     sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
     graph graph_algorithms graph_data sparse builtins types complex subranges views stencil multivector random_numbers
     ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
-    vector context events mapreduce mapreduce_files graph_files graph_files_lists graph_files_fuzz)
+    vector context events mapreduce mapreduce_files graph_files graph_files_lists graph_files_fuzz
+    faults random_programs)
 
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
@@ -35,8 +36,9 @@ target_link_options(vexil_test_module PRIVATE "LINKER:--version-script=${CMAKE_C
 
 list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(vexil_tests
-    main.cpp ${sources} concepts.cpp large.cpp
-    support/builtin_samples.cpp support/devices.cpp support/mock_driver.cpp support/process.cpp)
+    main.cpp ${sources} concepts.cpp large.cpp soak.cpp
+    support/builtin_samples.cpp support/devices.cpp support/faulty_driver.cpp support/mock_driver.cpp
+    support/process.cpp support/random_program.cpp)
 target_link_libraries(vexil_tests
     PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")

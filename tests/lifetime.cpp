@@ -6,21 +6,12 @@
 #include <vexil/vexil.hpp>
 
 #include <dlfcn.h>
-#include <unistd.h>
 
-#include <fstream>
 #include <iostream>
 
 using namespace test;
 
 namespace {
-
-std::size_t resident_bytes() {
-    std::size_t mapped_pages = 0;
-    std::size_t resident_pages = 0;
-    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-    return resident_pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-}
 
 vex::Context make_context() {
     return {driver(), wanted_devices() && vex::Filter::Count(1)};

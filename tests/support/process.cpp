@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <exception>
+#include <fstream>
 #include <iostream>
 #include <map>
 #include <system_error>
@@ -159,6 +160,13 @@ std::vector<fs::path> scratch_folder::files() const {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_))
         if (entry.is_regular_file()) found.push_back(entry.path());
     return found;
+}
+
+std::size_t resident_bytes() {
+    std::size_t mapped_pages = 0;
+    std::size_t resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+    return resident_pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
 } // namespace test

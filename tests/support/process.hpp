@@ -16,6 +16,8 @@ namespace test {
 /// The folder of the test program.
 std::filesystem::path program_folder();
 
+std::size_t resident_bytes();
+
 /// Code that needs a process of its own. Declare one at namespace scope; the test program runs it, in place
 /// of any tests, when it is started with `--helper NAME`.
 class helper {

@@ -1,0 +1,27 @@
+# `cpack` makes a .tar.gz and a .deb of what `cmake --install` installs.
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_NAME vexil)
+set(CPACK_PACKAGE_CONTACT "The Vexil developers")
+set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+
+# Debian's main archive has no CUDA toolkit, so a build with that backend leaves it to the user.
+set(depends libboost-dev opencl-headers zlib1g-dev)
+if(VEXIL_BUILD_COMMAND)
+    list(APPEND depends libutf8proc-dev)
+endif()
+if(VEXIL_OPENCL)
+    list(APPEND depends ocl-icd-opencl-dev)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+endif()
+if(VEXIL_SQL)
+    list(APPEND depends libsqlite3-dev)
+endif()
+if(VEXIL_MPI)
+    list(APPEND depends libopenmpi-dev)
+endif()
+list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
+include(CPack)
