@@ -5,6 +5,7 @@ find_path(VEXIL_OPENCL_INCLUDE_DIR CL/cl_platform.h HINTS ${OpenCL_INCLUDE_DIRS}
 find_path(VEXIL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition) # or no function that a header declares is inlined
 
 # Most of the time goes to the standard headers, so files are compiled a dozen at a time. Names in unnamed
 # namespaces must therefore differ between files.
@@ -41,7 +42,6 @@ file(GLOB file_sources CONFIGURE_DEPENDS files/*.cpp)
 add_library(vexil_files OBJECT ${file_sources})
 set_target_properties(vexil_files PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${file_sources} PROPERTIES UNITY_GROUP files)
-target_compile_options(vexil_files PRIVATE -fno-semantic-interposition) # or no step of a line is inlined
 target_include_directories(vexil_files PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(vexil_files SYSTEM
     PRIVATE ${VEXIL_BOOST_INCLUDE_DIR} ${VEXIL_OPENCL_INCLUDE_DIR} ${VEXIL_XXHASH_INCLUDE_DIR})
@@ -66,7 +66,7 @@ if(VEXIL_SQL)
     list(FILTER sql_sources EXCLUDE REGEX "/sqlite.cpp$")
     add_library(vexil_sql_engine OBJECT ${sql_sources})
     set_target_properties(vexil_sql_engine PROPERTIES UNITY_BUILD_BATCH_SIZE 10)
-    target_compile_options(vexil_sql_engine PRIVATE -O2 -fno-semantic-interposition)
+    target_compile_options(vexil_sql_engine PRIVATE -O2)
     target_include_directories(vexil_sql_engine SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
     target_link_libraries(vexil_sql_engine PRIVATE vexil_core vexil_internal)
 

@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(expressions_and_primitives_recover) {
         const device_ints& keys = bench.keys;
         const device_ints& x = bench.values;
         const auto number = [&](auto result) {
-            return device_ints(bench.queues, {static_cast<int>(result)});
+            return device_ints(bench.queues, std::vector{static_cast<int>(result)});
         };
         const auto sorted = [&](device_ints& a, device_ints& b) { vex::sort_by_key(x, keys, a, b); };
         using out = device_ints&;
@@ -177,7 +177,7 @@ BOOST_AUTO_TEST_CASE(matrices_graphs_and_jobs_recover) {
         bench.check_holding("MapReduce", [&]() -> attempt {
             return [text = vex::text(queues, random_words(200, 30), vex::split_at::words)] {
                 std::string joined;
-                for (const auto& [initial, words] : vex::map_reduce(join_by_initial(), text))
+                for (const auto& [initial, words] : vex::map_reduce(join_by_initial(), text, '+'))
                     joined += words;
                 return joined;
             };

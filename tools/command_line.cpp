@@ -209,7 +209,10 @@ void run(int argc, const char* const* argv) {
     device_request devices;
     graph_request graph;
     wordcount_request wordcount;
-    const launcher start = std::bind_front(launch, argv, std::cref(devices));
+    std::string output;
+    const launcher start = [&](const std::function<void(const vex::Context&)>& task) {
+        launch(argv, devices, [&](const vex::Context& context) { print_to(output, [&] { task(context); }); });
+    };
     add_device_options(app, devices);
     app.add_subcommand("devices", "List the devices; a star marks those that would be used")->callback([&] {
         print_devices(devices);
@@ -217,6 +220,10 @@ void run(int argc, const char* const* argv) {
     add_cache_command(app);
     add_graph_command(app, graph, start);
     add_wordcount_command(app, wordcount, start);
+    for (const char* name : {"graph", "wordcount"})
+        app.get_subcommand(name)
+            ->add_option("--output", output, "Where the results go; the file is replaced whole or not at all")
+            ->type_name("FILE");
 #ifdef VEXIL_HAS_SQL
     add_sql_command(app, devices);
 #endif

@@ -1,5 +1,7 @@
 #include "output.hpp"
 
+#include <vexil/mapreduce/compiled.hpp>
+
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -11,6 +13,7 @@ namespace command {
 namespace {
 
 bool is_silent = false;
+std::ostream* file = nullptr;
 
 template <class... Arguments>
 void append_digits(std::string& text, Arguments... arguments) {
@@ -25,12 +28,22 @@ void silence_output() {
     is_silent = true;
 }
 
+void print_to(const std::string& path, const std::function<void()>& task) {
+    if (path.empty() || is_silent) return task();
+    vex::detail::mapreduce::write_whole_file(nullptr, path, [&](std::ostream& out) {
+        file = &out;
+        task();
+        file = nullptr;
+    });
+}
+
 void print_error(const char* message) {
     std::fprintf(stderr, "vexil: %s\n", message);
 }
 
 void print(std::string_view text) {
     if (is_silent) return;
+    if (file != nullptr) return void(*file << text);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
 }

@@ -3,12 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace command {
 
 void print(std::string_view text);
+
+/// Runs `task`, in which `print` writes to the file, if one is named. It is replaced whole or not at all.
+void print_to(const std::string& path, const std::function<void()>& task);
 
 /// Makes `print` do nothing, as on every rank but the first.
 void silence_output();

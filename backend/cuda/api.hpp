@@ -41,6 +41,8 @@ void check(CUresult status, const char* call);
 template <class Function, class... Arguments>
 CUresult attempt_in(CUcontext context, Function function, Arguments... arguments) {
     const functions& driver = api();
+    if (CUcontext current = nullptr; driver.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == context)
+        return function(arguments...);
     if (const CUresult status = driver.cuCtxPushCurrent(context); status != CUDA_SUCCESS) return status;
     const CUresult status = function(arguments...);
     driver.cuCtxPopCurrent(&context);

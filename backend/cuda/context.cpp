@@ -1,5 +1,6 @@
 // Loads CUDA programs and launches their kernels.
 #include "core/concat.hpp"
+#include "core/short_list.hpp"
 #include "cuda/nvrtc.hpp"
 #include "cuda/objects.hpp"
 
@@ -68,12 +69,11 @@ driver::function_limits function::limits() const {
 }
 
 // The driver reads as many bytes as the kernel wants, whatever it was given.
-void function::check_arguments(const std::vector<std::size_t>& sizes) const {
-
+void function::check_arguments(std::span<const std::size_t> sizes) const {
     if (sizes.size() != parameter_sizes_.size())
         throw backend::error(concat("kernel ", name_, ": ", sizes.size(), " arguments for ",
                                     parameter_sizes_.size(), " parameters"));
-    if (api().parameter_info == nullptr || sizes == parameter_sizes_) return;
+    if (api().parameter_info == nullptr || std::ranges::equal(sizes, parameter_sizes_)) return;
     const auto [given, wanted] = std::ranges::mismatch(sizes, parameter_sizes_);
     throw backend::error(concat("argument ", given - sizes.begin() + 1, " of the kernel ", name_, " has ",
                                 *given, " bytes, but its parameter has ", *wanted));
@@ -81,11 +81,9 @@ void function::check_arguments(const std::vector<std::size_t>& sizes) const {
 
 void function::launch(CUstream stream, const driver::grid& shape,
                       std::span<const driver::argument> arguments) const {
-    std::vector<CUdeviceptr> addresses(arguments.size());
-    std::vector<void*> values;
-    std::vector<std::size_t> sizes;
-    values.reserve(arguments.size());
-    sizes.reserve(arguments.size());
+    short_list<CUdeviceptr> addresses(arguments.size());
+    short_list<void*> values;
+    short_list<std::size_t> sizes;
     std::size_t shared_bytes = 0;
     for (const driver::argument& argument : arguments) {
         if (argument.what == driver::argument::kind::shared_memory) {
@@ -98,7 +96,7 @@ void function::launch(CUstream stream, const driver::grid& shape,
         values.push_back(is_buffer ? &address : const_cast<void*>(argument.value));
         sizes.push_back(is_buffer ? sizeof address : argument.bytes);
     }
-    check_arguments(sizes);
+    check_arguments({sizes.data(), sizes.size()});
 
     // An extent that does not fit becomes one that the driver refuses.
     const auto narrow = [](std::size_t extent) {

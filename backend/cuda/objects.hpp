@@ -65,7 +65,7 @@ public:
                 std::span<const driver::argument> arguments) const;
 
 private:
-    void check_arguments(const std::vector<std::size_t>& sizes) const;
+    void check_arguments(std::span<const std::size_t> sizes) const;
 
     std::shared_ptr<const loaded_module> module_;
     std::string name_;

@@ -18,7 +18,7 @@ const buffer& buffer_of(const operand& bound, const site& where) {
     return bound.vector->shape().parts() == 0 ? *none : bound.vector->part(where.part);
 }
 
-bool all_aligned(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
+bool all_aligned(const short_list<slot>& slots, const short_list<operand>& operands, const site& where) {
     const std::size_t widest_word = where.queue.device().traits().is_host() ? memory_alignment : 16;
     for (std::size_t n = 0; n < slots.size(); ++n) {
         if (slots[n].leaf != node_kind::vector) continue;
@@ -29,7 +29,7 @@ bool all_aligned(const std::vector<slot>& slots, const std::vector<operand>& ope
     return true;
 }
 
-bool any_offset(const std::vector<slot>& slots, const std::vector<operand>& operands, const site& where) {
+bool any_offset(const short_list<slot>& slots, const short_list<operand>& operands, const site& where) {
     for (std::size_t n = 0; n < slots.size(); ++n)
         if (slots[n].takes_buffer() && buffer_of(operands[n], where).offset() != 0) return true;
     return false;
@@ -87,7 +87,7 @@ fragment& fragment::append(const fragment& other) {
 
 void fragment::measure(workload& work) const {
     for (const recipe::ingredient& part : parts_.ingredients()) {
-        if (!part.structure) continue;
+        if (part.structure == nullptr) continue;
         work.calls += part.structure->calls;
         for (const slot& place : part.structure->slots) {
             if (place.leaf != node_kind::vector || place.repeats > 0) continue;
@@ -100,7 +100,7 @@ void fragment::measure(workload& work) const {
 }
 
 bool fragment::overwrites_input(const site& where) const {
-    const std::vector<slot> slots = parts_.slots();
+    const short_list<slot> slots = parts_.slots();
     for (std::size_t written = 0; written < slots.size(); ++written) {
         if (!slots[written].addressed) continue;
         const buffer& output = buffer_of(operands_[written], where);
@@ -117,7 +117,7 @@ void fragment::launch(const site& where, const launch_plan& plan, std::string_vi
     try {
     if (is_remote(where.queue)) return;
     const device_traits& device = where.queue.device().traits();
-    const std::vector<slot> slots = parts_.slots();
+    const short_list<slot> slots = parts_.slots();
     const bool aligned = all_aligned(slots, operands_, where);
     const bool on_host = device.is_host() && plan.order == schedule::chunks;
 

@@ -8,7 +8,6 @@
 #include <vexil/detail/term.hpp>
 
 #include <string_view>
-#include <vector>
 
 namespace vex::detail {
 
@@ -48,7 +47,7 @@ public:
 
 private:
     recipe parts_;
-    std::vector<operand> operands_;
+    short_list<operand> operands_;
 };
 
 } // namespace vex::detail

@@ -20,14 +20,21 @@ struct queue_overrides {
     overrides choices{.forced_schedule = schedule_from_environment()};
 };
 
+overrides& choices_of(const backend::command_queue& queue) {
+    queue_state& state = queue.state();
+    if (state.engine_choices == nullptr)
+        state.engine_choices = &state.engine_objects.get<queue_overrides>().choices;
+    return *static_cast<overrides*>(state.engine_choices.load());
+}
+
 } // namespace
 
 void set_overrides(const backend::command_queue& queue, const overrides& choices) {
-    queue.state().engine_objects.get<queue_overrides>().choices = choices;
+    choices_of(queue) = choices;
 }
 
 const overrides& overrides_of(const backend::command_queue& queue) {
-    return queue.state().engine_objects.get<queue_overrides>().choices;
+    return choices_of(queue);
 }
 
 // OpenCL 1.2 promises no progress between blocks, so they wait for each other only where the hardware does.

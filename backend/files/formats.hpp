@@ -20,7 +20,7 @@ graph_file read_dimacs(line_reader& lines);
 /// `path` names either file of the pair.
 graph_file read_graphalytics(const std::string& path, const read_options& options, rank_group& ranks);
 
-/// Each rank gets some of the edges, in the order of the file, and all of the ids.
+/// Each rank gets the edges of a stretch of the file, and all of the ids.
 graph_file read_graph_share(const std::string& path, const read_options& options, rank_group& ranks);
 
 /// Calls `read_line()` for each line of this rank's share that `next_line()` finds. A header has declared how

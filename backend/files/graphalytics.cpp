@@ -68,9 +68,12 @@ graph_file read_graphalytics(const std::string& path, const read_options& option
         words.expect_end();
     }
 
+    require_same_size(vertex_path, ranks);
+
     line_reader edge_lines(edge_path, options.progress, ranks);
     std::vector<double> weights;
     for (edge_table table(edge_lines, options); table.next();) {
+        ids.expect_like(table.source(), table.target(), table.where());
         if (!table.is_in_share()) continue;
         ids.add_edge(table.source(), table.target(), table.where());
         if (table.has_weights()) push_back_huge(weights, table.weight());

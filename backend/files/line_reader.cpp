@@ -1,6 +1,7 @@
 #include "files/line_reader.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace vex::detail {
 namespace {
@@ -18,10 +19,17 @@ std::size_t count_lines(const std::string& path, byte_range part) {
 
 } // namespace
 
+void require_same_size(const std::string& path, rank_group& ranks) {
+    if (ranks.size() == 1) return;
+    const std::vector<std::uintmax_t> sizes = ranks.gather(std::filesystem::file_size(path));
+    if (sizes[ranks.rank()] != sizes.front()) place{path}.fail("its size differs between the ranks");
+}
+
 // The lines are counted first, so that errors have their numbers. A file that cannot be entered in the middle
 // is read from its start by every rank.
 void line_reader::keep_share() {
     if (ranks_.size() == 1) return;
+    require_same_size(label_, ranks_);
     const std::size_t rank = ranks_.rank();
     std::size_t passed = number_;
     byte_range part;

@@ -73,4 +73,7 @@ private:
     char first_mark_ = '\0';       ///< the line's first character that is not blank
 };
 
+/// Throws if the ranks see different files under the path, as far as the sizes tell.
+void require_same_size(const std::string& path, rank_group& ranks);
+
 } // namespace vex::detail

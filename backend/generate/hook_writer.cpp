@@ -5,6 +5,9 @@
 #include "generate/expression_writer.hpp"
 #include "generate/operand_writer.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 namespace vex::detail {
 namespace {
 
@@ -29,7 +32,9 @@ std::vector<column> split_columns(const expr_node& node) {
 class hook_writer {
 public:
     hook_writer(const recipe& parts, backend::source_generator& user)
-        : parts_(parts), slots_(parts.slots()), names_(user), text_(dialect::opencl) {}
+        : parts_(parts), names_(user), text_(dialect::opencl) {
+        std::ranges::copy(parts.slots(), std::back_inserter(slots_));
+    }
 
     std::string write() {
         const std::string operands = declare_operands(parts_, slots_, names_);
@@ -39,7 +44,7 @@ public:
             if (part.what == recipe::role::reader) write_reader(part);
             if (part.what == recipe::role::writer) write_writer(part);
             if (part.what == recipe::role::function) write_function(part);
-            if (part.structure) first_slot_ += part.structure->slots.size();
+            if (part.structure != nullptr) first_slot_ += part.structure->slots.size();
         }
         return concat(operands, helpers_.text(), text_.str(), "\n");
     }
@@ -163,7 +168,8 @@ private:
         }
         const std::string type = names_.type(*part.type);
         begin_hook(names_.type(*part.function->result), " ", part.name, "(", type, " a, ", type, " b)");
-        line("return ", names_.function(part.function), "(", join(arguments, ", "), ");");
+        const function_ref borrowed(function_ref(), part.function);
+        line("return ", names_.function(borrowed), "(", join(arguments, ", "), ");");
         text_.close("}");
     }
 

@@ -44,15 +44,9 @@ separation separate(const std::string& user, std::string_view options, const std
 
 } // namespace
 
-recipe& recipe::add(ingredient next) {
-    if (ingredients_.empty()) ingredients_.reserve(8);
-    ingredients_.push_back(std::move(next));
-    return *this;
-}
-
 recipe& recipe::append(const recipe& other) {
-    ingredients_.reserve(48);
     ingredients_.insert(ingredients_.end(), other.ingredients_.begin(), other.ingredients_.end());
+    held_.insert(held_.end(), other.held_.begin(), other.held_.end());
     return *this;
 }
 
@@ -61,11 +55,10 @@ std::uint64_t recipe::value_of(std::string_view name) const {
     return found == ingredients_.end() ? 0 : found->number;
 }
 
-std::vector<slot> recipe::slots() const {
-    std::vector<slot> all;
-    all.reserve(16);
+short_list<slot> recipe::slots() const {
+    short_list<slot> all;
     for (const ingredient& part : ingredients_) {
-        if (!part.structure) continue;
+        if (part.structure == nullptr) continue;
         const auto& own = part.what == role::writer ? part.structure->target_slots : part.structure->slots;
         all.insert(all.end(), own.begin(), own.end());
     }
@@ -74,11 +67,12 @@ std::vector<slot> recipe::slots() const {
 
 void recipe::hash(hasher& id) const {
     for (const ingredient& part : ingredients_) {
-        id.add(static_cast<unsigned>(part.what)).add(part.name);
+        id.add(std::hash<std::string_view>()(part.name) +
+               static_cast<unsigned>(part.what)); // names are ours, and few
         if (part.what == role::constant) id.add(part.number);
-        if (part.type) id.add(part.type->id);
-        if (part.structure) id.add(part.structure->id);
-        if (part.function) id.add(part.function->id);
+        if (part.type != nullptr) id.add(part.type->id);
+        if (part.structure != nullptr) id.add(part.structure->id);
+        if (part.function != nullptr) id.add(part.function->id);
     }
 }
 

@@ -2,14 +2,15 @@
 // that they leave open. Its digest keys the kernel cache, so a hit generates no text.
 #pragma once
 
+#include "core/short_list.hpp"
 #include "generate/kernel_files.hpp"
 
 #include <vexil/detail/expr_node.hpp>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace vex::detail {
 
@@ -22,9 +23,9 @@ public:
         role what;
         std::string_view name;
         std::uint64_t number = 0;
-        type_ref type{};
-        expr structure{};
-        function_ref function{};
+        const type_info* type = nullptr;
+        const expr_node* structure = nullptr;
+        const function_info* function = nullptr;
     };
 
     /// The macro NAME.
@@ -34,42 +35,51 @@ public:
 
     /// The type NAME.
     recipe& alias(std::string_view name, type_ref type) {
-        return add({role::alias, name, 0, std::move(type)});
+        return add({role::alias, name, 0, hold(std::move(type))});
     }
 
     /// `load_NAME(io, i)` and `load_NAME_pack(io, i, items)`, which evaluate the expression as a `type`.
     recipe& reader(std::string_view name, type_ref type, expr source) {
-        return add({role::reader, name, 0, std::move(type), std::move(source)});
+        return add({role::reader, name, 0, hold(std::move(type)), hold(std::move(source))});
     }
 
     /// `store_NAME(io, i, item)` and `store_NAME_pack(io, i, items)`, which assign a `type` to the lvalue.
     recipe& writer(std::string_view name, type_ref type, expr target) {
-        return add({role::writer, name, 0, std::move(type), std::move(target)});
+        return add({role::writer, name, 0, hold(std::move(type)), hold(std::move(target))});
     }
 
     /// `NAME(a, b)`, of two `type`s. Tuples are passed member by member unless the function takes them whole.
     recipe& function(std::string_view name, type_ref type, function_ref called) {
-        return add({role::function, name, 0, std::move(type), nullptr, std::move(called)});
+        return add({role::function, name, 0, hold(std::move(type)), nullptr, hold(std::move(called))});
     }
 
     /// Files follow all that is generated, in the order given.
     recipe& include(std::string_view path) { return add({role::file, path}); }
 
     recipe& append(const recipe& other);
-    const std::vector<ingredient>& ingredients() const { return ingredients_; }
+    std::span<const ingredient> ingredients() const { return {ingredients_.data(), ingredients_.size()}; }
 
     /// The value of a constant, or 0 if there is none.
     std::uint64_t value_of(std::string_view name) const;
 
     /// The operands of the readers and writers, in order: the kernel's last parameters.
-    std::vector<slot> slots() const;
+    short_list<slot> slots() const;
 
     void hash(hasher& id) const;
 
 private:
-    recipe& add(ingredient next);
+    recipe& add(const ingredient& next) {
+        ingredients_.push_back(next);
+        return *this;
+    }
 
-    std::vector<ingredient> ingredients_;
+    template <class T>
+    const T* hold(std::shared_ptr<const T> description) {
+        return static_cast<const T*>(held_.emplace_back(std::move(description)).get());
+    }
+
+    short_list<ingredient, 40> ingredients_;
+    short_list<std::shared_ptr<const void>, 24> held_; ///< what the ingredients point to
 };
 
 /// The parts of a program that depend on the device and on the user's settings.

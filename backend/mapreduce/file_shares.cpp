@@ -20,7 +20,8 @@ struct file_extent {
 file_extent extent_of(const std::string& path) {
     if (path == "-" || may_stall(path)) return {file_extent::pipe, 0};
     if (const std::uint64_t bytes = plain_size(path)) return {file_extent::plain, bytes};
-    return {file_extent::compressed, std::filesystem::file_size(path)};
+    // Some files, as in /proc, have text but no size. They count as a byte, so that one rank reads them.
+    return {file_extent::compressed, std::max<std::uint64_t>(std::filesystem::file_size(path), 1)};
 }
 
 std::vector<file_extent> extents_at_first_rank(rank_group& ranks, const std::vector<std::string>& paths) {

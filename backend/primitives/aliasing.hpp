@@ -2,6 +2,7 @@
 // that another has already overwritten, the input is pointed at a copy.
 #pragma once
 
+#include "core/short_list.hpp"
 #include "primitives/slices.hpp"
 
 #include <vexil/detail/term.hpp>
@@ -53,7 +54,7 @@ private:
     const vector_storage& snapshot_of(const vector_storage& original);
 
     queue_list work_;
-    std::vector<access> outputs_;
+    short_list<access, 4> outputs_;
     std::list<snapshot> snapshots_;
 };
 

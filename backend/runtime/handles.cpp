@@ -30,9 +30,13 @@ std::shared_ptr<detail::queue_state> detail::make_state(const backend::context& 
 namespace backend {
 namespace {
 
+[[noreturn]] void refuse_empty(const char* handle) {
+    throw vex::error(detail::concat("this ", handle, " is empty; take one from a vex::Context"));
+}
+
 template <class State>
 State& require(const std::shared_ptr<State>& state, const char* handle) {
-    if (!state) throw vex::error(detail::concat("this ", handle, " is empty; take one from a vex::Context"));
+    if (!state) refuse_empty(handle);
     return *state;
 }
 

@@ -116,8 +116,7 @@ void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
     if (!kernel.program->context->is_same_as(*state.context.state().native))
         throw error(concat("kernel ", kernel.name, " was built for another context; build one for each"));
 
-    std::vector<driver::argument> bound;
-    bound.reserve(arguments.entries().size());
+    short_list<driver::argument> bound;
     std::size_t parameter_bytes = 0;
     for (const auto& [what, memory, offset, bytes] : arguments.entries()) {
         using kind = driver::argument::kind;
@@ -135,7 +134,7 @@ void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
                            queue.device().name(), " allows ", limit,
                            "; split the expression, or put large values in a vector"));
 
-    state.stream->launch(*kernel.native, {blocks.extents, threads.extents}, bound);
+    state.stream->launch(*kernel.native, {blocks.extents, threads.extents}, {bound.data(), bound.size()});
     ++state.launches;
 }
 

@@ -80,6 +80,8 @@ struct queue_state {
     staging transfers;
     build_cache<compiled_kernel> kernels;
     attachments engine_objects;
+    std::atomic<void*> engine_choices =
+        nullptr; ///< the one of those that every launch reads, once it is made
     std::shared_ptr<attachments> users_objects = std::make_shared<attachments>();
 
     std::optional<double> weight; ///< its share of a vector; set once

@@ -1,27 +1,45 @@
 #include <vexil/detail/term.hpp>
 
+#include <vexil/detail/immortal.hpp>
 #include <vexil/types.hpp>
 
+#include <array>
+
 namespace vex::detail {
+namespace {
+
+/// Every call of a primitive needs a few leaves of these types, so they are made only once.
+template <node_kind Kind>
+expr leaf_of(const type_ref& type) {
+    static const immortal<std::array<expr, 6>> common{
+        {make_leaf(Kind, type_of<std::uint64_t>()), make_leaf(Kind, type_of<std::uint32_t>()),
+         make_leaf(Kind, type_of<std::int64_t>()), make_leaf(Kind, type_of<std::int32_t>()),
+         make_leaf(Kind, type_of<double>()), make_leaf(Kind, type_of<float>())}};
+    for (const expr& leaf : *common)
+        if (leaf->type->id == type->id) return leaf;
+    return make_leaf(Kind, type);
+}
+
+} // namespace
 
 term vector_term(const type_ref& type, const vector_storage& vector) {
-    return {make_leaf(node_kind::vector, type), {{.vector = &vector}}};
+    return {leaf_of<node_kind::vector>(type), {{.vector = &vector}}};
 }
 
 term buffer_term(const type_ref& type, const buffer& memory) {
-    return {make_leaf(node_kind::vector, type), {{.memory = &memory}}};
+    return {leaf_of<node_kind::vector>(type), {{.memory = &memory}}};
 }
 
 term scalar_term(const type_ref& type, const void* value) {
-    return {make_leaf(node_kind::scalar, type), {{.value = value}}};
+    return {leaf_of<node_kind::scalar>(type), {{.value = value}}};
 }
 
 term per_partition_term(const type_ref& type, const void* values) {
-    return {make_leaf(node_kind::scalar, type), {{.value = values, .stride = type->size}}};
+    return {leaf_of<node_kind::scalar>(type), {{.value = values, .stride = type->size}}};
 }
 
 term position_term(const std::uint64_t* offset) {
-    return {make_leaf(node_kind::position, type_of<std::uint64_t>()), {{.value = offset}}};
+    return {leaf_of<node_kind::position>(type_of<std::uint64_t>()), {{.value = offset}}};
 }
 
 term join_columns(const std::vector<term>& columns) {
