@@ -105,7 +105,7 @@ std::vector<trial> trials() {
         {atomics,
          "atomics",
          {"histogram, bytes, uniform"},
-         every({{512, 128}, {512, 256}, {1024, 64}, {1024, 128}, {1024, 256}})}};
+         every({{512, 32}, {512, 64}, {1024, 32}, {1024, 64}})}};
 }
 
 std::string text_of(const tile_budget& budget) {
@@ -134,7 +134,7 @@ tile_budget best_of(const vex::command_queue& gpu, const trial& tried, const bud
     }
 
     constexpr int rounds = 5;
-    constexpr double clear_gain = 0.005;
+    constexpr double clear_gain = 0.02;
     std::vector<double> scores(candidates.size());
     scores.front() = -clear_gain * static_cast<double>(tried.rows.size());
     const auto race_row = [&](const std::string& row, const bench::workload& work) {
@@ -160,7 +160,8 @@ int main(int argc, char** argv) try {
     const std::size_t size = std::size_t{1} << (argc > 1 ? std::stoul(argv[1]) : 27);
     const std::vector<std::string> named(argv + std::min(argc, 2), argv + argc);
     const vex::Context gpu = best_device();
-    vex::precondition(gpu.device(0).traits().is_gpu, "there is no GPU");
+    vex::precondition(vex::detail::schedule_of(gpu.queue(0)) != vex::detail::schedule::chunks,
+                      "there is no GPU, and only tiles have budgets");
 
     std::cout << "// Measured on " << gpu.device(0).name() << " by benchmarks/sweep.cpp.\n";
     for (const trial& each : trials()) {

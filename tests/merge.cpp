@@ -147,6 +147,17 @@ BOOST_AUTO_TEST_CASE(top_k_gives_the_front_of_a_stable_sort) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(top_k_samples_enough_keys_for_any_device) {
+    const queue_list queues = make_queues();
+    const words host = random_items<std::uint32_t>(70'000 * queues[0].device().multiprocessor_count());
+    device_words keys;
+    device_words indices;
+    vex::top_k(device_words(queues, host), 100, keys, indices, by_remainder{});
+    words front = stable_order(host, by_remainder{});
+    front.resize(100);
+    BOOST_TEST(holds(indices, front));
+}
+
 BOOST_AUTO_TEST_CASE(top_k_takes_the_largest_by_default) {
     const words host = random_items<std::uint32_t>(100'000);
     words expected =

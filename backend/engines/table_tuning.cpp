@@ -67,8 +67,12 @@ table_plan plan_atomics(const backend::command_queue& queue, const table_workloa
                         std::size_t slots) {
     const device_traits& device = queue.device().traits();
     const tile_budget budget = budget_for(queue, tile_use::atomics);
-    table_plan plan{table_method::atomics,
-                    plan_stream(queue, work.items, budget.threads, budget.thread_bytes)};
+
+    // A histogram holds no values, so narrow samples leave room for more of them.
+    const unsigned thread_bytes =
+        budget.thread_bytes *
+        (work.marks ? 1 : clamped(work.items.accumulator / work.items.widest_item, 1, 4));
+    table_plan plan{table_method::atomics, plan_stream(queue, work.items, budget.threads, thread_bytes)};
 
     const auto cells_with = [&](bool owners) {
         return table_shared_bytes(queue) / (work.items.accumulator + (owners ? sizeof(std::uint32_t) : 0));

@@ -25,8 +25,8 @@ namespace {
 
 constexpr const char* operation = "reduce_by_group";
 
-// Fewer items are sorted sooner than they are surveyed.
-constexpr std::size_t fewest_surveyed_items = 4096;
+// Fewer items for each compute unit are sorted sooner than they are surveyed.
+constexpr std::size_t fewest_surveyed_items = 2048;
 
 // So many ranks take two passes of a radix sort. Hashing first pays if the keys would take more than four.
 constexpr std::size_t most_ranks = std::size_t{1} << 16;
@@ -54,7 +54,8 @@ public:
 
 private:
     bool may_try(group_method method) const {
-        return forced_ ? forced_ == method : shape_.size() >= fewest_surveyed_items;
+        const std::size_t units = shape_.queues.front().device().traits().compute_units;
+        return forced_ ? forced_ == method : shape_.size() >= fewest_surveyed_items * units;
     }
 
     bool ranks_pay() const {

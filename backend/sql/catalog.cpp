@@ -13,26 +13,35 @@ bool is_set(const value& flag) {
     return cell_of(flag).integer != 0;
 }
 
+/// The table-valued form of a pragma would leave a virtual table on the caller's connection, which some
+/// versions of SQLite read after sqlite3_deserialize has freed its schema.
+std::vector<row> pragma(const connection& sqlite, std::string_view name, const std::string& argument) {
+    return sqlite.rows(concat("PRAGMA ", name, "(", quoted_name(argument), ")"));
+}
+
 std::string key_order(const connection& sqlite, const std::string& table) {
+    enum { index_name = 1, origin = 3 };
+    enum { column = 2, descends, collation, is_key };
     std::vector<std::string> terms;
-    for (const row& part :
-         sqlite.rows("SELECT x.name, x.coll, x.desc FROM pragma_index_list(?1, 'main') AS i, "
-                     "pragma_index_xinfo(i.name, 'main') AS x "
-                     "WHERE i.origin = 'pk' AND x.key ORDER BY x.seqno",
-                     {table}))
-        terms.push_back(concat(quoted_name(to_string(part[0])), " COLLATE ", quoted_name(to_string(part[1])),
-                               is_set(part[2]) ? " DESC" : ""));
+    for (const row& index : pragma(sqlite, "main.index_list", table)) {
+        if (to_string(index[origin]) != "pk") continue;
+        for (const row& part : pragma(sqlite, "main.index_xinfo", to_string(index[index_name])))
+            if (is_set(part[is_key]))
+                terms.push_back(concat(quoted_name(to_string(part[column])), " COLLATE ",
+                                       quoted_name(to_string(part[collation])),
+                                       is_set(part[descends]) ? " DESC" : ""));
+    }
     return join(terms, ", ");
 }
 
 void read_columns(const connection& sqlite, bool is_strict, table_schema& table) {
+    enum { column = 1, declared_type, is_key = 5 };
     std::size_t key_columns = 0;
-    for (const row& facts :
-         sqlite.rows("SELECT name, type, pk FROM pragma_table_xinfo(?1, 'main')", {table.name})) {
-        const std::string name = to_string(facts[0]);
-        const std::string type = lower_case(to_string(facts[1]));
-        key_columns += is_set(facts[2]) ? 1 : 0;
-        if (is_set(facts[2]) && type == "integer") table.integer_key = table.columns.size();
+    for (const row& facts : pragma(sqlite, "main.table_xinfo", table.name)) {
+        const std::string name = to_string(facts[column]);
+        const std::string type = lower_case(to_string(facts[declared_type]));
+        key_columns += is_set(facts[is_key]) ? 1 : 0;
+        if (is_set(facts[is_key]) && type == "integer") table.integer_key = table.columns.size();
         table.columns.push_back({name, is_strict && type == "any" ? affinity::none : affinity_of_type(type),
                                  lower_case(sqlite.collation(table.name, name))});
     }
@@ -41,20 +50,18 @@ void read_columns(const connection& sqlite, bool is_strict, table_schema& table)
 
 // A temporary table hides one of the main database, which hides those of attached ones.
 table_schema read_schema(const connection& sqlite, const std::string& name) {
-    const std::vector<row> found =
-        sqlite.rows("SELECT schema, type, name, wr, strict FROM pragma_table_list(?1) "
-                    "ORDER BY schema <> 'temp', schema <> 'main'",
-                    {name});
-    if (found.empty() || to_string(found[0][0]) != "main" || name.starts_with("sqlite_"))
+    enum { spelling = 1, kind, lacks_rowids = 4, is_strict };
+    const std::vector<row> found = pragma(sqlite, "main.table_list", name);
+    if (found.empty() || !pragma(sqlite, "temp.table_list", name).empty() || name.starts_with("sqlite_"))
         decline(name, " is not a table of the main database");
     const row& facts = found.front();
-    if (to_string(facts[1]) != "table") decline(name, " is a view or a virtual table");
+    if (to_string(facts[kind]) != "table") decline(name, " is a view or a virtual table");
 
-    table_schema table{.name = to_string(facts[2])};
-    read_columns(sqlite, is_set(facts[4]), table);
+    table_schema table{.name = to_string(facts[spelling])};
+    read_columns(sqlite, is_set(facts[is_strict]), table);
     if (table.find("_rowid_")) decline(name, " has a column called _rowid_");
     const std::string indexed_key = key_order(sqlite, table.name);
-    const bool has_rowids = !is_set(facts[3]);
+    const bool has_rowids = !is_set(facts[lacks_rowids]);
     if (has_rowids && !indexed_key.empty()) table.integer_key.reset(); // it is no rowid, so NULLs may repeat
     table.scan_order = has_rowids ? "_rowid_" : indexed_key;
     return table;
@@ -85,12 +92,13 @@ const table_schema& catalog::table(const std::string& name) {
 // JSON functions pass hidden types to each other, and likely() passes on an affinity.
 void catalog::require_pure(const node& call) {
     constexpr std::int64_t deterministic = 0x800;
+    enum { name, is_built_in, kind, flags = 5 };
     if (functions_.empty()) {
-        for (const row& facts : sqlite_.rows("SELECT name, builtin, type, flags FROM pragma_function_list")) {
-            function_facts& known = functions_[lower_case(to_string(facts[0]))];
-            known.is_replaced |= !is_set(facts[1]);
+        for (const row& facts : sqlite_.rows("PRAGMA function_list")) {
+            function_facts& known = functions_[lower_case(to_string(facts[name]))];
+            known.is_replaced |= !is_set(facts[is_built_in]);
             known.is_pure_scalar |=
-                to_string(facts[2]) == "s" && (cell_of(facts[3]).integer & deterministic) != 0;
+                to_string(facts[kind]) == "s" && (cell_of(facts[flags]).integer & deterministic) != 0;
         }
     }
     const auto known = functions_.find(call.word);

@@ -61,9 +61,11 @@ bool measure(lineup field, const options& chosen) {
                   [&](const library& entrant) { return !is_wanted(entrant.name, chosen.libraries); });
     if (field.libraries.empty()) throw std::invalid_argument("no library matches --libraries");
 
+    constexpr std::size_t least_copied = std::size_t{1} << 22;
     constexpr std::size_t most_copied = std::size_t{1} << 28;
     const std::size_t largest = items_for(std::ranges::max(chosen.sizes, {}, items_for));
-    const double bandwidth = copy_bandwidth(field.libraries, std::min(largest, most_copied), chosen.rounds);
+    const double bandwidth =
+        copy_bandwidth(field.libraries, std::clamp(largest, least_copied, most_copied), chosen.rounds);
 
     report results(field.device, field.libraries);
     for (const std::size_t size : chosen.sizes) {

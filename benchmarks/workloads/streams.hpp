@@ -67,7 +67,7 @@ struct reduce_by_key {
                   const host_array<std::uint32_t>& count) const;
 };
 
-/// Keeps the positive values, squares them, and sums each run of the keys that are left.
+/// Keeps the positive values, squares them, and sums those of each key that has any. Equal keys are adjacent.
 struct pipeline {
     const input<std::uint32_t>& keys;
     const input<float>& values;

@@ -1,12 +1,14 @@
 // Gives each distinct key a cell of a hash table, with linear probing, and a number. A cell holds 0, or the
 // complement of the index of an item with its key: one word claims it, whatever the key's size.
 //
-// A thread stops once it draws a number past the limit. So the count ends above the limit exactly if there
-// are more keys than that, and the table needs room for only one more key per thread.
+// A thread stops once it draws a number past the limit, or sees that another has. So the count ends above the
+// limit exactly if there are more keys than that, and the table needs room for only one more key per thread.
 //
 // Needs: key_t, load_key(), load_hash(), equivalent(), store_cell(); KEEPS_FIRST, whether a cell must end on
 // the first of its items; LOOKS_AHEAD, whether the table is likely to outgrow the cache.
 #include "thread/recent_word.cl"
+
+#define STEPS_PER_LOOK 64
 
 typedef struct {
     uint limit;
@@ -68,7 +70,8 @@ KERNEL void number_keys(index_t n, index_t stretch, uint limit, uint bits, GLOBA
     const index_t end = min((block_index() + 1) * stretch, n);
 
     index_t i = block_index() * stretch + thread_index() * PACK;
-    for (; i + PACK <= end && !keys.is_full; i += THREADS * PACK) {
+    for (uint step = 0; i + PACK <= end && !keys.is_full; i += THREADS * PACK, ++step) {
+        if (step % STEPS_PER_LOOK == 0) keys.is_full = recent_word(count) > limit;
         key_t pack[PACK];
         ulong hashes[PACK];
         uint found[PACK];

@@ -93,19 +93,20 @@ contender vexil_entries::operator()(const reduce_by_key& work) const {
     return queue.queued(work, call, run_keys, totals, count);
 }
 
+/// The filter and the map are one expression. Runs that keep no value are dropped afterwards.
 contender vexil_entries::operator()(const pipeline& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.view(work.keys);
     const auto x = queue.view(work.values);
-    const vexil_output<std::uint32_t> kept_keys(queue.get(), keys->size());
+    const vexil_output<std::uint32_t> all_keys(queue.get(), keys->size());
     const vexil_output<std::uint32_t> run_keys(queue.get(), keys->size());
-    const vexil_output<float> kept(queue.get(), keys->size());
+    const vexil_output<float> all_totals(queue.get(), keys->size());
     const vexil_output<float> totals(queue.get(), keys->size());
     const host_array<std::uint32_t> count(1);
     const auto call = [=] {
-        vex::copy_if(std::tie(*keys, *x), *x > 0.0F, std::tie(*kept_keys, *kept));
-        count[0] =
-            static_cast<std::uint32_t>(vex::reduce_by_key(*kept_keys, *kept * *kept, *run_keys, *totals));
+        vex::reduce_by_key(*keys, if_else(*x > 0.0F, *x * *x, 0.0F), *all_keys, *all_totals);
+        count[0] = static_cast<std::uint32_t>(
+            vex::copy_if(std::tie(*all_keys, *all_totals), *all_totals > 0.0F, std::tie(*run_keys, *totals)));
     };
     return queue.queued(work, call, run_keys, totals, count);
 }
