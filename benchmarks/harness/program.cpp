@@ -21,6 +21,10 @@ namespace {
 
 constexpr int exit_no_device = 77;
 
+// Every library holds a row's input and output at once. At 2^30 items, this leaves out the rows of 8 bytes or
+// more.
+constexpr std::size_t most_input_bytes = std::size_t{5} << 30;
+
 struct options {
     std::vector<std::size_t> sizes;
     std::vector<std::string> families = family_names();
@@ -71,11 +75,13 @@ bool measure(lineup field, const options& chosen) {
     for (const std::size_t size : chosen.sizes) {
         for (const std::string& family : chosen.families) {
             for_each_row(family, items_for(size), [&](const std::string& name, const workload& work) {
-                if (!is_wanted(name, chosen.work)) return;
+                const std::size_t input_bytes =
+                    std::visit([](const auto& kind) { return kind.input_bytes(); }, work);
+                if (!is_wanted(name, chosen.work) || input_bytes > most_input_bytes) return;
                 const row measured{family,
                                    name,
                                    items_for(size),
-                                   std::visit([](const auto& kind) { return kind.input_bytes(); }, work),
+                                   input_bytes,
                                    bandwidth > 0 ? static_cast<double>(least_bytes(work)) / bandwidth : 0,
                                    race(field.libraries, work, chosen.rounds)};
                 if (!chosen.json.empty()) append_result(chosen.json, field, measured);
