@@ -1,12 +1,11 @@
 // Usage: sweep [LOG2_SIZE [USE...]]
-// Times Vexil under other budgets than its own, on the first GPU that OCL_DEVICE allows, and checks every
-// result. It prints a table for backend/engines/budgets/, with the best for each use that is named, or for
-// all. The times go to standard error.
+// Times Vexil under other budgets than its own, on the first GPU that OCL_DEVICE allows, through each backend
+// that has it, and checks every result. It prints a table for backend/engines/budgets/, with the best for
+// each use that is named, or for all. The times go to standard error.
 #include "engines/schedule.hpp"
 #include "harness/race.hpp"
 #include "harness/suite.hpp"
 #include "libraries/libraries.hpp"
-#include "text_stats/best_device.hpp"
 
 #include <vexil/context.hpp>
 
@@ -53,59 +52,65 @@ std::vector<trial> trials() {
     const budgets small_scans = every({{128, 48}, {128, 112}, {128, 176}, {256, 48}, {256, 112}});
     const budgets merges =
         every({{128, 60}, {256, 44}, {256, 60}, {256, 92}, {256, 140}, {512, 44}, {512, 60}});
-    return {
-        {for_each, "for_each", {"y = x + 2 * z"}, every({{128, 16}, {256, 16}, {256, 48}, {512, 16}})},
-        {reduce,
-         "reduce",
-         {"sum, float"},
-         every({{128, 176}, {256, 80}, {256, 144}, {256, 240}, {512, 80}, {512, 144}})},
-        {scan, "scan", {"scan, float", "scan, struct of 8 bytes"}, scans},
-        {narrow_scan,
-         "narrow_scan",
-         {"scan, uint8", "scan, uint16"},
-         every(
-             {{128, 448}, {128, 704}, {128, 960}, {256, 192}, {256, 320}, {256, 448}, {256, 704}, {512, 320}},
-             {32})},
-        {wide_scan,
-         "wide_scan",
-         {"scan, struct of 16 bytes"},
-         every({{128, 176}, {256, 144}}, {32}) + every({{128, 224}, {128, 288}, {256, 160}}, {32}, 32) +
-             every({{128, 192}, {128, 320}, {256, 192}}, {32}, 64)},
-        {compacting_scan,
-         "compacting_scan",
-         {"reduce_by_key, mean run 4", "reduce_by_key, mean run 1000"},
-         scans},
-        {selecting_scan, "selecting_scan", {"copy_if, half"}, scans},
-        {small_scan, "small_scan", {"scan, float", "reduce_by_key, mean run 4"}, small_scans, small},
-        {small_wide_scan,
-         "small_wide_scan",
-         {"scan, double", "scan, struct of 16 bytes"},
-         small_scans,
-         small},
-        {radix_keys,
-         "radix_keys",
-         {"sort, uint32, uniform"},
-         every({{256, 256}, {256, 360}, {384, 256}}, {0, 12})},
-        {radix_records,
-         "radix_records",
-         {"sort, uint32 pairs, uniform"},
-         every({{256, 256}, {256, 368}, {384, 240}, {512, 368}}, {0, 12})},
-        {small_radix,
-         "small_radix",
-         {"sort, uint32, uniform"},
-         every({{256, 128}, {256, 192}, {256, 256}}, {0}),
-         2 * small},
-        {merge_keys, "merge_keys", {"merge, uint32", "sort, user comparator"}, merges},
-        {merge_records, "merge_records", {}, {}},
-        {small_merge, "small_merge", {"sort, user comparator"}, merges, small},
-        {segments,
-         "segments",
-         {"segmented_reduce, length 32", "segmented_reduce, length 4096"},
-         every({{128, 80}, {128, 112}, {256, 80}, {256, 112}}, {16, 32})},
-        {atomics,
-         "atomics",
-         {"histogram, bytes, uniform"},
-         every({{512, 32}, {512, 64}, {1024, 32}, {1024, 64}})}};
+    return {{for_each, "for_each", {"y = x + 2 * z"}, every({{128, 16}, {256, 16}, {256, 48}, {512, 16}})},
+            {reduce,
+             "reduce",
+             {"sum, float"},
+             every({{128, 176}, {256, 80}, {256, 144}, {256, 240}, {512, 80}, {512, 144}})},
+            {scan, "scan", {"scan, float", "scan, struct of 8 bytes"}, scans},
+            {narrow_scan,
+             "narrow_scan",
+             {"scan, uint8", "scan, uint16"},
+             every({{128, 304},
+                    {128, 448},
+                    {128, 704},
+                    {128, 960},
+                    {256, 192},
+                    {256, 320},
+                    {256, 448},
+                    {256, 704},
+                    {512, 320}},
+                   {32})},
+            {wide_scan,
+             "wide_scan",
+             {"scan, struct of 16 bytes"},
+             every({{128, 176}, {256, 144}}, {32}) + every({{128, 224}, {128, 288}, {256, 160}}, {32}, 32) +
+                 every({{128, 192}, {128, 320}, {256, 192}}, {32}, 64)},
+            {compacting_scan,
+             "compacting_scan",
+             {"reduce_by_key, mean run 4", "reduce_by_key, mean run 1000"},
+             scans},
+            {selecting_scan, "selecting_scan", {"copy_if, half"}, scans},
+            {small_scan, "small_scan", {"scan, float", "reduce_by_key, mean run 4"}, small_scans, small},
+            {small_wide_scan,
+             "small_wide_scan",
+             {"scan, double", "scan, struct of 16 bytes"},
+             small_scans,
+             small},
+            {radix_keys,
+             "radix_keys",
+             {"sort, uint32, uniform"},
+             every({{256, 256}, {256, 360}, {384, 256}}, {0, 12})},
+            {radix_records,
+             "radix_records",
+             {"sort, uint32 pairs, uniform"},
+             every({{256, 256}, {256, 368}, {384, 240}, {512, 368}}, {0, 12})},
+            {small_radix,
+             "small_radix",
+             {"sort, uint32, uniform"},
+             every({{256, 128}, {256, 192}, {256, 256}}, {0}),
+             2 * small},
+            {merge_keys, "merge_keys", {"merge, uint32", "sort, user comparator"}, merges},
+            {merge_records, "merge_records", {}, {}},
+            {small_merge, "small_merge", {"sort, user comparator"}, merges, small},
+            {segments,
+             "segments",
+             {"segmented_reduce, length 32", "segmented_reduce, length 4096"},
+             every({{128, 80}, {128, 112}, {256, 80}, {256, 112}}, {16, 32})},
+            {atomics,
+             "atomics",
+             {"histogram, bytes, uniform"},
+             every({{512, 32}, {512, 64}, {1024, 32}, {1024, 64}})}};
 }
 
 std::string text_of(const tile_budget& budget) {
@@ -123,29 +128,60 @@ void compile_side_by_side(const std::vector<bench::library>& entrants, const ben
         }));
 }
 
-/// The first candidate is the present budget, which stays unless another is clearly better.
-tile_budget best_of(const vex::command_queue& gpu, const trial& tried, const budgets& candidates,
-                    std::size_t size) {
+/// One table serves both backends, whose compilers differ.
+std::vector<vex::command_queue> first_gpu_of_each_backend() {
+    const std::vector<const vex::backend::driver*> drivers{
+#ifdef VEXCL_BACKEND_CUDA
+        &vex::backend::cuda(),
+#endif
+#ifdef VEXCL_BACKEND_OPENCL
+        &vex::backend::opencl(),
+#endif
+    };
+    std::vector<vex::command_queue> gpus;
+    for (const vex::backend::driver* driver : drivers) {
+        try {
+            const vex::Context found(*driver, vex::Filter::Env && vex::Filter::GPU && vex::Filter::Count(1));
+            if (found) gpus.push_back(found.queue(0));
+        } catch (const vex::backend::error& missing) {
+            std::cerr << "A backend is left out: " << missing.what() << '\n';
+        }
+    }
+    vex::precondition(!gpus.empty(), "there is no GPU");
+    return gpus;
+}
+
+/// Adds the logarithm of each candidate's time to its score.
+void race_budgets(const vex::command_queue& gpu, tile_use use, const budgets& candidates,
+                  const bench::workload& work, std::vector<double>& scores) {
     std::vector<bench::library> entrants;
     for (const tile_budget& budget : candidates) {
         const vex::command_queue home(gpu.context());
-        vex::detail::set_overrides(home, {.forced_budget = {{tried.use, budget}}});
+        vex::detail::set_overrides(home, {.forced_budget = {{use, budget}}});
         entrants.push_back(bench::vexil_library(text_of(budget), home));
     }
+    compile_side_by_side(entrants, work);
 
     constexpr int rounds = 5;
+    const std::vector<bench::outcome> outcomes = bench::race(entrants, work, rounds);
+    for (std::size_t c = 0; c < candidates.size(); ++c) {
+        const double time = outcomes[c].microseconds.value_or(INFINITY);
+        scores[c] += outcomes[c].failure.empty() ? std::log(time) : INFINITY;
+        std::cerr << "  " << entrants[c].name << ' ' << time << ' ' << outcomes[c].failure << '\n';
+    }
+}
+
+/// The first candidate is the present budget, which stays unless another is clearly better.
+tile_budget best_of(const std::vector<vex::command_queue>& gpus, const trial& tried,
+                    const budgets& candidates, std::size_t size) {
     constexpr double clear_gain = 0.02;
     std::vector<double> scores(candidates.size());
-    scores.front() = -clear_gain * static_cast<double>(tried.rows.size());
+    scores.front() = -clear_gain * static_cast<double>(tried.rows.size() * gpus.size());
     const auto race_row = [&](const std::string& row, const bench::workload& work) {
         if (std::ranges::count(tried.rows, row) == 0) return;
-        compile_side_by_side(entrants, work);
-        const std::vector<bench::outcome> outcomes = bench::race(entrants, work, rounds);
-        std::cerr << tried.name << ": " << row << '\n';
-        for (std::size_t c = 0; c < candidates.size(); ++c) {
-            const double time = outcomes[c].microseconds.value_or(INFINITY);
-            scores[c] += outcomes[c].failure.empty() ? std::log(time) : INFINITY;
-            std::cerr << "  " << entrants[c].name << ' ' << time << ' ' << outcomes[c].failure << '\n';
+        for (const vex::command_queue& gpu : gpus) {
+            std::cerr << tried.name << ": " << row << " on " << gpu << '\n';
+            race_budgets(gpu, tried.use, candidates, work, scores);
         }
     };
     for (const char* family : {"streams", "sorts", "blocks"})
@@ -159,17 +195,15 @@ int main(int argc, char** argv) try {
     bench::keep_freed_host_memory();
     const std::size_t size = std::size_t{1} << (argc > 1 ? std::stoul(argv[1]) : 27);
     const std::vector<std::string> named(argv + std::min(argc, 2), argv + argc);
-    const vex::Context gpu = best_device();
-    vex::precondition(vex::detail::schedule_of(gpu.queue(0)) != vex::detail::schedule::chunks,
-                      "there is no GPU, and only tiles have budgets");
+    const std::vector<vex::command_queue> gpus = first_gpu_of_each_backend();
 
-    std::cout << "// Measured on " << gpu.device(0).name() << " by benchmarks/sweep.cpp.\n";
+    std::cout << "// Measured on " << gpus.front().device().name() << " by benchmarks/sweep.cpp.\n";
     for (const trial& each : trials()) {
-        tile_budget best = vex::detail::budget_for(gpu.queue(0), each.use);
+        tile_budget best = vex::detail::budget_for(gpus.front(), each.use);
         if (named.empty() || std::ranges::count(named, each.name) > 0) {
             budgets others = each.candidates;
             std::erase(others, best);
-            best = best_of(gpu.queue(0), each, budgets{best} + others, each.size > 0 ? each.size : size);
+            best = best_of(gpus, each, budgets{best} + others, each.size > 0 ? each.size : size);
         }
         std::cout << "{tile_use::" << each.name << ", " << text_of(best) << "},\n" << std::flush;
     }

@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(tuples_of_expressions_are_searched) {
 
 BOOST_AUTO_TEST_CASE(top_k_gives_the_front_of_a_stable_sort) {
     for (const queue_list& queues : {make_queues(), make_weighted_queues({2, 0, 1})}) {
-        for (const std::size_t size : {0, 7, 200'003}) {
+        for (const std::size_t size : {0, 7, 270'003}) {
             const words random = random_items<std::uint32_t>(size);
             for (const words& host : {random, words(size, 5), stably_sorted(random, by_remainder{})}) {
                 const words order = stable_order(host, by_remainder{});
@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(top_k_gives_the_front_of_a_stable_sort) {
 
 BOOST_AUTO_TEST_CASE(top_k_samples_enough_keys_for_any_device) {
     const queue_list queues = make_queues();
-    const words host = random_items<std::uint32_t>(70'000 * queues[0].device().multiprocessor_count());
+    const words host = random_items<std::uint32_t>(140'000 * queues[0].device().multiprocessor_count());
     device_words keys;
     device_words indices;
     vex::top_k(device_words(queues, host), 100, keys, indices, by_remainder{});

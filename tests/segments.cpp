@@ -261,7 +261,7 @@ BOOST_AUTO_TEST_CASE(short_segments_keep_nans_and_zeros_in_order) {
         tabulate(picks.size(), [&](std::size_t i) { return samples.at(picks[i]); });
     const std::vector<std::size_t> places = tabulate(host.size(), [](std::size_t i) { return i; });
     offset_list offsets{0};
-    for (const int length : random_between(0, 70, 1000, 2))
+    for (const int length : random_between(0, 24, 2000, 2))
         offsets.push_back(std::min(offsets.back() + length, static_cast<int>(host.size())));
     const auto sorted = serial::sort_segments(places, offsets, [&](std::size_t a, std::size_t b) {
         return !std::isnan(host[a]) && (std::isnan(host[b]) || host[a] < host[b]);
@@ -274,6 +274,40 @@ BOOST_AUTO_TEST_CASE(short_segments_keep_nans_and_zeros_in_order) {
         BOOST_TEST(holds(origins, sorted));
         BOOST_TEST(holds_bits(keys, tabulate(sorted.size(), [&](std::size_t i) { return host[sorted[i]]; })));
     });
+}
+
+BOOST_AUTO_TEST_CASE(segments_about_as_long_as_a_tile_are_sorted_stably) {
+    const std::vector<int> host = random_between(0, 40, 50'003, 1);
+    const std::vector<std::size_t> places = tabulate(host.size(), [](std::size_t i) { return i; });
+    for_each_plan(without_two_pass(tuned_shapes()), [&](const queue_list& queues) {
+        for (const std::size_t longest : {60U, 352U, 353U, 4096U, 5632U, 5633U, 8192U, 8193U}) {
+            BOOST_TEST_INFO_SCOPE("up to " << longest << " items");
+            const std::array lengths{longest, std::size_t{0}, longest - 1, std::size_t{1}, longest / 2};
+            const offset_list offsets =
+                offsets_by(host.size(), [&](std::size_t s) { return lengths.at(s % 5); });
+            const auto sorted = serial::sort_segments(
+                places, offsets, [&](std::size_t a, std::size_t b) { return host[a] < host[b]; });
+
+            vex::vector<int> keys(queues, host);
+            vex::vector<std::size_t> origins(queues, places);
+            vex::segmented_sort_by_key(keys, origins, vex::vector<int>(queues, offsets));
+            BOOST_TEST(holds(origins, sorted));
+            BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+        }
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_sort_of_segments_that_would_fit_tiles_checks_their_offsets) {
+    const queue_list queues = make_queues();
+    const std::vector<int> host = random_items<int>(900);
+    vex::vector<int> keys(queues, host);
+    for (const offset_list& bad : {offset_list{1, 300, 600, 900},
+                                   {0, 300, 299, 900},
+                                   {0, 300, 600, 901},
+                                   {0, 300, 600, 899},
+                                   {0, -300, 600, 900}})
+        BOOST_TEST(throws([&] { vex::segmented_sort(keys, vex::vector<int>(queues, bad)); }, {"offset"}));
+    BOOST_TEST(holds(keys, host));
 }
 
 BOOST_AUTO_TEST_CASE(sorts_are_stable_under_an_order_on_tuples) {

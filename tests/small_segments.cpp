@@ -5,6 +5,7 @@
 
 #include <vexil/expand_segments.hpp>
 #include <vexil/segmented_reduce.hpp>
+#include <vexil/segmented_sort.hpp>
 
 using namespace test;
 
@@ -42,6 +43,16 @@ BOOST_AUTO_TEST_CASE(segments_give_the_serial_result) {
     for_each_plan(small_shapes(), [](const queue_list& queues) { check(queues, 1702); });
     check(small_shapes().front().applied_to(make_queues()), 13'002); // long enough to be patched by a scan
     check(small_shapes().back().applied_to(make_weighted_queues({1, 0, 1})), 1702);
+}
+
+BOOST_AUTO_TEST_CASE(a_block_sorts_a_segment) {
+    const offset_list offsets{0, 0, 90, 91, 91, 170, 250, 250};
+    const std::vector<int> host = random_items<int>(250);
+    for_each_plan(small_shapes(), [&](const queue_list& queues) {
+        vex::vector<int> keys(queues, host);
+        vex::segmented_sort(keys, vex::vector<int>(queues, offsets));
+        BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+    });
 }
 
 BOOST_AUTO_TEST_CASE(bad_offsets_reach_nothing_out_of_bounds) {

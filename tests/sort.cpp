@@ -99,9 +99,11 @@ BOOST_AUTO_TEST_CASE(the_shapes_for_millions_of_keys_sort) {
 using key_types = boost::mpl::list<std::int8_t, std::uint16_t, std::int64_t, float, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_kind_of_number_sorts_both_ways, T, key_types) {
-    const std::vector<T> host = awkward_items<T>(40'001);
-    BOOST_TEST(sorts_stably(make_queues(), host));
-    BOOST_TEST(sorts_stably(make_queues(), host, vex::greater<T>(), nans_first{}));
+    for (const std::size_t size : {1'001U, 40'001U}) { // by merges, and by digits
+        const std::vector<T> host = awkward_items<T>(size);
+        BOOST_TEST(sorts_stably(make_queues(), host));
+        BOOST_TEST(sorts_stably(make_queues(), host, vex::greater<T>(), nans_first{}));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(nans_and_zeros_keep_their_order_in_tiles_and_across_devices) {
@@ -196,7 +198,7 @@ BOOST_AUTO_TEST_CASE(large_structs_sort_member_by_member_in_little_shared_memory
         BOOST_TEST(holds(keys, permuted(host, order)));
     }
     BOOST_TEST(sorts_stably(tuned_shapes().at(1).applied_to({make_queue_with_shared_memory(1 << 10)}),
-                            random_items<std::uint32_t>(1'003)));
+                            random_items<std::uint32_t>(3'003)));
 }
 
 BOOST_AUTO_TEST_CASE(a_comparator_that_is_no_order_loses_nothing) {

@@ -4,6 +4,8 @@
 #include "engines/sort_tuning.hpp"
 #include "runtime/buffer.hpp"
 
+#include <vexil/types.hpp>
+
 #include <bit>
 #include <cstdint>
 
@@ -20,14 +22,23 @@ struct merge_pairs {
     std::uint32_t pair_tiles;
 };
 
+/// `hooks` are those of the records and of thread/first_run.cl.
+void sort_runs(const site& where, const launch_plan& plan, std::size_t runs, fragment hooks) {
+    const bool in_chunks = plan.order == schedule::chunks;
+    hooks.include(in_chunks ? "device/sort_chunks.cl" : "device/sort_tiles.cl");
+    std::move(hooks).launch(where, plan, in_chunks ? "sort_chunks" : "sort_tiles", runs,
+                            argument_list().add(where.size));
+}
+
 class merger {
 public:
     merger(const site& where, const records& output, const function_ref& order)
         : where_(where), order_(order), plan_(plan_merge(where, bytes_of(output))),
           tiles_(plan_.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)),
-          unusable_(where.queue, sizeof(std::uint32_t)) {
-        fill_zero(where.queue, unusable_);
-    }
+          unusable_(where.queue, sizeof(std::uint32_t)) {}
+
+    /// Comes before the first merge.
+    void trust_the_order() const { fill_zero(where_.queue, unusable_); }
 
     std::size_t first_width() const { return plan_.shape.items(); }
     std::uint32_t tiles_in(std::size_t items) const {
@@ -36,10 +47,8 @@ public:
 
     void sort_first_runs(const records& input, const records& output) const {
         fragment code = record_hooks(input, output);
-        code.function("comes_before", output.keys.type(), order_)
-            .include(in_chunks() ? "device/sort_chunks.cl" : "device/sort_tiles.cl");
-        std::move(code).launch(where_, plan_, in_chunks() ? "sort_chunks" : "sort_tiles", tiles_,
-                               argument_list().add(where_.size));
+        code.function("comes_before", output.keys.type(), order_).constant("BY_SEGMENT", 0);
+        sort_runs(where_, plan_, tiles_, std::move(code));
     }
 
     void merge(const merge_pairs& pairs, const records& left, const records& right,
@@ -83,6 +92,7 @@ void merge(const site& where, const sorted_run& left, const sorted_run& right, c
     const std::size_t size = left.size + right.size;
     if (size == 0) return;
     const merger engine(where.resized(size), output, order);
+    engine.trust_the_order();
     engine.merge({size, left.size, left.first, right.first - left.size, first, engine.tiles_in(size)},
                  left.items, right.items, output);
 }
@@ -95,11 +105,28 @@ void merge_sort(const site& where, const records& items, const records& spare, c
     const records* from = rounds % 2 == 0 ? &items : &spare;
     const records* to = rounds % 2 == 0 ? &spare : &items;
     engine.sort_first_runs(items, *from);
+    if (rounds > 0) engine.trust_the_order();
     for (std::size_t width = engine.first_width(); width < where.size; width *= 2) {
         engine.merge({.n = where.size, .width = width, .pair_tiles = engine.tiles_in(2 * width)}, *from,
                      *from, *to);
         std::swap(from, to);
     }
+}
+
+bool sort_a_segment_per_block(const site& where, const records& items, const segment_offsets& offsets,
+                              const function_ref& order) {
+    const std::size_t mean = where.size / offsets.segments();
+    if (!plan_segment_sort(where, bytes_of(items), mean, mean)) return false;
+    const std::size_t longest = offsets.longest(where.size);
+    const std::optional<launch_plan> plan = plan_segment_sort(where, bytes_of(items), mean, longest);
+    if (!plan) return false;
+
+    fragment code = record_hooks(items, items);
+    code.function("comes_before", items.keys.type(), order)
+        .constant("BY_SEGMENT", 1)
+        .reader("offset", type_of<std::uint64_t>(), offsets.values);
+    sort_runs(where, *plan, offsets.segments(), std::move(code));
+    return true;
 }
 
 } // namespace vex::detail

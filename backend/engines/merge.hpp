@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engines/records.hpp"
+#include "engines/segment_offsets.hpp"
 
 #include <cstddef>
 
@@ -21,5 +22,10 @@ void merge(const site& where, const sorted_run& left, const sorted_run& right, c
 
 /// Sorts `items` in place, stably, and leaves `spare`, which is like them, in disorder.
 void merge_sort(const site& where, const records& items, const records& spare, const function_ref& order);
+
+/// Sorts each segment in place, stably, if the offsets are valid and the lengths suit a block. Otherwise it
+/// changes nothing, and returns false. There is one partition, and at least one segment. It may block.
+bool sort_a_segment_per_block(const site& where, const records& items, const segment_offsets& offsets,
+                              const function_ref& order);
 
 } // namespace vex::detail

@@ -204,7 +204,7 @@ private:
 } // namespace
 
 bool suits_radix_sort(const site& where, const records& items, const function_ref& order) {
-    if (!order->facts.order) return false;
+    if (!order->facts.order || is_tiny_sort(where, bytes_of(items))) return false;
     const std::vector<type_ref> keys = column_types(items.keys.type());
     for (std::size_t c = 0; c < keys.size(); ++c)
         if (!keys[c]->is_arithmetic() || keys[c]->id != order->parameters[c].type->id ||

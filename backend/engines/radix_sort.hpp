@@ -5,7 +5,8 @@
 
 namespace vex::detail {
 
-/// Whether `order` is built in, the keys are columns of numbers, and the device has room for the records.
+/// Whether `order` is built in, the keys are columns of numbers and not very few, and the device has room for
+/// the records.
 bool suits_radix_sort(const site& where, const records& items, const function_ref& order);
 
 /// Sorts `items` in place, and leaves `spare`, which is like them, in disorder. Blocks, unless the keys are

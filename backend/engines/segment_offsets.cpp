@@ -2,6 +2,8 @@
 
 #include "core/concat.hpp"
 #include "engines/for_each.hpp"
+#include "engines/reduce.hpp"
+#include "runtime/formula.hpp"
 
 #include <vexil/error.hpp>
 #include <vexil/types.hpp>
@@ -44,6 +46,29 @@ std::size_t segment_offsets::last() const {
         throw error(concat(operation, ": ", describe(*this, segments(), value),
                            "; the last offset must be the number of items"));
     return static_cast<std::size_t>(value);
+}
+
+std::size_t segment_offsets::longest(std::size_t items) const {
+    const type_ref& index = type_of<std::uint64_t>();
+    const std::uint64_t one = 1;
+    const std::uint64_t count = segments();
+    const std::uint64_t total = items;
+    const term lengths =
+        formula(index,
+                "return begin > end || (number == 1 && begin != 0) || (number == count && end != total)"
+                " ? ~(ulong)0 : end - begin;",
+                {{"begin", converted(index, values)},
+                 {"end", converted(index, gather_term(position_term(&one), values))},
+                 {"number", position_term(&one)},
+                 {"count", scalar_of(count)},
+                 {"total", scalar_of(total)}});
+    const fold greatest =
+        fold_of_values(plain_operator(index, make_operator(standard_operator::maximum, index)), lengths);
+
+    const site where = site::of(shape, 0).resized(count);
+    std::uint64_t length = 0;
+    reduce_site(greatest, where).read_bytes(where.queue, 0, sizeof length, &length, completion::blocking);
+    return length;
 }
 
 std::vector<std::int64_t> segment_offsets::download(std::size_t items) const {

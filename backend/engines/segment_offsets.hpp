@@ -20,6 +20,10 @@ struct segment_offsets {
     /// The last offset, which is the number of items if the rest are valid. Blocks.
     std::size_t last() const;
 
+    /// The most items in a segment; the greatest size_t unless the offsets ascend from 0 to `items`. There is
+    /// one partition, and at least one segment. Blocks.
+    std::size_t longest(std::size_t items) const;
+
     /// All of them. Blocks, and throws unless they ascend from 0 to `items`.
     std::vector<std::int64_t> download(std::size_t items) const;
 };

@@ -21,6 +21,10 @@ constexpr std::size_t digit_count_copies = 4;
 constexpr std::size_t digit_count_blocks = 4;
 constexpr std::size_t merge_thread_bytes = 140;
 
+// Whole inputs that fill a tile or two of the merge engine.
+constexpr std::size_t tiny_sort_items = 2048;
+constexpr std::size_t tiny_sort_record_bytes = 32;
+
 // Safe on any GPU; not measured.
 constexpr std::size_t fewest_radix_rows = 8;
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
@@ -28,6 +32,7 @@ constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's c
 // Measured on AMD EPYC cores under PoCL, at 2^24 items.
 constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
 constexpr std::size_t merge_chunk_bytes = std::size_t{64} << 10;
+constexpr std::size_t shortest_chunk_of_a_segment = 16;
 constexpr std::size_t cache_line_bytes = 64;
 
 unsigned narrow(std::size_t count) {
@@ -164,6 +169,11 @@ digit_count_plan plan_digit_count(const site& where, std::size_t key_bytes) {
     return {on.tiles(shape), std::min(blocks, shape.tiles(where.size)), std::bit_floor(copies)};
 }
 
+bool is_tiny_sort(const site& where, record_bytes bytes) {
+    return where.size <= tiny_sort_items && bytes.record <= tiny_sort_record_bytes &&
+           !overrides_of(where.queue).forced_shape;
+}
+
 launch_plan plan_merge(const site& where, record_bytes bytes) {
     const setting on(where);
     if (on.order != schedule::chunks)
@@ -180,6 +190,18 @@ launch_plan plan_merge(const site& where, record_bytes bytes) {
 launch_plan plan_splits(const site& where) {
     const setting on(where);
     return {schedule::two_pass, {on.threads(64)}, on.variant};
+}
+
+std::optional<launch_plan> plan_segment_sort(const site& where, record_bytes bytes, std::size_t mean_length,
+                                             std::size_t longest) {
+    launch_plan plan = plan_merge(where, bytes);
+    while (plan.shape.threads > warp_threads && plan.shape.items() / 2 >= longest)
+        plan.shape.threads /= 2;
+    while (plan.order != schedule::chunks && plan.shape.rows > 3 && plan.shape.items() / 2 >= longest)
+        plan.shape.rows = divide_up(plan.shape.rows, 2) | 1;
+    const std::size_t least_mean =
+        plan.order == schedule::chunks ? shortest_chunk_of_a_segment : plan.shape.items() / 3;
+    return longest <= plan.shape.items() && mean_length >= least_mean ? std::optional(plan) : std::nullopt;
 }
 
 launch_plan plan_search(const site& where, std::size_t key_bytes) {

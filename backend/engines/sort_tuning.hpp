@@ -30,9 +30,16 @@ struct digit_count_plan {
 
 digit_count_plan plan_digit_count(const site& where, std::size_t key_bytes);
 
+/// Whether the merge engine is sooner done than the passes of a radix sort.
+bool is_tiny_sort(const site& where, record_bytes bytes);
+
 /// Throws if two records do not fit shared memory.
 launch_plan plan_merge(const site& where, record_bytes bytes);
 launch_plan plan_splits(const site& where);
+
+/// For a segment to each block. Returns nothing if the longest does not fit, or most threads would idle.
+std::optional<launch_plan> plan_segment_sort(const site& where, record_bytes bytes, std::size_t mean_length,
+                                             std::size_t longest);
 
 launch_plan plan_search(const site& where, std::size_t key_bytes);
 

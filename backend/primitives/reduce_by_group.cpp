@@ -28,6 +28,9 @@ constexpr const char* operation = "reduce_by_group";
 // Fewer items for each compute unit are sorted sooner than they are surveyed.
 constexpr std::size_t fewest_surveyed_items = 2048;
 
+// The same for hashing keys that a grid has already made into one word.
+constexpr std::size_t fewest_hashed_points = std::size_t{128} << 10;
+
 // So many ranks take two passes of a radix sort. Hashing first pays if the keys would take more than four.
 constexpr std::size_t most_ranks = std::size_t{1} << 16;
 
@@ -54,8 +57,10 @@ public:
 
 private:
     bool may_try(group_method method) const {
-        const std::size_t units = shape_.queues.front().device().traits().compute_units;
-        return forced_ ? forced_ == method : shape_.size() >= fewest_surveyed_items * units;
+        const std::size_t fewest =
+            grid_ && method == group_method::hash ? fewest_hashed_points : fewest_surveyed_items;
+        return forced_ ? forced_ == method
+                       : shape_.size() >= fewest * shape_.queues.front().device().traits().compute_units;
     }
 
     bool ranks_pay() const {

@@ -1,8 +1,11 @@
 // A segmented sort is two stable sorts of all the items: by key, and then by segment, whose number each item
-// takes along. No step depends on the length of a segment. Short ones on one device have a faster way.
+// takes along. No step depends on the length of a segment. On one device, those that fit a block, or are very
+// short, have faster ways.
 #include "engines/label_segments.hpp"
+#include "engines/merge.hpp"
 #include "engines/records.hpp"
 #include "engines/short_segments.hpp"
+#include "primitives/aliasing.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/rank.hpp"
 #include "primitives/repartition.hpp"
@@ -19,7 +22,15 @@ void sort_segments(const char* operation, const records& items, const term& offs
     const layout shape = layout_finder(operation).input(items).find_on(queues);
     segment_offsets bounds = find_offsets(operation, offsets, queues);
 
+    alias_guard aliases;
+    for (const term& column : columns_of(items))
+        aliases.add_output(column, reach::elsewhere);
+    aliases.protect(bounds.values, reach::elsewhere);
+
     const std::size_t count = bounds.segments();
+    if (shape.parts() == 1 && count > 0 && sort_a_segment_per_block(site::of(shape, 0), items, bounds, order))
+        return hand_over(shape, columns_of(items));
+
     const type_ref& number = rank_type_for(count);
     const vector_storage numbers(number->size, shape);
     const term segment_of_item = vector_term(number, numbers);

@@ -61,7 +61,8 @@ void find_candidates(const records& input, const layout& shape, std::size_t coun
     const auto rank = static_cast<std::size_t>(expected + 4 * std::sqrt(expected) + 4);
 
     // The sample crosses the host twice, in which time a device with many cores sorts millions.
-    const std::size_t worth_sampling = 8 * sample_size * shape.queues.front().device().traits().compute_units;
+    const std::size_t worth_sampling =
+        16 * sample_size * shape.queues.front().device().traits().compute_units;
     if (shape.size() >= worth_sampling && rank < sample_size / 2) {
         const picked_columns threshold = sampled_key(input.keys, shape, rank, order);
         if (copy_if(items, reaches(input.keys, threshold, order), outputs) >= count) return;

@@ -12,16 +12,14 @@
 namespace vex {
 
 /// The order may also be asked about keys of different segments.
-template <detail::vectors Keys, expression Offsets, detail::order_on<Keys> Less = less<>>
-    requires std::integral<detail::value_t<Offsets>>
+template <detail::vectors Keys, detail::integer_expression Offsets, detail::order_on<Keys> Less = less<>>
 void segmented_sort(Keys&& keys, const Offsets& offsets, const Less& = Less()) {
     detail::segmented_sort("segmented_sort", {detail::lower_vectors(keys)},
                            detail::lower(detail::as_node(offsets)), detail::order_of<Less, Keys>());
 }
 
-template <detail::vectors Keys, detail::vectors Values, expression Offsets,
+template <detail::vectors Keys, detail::vectors Values, detail::integer_expression Offsets,
           detail::order_on<Keys> Less = less<>>
-    requires std::integral<detail::value_t<Offsets>>
 void segmented_sort_by_key(Keys&& keys, Values&& values, const Offsets& offsets, const Less& = Less()) {
     detail::segmented_sort("segmented_sort_by_key",
                            {detail::lower_vectors(keys), detail::lower_vectors(values)},

@@ -1,5 +1,5 @@
 // Stable sorts. Keys and values are vectors, or tuples of them; the forms with outputs take expressions.
-// Numbers under `less` or `greater` get a radix sort, and everything else a merge sort.
+// Numbers under `less` or `greater` get a radix sort, unless they are few, and everything else a merge sort.
 #pragma once
 
 #include <vexil/detail/order.hpp>

@@ -21,6 +21,8 @@ inline void use_segments(const queue_list& queues) {
     vex::segmented_reduce(reals, offsets, sums);
 
     vex::segmented_sort(reals, offsets);
+    vex::segmented_sort(reals, vex::vector<int>(one, 1 << 18));
+    vex::segmented_sort(reals, vex::vector<int>(one, 1 << 22));
 
     vex::vector<affine> totals;
     vex::segmented_reduce(vex::vector<affine>(one, 1 << 24), offsets, totals, first_map, compose{});

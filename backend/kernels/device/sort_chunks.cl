@@ -1,11 +1,12 @@
 // Sorts each chunk, stably, by merging runs of 1, 2, 4... items in the cache. The output may be the input.
-// Needs: the records' hooks; comes_before().
+// Needs: the records' hooks; comes_before(); what thread/first_run.cl does.
+#include "thread/first_run.cl"
 #include "thread/merge_in_chunk.cl"
 
 KERNEL void sort_chunks(index_t n, OPERANDS) {
     SHARED record_t sides[2][TILE_ITEMS];
     const operands io = BIND_OPERANDS;
-    const tile_t chunk = nth_tile(block_index(), n);
+    const tile_t chunk = first_run(&io, n);
 
     for (index_t i = 0; i < chunk.count; ++i)
         sides[0][i] = LOAD_RECORD(load, &io, chunk.first + i);

@@ -17,7 +17,8 @@ KERNEL void sort_short_segments(index_t n, OPERANDS) {
         uint place = 0;
         for (uint i = 0; i < length; ++i) {
             const key_t other = load_key(&io, begin + i);
-            place += i < earlier ? !comes_before(key, other) : comes_before(other, key);
+            const bool wins_tie = (i < earlier) & !comes_before(key, other);
+            place += comes_before(other, key) | wins_tie;
         }
         store_key(&io, begin + place, key);
 #if HAS_VALUES

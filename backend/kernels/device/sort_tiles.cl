@@ -1,7 +1,8 @@
 // Sorts each tile, stably: each thread its own items, and then the block merges runs of 1, 2, 4... threads'
 // items. The output may be the input.
-// Needs: the records' hooks; comes_before().
+// Needs: the records' hooks; comes_before(); what thread/first_run.cl does.
 #include "block/merge_in_tile.cl"
+#include "thread/first_run.cl"
 
 // Only neighbours change places, so equal keys keep their order.
 DEVICE void sort_own(uint live, own_items* own) {
@@ -57,11 +58,12 @@ DEVICE void merge_threads(tile_t tile, uint threads_per_run, IN_SHARED merge_sto
 KERNEL void sort_tiles(index_t n, OPERANDS) {
     SHARED merge_storage shared;
     const operands io = BIND_OPERANDS;
-    const tile_t tile = nth_tile(block_index(), n);
+    const tile_t tile = first_run(&io, n);
+    if (BY_SEGMENT && tile.count == 0) return; // the whole block does
 
     if (thread_index() == 0) shared.spoilt = 0;
     sort_threads(&io, tile, &shared);
-    ROLLED_FOR (uint threads_per_run = 1; threads_per_run < THREADS; threads_per_run *= 2)
+    ROLLED_FOR (uint threads_per_run = 1; threads_per_run * ROWS < tile.count; threads_per_run *= 2)
         merge_threads(tile, threads_per_run, &shared);
 
     const bool spoilt = shared.spoilt;
