@@ -43,8 +43,8 @@ target_link_libraries(benchmark_harness PRIVATE vexil_core vexil_internal CLI11:
 add_executable(start_benchmark start_benchmark.cpp)
 add_executable(sweep sweep.cpp)
 target_link_libraries(sweep PRIVATE benchmark_harness vexil_internal)
+target_include_directories(start_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/examples) # for best_device.hpp
 foreach(program start_benchmark sweep)
-    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples) # for best_device.hpp
     target_link_libraries(${program} PRIVATE $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
 endforeach()
 

@@ -66,7 +66,7 @@ class Row:
 
     def best_peer(self, among: tuple[str, ...] = ()) -> str | None:
         peers = [name for name in self.times if not name.startswith("Vexil") and (not among or name in among)]
-        return min(peers, key=self.times.__getitem__, default=None)
+        return min(peers, key=self.times.__getitem__) if peers else None
 
     def ratio(self, among: tuple[str, ...] = ()) -> float | None:
         peer = self.best_peer(among)

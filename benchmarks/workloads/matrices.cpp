@@ -91,7 +91,8 @@ matrix_shape grid_shape(std::size_t points) {
     });
 }
 
-matrix_shape rmat_shape(std::size_t vertices) {
+matrix_shape rmat_shape(std::size_t most_vertices) {
+    const std::size_t vertices = std::bit_floor(most_vertices);
     const int scale = std::countr_zero(vertices);
     std::vector<unsigned> label(vertices);
     std::iota(label.begin(), label.end(), 0U);

@@ -33,7 +33,7 @@ matrix_shape poisson_shape(std::size_t points);
 matrix_shape grid_shape(std::size_t points);
 
 /// An R-MAT graph with Graph500's parameters: 16 edges are drawn per vertex, and the vertices are shuffled.
-/// Repeated edges count once. The number of vertices is a power of two.
-matrix_shape rmat_shape(std::size_t vertices);
+/// Repeated edges count once. The number of vertices is rounded down to a power of two.
+matrix_shape rmat_shape(std::size_t most_vertices);
 
 } // namespace bench
