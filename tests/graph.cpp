@@ -71,7 +71,7 @@ void check_operators(const vex::edge_set& edges, const host_graph& ordered, cons
     BOOST_TEST(holds(gathered, totals));
     BOOST_TEST(holds(collected, listed));
     BOOST_TEST(holds(scattered, stored));
-    BOOST_TEST(holds(edges.targets().queue(), ids(entered.begin(), entered.end())));
+    BOOST_TEST(holds(edges.targets().ids(), ids(entered.begin(), entered.end())));
 }
 
 struct shortest_paths {
@@ -161,10 +161,10 @@ BOOST_AUTO_TEST_CASE(a_subset_has_both_forms) {
              {vertex_subset(g, {39, 0, 17, 0}), vertex_subset(g, id_vector(queues, {17, 39, 0, 39})),
               vertex_subset::where(g, vex::vector(queues, flags))}) {
             BOOST_TEST(members.size() == 3U);
-            BOOST_TEST(holds(members.queue(), {0, 17, 39}));
+            BOOST_TEST(holds(members.ids(), {0, 17, 39}));
             BOOST_TEST(holds(members.flags(), flags));
         }
-        BOOST_TEST(holds(vertex_subset::range(g, 15, 18).queue(), {15, 16, 17}));
+        BOOST_TEST(holds(vertex_subset::range(g, 15, 18).ids(), {15, 16, 17}));
         BOOST_TEST(vertex_subset::all(g).size() == 40U);
         BOOST_TEST(holds(vertex_subset(g, {}).flags(), std::vector<std::uint8_t>(40)));
     });
@@ -193,7 +193,7 @@ BOOST_AUTO_TEST_CASE(accumulators_start_from_their_default_and_reductions_see_me
         id_vector values(queues, {1, 20, 300, 4000});
         edge_map(members, at_source(values), values, 7);
         BOOST_TEST(holds(values, {7, 308, 7, 8}));
-        BOOST_TEST(holds(edge_filter(members).queue(), {1, 3}));
+        BOOST_TEST(holds(edge_filter(members).ids(), {1, 3}));
 
         const std::vector<affine> maps = random_maps(4);
         BOOST_TEST(vertex_reduce(members, vex::vector(queues, maps), first_map, compose()) ==
@@ -260,7 +260,7 @@ BOOST_AUTO_TEST_CASE(a_vertex_program_steps_by_hand_and_writes_edges) {
 
         engine.activate(0, 2);
         engine.step();
-        BOOST_TEST(holds(engine.active().queue(), {2, 3}));
+        BOOST_TEST(holds(engine.active().ids(), {2, 3}));
         engine.apply();
         engine.advance();
         BOOST_TEST(engine.active().size() == 1U);

@@ -27,7 +27,7 @@ public:
     sql_shell(const sql_request& request, const device_request& devices)
         : request_(request),
           database_(open_devices(devices), request.path,
-                    {.memory_budget = request.memory.value_or(0), .device_only = request.device_only}) {}
+                    {.memory = request.memory.value_or(0), .device_only = request.device_only}) {}
 
     /// Runs the statements that are complete, and returns the rest.
     std::string_view run_complete(std::string_view text) {

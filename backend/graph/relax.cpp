@@ -173,7 +173,7 @@ void relax(const vertex_subset& start, term lengths, const term& values, const f
         if (whole.parts.size() > 1)
             work.run_in_rounds(start, lowered);
         else
-            work.run_on(0, start.queue(), lowered.part(0), work.blank_stamps());
+            work.run_on(0, start.ids(), lowered.part(0), work.blank_stamps());
     });
 }
 

@@ -46,10 +46,10 @@ vector<std::uint32_t> traverse(const vertex_subset& start) {
     const detail::graph_structure& whole = *start.parent().structure();
     auto levels = detail::laid_out<std::uint32_t>(whole.vertices);
     levels = unreached;
-    if (start.queue().size() == 0) return levels;
+    if (start.ids().size() == 0) return levels;
 
     if (whole.parts.size() == 1) {
-        detail::walk_levels(whole.parts.front(), start.queue(), levels);
+        detail::walk_levels(whole.parts.front(), start.ids(), levels);
     } else {
         // Steps in lockstep would make the devices wait for each other at every level.
         vertex_map(start, 0U, levels);

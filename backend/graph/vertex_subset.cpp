@@ -95,12 +95,12 @@ std::size_t vertex_subset::size() const {
     return forms_->size.get([&] { return Reductor<vertex_id>(parent_.queue_list())(flags()); });
 }
 
-const vector<vertex_id>& vertex_subset::queue() const {
+const vector<vertex_id>& vertex_subset::ids() const {
     if (forms_->given_queue) return *forms_->given_queue;
     return forms_->queue.get([&] {
-        vector<vertex_id> ids;
-        copy_if(cast<vertex_id>(element_index()), flags(), ids);
-        return ids;
+        vector<vertex_id> members;
+        copy_if(cast<vertex_id>(element_index()), flags(), members);
+        return members;
     });
 }
 
@@ -108,7 +108,7 @@ const vector<std::uint8_t>& vertex_subset::flags() const {
     if (forms_->given_flags) return *forms_->given_flags;
     return forms_->flags.get([&] {
         auto flags = detail::laid_out<std::uint8_t>(parent_.structure()->vertices);
-        flags = is_listed(element_index(), replicate(queue()), queue().size());
+        flags = is_listed(element_index(), replicate(ids()), ids().size());
         return flags;
     });
 }

@@ -51,7 +51,7 @@ class database::state {
 public:
     state(const detail::queue_list& queues, connection sqlite, const options& chosen)
         : sqlite_(std::move(sqlite)), device_only_(chosen.device_only),
-          tables_(sqlite_, queues, chosen.memory_budget) {}
+          tables_(sqlite_, queues, chosen.memory) {}
 
     answer query(std::string_view text, const row& parameters) {
         statement in_sqlite = prepare(text, parameters);

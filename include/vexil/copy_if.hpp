@@ -7,16 +7,8 @@
 #include <vexil/vector.hpp>
 
 #include <cstddef>
-#include <type_traits>
 
 namespace vex {
-
-namespace detail {
-
-template <class E>
-concept condition = expression<E> && std::is_arithmetic_v<value_t<const E&>>;
-
-} // namespace detail
 
 /// Resizes the outputs to the number kept. To do that in one pass it gives them room for every item, which
 /// they may keep; copy_if_into needs no such room.

@@ -10,16 +10,14 @@
 namespace vex {
 
 /// `segment_of_item[i]` is the s for which `offsets[s] <= i < offsets[s + 1]`.
-template <expression Offsets, detail::integer_output Segments>
-    requires std::integral<detail::value_t<Offsets>>
+template <detail::integer_expression Offsets, detail::integer_output Segments>
 void expand_segments(const Offsets& offsets, Segments&& segment_of_item) {
     detail::expand_segments(detail::lower(detail::as_node(offsets)),
                             detail::lower(detail::as_node(segment_of_item)), std::nullopt);
 }
 
 /// `rank_in_segment[i]` is `i - offsets[s]`.
-template <expression Offsets, detail::integer_output Segments, detail::integer_output Ranks>
-    requires std::integral<detail::value_t<Offsets>>
+template <detail::integer_expression Offsets, detail::integer_output Segments, detail::integer_output Ranks>
 void expand_segments(const Offsets& offsets, Segments&& segment_of_item, Ranks&& rank_in_segment) {
     detail::expand_segments(detail::lower(detail::as_node(offsets)),
                             detail::lower(detail::as_node(segment_of_item)),

@@ -145,6 +145,12 @@ using value_t = typename node_t<E>::value_type;
 template <class E>
 concept lvalue_expression = expression<E> && node_t<E>::is_lvalue;
 
+template <class E>
+concept condition = expression<E> && std::is_arithmetic_v<value_t<const E&>>;
+
+template <class E>
+concept integer_expression = expression<E> && std::integral<value_t<const E&>>;
+
 template <class Node>
 concept vector_node = requires(const Node& node) { node.target->storage(); };
 

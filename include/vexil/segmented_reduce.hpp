@@ -13,8 +13,8 @@ namespace vex {
 
 /// `totals[s]` is the fold of `init` and the values of segment s, in the type of the totals. Unless
 /// the offsets ascend from 0 to the number of values, it throws and changes nothing.
-template <class T, detail::expression_of<T> E, expression Offsets, operator_on<T> Op = plus<T>>
-    requires std::integral<detail::value_t<Offsets>>
+template <class T, detail::expression_of<T> E, detail::integer_expression Offsets,
+          operator_on<T> Op = plus<T>>
 void segmented_reduce(const E& values, const Offsets& offsets, vector<T>& totals,
                       const std::type_identity_t<T>& init = T(), const Op& = Op()) {
     detail::segmented_reduce(detail::lower(detail::as_node(values)), detail::lower(detail::as_node(offsets)),

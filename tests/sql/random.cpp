@@ -13,7 +13,7 @@ int setting(const char* name, int otherwise) {
 void compare_random_queries(const queue_list& queues, unsigned seed, int on_cpu, std::size_t budget = 0) {
     const int count = setting("VEXIL_TEST_QUERIES", (queues[0].device().traits().is_host() ? 1 : 4) * on_cpu);
     reference_database sqlite;
-    vex::sql::database ours(queues, sqlite.handle(), {.memory_budget = budget});
+    vex::sql::database ours(queues, sqlite.handle(), {.memory = budget});
     query_maker maker(seed + 100 * setting("VEXIL_TEST_SEED", 0));
 
     int on_device = 0;

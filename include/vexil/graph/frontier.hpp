@@ -11,12 +11,12 @@
 
 namespace vex {
 
-/// Every accumulator starts from `initial`, and folds in the values of its edges from the frontier.
+/// Every accumulator starts from `init`, and folds in the values of its edges from the frontier.
 template <detail::output_vector Accumulators, class T = detail::value_t<Accumulators>,
           detail::expression_of<T> E, operator_on<T> Op = plus<T>>
 void edge_map(const vertex_subset& frontier, const E& values, Accumulators&& accumulators,
-              const std::type_identity_t<T>& initial = T(), const Op& op = Op()) {
-    vex::gather_edges(out_edges(frontier), values, accumulators, initial, op);
+              const std::type_identity_t<T>& init = T(), const Op& op = Op()) {
+    vex::gather_edges(out_edges(frontier), values, accumulators, init, op);
 }
 
 /// The vertices that an edge from the frontier enters.
@@ -28,9 +28,9 @@ inline vertex_subset edge_filter(const vertex_subset& frontier) {
 template <detail::output_vector Accumulators, class T = detail::value_t<Accumulators>,
           detail::expression_of<T> E, operator_on<T> Op = plus<T>>
 vertex_subset edge_filter(const vertex_subset& frontier, const E& values, Accumulators&& accumulators,
-                          const std::type_identity_t<T>& initial = T(), const Op& op = Op()) {
+                          const std::type_identity_t<T>& init = T(), const Op& op = Op()) {
     const edge_set edges = out_edges(frontier);
-    vex::gather_edges(edges, values, accumulators, initial, op);
+    vex::gather_edges(edges, values, accumulators, init, op);
     return edges.targets();
 }
 
@@ -41,13 +41,13 @@ void vertex_map(const vertex_subset& members, const Update& update, Values&& val
 }
 
 /// The members for which the condition holds. It is not evaluated for other vertices.
-template <detail::vertex_condition Condition>
+template <detail::condition Condition>
 vertex_subset vertex_filter(const vertex_subset& members, const Condition& condition) {
     return vertex_subset::where(members.parent(), members.flags() && condition);
 }
 
 /// The same, and those that pass are updated.
-template <detail::vertex_condition Condition, detail::output_vector Values,
+template <detail::condition Condition, detail::output_vector Values,
           detail::expression_of<detail::value_t<Values>> Update>
 vertex_subset vertex_filter(const vertex_subset& members, const Condition& condition, const Update& update,
                             Values&& values) {

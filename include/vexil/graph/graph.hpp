@@ -26,9 +26,6 @@ namespace detail {
 struct graph_structure;
 using graph_handle = std::shared_ptr<const graph_structure>;
 
-template <class E>
-concept integer_expression = expression<E> && std::integral<value_t<E>>;
-
 struct given_edges {
     term sources;
     term targets;

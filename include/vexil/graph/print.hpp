@@ -27,7 +27,7 @@ std::vector<T> on_host(const vector<T>& items) {
 inline std::ostream& operator<<(std::ostream& out, const vertex_subset& members) {
     const char* separator = "";
     out << '{';
-    for (const vertex_id id : detail::on_host(members.queue()))
+    for (const vertex_id id : detail::on_host(members.ids()))
         out << std::exchange(separator, ", ") << id;
     return out << '}';
 }

@@ -16,9 +16,6 @@ namespace detail {
 
 struct subset_forms;
 
-template <class E>
-concept vertex_condition = expression<E> && std::is_arithmetic_v<value_t<E>>;
-
 } // namespace detail
 
 /// It is made as a queue or as flags, and derives the other form when that is first asked for. It never
@@ -36,7 +33,7 @@ public:
     static vertex_subset range(const graph<>& of, std::size_t begin, std::size_t end);
 
     /// The vertices whose item of the condition is not zero. It is evaluated once, so it may have effects.
-    template <detail::vertex_condition Condition>
+    template <detail::condition Condition>
     static vertex_subset where(const graph<>& of, const Condition& condition) {
         return {of, detail::lower(condition != 0)};
     }
@@ -48,7 +45,7 @@ public:
     bool empty() const { return size() == 0; }
 
     /// The ids of the members, ascending.
-    const vector<vertex_id>& queue() const;
+    const vector<vertex_id>& ids() const;
 
     /// For each vertex, 1 if it is a member and else 0.
     const vector<std::uint8_t>& flags() const;

@@ -10,7 +10,7 @@ namespace vex::sql {
 
 struct options {
     /// The bytes of columns that each device may hold; 0 for half its memory. Larger tables go in chunks.
-    std::size_t memory_budget = 0;
+    std::size_t memory = 0;
 
     /// Throw not_on_device, and do not let SQLite run what the devices cannot.
     bool device_only = false;
