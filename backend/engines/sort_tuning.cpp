@@ -28,6 +28,7 @@ constexpr std::size_t tiny_sort_record_bytes = 32;
 // Safe on any GPU; not measured.
 constexpr std::size_t fewest_radix_rows = 8;
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
+constexpr std::size_t shortest_tile_of_a_segment = 64; // which gives each thread of a warp two items
 
 // Measured on AMD EPYC cores under PoCL, at 2^24 items.
 constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
@@ -200,7 +201,9 @@ std::optional<launch_plan> plan_segment_sort(const site& where, record_bytes byt
     while (plan.order != schedule::chunks && plan.shape.rows > 3 && plan.shape.items() / 2 >= longest)
         plan.shape.rows = divide_up(plan.shape.rows, 2) | 1;
     const std::size_t least_mean =
-        plan.order == schedule::chunks ? shortest_chunk_of_a_segment : plan.shape.items() / 3;
+        plan.order == schedule::chunks
+            ? shortest_chunk_of_a_segment
+            : std::max<std::size_t>(shortest_tile_of_a_segment, plan.shape.items() / 3);
     return longest <= plan.shape.items() && mean_length >= least_mean ? std::optional(plan) : std::nullopt;
 }
 
