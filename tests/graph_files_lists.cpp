@@ -136,6 +136,20 @@ BOOST_AUTO_TEST_CASE(the_weight_option_picks_a_column) {
     BOOST_TEST(read("g.el", "1 2 -inf\n1 2 NaN\n") == "1 2 | 1>2:-inf 1>2:nan");
 }
 
+BOOST_AUTO_TEST_CASE(numbers_that_may_be_weights_are_never_dropped_in_silence) {
+    for (const std::string gap : {"", "n/a", "NaN", "#DIV/0!"})
+        BOOST_TEST(
+            refuses("g.csv", "from,to,km\n1,2," + gap + "\n2,3,40\n", 3, "--weight 3 or --weight none"));
+
+    const std::string reversed = "km,to,from\n30,2,1\n";
+    BOOST_TEST(refuses("g.csv", reversed, 2, "--weight 1 or --weight none"));
+    BOOST_TEST(read("g.csv", reversed, {.weight = "1"}) == "1 2 | 1>2:30");
+    BOOST_TEST(read("g.csv", reversed, {.weight = "none"}) == "1 2 | 1>2");
+
+    for (const char* text : {"from,to,road\n1,2,E6\n", ",from,to\n0,1,2\n", "Edge ID,from,to\n7,1,2\n"})
+        BOOST_TEST(read("g.csv", text) == "1 2 | 1>2");
+}
+
 BOOST_AUTO_TEST_CASE(konect_says_what_kind_of_graph_it_is) {
     BOOST_TEST(read("out.club", "% sym unweighted\n% 1 2 2\n1 2 \n") == "1 2 | 1-2");
     BOOST_TEST(read("out.mail", "% asym positive\n1 2\t3\t1262304000\n") == "1 2 | 1>2:3");

@@ -41,14 +41,6 @@ column_index weight_column(row_fields header) {
     return column_called(header, {"weight", "weights", "cost", "distance", "length", "value"});
 }
 
-/// With a decimal point or comma.
-bool holds_number(row_fields row, std::size_t column) {
-    if (column >= row.size()) return false;
-    std::string text(row[column]);
-    std::ranges::replace(text, ',', '.');
-    return is_finite_number(text);
-}
-
 /// Unless both ends are named, they are the first two columns, after the unnamed index that pandas and R
 /// write.
 edge_columns end_columns(row_fields header, place where) {
@@ -75,15 +67,24 @@ edge_columns end_columns(row_fields header, place where) {
     return columns;
 }
 
-/// Failing a name, the numbers that follow the ends, as in a file without a header.
-column_index default_weight_column(row_fields header, row_fields sample, const edge_columns& ends) {
-    if (const column_index named = weight_column(header)) return named;
-    const std::size_t next = std::max(ends.source, ends.target) + 1;
-    if (next >= header.size() || !holds_number(sample, next)) return std::nullopt;
-    if (column_called(header.subspan(next, 1),
-                      {"id", "edge", "key", "label", "type", "time", "timestamp", "ts", "date", "year"}))
-        return std::nullopt;
-    return next;
+bool may_name_weights(row_fields header, std::size_t column) {
+    return !column_called(header.subspan(column, 1), {"id", "index", "edge", "key", "label", "type", "time",
+                                                      "timestamp", "ts", "date", "year", "unnamed0"});
+}
+
+/// Failing a name, the weights are the numbers that follow the ends, as in a file without a header.
+void find_weights(row_fields header, row_fields sample, edge_columns& columns) {
+    columns.weight = weight_column(header);
+    if (columns.weight) return;
+
+    const std::size_t next = std::max(columns.source, columns.target) + 1;
+    if (next < header.size()) {
+        if (may_name_weights(header, next))
+            (holds_number(sample, next) ? columns.weight : columns.doubtful_weight) = next;
+    } else if (header.size() == 3) {
+        const std::size_t other = 3 - columns.source - columns.target;
+        if (!header[other].empty() && may_name_weights(header, other)) columns.doubtful_weight = other;
+    }
 }
 
 column_index chosen_weight_column(row_fields header, std::size_t width, std::string_view choice,
@@ -101,6 +102,13 @@ column_index chosen_weight_column(row_fields header, std::size_t width, std::str
 
 } // namespace
 
+bool holds_number(row_fields row, std::size_t column) {
+    if (column >= row.size()) return false;
+    std::string text(row[column]);
+    std::ranges::replace(text, ',', '.');
+    return is_finite_number(text);
+}
+
 std::optional<bool> is_header_row(row_fields first, row_fields second) {
     if (source_column(first) && target_column(first)) return true;
     for (std::size_t column = 0; column < first.size(); ++column)
@@ -114,8 +122,10 @@ std::optional<bool> is_header_row(row_fields first, row_fields second) {
 
 edge_columns columns_under(row_fields header, row_fields sample, std::string_view weight, place where) {
     edge_columns columns = end_columns(header, where);
-    columns.weight = weight.empty() ? default_weight_column(header, sample, columns)
-                                    : chosen_weight_column(header, header.size(), weight, where);
+    if (weight.empty())
+        find_weights(header, sample, columns);
+    else
+        columns.weight = chosen_weight_column(header, header.size(), weight, where);
 
     const column_index type = column_called(header, {"type"});
     if (type && *type < sample.size() && lower_case(sample[*type]).ends_with("directed"))

@@ -98,6 +98,9 @@ void edge_table::check_row() {
     if (row_.size() < columns_.fewest_fields || row_.size() > columns_.most_fields)
         where_.fail("the first row has ", first_row_.size(), " fields, but ", excerpt(lines_.line()), " has ",
                     row_.size());
+    if (const auto column = columns_.doubtful_weight; column && holds_number(row_, *column))
+        where_.fail(excerpt(row_[*column]), ", under ", excerpt(first_row_[*column]),
+                    ", may be a weight. Say which with --weight ", *column + 1, " or --weight none");
     if (columns_.direction && lower_case(row_[*columns_.direction]) != direction_)
         where_.fail("the type is ", excerpt(row_[*columns_.direction]), ", but the edges before are ",
                     direction_, "; a graph cannot mix the two");
