@@ -1,4 +1,4 @@
-#include <vexil/devlist.hpp>
+#include <vexil/context.hpp>
 #include <vexil/sql.hpp>
 
 int main() {
