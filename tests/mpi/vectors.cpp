@@ -5,6 +5,7 @@
 
 #include <vexil/vexil.hpp>
 
+#include <map>
 #include <ranges>
 
 using namespace test;
@@ -20,6 +21,14 @@ std::vector<int> skewed_keys(std::size_t size) {
     for (std::size_t i = 0; i < size; ++i)
         keys[i] = 4 * i >= 3 * size ? -keys[i] : std::min(keys[i], 1000);
     return keys;
+}
+
+/// The same for the ranks of a node.
+std::size_t node_id() {
+    std::string name(MPI_MAX_PROCESSOR_NAME, ' ');
+    int length = 0;
+    MPI_Get_processor_name(name.data(), &length);
+    return std::hash<std::string>{}(name.substr(0, length));
 }
 
 } // namespace
@@ -110,8 +119,15 @@ BOOST_AUTO_TEST_CASE(the_ranks_of_a_node_divide_its_devices) {
     const vex::mpi::Context divided(MPI_COMM_WORLD, wanted_devices(), {}, driver());
     const vex::mpi::Context all(MPI_COMM_WORLD, wanted_devices(), {.devices = vex::mpi::device_choice::all},
                                 driver());
-    BOOST_TEST(divided.size() == std::max(devices, ranks));
     BOOST_TEST(all.size() == devices * ranks);
+
+    std::map<std::size_t, std::size_t> ranks_of_node;
+    for (const std::size_t node : vex::mpi::concatenate(world(), std::vector{node_id()}))
+        ++ranks_of_node[node];
+    std::size_t expected = 0;
+    for (const auto& [node, count] : ranks_of_node)
+        expected += std::max(devices, count);
+    BOOST_TEST(divided.size() == expected);
 
     std::vector<int> host = skewed_keys(5000);
     vex::vector<int> keys(all, host);
