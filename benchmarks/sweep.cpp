@@ -8,6 +8,7 @@
 #include "libraries/libraries.hpp"
 
 #include <vexil/context.hpp>
+#include <vexil/error.hpp>
 
 #include <boost/format.hpp>
 
@@ -143,11 +144,11 @@ std::vector<vex::command_queue> first_gpu_of_each_backend() {
         try {
             const vex::Context found(*driver, vex::Filter::Env && vex::Filter::GPU && vex::Filter::Count(1));
             if (found) gpus.push_back(found.queue(0));
-        } catch (const vex::backend::error& missing) {
+        } catch (const vex::error& missing) {
             std::cerr << "A backend is left out: " << missing.what() << '\n';
         }
     }
-    vex::precondition(!gpus.empty(), "there is no GPU");
+    if (gpus.empty()) throw vex::error("there is no GPU");
     return gpus;
 }
 

@@ -61,7 +61,7 @@ private:
             if (&item != items.data()) text += request_.as_csv ? ',' : '|';
             if (std::holds_alternative<vex::sql::null>(item)) continue;
             const std::string whole = vex::sql::to_string(item);
-            const std::string_view field = whole.c_str();
+            const std::string_view field = std::string_view(whole).substr(0, whole.find('\0'));
             text += request_.as_csv && needs_csv_quotes(field) ? vex::detail::sql::quoted_name(field) : field;
         }
     }

@@ -135,7 +135,7 @@ public:
                 rejection = found;
             }
         });
-        if (rejection) throw *rejection;
+        if (rejection) throw rejected_input(*rejection);
         return output;
     }
 

@@ -97,7 +97,8 @@ int communicator::leave(MPI_Comm, int, void* self, void*) noexcept {
 }
 
 void communicator::end(const std::string& message, std::size_t culprit) {
-    throw ended_.emplace(message, static_cast<int>(culprit));
+    ended_.emplace(message, static_cast<int>(culprit));
+    throw mpi::failure(*ended_);
 }
 
 void communicator::require_in_step(bool agrees, std::size_t other) {

@@ -35,7 +35,7 @@ void string_coder::send_waiting() {
 
 row_index string_coder::code_of(std::string_view string) {
     if (!table_.empty()) {
-        if (4 * count_ > std::ssize(table_)) grow_table();
+        if (count_ > std::ssize(table_) / 4) grow_table();
         row_index& code = cell_of_string(string);
         if (code != no_code) return code;
         code = count_;

@@ -82,12 +82,14 @@ private:
     token quoted(token_kind kind, std::size_t opening, char closing) {
         std::string inside;
         for (std::size_t i = opening + 1; i < rest_.size(); ++i) {
-            if (rest_[i] == closing && (closing == ']' || at(++i) != closing)) {
-                token whole = take(kind, closing == ']' ? i + 1 : i);
+            const bool is_doubled = rest_[i] == closing && closing != ']' && at(i + 1) == closing;
+            if (rest_[i] == closing && !is_doubled) {
+                token whole = take(kind, i + 1);
                 whole.meaning = std::move(inside);
                 return whole;
             }
             inside += rest_[i];
+            if (is_doubled) ++i;
         }
         decline("a quote is left open");
     }

@@ -118,6 +118,7 @@ double bare_scan(const std::string& path, const column_lists& columns) {
 }
 
 std::vector<timed_answer> run_peer(const std::string& command) {
+    // NOLINTNEXTLINE(bugprone-command-processor): the user gives a shell's command
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "r"), pclose);
     std::vector<timed_answer> all;
     for (char line[4096]; pipe && std::fgets(line, sizeof line, pipe.get()) != nullptr;) {

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_CASE(one_device_runs_out_of_memory) {
 
 BOOST_AUTO_TEST_CASE(a_kernel_fails_to_build_on_the_one_rank_that_has_items) {
     const vex::mpi::Context context = make_world();
-    const vex::vector<int> item(context, {1});
+    const vex::vector<int> item(context, std::vector{1});
     BOOST_TEST(throws([&] { vex::Reductor<int>{context}(misspelt(item)); }, {"return a +* ;"}));
 }
 

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(columns_stay_until_the_database_changes) {
         writer.execute("CREATE TEMP TABLE other(x)");
         both_say("resident");
 
-        reference_database("ALTER TABLE t ADD COLUMN z DEFAULT 5", path);
+        const reference_database migrator("ALTER TABLE t ADD COLUMN z DEFAULT 5", path);
         BOOST_TEST(by_path.query("SELECT * FROM t").names().size() == 3U);
 
         writer.execute("BEGIN; UPDATE t SET a = 'never committed'");

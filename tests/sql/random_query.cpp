@@ -196,8 +196,7 @@ std::string query_maker::query() {
     const int shape = below(6);
     if (shape < 3) {
         std::vector<std::string> outputs = shape == 0 ? plain_keys(1 + below(3)) : plain_outputs();
-        const std::string text =
-            concat(shape == 0 ? "SELECT DISTINCT " : "SELECT ", join(outputs, ", "), source);
+        std::string text = concat(shape == 0 ? "SELECT DISTINCT " : "SELECT ", join(outputs, ", "), source);
         if (below(2) == 0) return text;
         return shape == 0 ? text + order(outputs.size())
                           : concat(text, " ORDER BY ", one_of({"1", "1 DESC"}), ", t.id",
