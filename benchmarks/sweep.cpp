@@ -122,6 +122,7 @@ std::string text_of(const tile_budget& budget) {
 /// A context keeps its programs, so the race then compiles nothing. It also reports whatever fails here.
 void compile_side_by_side(const std::vector<bench::library>& entrants, const bench::workload& work) {
     std::vector<std::future<void>> calls;
+    calls.reserve(entrants.size());
     for (const bench::library& entrant : entrants)
         calls.push_back(std::async(std::launch::async, [entry = entrant.enter(work).value()] {
             entry.restore();
