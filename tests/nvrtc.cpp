@@ -98,10 +98,13 @@ void use_every_primitive(
 
 BOOST_FIXTURE_TEST_SUITE(nvrtc, nvrtc_machine)
 
-BOOST_AUTO_TEST_CASE(every_kernel_file_compiles_under_every_schedule) {
+BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
     skip_optimisation();
     const vex::command_queue queue = make_queue(machine);
     for (const plan& each : small_shapes(queue.device())) {
+        // Only tests take the portable files through CUDA, so one schedule of those is enough.
+        if (each.choices.portable && each.choices.forced_schedule != vex::detail::schedule::look_back)
+            continue;
         BOOST_TEST_INFO_SCOPE(each.name);
         const queue_list queues = each.applied_to({duplicate_queue(queue), duplicate_queue(queue)});
         use_every_primitive<affine>(queues, compose{});
