@@ -255,6 +255,16 @@ BOOST_AUTO_TEST_CASE(expressions_sort_into_outputs_which_may_be_their_own_operan
     BOOST_TEST(holds(items, stably_sorted(host)));
 }
 
+// Counted from the start of a partition, these keys would seem to be in order.
+BOOST_AUTO_TEST_CASE(keys_made_from_positions_count_from_the_start_of_the_vector) {
+    constexpr std::size_t size = 20'000;
+    constexpr std::uint64_t period = 15'000;
+    vex::vector<std::uint64_t> sorted(make_queues(2), size);
+
+    vex::sort(vex::element_index(0, size) % period, sorted, vex::less<std::uint64_t>());
+    BOOST_TEST(holds(sorted, stably_sorted(tabulate(size, [](std::uint64_t i) { return i % period; }))));
+}
+
 BOOST_AUTO_TEST_CASE(a_sort_into_outputs_ends_there_after_any_number_of_passes) {
     for_each_plan(tuned_shapes(), [](const queue_list& queues) {
         for (const std::uint32_t mask : {0U, 0xff00U, 0xffffU, 0xff00ffffU, ~0U}) {

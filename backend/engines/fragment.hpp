@@ -21,6 +21,11 @@ struct site {
     static site of(const layout& shape, std::size_t part) {
         return {shape.queues[part], part, shape.offsets[part], shape.part_size(part)};
     }
+
+    /// The first items of this one, at the positions that they have here.
+    site prefix(std::size_t items) const { return {queue, part, offset, items}; }
+
+    /// For other items on the same queue, whose positions count from 0.
     site resized(std::size_t items) const { return {queue, part, 0, items}; }
 };
 

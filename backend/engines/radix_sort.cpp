@@ -146,7 +146,7 @@ private:
             .reader("seeks_descents", flag, scalar_term(flag, &sought))
             .include("thread/neighbours_source.cl");
         std::uint64_t bits = 0;
-        reduce_site(found, where_.resized(count))
+        reduce_site(found, where_.prefix(count))
             .read_bytes(where_.queue, 0, key_->size, &bits, completion::blocking);
         return bits;
     }
