@@ -153,7 +153,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(tuned_shapes_spill_no_registers, T, common_types) 
     use_every_primitive<T>({make_queue(machine)}, vex::plus<T>(), [&](const char* primitive) {
         BOOST_TEST_INFO_SCOPE(primitive);
         BOOST_TEST(mentions(reports, {"bytes spill stores"}));
-        BOOST_TEST(most("bytes spill stores") == 0U);
+        BOOST_TEST(most("bytes spill stores") == 0U, reports);
         reports.clear();
     });
 }

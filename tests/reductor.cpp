@@ -76,6 +76,22 @@ BOOST_AUTO_TEST_CASE(init_and_the_items_are_folded_from_the_left_at_every_size) 
     });
 }
 
+BOOST_AUTO_TEST_CASE(the_last_block_folds_the_totals_only_while_they_fit_its_tile) {
+    const queue_list queues = small_shapes().front().applied_to(make_queues());
+    const vex::detail::tile_shape shape = vex::detail::overrides_of(queues[0]).forced_shape.value();
+    const std::size_t most_items = std::size_t{shape.threads} * shape.rows * shape.items();
+    const vex::Reductor<affine, compose> fold(queues);
+    for (const std::size_t size : {most_items, most_items + 1}) {
+        const std::vector<affine> maps = random_maps(size);
+        BOOST_TEST(fold(vex::vector<affine>(queues, maps), first_map) ==
+                   serial::fold(maps, first_map, compose{}));
+    }
+    const std::vector<affine> maps = random_maps(most_items);
+    const std::size_t before = vex::backend::get_statistics(queues).launches;
+    fold(vex::vector<affine>(queues, maps), first_map);
+    BOOST_TEST(vex::backend::get_statistics(queues).launches - before == 2U); // the second folds init in
+}
+
 BOOST_AUTO_TEST_CASE(narrow_items_are_summed_in_the_result_type_at_every_size) {
     for_each_layout(all_shapes(), [](const queue_list& queues) {
         const vex::Reductor<std::uint64_t> sum(queues);

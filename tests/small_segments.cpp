@@ -45,13 +45,16 @@ BOOST_AUTO_TEST_CASE(segments_give_the_serial_result) {
     check(small_shapes().back().applied_to(make_weighted_queues({1, 0, 1})), 1702);
 }
 
-BOOST_AUTO_TEST_CASE(a_block_sorts_a_segment) {
-    const offset_list offsets{0, 0, 90, 91, 91, 170, 250, 250};
-    const std::vector<int> host = random_items<int>(250);
+BOOST_AUTO_TEST_CASE(a_block_sorts_one_segment_or_many_short_ones) {
+    const offset_list middling{0, 0, 90, 91, 91, 170, 250, 250};
+    const offset_list crowded = offsets_by(1400, [](std::size_t s) { return s < 120 ? 9 : s % 3; });
     for_each_plan(small_shapes(), [&](const queue_list& queues) {
-        vex::vector<int> keys(queues, host);
-        vex::segmented_sort(keys, vex::vector<int>(queues, offsets));
-        BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+        for (const offset_list& offsets : {middling, crowded}) {
+            const std::vector<int> host = random_items<int>(static_cast<std::size_t>(offsets.back()));
+            vex::vector<int> keys(queues, host);
+            vex::segmented_sort(keys, vex::vector<int>(queues, offsets));
+            BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+        }
     });
 }
 

@@ -1,6 +1,7 @@
 // Every case also checks that the items around a sub-range stay as they were.
 #include "support/checks.hpp"
 #include "support/devices.hpp"
+#include "support/items.hpp"
 
 #include <vexil/vexil.hpp>
 
@@ -130,6 +131,25 @@ BOOST_AUTO_TEST_CASE(scans_and_reductions) {
         std::ranges::copy(sums, x.host.begin() + 9'001);
         BOOST_TEST(x.agrees());
     });
+}
+
+BOOST_AUTO_TEST_CASE(a_scan_gives_the_same_bits_wherever_its_items_lie) {
+    const auto check = [queues = make_queues()]<class T>(const std::vector<T>& host) {
+        const vex::vector<T> whole(queues, host);
+        vex::vector<T> aligned;
+        vex::inclusive_scan(whole, aligned);
+        std::vector<T> expected(size);
+        vex::copy(aligned, expected);
+        expected.insert(expected.begin(), T{7});
+        expected.push_back(T{7});
+
+        vex::vector<T> shifted(queues, std::vector<T>(size + 2, T{7}));
+        vex::inclusive_scan(whole, subrange(shifted, 1, size + 1));
+        BOOST_TEST(holds(shifted, expected));
+    };
+    check(random_items<std::uint8_t>(size));
+    check(tabulate(size, [](std::size_t i) { return 1 / static_cast<float>(i + 1); }));
+    check(tabulate(size, [](std::size_t i) { return 1 / static_cast<double>(i + 1); }));
 }
 
 BOOST_AUTO_TEST_CASE(sorts_and_merges) {

@@ -1,6 +1,7 @@
 #include <vexil/detail/function_info.hpp>
 
 #include "core/concat.hpp"
+#include "core/remembered.hpp"
 
 #include <vexil/error.hpp>
 #include <vexil/types.hpp>
@@ -52,6 +53,52 @@ std::string is_below(const member& number, const char* low, const char* high) {
                                                : concat(x, " < ", y);
 }
 
+function_ref describe_operator(standard_operator which, const type_ref& type) {
+    const bool is_number = type->is_arithmetic();
+    const operator_facts of_sum{.commutes = is_number || type->component != nullptr, .is_sum = is_number};
+    if (which == standard_operator::sum && type->is_complex())
+        return make_function({.name = "plus",
+                              .result = type,
+                              .parameters = {{type, "a"}, {type, "b"}},
+                              .body = concat(type->name, " sum = {a.x + b.x, a.y + b.y};\nreturn sum;"),
+                              .facts = of_sum});
+    if (which == standard_operator::sum) return binary_function("plus", type, type, "a + b", of_sum);
+
+    const bool least = which == standard_operator::minimum;
+    const std::string choice =
+        concat(least ? "b < a" : "b > a", type->kind == type_kind::real ? " || a != a" : "", " ? b : a");
+    return binary_function(least ? "minimum" : "maximum", type, type, choice, {.commutes = true});
+}
+
+function_ref describe_equality(const type_ref& type) {
+    std::vector<member> members;
+    list_members(*type, "", members);
+    std::vector<std::string> tests(members.size());
+    std::ranges::transform(members, tests.begin(),
+                           [](const member& each) { return concat("a", each.path, " == b", each.path); });
+    return binary_function("equal", type_of<bool>(), type, join(tests, " && "), {});
+}
+
+function_ref describe_order(direction way, const type_ref& type) {
+    const std::vector<type_ref> columns = column_types(type);
+    function_info order{
+        .name = "order", .result = type_of<bool>(), .parameters = {}, .body = "", .facts = {.order = way}};
+    for (const char* side : {"a", "b"})
+        for (std::size_t c = 0; c < columns.size(); ++c)
+            order.parameters.push_back({columns[c], concat(side, c)});
+
+    std::vector<member> members;
+    for (std::size_t c = 0; c < columns.size(); ++c)
+        list_members(*columns[c], concat(c), members);
+    const char* low = way == direction::ascending ? "a" : "b";
+    const char* high = way == direction::ascending ? "b" : "a";
+    for (std::size_t m = 0; m + 1 < members.size(); ++m)
+        order.body += concat("if (", is_below(members[m], low, high), ") return true;\nif (",
+                             is_below(members[m], high, low), ") return false;\n");
+    order.body += concat("return ", is_below(members.back(), low, high), ";");
+    return make_function(std::move(order));
+}
+
 } // namespace
 
 function_ref make_function(function_info description) {
@@ -92,29 +139,11 @@ std::vector<function_info::dependency> name_dependencies(std::vector<function_in
 }
 
 function_ref make_operator(standard_operator which, const type_ref& type) {
-    const bool is_number = type->is_arithmetic();
-    const operator_facts of_sum{.commutes = is_number || type->component != nullptr, .is_sum = is_number};
-    if (which == standard_operator::sum && type->is_complex())
-        return make_function({.name = "plus",
-                              .result = type,
-                              .parameters = {{type, "a"}, {type, "b"}},
-                              .body = concat(type->name, " sum = {a.x + b.x, a.y + b.y};\nreturn sum;"),
-                              .facts = of_sum});
-    if (which == standard_operator::sum) return binary_function("plus", type, type, "a + b", of_sum);
-
-    const bool least = which == standard_operator::minimum;
-    const std::string choice =
-        concat(least ? "b < a" : "b > a", type->kind == type_kind::real ? " || a != a" : "", " ? b : a");
-    return binary_function(least ? "minimum" : "maximum", type, type, choice, {.commutes = true});
+    return remembered([&] { return describe_operator(which, type); }, static_cast<unsigned>(which), type->id);
 }
 
 function_ref make_equality(const type_ref& type) {
-    std::vector<member> members;
-    list_members(*type, "", members);
-    std::vector<std::string> tests(members.size());
-    std::ranges::transform(members, tests.begin(),
-                           [](const member& each) { return concat("a", each.path, " == b", each.path); });
-    return binary_function("equal", type_of<bool>(), type, join(tests, " && "), {});
+    return remembered([&] { return describe_equality(type); }, type->id);
 }
 
 function_ref make_comparison(std::string_view symbol, const type_ref& type) {
@@ -122,23 +151,7 @@ function_ref make_comparison(std::string_view symbol, const type_ref& type) {
 }
 
 function_ref make_order(direction way, const type_ref& type) {
-    const std::vector<type_ref> columns = column_types(type);
-    function_info order{
-        .name = "order", .result = type_of<bool>(), .parameters = {}, .body = "", .facts = {.order = way}};
-    for (const char* side : {"a", "b"})
-        for (std::size_t c = 0; c < columns.size(); ++c)
-            order.parameters.push_back({columns[c], concat(side, c)});
-
-    std::vector<member> members;
-    for (std::size_t c = 0; c < columns.size(); ++c)
-        list_members(*columns[c], concat(c), members);
-    const char* low = way == direction::ascending ? "a" : "b";
-    const char* high = way == direction::ascending ? "b" : "a";
-    for (std::size_t m = 0; m + 1 < members.size(); ++m)
-        order.body += concat("if (", is_below(members[m], low, high), ") return true;\nif (",
-                             is_below(members[m], high, low), ") return false;\n");
-    order.body += concat("return ", is_below(members.back(), low, high), ";");
-    return make_function(std::move(order));
+    return remembered([&] { return describe_order(way, type); }, static_cast<unsigned>(way), type->id);
 }
 
 function_ref make_equivalence(const type_ref& type) {

@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/concat.hpp"
+#include "core/remembered.hpp"
 
 #include <vexil/detail/function_info.hpp>
 #include <vexil/error.hpp>
@@ -56,10 +57,13 @@ std::size_t field_info::count() const {
 }
 
 type_ref make_scalar_type(type_kind kind, std::size_t size) {
-    return seal({.kind = kind,
-                 .name = scalar_name(kind, size),
-                 .size = size,
-                 .alignment = std::max<std::size_t>(size, 1)});
+    const auto describe = [&] {
+        return seal({.kind = kind,
+                     .name = scalar_name(kind, size),
+                     .size = size,
+                     .alignment = std::max<std::size_t>(size, 1)});
+    };
+    return remembered(describe, static_cast<unsigned>(kind), size);
 }
 
 type_ref make_vector_type(type_ref lane, std::size_t count) {

@@ -24,8 +24,8 @@ bool any_item(const site& where, const term& items) {
     std::uint32_t found = 0;
     const buffer flag(where.queue, sizeof found);
     fill_zero(where.queue, flag);
-    std::move(kernel).launch(where, plan, "any_item", divide_up(where.size, stretch),
-                             argument_list().add(where.size).add(stretch).add(flag));
+    kernel.launch(where, plan, "any_item", divide_up(where.size, stretch),
+                  argument_list().add(where.size).add(stretch).add(flag));
     flag.read_bytes(where.queue, 0, sizeof found, &found, completion::blocking);
     return found != 0;
 }

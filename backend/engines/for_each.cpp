@@ -22,8 +22,8 @@ void for_each(const site& where, const term& target, const term& value, item_wei
         plan.shape = {.threads = plan.shape.threads, .rows = in_chunks ? 32U : 1U};
 
     kernel.include(in_chunks ? "device/for_each_chunks.cl" : "device/for_each_tiles.cl");
-    std::move(kernel).launch(where, plan, in_chunks ? "for_each_chunks" : "for_each_tiles",
-                             plan.shape.tiles(where.size), argument_list().add(where.size));
+    kernel.launch(where, plan, in_chunks ? "for_each_chunks" : "for_each_tiles", plan.shape.tiles(where.size),
+                  argument_list().add(where.size));
 }
 
 void for_each(const site& where, term value, item_weight weight) {

@@ -1,5 +1,6 @@
 #include "engines/fragment.hpp"
 
+#include "runtime/launch.hpp"
 #include "runtime/overlap.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/programs.hpp"
@@ -18,34 +19,63 @@ const buffer& buffer_of(const operand& bound, const site& where) {
     return bound.vector->shape().parts() == 0 ? *none : bound.vector->part(where.part);
 }
 
-bool all_aligned(const short_list<slot>& slots, const short_list<operand>& operands, const site& where) {
-    const std::size_t widest_word = where.queue.device().traits().is_host() ? memory_alignment : 16;
-    for (std::size_t n = 0; n < slots.size(); ++n) {
-        if (slots[n].leaf != node_kind::vector) continue;
-        const buffer& items = buffer_of(operands[n], where);
-        if (items.memory() && (!items.memory()->is_aligned() || items.offset() % widest_word != 0))
-            return false;
+/// The operands of a kernel, as they lie in one site.
+class site_operands {
+public:
+    site_operands(const recipe& parts, const short_list<operand>& operands, const site& where) {
+        const operand* bound = operands.data();
+        for (const recipe::ingredient& part : parts.ingredients())
+            for (const slot& place : part.slots())
+                locate(place, *bound++, where);
     }
-    return true;
-}
 
-bool any_offset(const short_list<slot>& slots, const short_list<operand>& operands, const site& where) {
-    for (std::size_t n = 0; n < slots.size(); ++n)
-        if (slots[n].takes_buffer() && buffer_of(operands[n], where).offset() != 0) return true;
-    return false;
-}
+    bool are_aligned_to(std::size_t bytes) const { return vector_address_bits_ % bytes == 0; }
 
-void bind(const slot& place, const operand& bound, const site& where, argument_list& arguments) {
-    if (place.takes_buffer())
-        arguments.add(buffer_of(bound, where));
-    else if (place.leaf == node_kind::position)
-        arguments.add(*static_cast<const std::uint64_t*>(bound.value) + where.offset);
-    else
-        arguments.add_bytes(static_cast<const std::byte*>(bound.value) + where.part * bound.stride,
-                            place.type->size);
-}
+    /// OpenCL 1.2 cannot pass a pointer into a buffer, so kernels on sub-ranges take offsets too.
+    bool need_offsets() const { return need_offsets_; }
+
+    void add_to(pending_launch& call) const {
+        for (const auto& [items, value, bytes, offset] : arguments_) {
+            if (items != nullptr) call.add_pointer(items->memory().get(), 0, items->bytes());
+            if (items == nullptr || need_offsets_) call.add_value(value != nullptr ? value : &offset, bytes);
+        }
+    }
+
+private:
+    /// A buffer and its offset; a scalar's value; or a position, which is only an offset.
+    struct argument {
+        const buffer* items = nullptr;
+        const void* value = nullptr;
+        std::size_t bytes = sizeof offset;
+        std::uint64_t offset = 0;
+    };
+
+    void locate(const slot& place, const operand& bound, const site& where) {
+        if (place.repeats > 0) return;
+        argument& next = arguments_.emplace_back();
+        if (place.takes_buffer()) {
+            next.items = &buffer_of(bound, where);
+            next.offset = next.items->offset();
+            need_offsets_ = need_offsets_ || next.offset != 0;
+            if (place.leaf == node_kind::vector && next.items->memory())
+                vector_address_bits_ |= next.offset | (next.items->memory()->is_aligned() ? 0U : 1U);
+        } else if (place.leaf == node_kind::position) {
+            next.offset = *static_cast<const std::uint64_t*>(bound.value) + where.offset;
+        } else {
+            next.value = static_cast<const std::byte*>(bound.value) + where.part * bound.stride;
+            next.bytes = place.type->size;
+        }
+    }
+
+    short_list<argument> arguments_;
+    std::uint64_t vector_address_bits_ = 0;
+    bool need_offsets_ = false;
+};
 
 } // namespace
+
+// Defined here, so that `{}` does not first zero the kilobytes that its lists have room for.
+fragment::fragment() = default;
 
 fragment& fragment::constant(std::string_view name, std::uint64_t value) {
     parts_.constant(name, value);
@@ -113,34 +143,28 @@ bool fragment::overwrites_input(const site& where) const {
 }
 
 void fragment::launch(const site& where, const launch_plan& plan, std::string_view entry, std::size_t blocks,
-                      argument_list arguments) &&
-    try {
+                      const argument_list& arguments) const try {
     if (is_remote(where.queue)) return;
-    const device_traits& device = where.queue.device().traits();
-    const short_list<slot> slots = parts_.slots();
-    const bool aligned = all_aligned(slots, operands_, where);
-    const bool on_host = device.is_host() && plan.order == schedule::chunks;
+    const bool is_host = where.queue.device().traits().is_host();
+    const bool on_host = is_host && plan.order == schedule::chunks;
+    const site_operands operands(parts_, operands_, where);
+    const bool aligned = operands.are_aligned_to(is_host ? memory_alignment : 16);
+    const common_constants common{.threads = plan.shape.threads,
+                                  .rows = plan.shape.rows,
+                                  .pack = plan.shape.pack,
+                                  .prefetch_tiles = plan.shape.prefetch_tiles,
+                                  .word_bytes = !aligned  ? 1U
+                                                : on_host ? 32U
+                                                          : 16U,
+                                  .on_host = on_host,
+                                  .stream_stores =
+                                      on_host && aligned && plan.outgrows_cache && !overwrites_input(where),
+                                  .takes_offsets = operands.need_offsets()};
 
-    parts_.constant("THREADS", plan.shape.threads)
-        .constant("ROWS", plan.shape.rows)
-        .constant("PACK", plan.shape.pack);
-
-    parts_.constant("PREFETCH_TILES", plan.shape.prefetch_tiles).constant("ON_HOST", on_host);
-    parts_.constant("WORD_BYTES", !aligned ? 1 : on_host ? 32 : 16);
-    parts_.constant("STREAM_STORES", on_host && aligned && plan.outgrows_cache && !overwrites_input(where));
-
-    // OpenCL 1.2 cannot pass a pointer into a buffer, so kernels on sub-ranges take offsets too.
-    const bool takes_offsets = any_offset(slots, operands_, where);
-    if (takes_offsets) parts_.constant("TAKES_OFFSETS", 1);
-    for (std::size_t n = 0; n < slots.size(); ++n) {
-        if (slots[n].repeats > 0) continue;
-        if (takes_offsets && slots[n].takes_buffer())
-            arguments.add_with_offset(buffer_of(operands_[n], where));
-        else
-            bind(slots[n], operands_[n], where, arguments);
-    }
-    detail::launch(where.queue, *find_kernel(where.queue, parts_, entry, plan.variant), blocks,
-                   plan.shape.threads, arguments);
+    pending_launch call(where.queue, arguments);
+    operands.add_to(call);
+    call.run(*find_kernel(where.queue, parts_, common, entry, plan.variant),
+             {{blocks, 1, 1}, {plan.shape.threads, 1, 1}});
 } catch (...) {
     ranks_of(where.queue).fail(std::current_exception());
 }

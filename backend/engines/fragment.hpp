@@ -32,6 +32,8 @@ struct site {
 /// The methods are those of `recipe`.
 class fragment {
 public:
+    fragment();
+
     fragment& constant(std::string_view name, std::uint64_t value);
     fragment& alias(std::string_view name, const type_ref& type);
     fragment& function(std::string_view name, const type_ref& type, const function_ref& called);
@@ -48,7 +50,7 @@ public:
 
     /// Runs `entry`, whose file has been included, with `arguments` and then the operands.
     void launch(const site& where, const launch_plan& plan, std::string_view entry, std::size_t blocks,
-                argument_list arguments) &&;
+                const argument_list& arguments) const;
 
 private:
     recipe parts_;

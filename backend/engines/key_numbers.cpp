@@ -120,7 +120,7 @@ void key_numbers::hash_partition(std::size_t part, std::size_t limit,
         arguments.add(static_cast<word>(std::countr_zero(cells_.shape().part_size(part))));
         for (const vector_storage* each : {&counts_, &cells_, &number_of_cell_, &cell_of_number_})
             arguments.add(each->part(part));
-        fragment(kernel).launch(where, plan, "number_keys", divide_up(size, stretch), std::move(arguments));
+        kernel.launch(where, plan, "number_keys", divide_up(size, stretch), arguments);
     };
     const std::size_t units = where.queue.device().traits().compute_units;
     if (plan.order == schedule::chunks) return hash_items(where.size, units);

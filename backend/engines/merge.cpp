@@ -2,7 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "engines/sort_tuning.hpp"
-#include "runtime/buffer.hpp"
+#include "engines/status_board.hpp"
 
 #include <vexil/types.hpp>
 
@@ -20,25 +20,22 @@ struct merge_pairs {
     std::uint64_t right_origin = 0;
     std::uint64_t output_origin = 0;
     std::uint32_t pair_tiles;
+    std::uint32_t epoch = 0;
 };
 
 /// `hooks` are those of the records and of thread/first_run.cl.
 void sort_runs(const site& where, const launch_plan& plan, std::size_t runs, fragment hooks) {
     const bool in_chunks = plan.order == schedule::chunks;
     hooks.include(in_chunks ? "device/sort_chunks.cl" : "device/sort_tiles.cl");
-    std::move(hooks).launch(where, plan, in_chunks ? "sort_chunks" : "sort_tiles", runs,
-                            argument_list().add(where.size));
+    hooks.launch(where, plan, in_chunks ? "sort_chunks" : "sort_tiles", runs,
+                 argument_list().add(where.size));
 }
 
 class merger {
 public:
     merger(const site& where, const records& output, const function_ref& order)
         : where_(where), order_(order), plan_(plan_merge(where, bytes_of(output))),
-          tiles_(plan_.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)),
-          unusable_(where.queue, sizeof(std::uint32_t)) {}
-
-    /// Comes before the first merge.
-    void trust_the_order() const { fill_zero(where_.queue, unusable_); }
+          tiles_(plan_.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)) {}
 
     std::size_t first_width() const { return plan_.shape.items(); }
     std::uint32_t tiles_in(std::size_t items) const {
@@ -51,9 +48,12 @@ public:
         sort_runs(where_, plan_, tiles_, std::move(code));
     }
 
-    void merge(const merge_pairs& pairs, const records& left, const records& right,
-               const records& output) const {
-        const argument_list arguments = argument_list().add(pairs).add(splits_).add(unusable_);
+    void merge(merge_pairs pairs, const records& left, const records& right, const records& output) const {
+        const auto board = status_board::of(where_.queue).take(where_.queue, 0, 0);
+        pairs.epoch = board.epoch;
+        argument_list arguments;
+        arguments.add(pairs).add(splits_).add(board.words);
+
         const type_ref& key = output.keys.type();
         fragment runs;
         runs.constant("MERGED_ITEMS", plan_.shape.items()).function("comes_before", key, order_);
@@ -62,16 +62,15 @@ public:
         const launch_plan splitting = plan_splits(where_);
         fragment splitter = runs;
         splitter.alias("key_t", key).constant("HAS_VALUES", 0).include("device/find_splits.cl");
-        std::move(splitter).launch(where_, splitting, "find_splits",
-                                   divide_up(tiles_, splitting.shape.threads - 1), arguments);
+        splitter.launch(where_, splitting, "find_splits", divide_up(tiles_, splitting.shape.threads - 1),
+                        arguments);
 
         if (left.values && right.values && output.values)
             runs.reader("left_value", output.values->type(), *left.values)
                 .reader("right_value", output.values->type(), *right.values);
         runs.append(record_writers(output))
             .include(in_chunks() ? "device/merge_chunks.cl" : "device/merge_tiles.cl");
-        std::move(runs).launch(where_, plan_, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_,
-                               arguments);
+        runs.launch(where_, plan_, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_, arguments);
     }
 
 private:
@@ -82,7 +81,6 @@ private:
     launch_plan plan_;
     std::size_t tiles_;
     buffer splits_;
-    buffer unusable_;
 };
 
 } // namespace
@@ -92,7 +90,6 @@ void merge(const site& where, const sorted_run& left, const sorted_run& right, c
     const std::size_t size = left.size + right.size;
     if (size == 0) return;
     const merger engine(where.resized(size), output, order);
-    engine.trust_the_order();
     engine.merge({size, left.size, left.first, right.first - left.size, first, engine.tiles_in(size)},
                  left.items, right.items, output);
 }
@@ -105,7 +102,6 @@ void merge_sort(const site& where, const records& items, const records& spare, c
     const records* from = rounds % 2 == 0 ? &items : &spare;
     const records* to = rounds % 2 == 0 ? &spare : &items;
     engine.sort_first_runs(items, *from);
-    if (rounds > 0) engine.trust_the_order();
     for (std::size_t width = engine.first_width(); width < where.size; width *= 2) {
         engine.merge({.n = where.size, .width = width, .pair_tiles = engine.tiles_in(2 * width)}, *from,
                      *from, *to);
@@ -114,11 +110,8 @@ void merge_sort(const site& where, const records& items, const records& spare, c
 }
 
 bool sort_a_segment_per_block(const site& where, const records& items, const segment_offsets& offsets,
-                              const function_ref& order) {
-    const std::size_t mean = where.size / offsets.segments();
-    if (!plan_segment_sort(where, bytes_of(items), mean, mean)) return false;
-    const std::size_t longest = offsets.longest(where.size);
-    const std::optional<launch_plan> plan = plan_segment_sort(where, bytes_of(items), mean, longest);
+                              std::size_t longest, const function_ref& order) {
+    const auto plan = plan_segment_sort(where, bytes_of(items), where.size / offsets.segments(), longest);
     if (!plan) return false;
 
     fragment code = record_hooks(items, items);

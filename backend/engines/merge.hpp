@@ -23,9 +23,9 @@ void merge(const site& where, const sorted_run& left, const sorted_run& right, c
 /// Sorts `items` in place, stably, and leaves `spare`, which is like them, in disorder.
 void merge_sort(const site& where, const records& items, const records& spare, const function_ref& order);
 
-/// Sorts each segment in place, stably, if the offsets are valid and the lengths suit a block. Otherwise it
-/// changes nothing, and returns false. There is one partition, and at least one segment. It may block.
+/// Sorts each segment in place, stably, if the lengths suit a block. Otherwise it changes nothing, and
+/// returns false. `longest` is what the offsets give.
 bool sort_a_segment_per_block(const site& where, const records& items, const segment_offsets& offsets,
-                              const function_ref& order);
+                              std::size_t longest, const function_ref& order);
 
 } // namespace vex::detail

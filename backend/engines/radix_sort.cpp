@@ -102,16 +102,16 @@ private:
         const digit_count_plan counting = plan_digit_count(where_, key_->size);
         fragment counter = key_reader(0);
         counter.append(sum_.code).constant("COPIES", counting.copies).include("device/count_all_digits.cl");
-        std::move(counter).launch(where_, counting.launch, "count_all_digits", counting.blocks,
-                                  argument_list().add(where_.size).add(board));
+        counter.launch(where_, counting.launch, "count_all_digits", counting.blocks,
+                       argument_list().add(where_.size).add(board));
 
         const shifts passes = varying_digits(board);
         arrange_sides(passes);
         for (std::uint32_t pass = 0; pass < passes.size(); ++pass) {
             fragment code = mover(pass);
             code.include("block/digits_look_back.cl").include("device/radix_tiles.cl");
-            std::move(code).launch(where_, plan_.pass, "radix_tiles", tiles_,
-                                   argument_list().add(where_.size).add(passes[pass]).add(board).add(pass));
+            code.launch(where_, plan_.pass, "radix_tiles", tiles_,
+                        argument_list().add(where_.size).add(passes[pass]).add(board).add(pass));
         }
         return passes.size();
     }
@@ -173,7 +173,7 @@ private:
             const argument_list arguments = argument_list().add(where_.size).add(passes[pass]).add(counts);
             fragment counter = key_reader(pass);
             counter.include("device/count_digits.cl");
-            std::move(counter).launch(where_, plan_.pass, "count_digits", tiles_, arguments);
+            counter.launch(where_, plan_.pass, "count_digits", tiles_, arguments);
 
             scan(fold_of_values(sum_, starts), scan_sink(scan_kind::exclusive, starts), &zero,
                  layout::share({where_.queue}, tiles_ * radix));
@@ -183,8 +183,7 @@ private:
                 code.include("device/radix_chunks.cl");
             else
                 code.include("block/digits_two_pass.cl").include("device/radix_tiles.cl");
-            std::move(code).launch(where_, plan_.pass, in_chunks ? "radix_chunks" : "radix_tiles", tiles_,
-                                   arguments);
+            code.launch(where_, plan_.pass, in_chunks ? "radix_chunks" : "radix_tiles", tiles_, arguments);
         }
         return passes.size();
     }

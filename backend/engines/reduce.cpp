@@ -1,25 +1,45 @@
 #include "engines/reduce.hpp"
 
+#include "engines/status_board.hpp"
 #include "runtime/exchange.hpp"
 #include "runtime/ranks.hpp"
 
 namespace vex::detail {
+namespace {
 
-buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan, backend::mem_flags flags) {
-    const std::size_t tiles = plan.shape.tiles(where.size);
-    buffer totals(where.queue, tiles * items.op.accumulator->size, nullptr, flags);
-
+/// With a board, `totals` gets the one total of all the tiles.
+void launch_reduction(const fold& items, const site& where, const launch_plan& plan, const buffer& totals,
+                      const status_board::lease& board = {}) {
     const bool in_chunks = plan.order == schedule::chunks;
     fragment kernel = items.code();
-    kernel.constant("HAS_INIT", 0).include(in_chunks ? "device/reduce_chunks.cl" : "device/reduce_tiles.cl");
-    std::move(kernel).launch(where, plan, in_chunks ? "reduce_chunks" : "reduce_tiles", tiles,
-                             argument_list().add(where.size).add(totals));
+    kernel.constant("HAS_INIT", 0)
+        .constant("GATHERS", board.epoch != 0)
+        .include(in_chunks ? "device/reduce_chunks.cl" : "device/reduce_tiles.cl");
+    argument_list arguments;
+    arguments.add(where.size).add(totals);
+    if (!in_chunks) arguments.add(board.words).add(board.epoch);
+    kernel.launch(where, plan, in_chunks ? "reduce_chunks" : "reduce_tiles", plan.shape.tiles(where.size),
+                  arguments);
+}
+
+} // namespace
+
+buffer reduce_tiles(const fold& items, const site& where, const launch_plan& plan, backend::mem_flags flags) {
+    buffer totals(where.queue, plan.shape.tiles(where.size) * items.op.accumulator->size, nullptr, flags);
+    launch_reduction(items, where, plan, totals);
     return totals;
 }
 
 buffer reduce_site(const fold& items, const site& where, backend::mem_flags flags) {
     const launch_plan plan = plan_launch(where.queue, engine::reduce, items.measure(), where.size);
     const std::size_t tiles = plan.shape.tiles(where.size);
+    if (plan.order == schedule::look_back && tiles <= std::size_t{plan.shape.threads} * plan.shape.rows) {
+        const std::size_t bytes = items.op.accumulator->size;
+        buffer total(where.queue, bytes, nullptr, flags);
+        launch_reduction(items, where, plan, total,
+                         status_board::of(where.queue).take(where.queue, tiles, bytes));
+        return total;
+    }
     if (tiles == 1) return reduce_tiles(items, where, plan, flags);
     const buffer totals = reduce_tiles(items, where, plan);
     return reduce_site(fold_of_values(items.op, buffer_term(items.op.accumulator, totals)),

@@ -1,5 +1,6 @@
 // The reduce engine. Items are folded tile by tile, and the totals likewise until one is left: a fixed tree,
-// which keeps the order of the operands.
+// which keeps the order of the operands. Where blocks may wait for each other, its last two levels are one
+// launch.
 #pragma once
 
 #include "engines/fold.hpp"

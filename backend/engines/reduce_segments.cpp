@@ -3,7 +3,6 @@
 #include "core/plain_record.hpp"
 #include "engines/scan.hpp"
 #include "runtime/exchange.hpp"
-#include "runtime/state.hpp"
 
 #include <vexil/types.hpp>
 
@@ -13,25 +12,15 @@
 namespace vex::detail {
 namespace {
 
-/// Vectors of what each tile sets aside, which kernels/thread/piece_sink.cl fills in.
-struct loose_end_leaves {
-    expr heads;
-    expr tails;
-};
+/// These two are what each tile sets aside; kernels/thread/piece_sink.cl fills them in.
+type_ref head_type_for(const type_ref& value) {
+    const type_ref& flag = type_of<std::uint16_t>();
+    return make_plain_record("vex_segment_head", {"segment", "ends_segment", "has_items", "value"},
+                             {type_of<std::uint64_t>(), flag, flag, value});
+}
 
-/// They are kept, since a fast device would idle while the host described them again.
-std::shared_ptr<const loose_end_leaves> leaves_for(const backend::command_queue& queue,
-                                                   const type_ref& value) {
-    return queue.state().engine_objects.get<build_cache<loose_end_leaves>>().get(value->id, [&] {
-        const type_ref& flag = type_of<std::uint16_t>();
-        const type_ref head =
-            make_plain_record("vex_segment_head", {"segment", "ends_segment", "has_items", "value"},
-                              {type_of<std::uint64_t>(), flag, flag, value});
-        const type_ref tail =
-            make_plain_record("vex_segment_tail", {"runs", "value"}, {type_of<std::uint32_t>(), value});
-        return std::make_shared<loose_end_leaves>(
-            loose_end_leaves{make_leaf(node_kind::vector, head), make_leaf(node_kind::vector, tail)});
-    });
+type_ref tail_type_for(const type_ref& value) {
+    return make_plain_record("vex_segment_tail", {"runs", "value"}, {type_of<std::uint32_t>(), value});
 }
 
 /// Each partition of `totals` gets the segments that end in that partition of the items.
@@ -41,8 +30,8 @@ public:
                       term totals)
         : parts_(parts), op_(op), init_(init), totals_(std::move(totals)),
           items_(fold_of_values(plain_operator(totals_.type(), op), values)), tilings_(cut()),
-          leaves_(leaves_for(parts.items().queues.front(), totals_.type())),
-          heads_(head_type()->size, one_per_tile()), tails_(tail_type()->size, heads_.shape()) {}
+          head_type_(head_type_for(totals_.type())), tail_type_(tail_type_for(totals_.type())),
+          heads_(head_type_->size, one_per_tile()), tails_(tail_type_->size, heads_.shape()) {}
 
     void run() const {
         for (const segments::tiling& tiled : tilings_)
@@ -56,10 +45,8 @@ public:
     }
 
 private:
-    const type_ref& head_type() const { return leaves_->heads->type; }
-    const type_ref& tail_type() const { return leaves_->tails->type; }
-    term heads() const { return {leaves_->heads, {{.vector = &heads_}}}; }
-    term tails() const { return {leaves_->tails, {{.vector = &tails_}}}; }
+    term heads() const { return vector_term(head_type_, heads_); }
+    term tails() const { return vector_term(tail_type_, tails_); }
 
     std::vector<segments::tiling> cut() const {
         std::vector<segments::tiling> tilings;
@@ -79,11 +66,11 @@ private:
         const bool in_chunks = tiled.plan.order == schedule::chunks;
         fragment kernel = items_.code();
         kernel.constant("HAS_INIT", 0)
-            .alias("head_t", head_type())
-            .alias("tail_t", tail_type())
+            .alias("head_t", head_type_)
+            .alias("tail_t", tail_type_)
             .reader("segment_init", totals_.type(), scalar_term(totals_.type(), init_))
-            .writer("head", head_type(), heads())
-            .writer("tail", tail_type(), tails())
+            .writer("head", head_type_, heads())
+            .writer("tail", tail_type_, tails())
             .writer("total", totals_.type(), totals_)
             .include(in_chunks ? "device/reduce_segment_chunks.cl" : "device/reduce_segment_tiles.cl");
         parts_.launch(tiled, std::move(kernel), in_chunks ? "reduce_segment_chunks" : "reduce_segment_tiles");
@@ -92,15 +79,15 @@ private:
     /// What comes before the first tile: a segment starts, with init.
     std::vector<std::byte> make_first_tail() const {
         const std::uint32_t runs = 1;
-        std::vector<std::byte> tail(tail_type()->size);
+        std::vector<std::byte> tail(tail_type_->size);
         std::memcpy(tail.data(), &runs, sizeof runs);
-        std::memcpy(&tail[tail_type()->fields.back().offset], init_, totals_.type()->size);
+        std::memcpy(&tail[tail_type_->fields.back().offset], init_, totals_.type()->size);
         return tail;
     }
 
     fold_operator on_tails() const {
-        fold_operator within_segments{.accumulator = tail_type(), .code = {}, .facts = {}};
-        within_segments.code.alias("acc_t", tail_type())
+        fold_operator within_segments{.accumulator = tail_type_, .code = {}, .facts = {}};
+        within_segments.code.alias("acc_t", tail_type_)
             .function("combine_values", totals_.type(), op_)
             .include("thread/run_operator.cl");
         return within_segments;
@@ -108,8 +95,8 @@ private:
 
     fragment patching(std::string_view file) const {
         fragment code;
-        code.alias("head_t", head_type())
-            .reader("head", head_type(), heads())
+        code.alias("head_t", head_type_)
+            .reader("head", head_type_, heads())
             .writer("total", totals_.type(), totals_)
             .include(file);
         return code;
@@ -119,14 +106,13 @@ private:
         const site where = site::of(tails_.shape(), 0);
         if (where.size == 0) return;
         fragment kernel = on_tails().code;
-        kernel.reader("tail", tail_type(), tails())
-            .reader("first_tail", tail_type(), scalar_term(tail_type(), first_tail))
+        kernel.reader("tail", tail_type_, tails())
+            .reader("first_tail", tail_type_, scalar_term(tail_type_, first_tail))
             .append(patching("device/patch_short_segments.cl"));
 
         const launch_plan plan{tiled.plan.order, {.threads = tiled.plan.shape.threads}, tiled.plan.variant};
-        std::move(kernel).launch(
-            where, plan, "patch_short_segments", plan.shape.tiles(where.size),
-            argument_list().add(static_cast<std::uint32_t>(where.size)).add(tiled.findings));
+        kernel.launch(where, plan, "patch_short_segments", plan.shape.tiles(where.size),
+                      argument_list().add(static_cast<std::uint32_t>(where.size)).add(tiled.findings));
     }
 
     void patch_by_scan(const void* first_tail) const {
@@ -140,7 +126,8 @@ private:
     term totals_;
     fold items_;
     std::vector<segments::tiling> tilings_;
-    std::shared_ptr<const loose_end_leaves> leaves_;
+    type_ref head_type_;
+    type_ref tail_type_;
     vector_storage heads_;
     vector_storage tails_;
 };

@@ -71,12 +71,12 @@ private:
         return all;
     }
 
-    void launch_tiles(std::string_view carries, argument_list leading) const {
-        const device_traits& device = where_.queue.device().traits();
+    void launch_tiles(std::string_view carries, const argument_list& leading) const {
+        const bool has_short_packs = plan_.shape.pack > 1 && plan_.shape.pack * items_.value_bytes <= 16;
         fragment all = code();
-        all.constant("RESIDENT_BLOCKS", device.has_ptx() ? device.compute_units : 0);
+        all.constant("CAN_TAKE_TURNS", plan_.variant == file_variant::nvidia && has_short_packs);
         all.include(carries).include(finishers_of(out_.kind).tile).include("device/scan_tiles.cl");
-        std::move(all).launch(where_, plan_, "scan_tiles", tiles_, std::move(leading));
+        all.launch(where_, plan_, "scan_tiles", tiles_, leading);
     }
 
     argument_list arguments() const {
@@ -116,8 +116,8 @@ private:
         fragment all = code();
         all.include(finishers_of(out_.kind).chunk).include("device/scan_chunks.cl");
         const std::uint32_t patience = all.overwrites_input(where_) ? 0 : polls;
-        std::move(all).launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers,
-                              arguments().add(board.words).add(board.epoch).add(patience));
+        all.launch(where_, plan_, "scan_chunks", tiles_ == 1 ? 1 : workers,
+                   arguments().add(board.words).add(board.epoch).add(patience));
     }
 
     const fold& items_;

@@ -47,8 +47,8 @@ void search(const site& where, const haystack& sorted, bound_kind kind, const te
         .writer("position", positions.type(), positions)
         .include("device/search.cl");
     const launch_plan plan = plan_search(where, key->size);
-    std::move(code).launch(where, plan, "search", plan.shape.tiles(where.size),
-                           argument_list().add(where.size).add(sorted.size).add(samples.size).add(stride));
+    code.launch(where, plan, "search", plan.shape.tiles(where.size),
+                argument_list().add(where.size).add(sorted.size).add(samples.size).add(stride));
 }
 
 } // namespace vex::detail

@@ -71,7 +71,7 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
         .add(verdicts_[part].memory())
         .add(verdicts_[part].notice());
     arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
-    std::move(kernel).launch(where, own, "cut_segments", blocks, std::move(arguments));
+    kernel.launch(where, own, "cut_segments", blocks, arguments);
     if (is_checked_on_device()) verdicts_[part].close();
     return {part, plan, tiles, std::move(cuts), verdicts_[part].memory()};
 }
@@ -88,7 +88,7 @@ void segments::launch(const tiling& tiled, fragment kernel, std::string_view ent
 
     argument_list arguments;
     arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(tiled.findings);
-    std::move(kernel).launch(where, tiled.plan, entry, tiled.tiles, std::move(arguments));
+    kernel.launch(where, tiled.plan, entry, tiled.tiles, arguments);
 }
 
 void segments::require_valid() {

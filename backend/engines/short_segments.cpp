@@ -1,34 +1,45 @@
 #include "engines/short_segments.hpp"
 
+#include "core/arithmetic.hpp"
 #include "engines/reduce.hpp"
+#include "engines/sort_tuning.hpp"
 #include "runtime/formula.hpp"
 
 namespace vex::detail {
+namespace {
 
-bool are_short_segments(const site& where, const term& offsets, std::size_t segments) {
-    constexpr float most_pairs_per_item = 128;
+constexpr std::size_t most_pairs_per_item = 128;
+
+bool have_few_pairs(const site& where, const segment_offsets& offsets) {
     const type_ref& real = type_of<float>();
     const std::uint64_t one = 1;
-    const term pairs = formula(real, "return (float)(end - begin) * (float)(end - begin);",
-                               {{"begin", offsets}, {"end", gather_term(position_term(&one), offsets)}});
+    const term pairs =
+        formula(real, "return (float)(end - begin) * (float)(end - begin);",
+                {{"begin", offsets.values}, {"end", gather_term(position_term(&one), offsets.values)}});
     float total = 0;
     reduce_site(fold_of_values(plain_operator(real, make_operator(standard_operator::sum, real)), pairs),
-                where.resized(segments))
+                where.resized(offsets.segments()))
         .read_bytes(where.queue, 0, sizeof total, &total, completion::blocking);
-    return total <= most_pairs_per_item * static_cast<float>(where.size);
+    return total <= static_cast<float>(most_pairs_per_item * where.size);
 }
 
-void sort_short_segments(const site& where, const records& items, const term& offsets,
-                         const term& segment_of_item, const function_ref& order, const records& sorted) {
-    const type_ref& index = type_of<std::uint64_t>();
-    fragment code = record_hooks(items, sorted);
+} // namespace
+
+bool sort_short_segments(const site& where, const records& items, const segment_offsets& offsets,
+                         std::size_t longest, const function_ref& order) {
+    const std::size_t segments = offsets.segments();
+    const auto plan = plan_short_segments(where, bytes_of(items), segments, longest);
+    if (!order->facts.order || !plan) return false;
+    if (longest > most_pairs_per_item && !have_few_pairs(where, offsets)) return false;
+
+    fragment code = record_hooks(items, items);
     code.function("comes_before", items.keys.type(), order)
-        .reader("segment", index, segment_of_item)
-        .reader("offset", index, offsets)
+        .constant("MOST_SEGMENTS", plan->most_segments)
+        .reader("offset", type_of<std::uint64_t>(), offsets.values)
         .include("device/sort_short_segments.cl");
-    const launch_plan plan = plan_launch(where.queue, engine::for_each, {.widest_item = 4}, where.size);
-    std::move(code).launch(where, plan, "sort_short_segments", plan.shape.tiles(where.size),
-                           argument_list().add(where.size));
+    code.launch(where, plan->launch, "sort_short_segments", divide_up(segments, plan->group),
+                argument_list().add(segments).add(plan->group));
+    return true;
 }
 
 } // namespace vex::detail

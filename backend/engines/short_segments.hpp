@@ -2,14 +2,13 @@
 #pragma once
 
 #include "engines/records.hpp"
+#include "engines/segment_offsets.hpp"
 
 namespace vex::detail {
 
-/// `offsets` are valid, and in the site's partition. Blocks.
-bool are_short_segments(const site& where, const term& offsets, std::size_t segments);
-
-/// `order` is built in, and `sorted` shares no memory with the rest.
-void sort_short_segments(const site& where, const records& items, const term& offsets,
-                         const term& segment_of_item, const function_ref& order, const records& sorted);
+/// Sorts each segment in place, stably, if they are short and the order is built in. Otherwise it changes
+/// nothing, and returns false. `longest` is what the offsets give. It may block.
+bool sort_short_segments(const site& where, const records& items, const segment_offsets& offsets,
+                         std::size_t longest, const function_ref& order);
 
 } // namespace vex::detail

@@ -20,6 +20,8 @@ constexpr tile_shape small_digit_count_tile{256, 2};
 constexpr std::size_t digit_count_copies = 4;
 constexpr std::size_t digit_count_blocks = 4;
 constexpr std::size_t merge_thread_bytes = 140;
+constexpr std::size_t short_segment_threads = 256;
+constexpr std::size_t short_segment_tile_items = 4096;
 
 // Whole inputs that fill a tile or two of the merge engine.
 constexpr std::size_t tiny_sort_items = 2048;
@@ -205,6 +207,22 @@ std::optional<launch_plan> plan_segment_sort(const site& where, record_bytes byt
             ? shortest_chunk_of_a_segment
             : std::max<std::size_t>(shortest_tile_of_a_segment, plan.shape.items() / 3);
     return longest <= plan.shape.items() && mean_length >= least_mean ? std::optional(plan) : std::nullopt;
+}
+
+std::optional<short_segments_plan> plan_short_segments(const site& where, record_bytes bytes,
+                                                       std::size_t segments, std::size_t longest) {
+    const setting on(where);
+    const unsigned threads = on.order == schedule::chunks ? 1 : on.threads(short_segment_threads);
+    const std::size_t wanted = on.forced ? on.forced->items() : short_segment_tile_items;
+    const unsigned rows = on.fitting(wanted, bytes.record + sizeof(std::uint32_t), 256) / threads;
+    const launch_plan launch = on.order == schedule::chunks ? on.chunks(rows) : on.tiles({threads, rows});
+    if (longest > launch.shape.items()) return std::nullopt;
+
+    // Most groups are to fit one tile, and a small input is to reach every compute unit.
+    const std::size_t items = std::min(launch.shape.items() * 7 / 8,
+                                       std::max<std::size_t>(where.size / on.device.compute_units, threads));
+    const unsigned most = narrow(divide_up(launch.shape.items(), 2));
+    return short_segments_plan{launch, clamped(items * segments / where.size, 1, most), most};
 }
 
 launch_plan plan_search(const site& where, std::size_t key_bytes) {

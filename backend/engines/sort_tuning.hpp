@@ -41,6 +41,16 @@ launch_plan plan_splits(const site& where);
 std::optional<launch_plan> plan_segment_sort(const site& where, record_bytes bytes, std::size_t mean_length,
                                              std::size_t longest);
 
+struct short_segments_plan {
+    launch_plan launch;
+    std::uint32_t group;         ///< the segments of one block
+    std::uint32_t most_segments; ///< that a block has room for
+};
+
+/// Returns nothing if the longest does not fit a tile.
+std::optional<short_segments_plan> plan_short_segments(const site& where, record_bytes bytes,
+                                                       std::size_t segments, std::size_t longest);
+
 launch_plan plan_search(const site& where, std::size_t key_bytes);
 
 /// How many sorted keys a sample stands for; 1 if samples would not pay.

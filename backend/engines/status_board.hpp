@@ -1,4 +1,4 @@
-// The host's side of kernels/thread/status_board.cl. A queue keeps one board for all its scans. Each launch
+// The host's side of kernels/thread/status_board.cl. A queue keeps one board for all its kernels. Each launch
 // gets a new epoch, so the board is cleared only when it grows or the epochs run out.
 #pragma once
 
@@ -19,7 +19,7 @@ public:
     struct lease {
         std::unique_lock<std::mutex> lock;
         buffer words;
-        std::uint32_t epoch;
+        std::uint32_t epoch = 0; ///< never 0 once taken
     };
 
     static status_board& of(const backend::command_queue& queue);

@@ -81,8 +81,7 @@ private:
             .constant("CELLS", plan.cells)
             .include("device/table_atomics.cl");
         arguments.add(plan.windows).add(plan.copy_shift).add(result_.totals).add(result_.marks);
-        std::move(kernel).launch(where_, plan.launch, "table_atomics", plan.stretches * plan.windows,
-                                 std::move(arguments));
+        kernel.launch(where_, plan.launch, "table_atomics", plan.stretches * plan.windows, arguments);
     }
 
     void merge_private_tables(fragment kernel, const table_plan& plan, argument_list arguments) const {
@@ -93,8 +92,7 @@ private:
             .constant("INTERLEAVES", plan.interleaves)
             .include(in_chunks ? "device/table_chunks.cl" : "device/table_threads.cl");
         arguments.add(pitch()).add(tables.totals).add(tables.marks);
-        std::move(kernel).launch(where_, plan.launch, in_chunks ? "table_chunks" : "table_threads", count,
-                                 std::move(arguments));
+        kernel.launch(where_, plan.launch, in_chunks ? "table_chunks" : "table_threads", count, arguments);
 
         for (; count > 1; count = divide_up(count, fan_in))
             tables = merge(tables, count, plan.launch);
@@ -111,7 +109,7 @@ private:
             .reader("total", op_.accumulator, buffer_term(op_.accumulator, tables.totals))
             .reader("mark", byte, buffer_term(byte, tables.marks))
             .include("device/merge_tables.cl");
-        std::move(kernel).launch(
+        kernel.launch(
             where_, plan, "merge_tables", fewer * plan.shape.tiles(slots_),
             argument_list().add(count).add(slots_).add(pitch()).add(merged.totals).add(merged.marks));
         return merged;

@@ -29,7 +29,8 @@ std::size_t shared_bytes_of(const tile_shape& shape, const workload& work, file_
     const std::size_t line = line_rows * shape.threads * shape.pack;
     const std::size_t folds =
         std::size_t{shape.threads} * shape.rows + warp_scan + shape.threads / warp_threads + 2;
-    return folds * work.accumulator + line * work.kept_item + 256;
+    const bool may_take_turns = variant == file_variant::nvidia && work.written_item > 0; // see store_tile.cl
+    return folds * work.accumulator + line * work.kept_item + (may_take_turns ? 16 * shape.threads : 0) + 256;
 }
 
 /// Returns nothing if even one warp with one item each does not fit.

@@ -10,7 +10,11 @@
 
 #include <vexil/backend/source_generator.hpp>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
+#include <iterator>
 
 namespace vex::detail {
 namespace {
@@ -57,18 +61,15 @@ std::uint64_t recipe::value_of(std::string_view name) const {
 
 short_list<slot> recipe::slots() const {
     short_list<slot> all;
-    for (const ingredient& part : ingredients_) {
-        if (part.structure == nullptr) continue;
-        const auto& own = part.what == role::writer ? part.structure->target_slots : part.structure->slots;
-        all.insert(all.end(), own.begin(), own.end());
-    }
+    for (const ingredient& part : ingredients_)
+        std::ranges::copy(part.slots(), std::back_inserter(all));
     return all;
 }
 
 void recipe::hash(hasher& id) const {
     for (const ingredient& part : ingredients_) {
-        id.add(std::hash<std::string_view>()(part.name) +
-               static_cast<unsigned>(part.what)); // names are ours, and few
+        // Names are ours, and few, so 64 bits tell them apart.
+        id.add(XXH3_64bits(part.name.data(), part.name.size()) + static_cast<unsigned>(part.what));
         if (part.what == role::constant) id.add(part.number);
         if (part.type != nullptr) id.add(part.type->id);
         if (part.structure != nullptr) id.add(part.structure->id);

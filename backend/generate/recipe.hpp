@@ -26,35 +26,38 @@ public:
         const type_info* type = nullptr;
         const expr_node* structure = nullptr;
         const function_info* function = nullptr;
+
+        std::span<const slot> slots() const {
+            if (structure == nullptr) return {};
+            return what == role::writer ? structure->target_slots : structure->slots;
+        }
     };
 
     /// The macro NAME.
-    recipe& constant(std::string_view name, std::uint64_t value) {
-        return add({role::constant, name, value});
-    }
+    recipe& constant(std::string_view name, std::uint64_t value) { return add(role::constant, name, value); }
 
     /// The type NAME.
-    recipe& alias(std::string_view name, type_ref type) {
-        return add({role::alias, name, 0, hold(std::move(type))});
+    recipe& alias(std::string_view name, const type_ref& type) {
+        return add(role::alias, name, 0, hold(type));
     }
 
     /// `load_NAME(io, i)` and `load_NAME_pack(io, i, items)`, which evaluate the expression as a `type`.
-    recipe& reader(std::string_view name, type_ref type, expr source) {
-        return add({role::reader, name, 0, hold(std::move(type)), hold(std::move(source))});
+    recipe& reader(std::string_view name, const type_ref& type, const expr& source) {
+        return add(role::reader, name, 0, hold(type), hold(source));
     }
 
     /// `store_NAME(io, i, item)` and `store_NAME_pack(io, i, items)`, which assign a `type` to the lvalue.
-    recipe& writer(std::string_view name, type_ref type, expr target) {
-        return add({role::writer, name, 0, hold(std::move(type)), hold(std::move(target))});
+    recipe& writer(std::string_view name, const type_ref& type, const expr& target) {
+        return add(role::writer, name, 0, hold(type), hold(target));
     }
 
     /// `NAME(a, b)`, of two `type`s. Tuples are passed member by member unless the function takes them whole.
-    recipe& function(std::string_view name, type_ref type, function_ref called) {
-        return add({role::function, name, 0, hold(std::move(type)), nullptr, hold(std::move(called))});
+    recipe& function(std::string_view name, const type_ref& type, const function_ref& called) {
+        return add(role::function, name, 0, hold(type), nullptr, hold(called));
     }
 
     /// Files follow all that is generated, in the order given.
-    recipe& include(std::string_view path) { return add({role::file, path}); }
+    recipe& include(std::string_view path) { return add(role::file, path); }
 
     recipe& append(const recipe& other);
     std::span<const ingredient> ingredients() const { return {ingredients_.data(), ingredients_.size()}; }
@@ -68,14 +71,16 @@ public:
     void hash(hasher& id) const;
 
 private:
-    recipe& add(const ingredient& next) {
-        ingredients_.push_back(next);
+    recipe& add(role what, std::string_view name, std::uint64_t number = 0, const type_info* type = nullptr,
+                const expr_node* structure = nullptr, const function_info* function = nullptr) {
+        ingredients_.emplace_back() = {what, name, number, type, structure, function};
         return *this;
     }
 
     template <class T>
-    const T* hold(std::shared_ptr<const T> description) {
-        return static_cast<const T*>(held_.emplace_back(std::move(description)).get());
+    const T* hold(const std::shared_ptr<const T>& description) {
+        if (description.use_count() > 0) held_.emplace_back(description); // or else it is immortal
+        return description.get();
     }
 
     short_list<ingredient, 40> ingredients_;

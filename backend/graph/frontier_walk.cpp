@@ -4,6 +4,7 @@
 #include "core/concat.hpp"
 #include "runtime/buffer.hpp"
 
+#include <vexil/element_index.hpp>
 #include <vexil/raw_pointer.hpp>
 #include <vexil/scan.hpp>
 
@@ -38,9 +39,8 @@ frontier_walk::frontier_walk(const char* operation, const graph_part& part, cons
     const auto offsets = raw_pointer(part.out.offsets);
     inclusive_scan(((offsets[start + 1] - offsets[start]) << count_bits_) + 1,
                    subrange(through_, 0, start.size()));
-    history_.clear();
-    copy_bytes(part.queue(), start(), 0, vertices_(), 0, start().bytes());
-    copy_bytes(part.queue(), through_(), (start.size() - 1) * tally_bytes, history_(), 0, tally_bytes);
+    subrange(vertices_, 0, start.size()) = start;
+    history_ = if_else(element_index() == 0, raw_pointer(through_)[start.size() - 1], 0);
 }
 
 void frontier_walk::make_room(unsigned steps) {
@@ -74,8 +74,8 @@ void frontier_walk::launch_push(const fragment& kernel, const push_batch& batch,
 
     fragment launched = kernel;
     launched.include(in_chunks ? "device/push_chunks.cl" : "device/push_tiles.cl");
-    std::move(launched).launch({part_.queue(), 0, 0, 0}, batch.plan, in_chunks ? "push_chunks" : "push_tiles",
-                               batch.blocks, std::move(list));
+    launched.launch({part_.queue(), 0, 0, 0}, batch.plan, in_chunks ? "push_chunks" : "push_tiles",
+                    batch.blocks, list);
 }
 
 void frontier_walk::read_history(unsigned steps, std::size_t most_edges) {
@@ -111,8 +111,8 @@ void frontier_walk::pull(const fragment& searching) {
     kernel.constant("EDGES_ALONE", edges_to_pull_alone(plan.shape))
         .include(in_chunks ? "device/pull_chunks.cl" : "device/pull_tiles.cl");
     const std::size_t tile = std::size_t{plan.shape.threads} * plan.shape.rows;
-    std::move(kernel).launch({part_.queue(), 0, 0, 0}, plan, in_chunks ? "pull_chunks" : "pull_tiles",
-                             divide_up(capacity_, tile), arguments(0));
+    kernel.launch({part_.queue(), 0, 0, 0}, plan, in_chunks ? "pull_chunks" : "pull_tiles",
+                  divide_up(capacity_, tile), arguments(0));
 
     if (!in_chunks) launch_push(rows.constant("LONG_ROWS", 1), plan_push(part_.queue(), 0, 0), 0);
     read_history(1, edges_);

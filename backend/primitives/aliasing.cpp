@@ -97,7 +97,7 @@ const vector_storage& alias_guard::snapshot_of(const vector_storage& original) {
     if (taken != snapshots_.end()) return taken->copy;
 
     layout shape = original.shape();
-    if (!work_.empty()) shape.queues = work_;
+    if (!work_.empty()) shape.queues.assign(work_.begin(), work_.end());
     const vector_storage& copy =
         snapshots_.emplace_back(snapshot{&original, vector_storage(original.item_bytes(), shape)}).copy;
     for (std::size_t part = 0; part < shape.parts(); ++part)

@@ -9,7 +9,7 @@
 
 #include <list>
 #include <optional>
-#include <utility>
+#include <span>
 #include <vector>
 
 namespace vex::detail {
@@ -24,7 +24,7 @@ enum class reach {
 class alias_guard {
 public:
     /// `work`, if any, are the queues that run the call. Copies are made there, after what they already hold.
-    explicit alias_guard(queue_list work = {}) : work_(std::move(work)) {}
+    explicit alias_guard(std::span<const backend::command_queue> work = {}) : work_(work) {}
 
     void add_output(const term& output, reach written);
 
@@ -53,7 +53,7 @@ private:
     void protect(const std::vector<slot>& slots, std::vector<operand>& operands, reach read);
     const vector_storage& snapshot_of(const vector_storage& original);
 
-    queue_list work_;
+    std::span<const backend::command_queue> work_;
     short_list<access, 4> outputs_;
     std::list<snapshot> snapshots_;
 };

@@ -1,6 +1,7 @@
 #include "primitives/compaction.hpp"
 
 #include "core/concat.hpp"
+#include "engines/for_each.hpp"
 #include "engines/reduce.hpp"
 #include "primitives/operands.hpp"
 #include "primitives/rank.hpp"
@@ -137,10 +138,10 @@ compaction::columns compaction::trimmed(columns roomy, std::size_t count) const 
     if (count > shape_.size() / sparse || shape_.size() < worth_returning) return roomy;
 
     columns exact;
-    for (std::size_t c = 0; c < outputs_.size(); ++c) {
+    for (std::size_t c = 0; c < outputs_.size(); ++c)
         exact.push_back(reuse_or_allocate(c, count, shape_.size() - 1));
-        copy_front(roomy[c], count, exact[c]);
-    }
+    for_each(site::of(shape_, 0).resized(count), join_columns(outputs_.terms_of(exact)),
+             join_columns(outputs_.terms_of(roomy)));
     return exact;
 }
 

@@ -28,8 +28,13 @@ void sort_segments(const char* operation, const records& items, const term& offs
     aliases.protect(bounds.values, reach::elsewhere);
 
     const std::size_t count = bounds.segments();
-    if (shape.parts() == 1 && count > 0 && sort_a_segment_per_block(site::of(shape, 0), items, bounds, order))
-        return hand_over(shape, columns_of(items));
+    if (shape.parts() == 1 && shape.size() > 0 && count > 0) {
+        const site where = site::of(shape, 0);
+        const std::size_t longest = bounds.longest(where.size);
+        if (sort_a_segment_per_block(where, items, bounds, longest, order) ||
+            sort_short_segments(where, items, bounds, longest, order))
+            return hand_over(shape, columns_of(items));
+    }
 
     const type_ref& number = rank_type_for(count);
     const vector_storage numbers(number->size, shape);
@@ -38,12 +43,6 @@ void sort_segments(const char* operation, const records& items, const term& offs
     label_segments(parts, segment_of_item, std::nullopt);
 
     if (count <= 1 || shape.size() == 0) return sort(operation, items, order);
-    if (shape.parts() == 1 && order->facts.order && are_short_segments(site::of(shape, 0), offsets, count)) {
-        const scratch_records sorted(items, shape);
-        sort_short_segments(site::of(shape, 0), items, offsets, segment_of_item, order, sorted.items());
-        copy_records(site::of(shape, 0), sorted.items(), items);
-        return hand_over(shape, columns_of(items));
-    }
     sort(operation, {items.keys, side_by_side({segment_of_item, items.values})}, order);
     sort(operation, {segment_of_item, side_by_side(items)}, make_order(direction::ascending, number));
 }

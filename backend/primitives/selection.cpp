@@ -1,5 +1,6 @@
 #include "primitives/selection.hpp"
 
+#include "core/remembered.hpp"
 #include "primitives/rank.hpp"
 
 #include <algorithm>
@@ -16,25 +17,33 @@ fold_operator count_operator(const type_ref& rank) {
 /// A condition usually reads the vectors that the items do. Told of that, the kernel loads and holds them
 /// once. The reader of the result must come right after that of `items`.
 term sharing_loads(const term& condition, const term& items) {
-    std::vector<const vector_storage*> streamed;
+    short_list<const vector_storage*> streamed;
     const auto note = [&](const slot& place, const operand& bound) {
         streamed.push_back(place.is_streamed() ? bound.vector : nullptr);
     };
     for (std::size_t n = 0; n < items.operands.size(); ++n)
         note(items.structure->slots[n], items.operands[n]);
 
-    expr_node shared = *condition.structure;
-    hasher id;
-    id.add(shared.id);
-    for (std::size_t n = 0; n < shared.slots.size(); ++n) {
-        note(shared.slots[n], condition.operands[n]);
-        if (streamed.back() != nullptr)
-            shared.slots[n].repeats =
-                static_cast<std::size_t>(streamed.end() - 1 - std::ranges::find(streamed, streamed.back()));
-        id.add(shared.slots[n].repeats);
+    short_list<std::size_t> repeats;
+    hasher pattern;
+    pattern.add(condition.structure->id);
+    for (std::size_t n = 0; n < condition.operands.size(); ++n) {
+        const slot& place = condition.structure->slots[n];
+        note(place, condition.operands[n]);
+        const auto distance = streamed.end() - 1 - std::ranges::find(streamed, streamed.back());
+        repeats.push_back(streamed.back() != nullptr ? static_cast<std::size_t>(distance) : place.repeats);
+        pattern.add(repeats.back());
     }
-    shared.id = id.finish();
-    return {std::make_shared<const expr_node>(std::move(shared)), condition.operands};
+
+    const digest id = pattern.finish();
+    const auto describe = [&] {
+        expr_node shared = *condition.structure;
+        for (std::size_t n = 0; n < repeats.size(); ++n)
+            shared.slots[n].repeats = repeats[n];
+        shared.id = id;
+        return std::make_shared<const expr_node>(std::move(shared));
+    };
+    return {remembered(describe, id), condition.operands};
 }
 
 } // namespace

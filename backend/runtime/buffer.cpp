@@ -200,7 +200,8 @@ void require_same_contexts(const char* operation, const std::vector<backend::com
     if (a.size() != b.size())
         throw error(concat(operation, ": one operand is on ", a.size(), " devices and another on ", b.size(),
                            "; all must be on the same ones"));
-    if (!std::ranges::equal(a, b, {}, &backend::command_queue::context, &backend::command_queue::context))
+    if (a != b &&
+        !std::ranges::equal(a, b, {}, &backend::command_queue::context, &backend::command_queue::context))
         throw error(concat(
             operation,
             ": the operands belong to different contexts; copy through the host to move data between them"));

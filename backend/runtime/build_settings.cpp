@@ -22,6 +22,8 @@ build_settings& build_settings::of(const device_traits& device) {
 }
 
 std::shared_ptr<const build_texts> build_settings::current() const {
+    static const immortal<std::shared_ptr<const build_texts>> none{std::make_shared<build_texts>()};
+    if (!was_ever_set_) return *none;
     const std::scoped_lock lock(mutex_);
     return current_;
 }
@@ -43,6 +45,7 @@ void build_settings::refresh() {
     if (!texts.options.empty() || !texts.header.empty())
         texts.id = hasher().add(texts.options).add(texts.header).finish();
     current_ = std::make_shared<build_texts>(std::move(texts));
+    was_ever_set_ = true;
 }
 
 namespace {

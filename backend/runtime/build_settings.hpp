@@ -5,6 +5,7 @@
 #include <vexil/detail/digest.hpp>
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -35,7 +36,8 @@ private:
 
     mutable std::mutex mutex_;
     std::array<std::vector<std::string>, 2> stacks_;
-    std::shared_ptr<const build_texts> current_ = std::make_shared<build_texts>();
+    std::shared_ptr<const build_texts> current_;
+    std::atomic<bool> was_ever_set_ = false; ///< until then, launches take no lock
 };
 
 } // namespace vex::detail

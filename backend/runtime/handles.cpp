@@ -54,7 +54,7 @@ detail::device_state& device::state() const {
 }
 
 const detail::device_traits& device::traits() const {
-    return state().native->traits();
+    return state().traits;
 }
 
 bool device::operator==(const device& other) const {

@@ -2,7 +2,7 @@
 #include <vexil/backend/kernel.hpp>
 
 #include "core/concat.hpp"
-#include "runtime/programs.hpp"
+#include "runtime/launch.hpp"
 #include "runtime/ranks.hpp"
 #include "runtime/state.hpp"
 
@@ -13,13 +13,12 @@ namespace vex {
 namespace detail {
 
 argument_list& argument_list::append(entry next) {
-    if (entries_.empty()) entries_.reserve(16);
+    if (entries_.empty()) entries_.reserve(8);
     entries_.push_back(std::move(next));
     return *this;
 }
 
 argument_list& argument_list::add_bytes(const void* value, std::size_t bytes) {
-    if (values_.empty()) values_.reserve(128);
     const std::size_t offset = values_.size();
     values_.append(static_cast<const char*>(value), bytes);
     return append({kind::value, nullptr, offset, bytes});
@@ -31,10 +30,6 @@ argument_list& argument_list::add_shared_memory(std::size_t bytes) {
 
 argument_list& argument_list::add(const buffer& memory) {
     return append({kind::buffer, memory.memory(), memory.offset(), memory.bytes()});
-}
-
-argument_list& argument_list::add_with_offset(const buffer& memory) {
-    return append({kind::buffer, memory.memory(), 0, 0}).add(std::uint64_t{memory.offset()});
 }
 
 } // namespace detail
@@ -102,7 +97,8 @@ detail::argument_list kernel::take_pushed() {
 
 void kernel::launch(const command_queue& queue, detail::argument_list arguments) const try {
     if (shared_bytes_ > 0) arguments.add_shared_memory(shared_bytes_);
-    if (blocks_.volume() > 0) detail::launch(queue, code(), blocks_, threads_, arguments);
+    if (blocks_.volume() > 0)
+        detail::pending_launch(queue, arguments).run(code(), {blocks_.extents, threads_.extents});
 } catch (const backend::error&) {
     detail::ranks_of(queue).fail(std::current_exception());
 }

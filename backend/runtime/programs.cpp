@@ -8,6 +8,7 @@
 #include "runtime/ranks.hpp"
 #include "runtime/state.hpp"
 
+#include <bit>
 #include <iostream>
 
 namespace vex {
@@ -84,16 +85,30 @@ program_ref find_program(const backend::command_queue& queue, const digest& key,
     return found;
 }
 
+recipe with_constants(recipe parts, const common_constants& common) {
+    parts.constant("THREADS", common.threads)
+        .constant("ROWS", common.rows)
+        .constant("PACK", common.pack)
+        .constant("PREFETCH_TILES", common.prefetch_tiles)
+        .constant("WORD_BYTES", common.word_bytes)
+        .constant("ON_HOST", common.on_host)
+        .constant("STREAM_STORES", common.stream_stores)
+        .constant("TAKES_OFFSETS", common.takes_offsets);
+    return parts;
+}
+
 } // namespace
 
 bool show_kernels() noexcept {
     return kernels_shown = true;
 }
 
-kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts, std::string_view entry,
-                       file_variant variant) {
+kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
+                       const common_constants& common, std::string_view entry, file_variant variant) {
     const auto texts = queue.device().state().settings.current();
     hasher id;
+    for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 4>>(common))
+        id.add(word);
     parts.hash(id.add(entry).add(static_cast<unsigned>(variant)).add(texts->id));
     const digest key = id.finish();
 
@@ -101,41 +116,14 @@ kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
     kernel_ref found = queue.state().kernels.get(key, [&] {
         missed = true;
         const program_ref program = find_program(queue, key, texts->options, [&] {
-            return write_program(parts, {queue.device().traits(), variant, texts->header, texts->options});
+            return write_program(with_constants(parts, common),
+                                 {queue.device().traits(), variant, texts->header, texts->options});
         });
         const std::string name(entry);
         return std::make_shared<compiled_kernel>(compiled_kernel{program, program->native->find(name), name});
     });
     if (!missed) ++queue.state().cache_hits;
     return found;
-}
-
-void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
-            const backend::ndrange& blocks, const backend::ndrange& threads, const argument_list& arguments) {
-    queue_state& state = queue.state();
-    if (!kernel.program->context->is_same_as(*state.context.state().native))
-        throw error(concat("kernel ", kernel.name, " was built for another context; build one for each"));
-
-    short_list<driver::argument> bound;
-    std::size_t parameter_bytes = 0;
-    for (const auto& [what, memory, offset, bytes] : arguments.entries()) {
-        using kind = driver::argument::kind;
-        if (what == argument_list::kind::value)
-            bound.push_back({kind::value, arguments.values() + offset, nullptr, bytes});
-        if (what == argument_list::kind::buffer)
-            bound.push_back({kind::buffer, nullptr, memory ? &memory->for_use_on(*state.memory) : nullptr,
-                             bytes, offset});
-        if (what == argument_list::kind::shared_memory)
-            bound.push_back({kind::shared_memory, nullptr, nullptr, bytes});
-        parameter_bytes += what == argument_list::kind::value ? bytes : sizeof(void*);
-    }
-    if (const std::size_t limit = queue.device().traits().parameter_bytes; parameter_bytes > limit)
-        throw error(concat("kernel ", kernel.name, ": its arguments take ", parameter_bytes, " bytes, and ",
-                           queue.device().name(), " allows ", limit,
-                           "; split the expression, or put large values in a vector"));
-
-    state.stream->launch(*kernel.native, {blocks.extents, threads.extents}, {bound.data(), bound.size()});
-    ++state.launches;
 }
 
 } // namespace detail

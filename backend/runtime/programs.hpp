@@ -12,11 +12,19 @@ namespace vex::detail {
 
 using kernel_ref = std::shared_ptr<const compiled_kernel>;
 
-kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts, std::string_view entry,
-                       file_variant variant);
+/// The constants that every kernel has. A launch that finds its kernel never spells them out.
+struct common_constants {
+    std::uint32_t threads;
+    std::uint32_t rows;
+    std::uint32_t pack;
+    std::uint32_t prefetch_tiles;
+    std::uint32_t word_bytes;
+    std::uint32_t on_host;
+    std::uint32_t stream_stores;
+    std::uint32_t takes_offsets;
+};
 
-/// Queues a launch. The grid must not be empty.
-void launch(const backend::command_queue& queue, const compiled_kernel& kernel,
-            const backend::ndrange& blocks, const backend::ndrange& threads, const argument_list& arguments);
+kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
+                       const common_constants& common, std::string_view entry, file_variant variant);
 
 } // namespace vex::detail

@@ -1,10 +1,10 @@
 // What the public handles point to. Ownership runs one way: queue, context, device.
 #pragma once
 
+#include "core/build_cache.hpp"
 #include "core/rank_group.hpp"
 #include "driver/driver.hpp"
 #include "runtime/attachments.hpp"
-#include "runtime/build_cache.hpp"
 #include "runtime/build_settings.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/staging.hpp"
@@ -19,10 +19,12 @@ namespace vex::detail {
 
 struct device_state {
     device_state(const backend::driver& from, std::unique_ptr<driver::device> found)
-        : source(from), native(std::move(found)), settings(build_settings::of(native->traits())) {}
+        : source(from), native(std::move(found)), traits(native->traits()),
+          settings(build_settings::of(traits)) {}
 
     const backend::driver& source;
     std::unique_ptr<driver::device> native;
+    const device_traits& traits;
     build_settings& settings;
 };
 

@@ -1,5 +1,7 @@
 #include <vexil/detail/term.hpp>
 
+#include "core/remembered.hpp"
+
 #include <vexil/detail/immortal.hpp>
 #include <vexil/types.hpp>
 
@@ -8,16 +10,21 @@
 namespace vex::detail {
 namespace {
 
-/// Every call of a primitive needs a few leaves of these types, so they are made only once.
+template <node_kind Kind, class T>
+const expr& leaf_of() {
+    static const immortal<expr> leaf{make_leaf(Kind, type_of<T>())};
+    return *leaf;
+}
+
+/// Every call of a primitive needs a few leaves of the commonest types, so those are found without a lock.
 template <node_kind Kind>
 expr leaf_of(const type_ref& type) {
-    static const immortal<std::array<expr, 6>> common{
-        {make_leaf(Kind, type_of<std::uint64_t>()), make_leaf(Kind, type_of<std::uint32_t>()),
-         make_leaf(Kind, type_of<std::int64_t>()), make_leaf(Kind, type_of<std::int32_t>()),
-         make_leaf(Kind, type_of<double>()), make_leaf(Kind, type_of<float>())}};
-    for (const expr& leaf : *common)
-        if (leaf->type->id == type->id) return leaf;
-    return make_leaf(Kind, type);
+    static const std::array common{&leaf_of<Kind, std::uint64_t>(), &leaf_of<Kind, std::uint32_t>(),
+                                   &leaf_of<Kind, std::int64_t>(),  &leaf_of<Kind, std::int32_t>(),
+                                   &leaf_of<Kind, double>(),        &leaf_of<Kind, float>()};
+    for (const expr* leaf : common)
+        if ((*leaf)->type->id == type->id) return *leaf;
+    return remembered([&] { return make_leaf(Kind, type); }, type->id);
 }
 
 } // namespace
@@ -49,11 +56,13 @@ term join_columns(const std::vector<term>& columns) {
 term tuple_term(const std::vector<term>& members) {
     std::vector<expr> structures;
     std::vector<operand> operands;
+    hasher id;
     for (const term& member : members) {
+        id.add(member.structure->id);
         structures.push_back(member.structure);
         operands.insert(operands.end(), member.operands.begin(), member.operands.end());
     }
-    return {make_tuple(std::move(structures)), std::move(operands)};
+    return {remembered([&] { return make_tuple(std::move(structures)); }, id.finish()), std::move(operands)};
 }
 
 std::vector<term> columns_of(const term& source) {
@@ -75,8 +84,10 @@ term gather_term(const term& index, const term& source) {
             column = gather_term(index, column);
         return tuple_term(columns);
     }
-    term gathered{make_node(node_kind::gather, source.type(), "", {index.structure, source.structure}),
-                  index.operands};
+    const auto describe = [&] {
+        return make_node(node_kind::gather, source.type(), "", {index.structure, source.structure});
+    };
+    term gathered{remembered(describe, index.structure->id, source.structure->id), index.operands};
     gathered.operands.insert(gathered.operands.end(), source.operands.begin(), source.operands.end());
     return gathered;
 }

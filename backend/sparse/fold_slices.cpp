@@ -48,8 +48,8 @@ void fold_slices(const site& where, const slices& rows, const slice_items& items
     arguments.add(rows.rows).add(rows.spans).add(rows.columns).add(rows.entries);
     arguments.add(items.own_count).add(items.copies);
     const std::size_t block_rows = in_chunks ? plan.shape.rows * slice_lanes : plan.shape.threads;
-    std::move(kernel).launch(where, plan, in_chunks ? "fold_slice_chunks" : "fold_slice_tiles",
-                             divide_up(rows.rows, block_rows), std::move(arguments));
+    kernel.launch(where, plan, in_chunks ? "fold_slice_chunks" : "fold_slice_tiles",
+                  divide_up(rows.rows, block_rows), arguments);
 }
 
 } // namespace vex::detail

@@ -7,6 +7,7 @@
 //   offer_total      is called by the first thread, as early as possible
 //   find_carry       is called by the first warp, and its first lane gets the result
 //   can_skip_carry   whether a tile that needs no carry may leave find_carry out
+#include "block/start_order.cl"
 #include "block/tile.cl"
 #include "warp/look_back.cl"
 
@@ -16,15 +17,8 @@ typedef struct {
     board_t board;
 } carry_source;
 
-// Tiles are numbered in the order in which their blocks start, so every tile that one waits for is running.
-// Up to RESIDENT_BLOCKS all run at once, and need no ticket.
 DEVICE uint take_tile(const carry_source* source, IN_SHARED uint* ticket) {
-
-    if (thread_index() == 0)
-        *ticket =
-            block_count() <= RESIDENT_BLOCKS ? block_index() : draw_ticket(source->board, block_count());
-    block_barrier();
-    return *ticket;
+    return start_order(ticket_counter(source->board), ticket);
 }
 
 // The first tile posts the partition's carry as part of its own total.

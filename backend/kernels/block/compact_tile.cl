@@ -57,7 +57,7 @@ DEVICE void finish_tile(const operands* io, const carry_source* carries, uint nu
     const tile_t tile = nth_tile(number, n);
     const acc_t total = tile_total(tile, shared);
     const uint kept = (uint)rank_of(total);
-    const bool is_last = tile.first + tile.count == n;
+    const bool is_last = number + 1 == block_count();
 #if CAN_RETURN_BEFORE_BARRIER
     if (kept == 0 && !is_last && can_skip_carry(number)) return;
 #endif

@@ -7,6 +7,7 @@
 //   take_tile        numbers the block's tile; the whole block calls it
 //   offer_count      is called by each digit's thread, as early as possible
 //   find_start       gives that thread the index at which the tile's keys with its digit go
+#include "block/start_order.cl"
 #include "thread/digit_board.cl"
 
 #define WINDOW (HAS_VALUES ? 2 : 4) // words that are read at once, since each read waits for the L2 cache
@@ -16,11 +17,8 @@ typedef struct {
     uint pass;
 } destinations;
 
-// Tiles are numbered in the order in which their blocks start, so every tile that one waits for is running.
 DEVICE uint take_tile(destinations places, IN_SHARED uint* ticket) {
-    if (thread_index() == 0) *ticket = atomic_count(places.board->tickets + places.pass);
-    block_barrier();
-    return *ticket;
+    return start_order(places.board->tickets + places.pass, ticket);
 }
 
 DEVICE void offer_count(destinations places, uint tile, uint count) {

@@ -5,7 +5,6 @@ typedef struct {
 } destinations;
 
 DEVICE uint take_tile(destinations places, IN_SHARED uint* unused) {
-    block_barrier();
     return block_index();
 }
 

@@ -71,7 +71,6 @@ DEVICE void find_places(const key_t* keys, uint shift, uint* places, IN_SHARED r
         places[row] = counters[digit] + popcount(peers & lanes_below);
         warp_barrier();
         if ((peers & lanes_above) == 0) counters[digit] = places[row] + 1;
-
         warp_barrier();
     }
 }

@@ -1,7 +1,7 @@
 // Finds the split of each tile of a merge, by a binary search across the merge path (Odeh and others, 2012).
 //
 // Under a comparator that is no order, neighbouring splits may cross, and items would be lost. So each block
-// also finds the next block's first split, and sets `unusable` unless every tile's share is sound.
+// also finds the next block's first split, and marks them as unusable unless every tile's share is sound.
 // Needs: comes_before().
 #include "thread/merge_pairs.cl"
 
@@ -21,7 +21,7 @@ DEVICE index_t find_split(const operands* io, merge_pairs pairs, pair_t pair, in
     return low;
 }
 
-KERNEL void find_splits(merge_pairs pairs, GLOBAL index_t* splits, GLOBAL uint* unusable, OPERANDS) {
+KERNEL void find_splits(merge_pairs pairs, GLOBAL index_t* splits, GLOBAL uint* board, OPERANDS) {
     SHARED index_t found[THREADS];
     const operands io = BIND_OPERANDS;
     const uint number = block_index() * (THREADS - 1) + thread_index();
@@ -33,6 +33,6 @@ KERNEL void find_splits(merge_pairs pairs, GLOBAL index_t* splits, GLOBAL uint* 
     if (first < pairs.n && thread_index() + 1 < THREADS) {
         const index_t split = splits[number] = found[thread_index()];
         if (first + MERGED_ITEMS < pair.end && found[thread_index() + 1] - split > MERGED_ITEMS)
-            atomic_write_half(unusable, 1);
+            atomic_write_half(board + UNUSABLE_MARK, pairs.epoch);
     }
 }

@@ -3,11 +3,11 @@
 #include "thread/merge_in_chunk.cl"
 #include "thread/merge_pairs.cl"
 
-KERNEL void merge_chunks(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* unusable,
+KERNEL void merge_chunks(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* board,
                          OPERANDS) {
     SHARED record_t sides[2][TILE_ITEMS];
     const operands io = BIND_OPERANDS;
-    const share_t share = share_of(pairs, block_index(), splits, *unusable);
+    const share_t share = share_of(pairs, block_index(), splits, board);
 
     for (long i = 0; i < share.left_count; ++i)
         sides[0][i] = LOAD_RECORD(load_left, &io, share.left + i);

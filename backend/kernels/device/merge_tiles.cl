@@ -41,11 +41,10 @@ DEVICE void copy_share(const operands* io, share_t share) {
     }
 }
 
-KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* unusable,
-                        OPERANDS) {
+KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* board, OPERANDS) {
     SHARED merge_storage shared;
     const operands io = BIND_OPERANDS;
-    const share_t share = share_of(pairs, block_index(), splits, *unusable);
+    const share_t share = share_of(pairs, block_index(), splits, board);
 
     if (thread_index() == 0) shared.spoilt = 0;
     load_share(&io, share, &shared);

@@ -110,14 +110,15 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, OPERANDS)
     const operands io = BIND_OPERANDS;
     const destinations targets = BIND_DESTINATIONS;
 
-    if (thread_index() == 0) same_shift = shift;
-    clear_counters(&line.ranks);
-
     const uint number = take_tile(targets, &ticket);
     const tile_t tile = nth_tile(number, n);
     key_t keys[ROWS];
     load_keys(&io, tile, keys);
     prefetch_ahead(&io, tile, n);
+
+    if (thread_index() == 0) same_shift = shift;
+    clear_counters(&line.ranks);
+    block_barrier();
     count_keys(keys, shift, &line.ranks);
     block_barrier();
 
@@ -127,7 +128,6 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, OPERANDS)
     block_barrier();
 
     uint places[ROWS];
-
     find_places(keys, same_shift, places, &line.ranks);
 
     if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;

@@ -1,14 +1,56 @@
 // Folds each tile, in order, into one total. One block per tile.
+//
+// If GATHERS, the blocks post their totals, and the last one folds them all into totals[0], which saves a
+// launch. There are then at most TILE_PACKS tiles.
 // Needs: an operator and a source.
 #include "block/tile.cl"
+#if GATHERS
+#include "block/start_order.cl"
+#include "thread/status_board.cl"
 
-KERNEL void reduce_tiles(index_t n, GLOBAL acc_t* totals, OPERANDS) {
+// The whole block calls it after fold_tile. Each total takes the place of a pack's.
+DEVICE void gather_totals(board_t board, uint number, tile_t tile, GLOBAL acc_t* result,
+                          IN_SHARED tile_storage* shared) {
+#if CAN_RETURN_BEFORE_BARRIER
+    if (block_count() == 1) {
+        if (thread_index() == 0) *result = tile_total(tile, shared);
+        return;
+    }
+#endif
+    if (thread_index() == 0) post(board, number, POSTED_TOTAL, tile_total(tile, shared));
+    const uint count = number + 1 == block_count() ? block_count() : 0;
+#if CAN_RETURN_BEFORE_BARRIER
+    if (count == 0) return;
+#endif
+    block_barrier();
+    ROLLED_FOR (uint place = thread_index(); place < count; place += THREADS)
+        shared->packs[place] = await_post(board, place);
+    block_barrier();
+
+    const tile_t totals = {0, count * PACK};
+    fold_tile(totals, shared);
+    if (thread_index() == 0 && count > 0) *result = tile_total(totals, shared);
+}
+#endif
+
+KERNEL void reduce_tiles(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, uint epoch, OPERANDS) {
     SHARED tile_storage shared;
     const operands io = BIND_OPERANDS;
-    const tile_t tile = nth_tile(block_index(), n);
+#if GATHERS
+    SHARED uint ticket;
+    const board_t board = {status, epoch};
+    const uint number = start_order(ticket_counter(board), &ticket);
+#else
+    const uint number = block_index();
+#endif
+    const tile_t tile = nth_tile(number, n);
 
     pack_t packs[ROWS];
     load_tile(&io, tile, n, packs, &shared);
     fold_tile(tile, &shared);
-    if (thread_index() == 0) totals[block_index()] = tile_total(tile, &shared);
+#if GATHERS
+    gather_totals(board, number, tile, totals, &shared);
+#else
+    if (thread_index() == 0) totals[number] = tile_total(tile, &shared);
+#endif
 }

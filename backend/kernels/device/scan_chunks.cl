@@ -9,6 +9,7 @@
 // Needs: an operator, a source, and a sink with begin_chunk() and finish_chunk().
 #include "thread/chunk.cl"
 #include "thread/status_board.cl"
+#include "thread/ticket.cl"
 
 #define SPAN 32 // totals are folded in spans, which bounds the rounding of floats
 
@@ -42,7 +43,7 @@ KERNEL void scan_chunks(index_t n, GLOBAL const acc_t* summaries, uint summary_c
     const uint chunks = (n + TILE_ITEMS - 1) / TILE_ITEMS;
 
     history_t history = {0, initial_carry(&io, summaries, summary_count), no_carry()};
-    for (uint own; (own = draw_ticket(board, chunks + block_count())) < chunks;) {
+    for (uint own; (own = draw_ticket(ticket_counter(board), chunks + block_count())) < chunks;) {
         uint folded = own;
         do {
             post(board, folded, POSTED_TOTAL, begin_chunk(&io, nth_tile(folded, n), &states[folded != own]));

@@ -9,7 +9,11 @@ typedef struct {
     index_t right_origin;
     index_t output_origin;
     uint pair_tiles;
+    uint epoch; // of the status board
 } merge_pairs;
+
+// The 32-bit word of the status board that gets the epoch if the splits are unusable. It needs no clearing.
+#define UNUSABLE_MARK 1
 
 typedef struct {
     index_t begin;
@@ -33,13 +37,14 @@ typedef struct {
     index_t output;
 } share_t;
 
-// If the splits are `unusable`, tiles take the items that lie where their output does.
-DEVICE share_t share_of(merge_pairs pairs, uint number, GLOBAL const index_t* splits, bool unusable) {
+// If the splits are unusable, tiles take the items that lie where their output does.
+DEVICE share_t share_of(merge_pairs pairs, uint number, GLOBAL const index_t* splits,
+                        GLOBAL const uint* board) {
     const tile_t tile = nth_tile(number, pairs.n);
     const pair_t pair = pair_of(pairs, number);
     index_t begin = splits[number];
     index_t end = tile.first + tile.count == pair.end ? pair.middle : splits[number + 1];
-    if (unusable) {
+    if (board[UNUSABLE_MARK] == pairs.epoch) {
         begin = min(tile.first, pair.middle);
         end = min(tile.first + tile.count, pair.middle);
     }

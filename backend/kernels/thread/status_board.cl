@@ -4,7 +4,7 @@
 // accepts the fold when all its tags agree, so no fence is needed. Tags hold the launch's epoch, so what
 // earlier launches left reads as nothing, and the board is not cleared between them.
 //
-// Words [0, BOARD_HEADER) hold the ticket counter; slots follow.
+// Words [0, BOARD_HEADER) hold the ticket counter and the mark of merge_pairs.cl; slots follow.
 #include "thread/status_word.cl"
 
 #define ACC_WORDS ((sizeof(acc_t) + 3) / 4)
@@ -61,9 +61,6 @@ DEVICE acc_t await_post(board_t board, uint slot) {
     return fold;
 }
 
-// Gives 0, 1, 2... The last of the launch's `draws` resets the counter for the next launch.
-DEVICE uint draw_ticket(board_t board, uint draws) {
-    const uint ticket = atomic_count((GLOBAL uint*)board.words);
-    if (ticket == draws - 1) atomic_write_half((GLOBAL uint*)board.words, 0);
-    return ticket;
+DEVICE GLOBAL uint* ticket_counter(board_t board) {
+    return (GLOBAL uint*)board.words;
 }

@@ -5,10 +5,6 @@ typedef struct {
     uchar digits[THREADS];
 } warp_match_storage;
 
-DEVICE void warp_barrier(void) {
-    block_barrier();
-}
-
 // Bit i is set if lane i has this lane's digit. A warp_barrier must pass before the storage is used again.
 DEVICE uint warp_match(uint digit, IN_SHARED warp_match_storage* shared) {
     shared->digits[thread_index()] = digit;

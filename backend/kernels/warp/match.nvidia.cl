@@ -3,10 +3,6 @@
 
 typedef char warp_match_storage;
 
-DEVICE void warp_barrier(void) {
-    asm volatile("bar.warp.sync -1;" ::: "memory");
-}
-
 // Bit i is set if lane i has this lane's digit. A vote per bit is faster than the match instruction.
 DEVICE uint warp_match(uint digit, IN_SHARED warp_match_storage* unused) {
     uint peers = ~0u;

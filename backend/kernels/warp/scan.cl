@@ -24,3 +24,7 @@ DEVICE carry_t warp_scan(acc_t* value, uint live, IN_SHARED warp_scan_storage* s
     if (lane < live) *value = *own;
     return lane > 0 && lane < live ? carry_of(own[-1]) : no_carry();
 }
+
+DEVICE void warp_barrier(void) {
+    block_barrier();
+}

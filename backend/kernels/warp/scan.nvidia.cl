@@ -49,3 +49,7 @@ DEVICE carry_t warp_scan(acc_t* value, uint live, IN_SHARED warp_scan_storage* u
     before.exists = lane > 0 && lane < live;
     return before;
 }
+
+DEVICE void warp_barrier(void) {
+    asm volatile("bar.warp.sync -1;" ::: "memory");
+}

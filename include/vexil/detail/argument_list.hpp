@@ -29,9 +29,6 @@ public:
     argument_list& add_shared_memory(std::size_t bytes);
     argument_list& add(const buffer& memory);
 
-    /// Two arguments: the start of the buffer's memory, and its offset there in bytes.
-    argument_list& add_with_offset(const buffer& memory);
-
     template <class T>
         requires std::is_trivially_copyable_v<T>
     argument_list& add(const T& value) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 namespace vex::detail {
@@ -22,6 +23,24 @@ private:
     union {
         T value_;
     };
+};
+
+/// What it points to never dies either, so the copies that each launch makes need not count its users.
+template <class T>
+class immortal<std::shared_ptr<const T>> {
+public:
+    explicit immortal(const std::shared_ptr<const T>& value)
+        : pointers_({.uncounted = {std::shared_ptr<void>(), value.get()}, .owner = value}) {}
+
+    const std::shared_ptr<const T>& operator*() const { return (*pointers_).uncounted; }
+
+private:
+    struct pointers {
+        std::shared_ptr<const T> uncounted;
+        std::shared_ptr<const T> owner;
+    };
+
+    immortal<pointers> pointers_;
 };
 
 } // namespace vex::detail

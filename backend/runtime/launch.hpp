@@ -1,0 +1,30 @@
+// Queues a compiled kernel.
+#pragma once
+
+#include "core/short_list.hpp"
+#include "driver/driver.hpp"
+
+#include <vexil/backend/kernel.hpp>
+
+namespace vex::detail {
+
+/// Gathers the arguments in the driver's form. It copies none of them, so they must outlive it.
+class pending_launch {
+public:
+    pending_launch(const backend::command_queue& queue, const argument_list& first);
+
+    void add_value(const void* value, std::size_t bytes);
+
+    /// A pointer to `offset` bytes into the memory, which may be null.
+    void add_pointer(allocation* memory, std::size_t offset, std::size_t bytes);
+
+    /// The grid must not be empty.
+    void run(const compiled_kernel& kernel, const driver::grid& shape) const;
+
+private:
+    queue_state& queue_;
+    short_list<driver::argument> arguments_;
+    std::size_t parameter_bytes_ = 0;
+};
+
+} // namespace vex::detail
