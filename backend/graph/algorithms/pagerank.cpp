@@ -15,13 +15,18 @@ vector<Real> pagerank(const graph<>& g, std::size_t iterations, double damping,
     const vector<std::uint32_t>& degree = g.out_degrees();
     const Reductor<Real> sum(g.queue_list());
 
+    // Until the end a rank is kept divided among the vertex's edges, so that an edge has one number to read.
     vector<Real> rank(g.queue_list(), g.vertices());
+    const auto keep = [&](const auto& whole, std::size_t done) {
+        rank = whole / if_else(done < iterations && degree > 0, degree, 1);
+    };
+
     vector<Real> received;
-    rank = Real(1 / n);
+    keep(Real(1 / n), 0);
     for (std::size_t done = 1; done <= iterations; ++done) {
-        gather_edges(g, at_source(rank / degree), received);
+        gather_edges(g, at_source(rank), received);
         const double stranded = sum(if_else(degree == 0, rank, 0));
-        rank = Real((1 - damping + damping * stranded) / n) + Real(damping) * received;
+        keep(Real((1 - damping + damping * stranded) / n) + Real(damping) * received, done);
         if (progress) progress(done);
     }
     return rank;
