@@ -27,6 +27,25 @@ BOOST_AUTO_TEST_CASE(integers_ascend_by_value_and_names_by_their_bytes) {
     BOOST_TEST(read("g.el", "1.0 1.1\n1.1 1.10\n") == "1.0 1.1 1.10 | 1.0>1.1 1.1>1.10");
 }
 
+// Up to 12 bytes, a name is its own key in the hash table.
+BOOST_AUTO_TEST_CASE(names_of_any_length_may_differ_in_any_one_byte) {
+    std::vector<std::string> names;
+    for (std::size_t size = 1; size <= 14; ++size) {
+        names.emplace_back(size, 'n');
+        for (std::size_t at = 0; at < size; ++at)
+            names.emplace_back(size, 'n')[at] = '\xe9';
+    }
+    std::string text;
+    for (const std::string& name : names)
+        text.append(name).append(" ").append(name) += '\n';
+
+    const vex::graph_file graph = vex::read_graph(write("g.el", text), {.names = true});
+    BOOST_TEST(graph.vertices == names.size());
+    BOOST_TEST(holds(graph.sources, graph.targets));
+    for (std::size_t n = 0; n < names.size(); ++n)
+        BOOST_TEST(graph.ids[graph.sources.at(n)] == names[n]);
+}
+
 BOOST_AUTO_TEST_CASE(ids_that_may_be_mistakes_need_the_names_option) {
     BOOST_TEST(refuses("g.el", "1 2\n2 x\n", 2, "'x' is not an integer"));
     BOOST_TEST(refuses("g.el", "1 x\n2 3\n", 1, "'x' is not an integer"));

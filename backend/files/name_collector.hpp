@@ -1,5 +1,6 @@
-// Numbers names in the order of their arrival. Finding one misses the cache three times, in the hash table,
-// the list's bounds and its text, so names wait in a batch whose misses overlap.
+// Numbers names in the order of their arrival. A short name is its own key in the hash table, so finding it
+// misses the cache once. Another is found by its hash, and misses again in the list's bounds and its text.
+// Names wait in a batch, so that their misses overlap.
 #pragma once
 
 #include "files/arrival_table.hpp"
@@ -15,7 +16,7 @@ class name_collector {
 public:
     name_collector(name_order order, place file) : order_(order), arrivals_(file) {}
 
-    /// The name's number joins the column by the time of `finish`.
+    /// The name is not empty, and has no NUL. Its number joins the column by the time of `finish`.
     [[gnu::noinline]] void add(std::string_view name, id_column& column, const place& where);
 
     /// Replaces the numbers in the columns by places in the ascending list that it returns.
@@ -23,7 +24,7 @@ public:
 
 private:
     struct mention {
-        std::uint64_t hash;
+        arrival_key key;
         id_column* column;
         place where;
     };
@@ -33,12 +34,14 @@ private:
         return order_ == name_order::by_value ? without_leading_zeros(name) : name;
     }
 
+    std::uint32_t number_of_short(arrival_key key);
+    std::uint32_t number_of_hashed(const mention& hashed, std::string_view name);
     void number_batch();
 
     name_order order_;
     arrival_table arrivals_;
     name_list names_;
-    name_list batch_names_;
+    name_list batch_names_; ///< those that are hashed
     std::vector<mention> batch_;
 };
 

@@ -59,18 +59,18 @@ std::vector<std::uint64_t> rank_by_hashing(std::span<id_column> columns, std::ui
     arrival_table arrivals(file);
     for (id_column& column : columns) {
         for (std::size_t i = 0; i < column.low.size(); ++i) {
-            if (i + lookahead < column.low.size()) arrivals.prefetch(column[i + lookahead] ^ flip);
-            column.low[i] = arrivals.number_of(column[i] ^ flip, arrival_table::any_entry);
+            if (i + lookahead < column.low.size()) arrivals.prefetch({column[i + lookahead] ^ flip});
+            column.low[i] = arrivals.number_of({column[i] ^ flip}, arrival_table::any_entry);
         }
         column.high = std::vector<std::uint32_t>();
     }
 
     std::vector<arrival_table::slot> entries = std::move(arrivals).entries();
-    std::ranges::sort(entries, {}, &arrival_table::slot::key);
+    std::ranges::sort(entries, {}, [](const arrival_table::slot& entry) { return entry.key.head; });
     std::vector<std::uint64_t> keys(entries.size());
     std::vector<std::uint32_t> ranks = huge_vector<std::uint32_t>(entries.size());
     for (std::size_t rank = 0; rank < entries.size(); ++rank) {
-        keys[rank] = entries[rank].key;
+        keys[rank] = entries[rank].key.head;
         ranks[entries[rank].number] = static_cast<std::uint32_t>(rank);
     }
     replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
