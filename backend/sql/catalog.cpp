@@ -75,13 +75,20 @@ std::optional<std::size_t> table_schema::find(const std::string& column) const {
     return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
 }
 
-std::string table_schema::scan(const std::vector<std::size_t>& chosen) const {
+statement table_schema::scan(const connection& sqlite, const std::vector<std::size_t>& chosen,
+                             row_batch& batch) const {
     std::vector<std::string> names;
     names.reserve(chosen.size());
     for (const std::size_t column : chosen)
         names.push_back(quoted_name(columns[column].name));
-    return concat("SELECT ", names.empty() ? "NULL" : join(names, ", "), " FROM main.", quoted_name(name),
-                  " NOT INDEXED ORDER BY ", scan_order);
+
+    // A filter sees the rows before any sort, and only rowids are sure to need none.
+    const auto filter = scan_order == "_rowid_" ? sqlite.batch_filter(names) : std::nullopt;
+    statement rows = sqlite.prepare(concat("SELECT ", names.empty() ? "NULL" : join(names, ", "),
+                                           " FROM main.", quoted_name(name), " NOT INDEXED WHERE ",
+                                           filter.value_or("1"), " ORDER BY ", scan_order));
+    if (filter) rows.bind_batch(batch);
+    return rows;
 }
 
 const table_schema& catalog::table(const std::string& name) {

@@ -21,8 +21,9 @@ struct table_schema {
     /// The name is in lower case.
     std::optional<std::size_t> find(const std::string& column) const;
 
-    /// A SELECT of these columns. Its rows come in one order, whichever they are.
-    std::string scan(const std::vector<std::size_t>& chosen) const;
+    /// A SELECT of these columns. Its rows come in one order, whichever they are. A step may move
+    /// some to the batch before it stops at the next.
+    statement scan(const connection& sqlite, const std::vector<std::size_t>& chosen, row_batch& batch) const;
 };
 
 class catalog {

@@ -74,14 +74,6 @@ public:
         starts_.push_back(bytes_.size());
     }
 
-    /// It keeps its memory.
-    void clear() {
-        types_.clear();
-        words_.clear();
-        starts_.resize(1);
-        bytes_.clear();
-    }
-
 private:
     std::vector<storage_class> types_;
     std::vector<std::int64_t> words_;    ///< a number's bits, or the index of a string

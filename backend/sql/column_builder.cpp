@@ -35,11 +35,13 @@ column column_builder::gather_blocks(const std::vector<row_index>& new_codes) {
     const std::size_t block_bytes = block_rows * whole.items.type()->size;
     for (std::size_t n = 0; n < sent_.size(); ++n) {
         const column block = std::move(sent_[n]);
-        if (new_codes.empty() && lie_alike(block, whole))
+        if (!lie_alike(block, whole))
+            write_numbers(recode(read_numbers(block, 0, block_rows)), whole, n * block_rows);
+        else if (!new_codes.empty())
+            copy_recoded(block, new_codes, whole, n * block_rows);
+        else
             copy_bytes(queue_, vector_of(block.items).part(0), 0, vector_of(whole.items).part(0),
                        n * block_bytes, block_bytes);
-        else
-            write_numbers(recode(read_numbers(block, 0, block_rows)), whole, n * block_rows);
     }
     write_numbers(recode(std::move(waiting_)), whole, sent_.size() * block_rows);
     return whole;

@@ -30,7 +30,8 @@ answer run_in_sqlite(statement& query, const std::string& reason) {
     answer rows{query.names(), {}, false, concat("Ran in SQLite: ", reason, ".")};
     rows.columns.resize(rows.names.size());
     for (; has_row; has_row = query.step())
-        query.append_row(rows.columns);
+        for (std::size_t column = 0; column < rows.columns.size(); ++column)
+            rows.columns[column].push_back(query[column]);
     return rows;
 }
 

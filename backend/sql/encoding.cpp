@@ -65,13 +65,18 @@ std::vector<T> read_items(const term& vector, std::size_t first, std::size_t cou
     return items;
 }
 
-template <class T, class Encode>
-void write_items(std::span<const number_cell> numbers, const Encode& encode, const term& vector,
-                 std::size_t first) {
-    std::vector<T> items(numbers.size());
-    std::ranges::transform(numbers, items.begin(), encode);
+template <class T>
+void write_items(const std::vector<T>& items, const term& vector, std::size_t first) {
     vector_of(vector).write(first, items.size(), items.data(), completion::blocking,
                             vector_of(vector).shape().queues);
+}
+
+template <class T, class Encode>
+void write_encoded(std::span<const number_cell> numbers, const Encode& encode, const term& vector,
+                   std::size_t first) {
+    std::vector<T> items(numbers.size());
+    std::ranges::transform(numbers, items.begin(), encode);
+    write_items(items, vector, first);
 }
 
 void find_integers(std::vector<number_cell>& numbers, const column& source, std::size_t first) {
@@ -162,11 +167,11 @@ bool lie_alike(const column& a, const column& b) {
 
 void write_numbers(std::span<const number_cell> numbers, const column& target, std::size_t first) {
     with_type(target.items.type(), [&]<class T>(T) {
-        write_items<T>(
+        write_encoded<T>(
             numbers, [](const number_cell& number) { return encoded<T>(number); }, target.items, first);
     });
     const auto is_integer = [](const number_cell& number) { return number.type == storage_class::integer; };
-    if (target.wholes) write_items<int>(numbers, is_integer, *target.wholes, first);
+    if (target.wholes) write_encoded<int>(numbers, is_integer, *target.wholes, first);
 }
 
 std::vector<number_cell> read_numbers(const column& source, std::size_t first, std::size_t count) {
@@ -177,6 +182,16 @@ std::vector<number_cell> read_numbers(const column& source, std::size_t first, s
     });
     if (source.holds == kind::number) find_integers(numbers, source, first);
     return numbers;
+}
+
+void copy_recoded(const column& codes, std::span<const row_index> new_codes, const column& target,
+                  std::size_t first) {
+    with_type(codes.items.type(), [&]<class T>(T) {
+        std::vector<T> items = read_items<T>(codes.items, 0, vector_of(codes.items).size());
+        for (T& code : items)
+            if (code >= 0) code = static_cast<T>(new_codes[static_cast<std::size_t>(code)]);
+        write_items(items, target.items, first);
+    });
 }
 
 void download(const site& rows, std::vector<column> columns,

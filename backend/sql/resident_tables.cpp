@@ -52,7 +52,9 @@ row_reader resident_tables::reader(const table_schema& table, const std::vector<
         if (const auto unfit = unfit_columns_.find(names.back()); unfit != unfit_columns_.end())
             decline(unfit->second);
     }
-    return {sqlite_.prepare(table.scan(columns)), std::move(names)};
+    auto batch = std::make_unique<row_batch>();
+    statement rows = table.scan(sqlite_, columns, *batch);
+    return {std::move(rows), std::move(names), std::move(batch)};
 }
 
 std::size_t resident_tables::resident_column::bytes() const {

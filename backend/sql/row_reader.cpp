@@ -16,42 +16,45 @@ std::size_t bytes_built(const std::vector<column_builder>& builders) {
                                  std::mem_fn(&column_builder::bytes));
 }
 
-void move_into(std::vector<column_builder>& builders, std::vector<cell_list>& batch) {
-    for (std::size_t column = 0; column < builders.size(); ++column) {
-        for (std::size_t i = 0; i < batch[column].size(); ++i)
-            builders[column].add(batch[column][i]);
-        batch[column].clear();
-    }
+void move_into(std::vector<column_builder>& builders, cell_queue& batch) {
+    auto builder = builders.begin();
+    batch.drain([&](const cell& item) {
+        builder->add(item);
+        if (++builder == builders.end()) builder = builders.begin();
+    });
 }
 
 } // namespace
 
-row_reader::row_reader(statement rows, std::vector<std::string> names)
-    : rows_(std::move(rows)), names_(std::move(names)), has_more_(rows_.step()) {}
+row_reader::row_reader(statement rows, std::vector<std::string> names, std::unique_ptr<row_batch> batch)
+    : filling_(std::move(batch)), rows_(std::move(rows)), names_(std::move(names)), has_more_(rows_.step()) {}
 
 piece row_reader::read(const backend::command_queue& queue, std::size_t rows, std::size_t bytes) {
     std::vector<column_builder> builders;
     builders.reserve(names_.size());
     for (const std::string& name : names_)
         builders.emplace_back(queue, name);
-    std::vector<cell_list> filling(names_.size());
-    std::vector<cell_list> emptying(names_.size());
+    cell_queue emptying;
     std::future<void> encoding;
 
-    piece taken{queue};
-    const auto wants_more = [&] { return has_more_ && taken.size < std::min(rows, most_rows); };
-    const std::size_t batch_limit = std::min(bytes / fewest_batches_per_piece, largest_batch_bytes);
+    row_batch& batch = *filling_;
+    batch.columns = names_.size();
+    batch.rows = 0;
+    batch.most_rows = std::min(rows, most_rows);
+    batch.most_bytes = std::min(bytes / fewest_batches_per_piece, largest_batch_bytes);
     for (;;) {
-        std::size_t batch_bytes = 0;
-        for (; wants_more() && batch_bytes <= batch_limit; has_more_ = rows_.step(), ++taken.size)
-            batch_bytes += rows_.append_row(filling);
+        for (; has_more_ && batch.has_room(); has_more_ = rows_.step())
+            rows_.append_row(batch);
         if (encoding.valid()) encoding.get();
-        if (!wants_more() || bytes_built(builders) + batch_bytes > bytes) break;
-        filling.swap(emptying);
+        if (!has_more_ || batch.rows == batch.most_rows ||
+            bytes_built(builders) + batch.cells.bytes() > bytes)
+            break;
+        std::swap(batch.cells, emptying);
         encoding = std::async(std::launch::async, [&] { move_into(builders, emptying); });
     }
 
-    move_into(builders, filling);
+    move_into(builders, batch.cells);
+    piece taken{queue, batch.rows};
     for (column_builder& builder : builders)
         taken.columns.push_back(builder.finish());
     return taken;

@@ -16,8 +16,10 @@ struct piece {
 
 class row_reader {
 public:
-    /// It reads as many of the columns as there are names, which are for messages.
-    row_reader(statement rows, std::vector<std::string> names);
+    /// It reads as many of the columns as there are names, which are for messages. The batch is the one
+    /// that is bound to the statement, if any is.
+    row_reader(statement rows, std::vector<std::string> names,
+               std::unique_ptr<row_batch> batch = std::make_unique<row_batch>());
 
     bool has_more() const { return has_more_; }
 
@@ -25,6 +27,7 @@ public:
     piece read(const backend::command_queue& queue, std::size_t rows, std::size_t bytes);
 
 private:
+    std::unique_ptr<row_batch> filling_;
     statement rows_;
     std::vector<std::string> names_;
     bool has_more_;

@@ -17,6 +17,7 @@ namespace {
 
 constexpr int lock_wait_ms = 1000;
 constexpr std::size_t most_kept_statements = 256;
+constexpr const char* batch_function = "vexil_batch"; // and the type of the pointer that it takes
 
 void check_status(sqlite3* handle, int status) {
     if (status != SQLITE_OK) throw vex::sql::error(sqlite3_errmsg(handle), status);
@@ -36,6 +37,18 @@ cell read_cell(sqlite3_value* item) {
     case SQLITE_BLOB: return string(storage_class::blob, sqlite3_value_blob(item));
     default: return {};
     }
+}
+
+// Loading spends its time here, so all that it calls is inlined.
+[[gnu::flatten]] void move_to_batch(sqlite3_context* call, int count, sqlite3_value** arguments) try {
+    auto* batch =
+        static_cast<row_batch*>(count > 0 ? sqlite3_value_pointer(arguments[0], batch_function) : nullptr);
+    if (batch == nullptr || !batch->has_room()) return sqlite3_result_int(call, 1);
+    for (int n = 1; n < count; ++n)
+        batch->cells.push_back(read_cell(arguments[n]));
+    ++batch->rows;
+} catch (const std::bad_alloc&) {
+    sqlite3_result_error_nomem(call);
 }
 
 int bind_cell(sqlite3_stmt* handle, int number, const cell& item) {
@@ -60,6 +73,9 @@ std::shared_ptr<sqlite3> open_to_read(const std::string& path) {
         sqlite3_busy_timeout(opened, lock_wait_ms);
         status = sqlite3_exec(opened, "SELECT count(*) FROM sqlite_master", nullptr, nullptr, nullptr);
     }
+    if (status == SQLITE_OK)
+        status = sqlite3_create_function(opened, batch_function, -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, nullptr,
+                                         move_to_batch, nullptr, nullptr);
     if (status == SQLITE_OK) return handle;
 
     if (sqlite3_extended_errcode(opened) == SQLITE_READONLY_ROLLBACK)
@@ -121,6 +137,11 @@ void statement::bind(const row& parameters) {
                      bind_cell(handle_.get(), static_cast<int>(n + 1), cell_of(parameters.at(n))));
 }
 
+void statement::bind_batch(row_batch& batch) {
+    check_status(sqlite3_db_handle(handle_.get()),
+                 sqlite3_bind_pointer(handle_.get(), 1, &batch, batch_function, nullptr));
+}
+
 bool statement::step() {
     const int status = handle_ ? sqlite3_step(handle_.get()) : SQLITE_DONE;
     if (status == SQLITE_ROW) return true;
@@ -136,20 +157,15 @@ cell statement::operator[](std::size_t column) const {
     return read_cell(sqlite3_column_value(handle_.get(), static_cast<int>(column)));
 }
 
-// Loading spends its time here, so all that it calls is inlined.
-[[gnu::flatten]] std::size_t statement::append_row(std::span<cell_list> columns) const {
-    std::size_t bytes = sizeof(double) * columns.size();
-    for (int column = 0; cell_list & list : columns) {
-        const cell item = read_cell(sqlite3_column_value(handle_.get(), column++));
-        list.push_back(item);
-        bytes += item.bytes.size();
-    }
-    return bytes;
+[[gnu::flatten]] void statement::append_row(row_batch& batch) const {
+    for (std::size_t column = 0; column < batch.columns; ++column)
+        batch.cells.push_back((*this)[column]);
+    ++batch.rows;
 }
 
 connection::connection(const std::string& path) : handle_(open_to_read(path)) {}
 
-connection::connection(sqlite3* borrowed) : handle_(borrowed, [](sqlite3*) {}) {
+connection::connection(sqlite3* borrowed) : handle_(borrowed, [](sqlite3*) {}), is_borrowed_(true) {
     if (borrowed == nullptr) throw vex::sql::error("the connection is a null pointer", SQLITE_MISUSE);
 }
 
@@ -164,6 +180,12 @@ std::vector<row> connection::rows(std::string_view text, const row& parameters) 
             items[column] = value_of(query[column]);
     }
     return all;
+}
+
+std::optional<std::string> connection::batch_filter(const std::vector<std::string>& columns) const {
+    const int most_arguments = sqlite3_limit(handle_.get(), SQLITE_LIMIT_FUNCTION_ARG, -1);
+    if (is_borrowed_ || columns.empty() || std::ssize(columns) >= most_arguments) return std::nullopt;
+    return concat(batch_function, "(?1, ", join(columns, ", "), ")");
 }
 
 statement& connection::kept(const std::string& text) {

@@ -1,17 +1,27 @@
 // All that Vexil asks of SQLite. Failures throw vex::sql::error.
 #pragma once
 
-#include "sql/cell.hpp"
+#include "sql/cell_queue.hpp"
 
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace vex::detail::sql {
+
+/// The first items of some rows. Their count goes on when the cells are taken away.
+struct row_batch {
+    bool has_room() const { return rows < most_rows && cells.bytes() <= most_bytes; }
+
+    cell_queue cells;
+    std::size_t columns = 0;
+    std::size_t rows = 0;
+    std::size_t most_rows = 0;
+    std::size_t most_bytes = 0; ///< the last row may go beyond them
+};
 
 class statement {
 public:
@@ -28,6 +38,9 @@ public:
     /// Starts it anew. Parameters beyond those that it has are ignored.
     void bind(const row& parameters);
 
+    /// For a statement whose condition is a connection's batch_filter(). The batch must outlast its steps.
+    void bind_batch(row_batch& batch);
+
     /// Whether there is another row. Until there is none, or a reset, the database holds still.
     bool step();
     void reset() noexcept;
@@ -35,8 +48,7 @@ public:
     /// Its bytes last until the next step.
     cell operator[](std::size_t column) const;
 
-    /// Adds the row's first items to the lists, one to each. Returns about how many bytes they take.
-    std::size_t append_row(std::span<cell_list> columns) const;
+    void append_row(row_batch& batch) const;
 
 private:
     std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> handle_;
@@ -58,6 +70,11 @@ public:
     statement prepare(std::string_view text) const { return {handle_.get(), text}; }
     std::vector<row> rows(std::string_view text, const row& parameters = {}) const;
 
+    /// A condition on these columns, which moves rows into a batch while that has room, and passes the rest.
+    /// That spares SQLite a return for each row, and a call for each item. There is none on a borrowed
+    /// connection, whose functions are its owner's affair, or for too many columns.
+    std::optional<std::string> batch_filter(const std::vector<std::string>& columns) const;
+
     /// The value of an expression that reads no table.
     value evaluate(const std::string& expression, const row& parameters);
 
@@ -77,6 +94,7 @@ private:
     statement& kept(const std::string& text);
 
     std::shared_ptr<sqlite3> handle_;
+    bool is_borrowed_ = false;
     std::map<std::string, statement> kept_;
 };
 

@@ -73,6 +73,32 @@ BOOST_AUTO_TEST_CASE(the_budget_is_kept) {
     BOOST_TEST(throws([&] { ours.load_table("t"); }, {"over the memory budget"}));
 }
 
+// On a connection of our own, a function in the scan takes most rows, and the statement returns the rest.
+BOOST_AUTO_TEST_CASE(a_file_gives_each_row_once_and_in_order) {
+    const scratch_folder folder;
+    const std::string path = folder.path() / "data.db";
+    std::string wide = "CREATE TABLE wide AS SELECT 0 AS c0";
+    for (int column = 1; column < 127; ++column)
+        wide += ", 1 AS c" + std::to_string(column);
+    reference_database sqlite("CREATE TABLE t(id INTEGER PRIMARY KEY, r REAL, s TEXT, b BLOB);" +
+                                  counting_to(140'000) +
+                                  "INSERT INTO t SELECT i, i % 7, iif(i % 5, 99 - i % (1 + i / 2000), NULL), "
+                                  "zeroblob(i % 3) FROM n;"
+                                  "ALTER TABLE t ADD COLUMN later REAL DEFAULT 4; CREATE TABLE empty(a);"
+                                  "CREATE TABLE keyed(k PRIMARY KEY, v) WITHOUT ROWID; INSERT INTO keyed "
+                                  "SELECT -id, s FROM t LIMIT 99;" +
+                                  wide,
+                              path);
+    for (const std::size_t memory : {0, 900'000}) {
+        for (const int devices : {1, 2}) {
+            vex::sql::database ours(make_queues(devices), path, {.memory = memory});
+            for (const char* query : {"SELECT s FROM t", "SELECT * FROM t", "SELECT count(*) FROM t",
+                                      "SELECT * FROM empty", "SELECT * FROM keyed", "SELECT * FROM wide"})
+                BOOST_TEST(sqlite.agrees_on_device(ours, query));
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(devices_share_a_table) {
     reference_database sqlite(numbers_table(3000));
     for (const queue_list& queues : {make_queues(2), make_weighted_queues({1, 0, 1})}) {
