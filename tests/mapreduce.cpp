@@ -62,6 +62,22 @@ struct spell_numbers {
     compose combine;
 };
 
+/// Totals of reals take the way through number_strings() on every device.
+struct spell_and_count {
+    VEX_MAP(vex::bytes, float, (std::uint32_t, number), {
+        for (int shift = 16; shift >= 0; shift -= 8)
+            put_key(number >> shift);
+        emit(no_bytes(), 1);
+    });
+    vex::plus<float> combine;
+};
+
+/// The total is narrower than a cell's alignment.
+struct add_value_sizes {
+    VEX_MAP(vex::bytes, std::uint8_t, (vex::bytes, key)(vex::bytes, value), emit(key, value.size););
+    vex::plus<std::uint8_t> combine;
+};
+
 /// It drops a word at a digit, and rejects one at a `!`.
 struct keep_plain_words {
     VEX_MAP(vex::bytes, vex::bytes, (vex::bytes, word)(vex::record_place, place), {
@@ -148,10 +164,24 @@ BOOST_AUTO_TEST_CASE(more_distinct_strings_than_the_first_table_holds) {
     const auto number_of = [](std::size_t i) { return static_cast<std::uint32_t>(i * 7919 % distinct); };
     const std::vector<std::uint32_t> numbers = tabulate(distinct + 1000, number_of);
     std::vector<affine> expected(distinct, {1, 0});
-    for (const std::uint32_t number : numbers)
+    std::vector<float> counts(distinct);
+    for (const std::uint32_t number : numbers) {
         expected[number].offset += number;
+        ++counts[number];
+    }
+    const vex::vector on_device(make_queues(), numbers);
+    BOOST_TEST(holds(vex::map_reduce(spell_numbers(), on_device).values(), expected));
+    BOOST_TEST(holds(vex::map_reduce(spell_and_count(), on_device).values(), counts));
+}
+
+BOOST_AUTO_TEST_CASE(a_combiner_tells_awkward_strings_apart) {
+    const auto host = awkward_records(6000);
+    std::map<std::string, std::uint8_t> expected;
+    for (const auto& [key, value] : host)
+        expected[key] += value.size();
+    BOOST_TEST(expected.contains(""));
     BOOST_TEST(
-        holds(vex::map_reduce(spell_numbers(), vex::vector(make_queues(), numbers)).values(), expected));
+        has_records(vex::map_reduce(add_value_sizes(), string_records(make_queues(), host)), expected));
 }
 
 BOOST_AUTO_TEST_CASE(a_combiner_folds_in_the_order_of_emission) {

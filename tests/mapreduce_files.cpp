@@ -72,6 +72,19 @@ BOOST_AUTO_TEST_CASE(every_budget_gives_the_same_result) {
     });
 }
 
+// A CPU's table of totals runs out of slots in one stretch, and out of room for long keys in the next.
+BOOST_AUTO_TEST_CASE(totals_keep_their_order_whatever_fills_the_table) {
+    std::string text;
+    for (int round = 0; round < 3; ++round) {
+        for (int i = 0; i < 3000; ++i)
+            text += std::to_string(i) + " often ";
+        for (int i = 0; i < 200; ++i)
+            text.append(100, 'k') += std::to_string(i) + " often ";
+    }
+    BOOST_TEST(has_records(vex::map_reduce(compose_by_piece(), words_in(make_queues(), {text})),
+                           serial::composed_by_piece({text})));
+}
+
 BOOST_AUTO_TEST_CASE(groups_are_read_back_whole_and_results_feed_the_next_job) {
     const std::string words = random_words(6000, 300);
     pairs<int, std::string> by_initial;

@@ -1,5 +1,6 @@
 #include "mapreduce/shuffle.hpp"
 
+#include "core/arithmetic.hpp"
 #include "mapreduce/deal_runs.hpp"
 #include "mapreduce/merge_runs.hpp"
 
@@ -7,6 +8,9 @@
 
 namespace vex::detail::mapreduce {
 namespace {
+
+// A table of totals stands in for the records kept so far, and for their copies.
+constexpr std::size_t batches_in_totals = 4;
 
 /// Combining records again does not pay unless they leave much room for more. A GPU needs less, since it
 /// combines far faster than the host spills.
@@ -37,11 +41,17 @@ private:
 
 shuffle::shuffle(const job_setting& setting, const job_info& job)
     : setting_(setting), job_(job), order_(job), file_(make_spill_file(setting)),
-      devices_(setting.queues.size()) {}
+      devices_(setting.queues.size()) {
+    for (std::size_t device = 0; device < devices_.size(); ++device)
+        if (const backend::command_queue& queue = setting.queues[device]; string_totals::suits(job, queue))
+            devices_[device].totals.emplace(job, queue, batches_in_totals * setting.batch_bytes);
+}
 
 void shuffle::add(std::size_t device, table records) {
+    device_state& own = devices_[device];
+    if (own.totals) return own.totals->add(records, [&] { move_totals_on(own); });
     if (job_.combine) records = order_.combined(records, job_.combine);
-    hold(devices_[device], std::move(records));
+    hold(own, std::move(records));
 }
 
 void shuffle::add_terms(std::size_t device, const backend::command_queue& queue, const records& terms) {
@@ -64,6 +74,24 @@ void shuffle::hold(device_state& own, table records) {
     own.tables.push_back(std::move(records));
 }
 
+// A sort needs several times the room of its records, so the totals are spilled a batch at a time.
+void shuffle::move_totals_on(device_state& own) {
+    if (!own.totals || own.totals->is_empty()) return;
+    setting_.empty_pools();
+    table totals = own.totals->take();
+    if (!setting_.files || totals.bytes_held() <= setting_.batch_bytes) return hold(own, std::move(totals));
+
+    setting_.empty_pools();
+    if (!own.tables.empty()) spill(own, take_tables(own));
+    const std::size_t step = divide_up(totals.size(), divide_up(totals.bytes_held(), setting_.batch_bytes));
+    for (std::size_t first = 0; first < totals.size(); first += step) {
+        table some = totals.gathered(indices(std::min(step, totals.size() - first), first));
+        some.keys = some.keys.packed();
+        spill(own, some);
+    }
+    setting_.empty_pools();
+}
+
 table shuffle::take_tables(device_state& own) const {
     const bool needs_combining = job_.combine && own.tables.size() > 1;
     own.bytes_held = 0;
@@ -81,7 +109,9 @@ void shuffle::spill(device_state& own, const table& records) {
 
 void shuffle::spill_all() {
     setting_.for_each_device([&](std::size_t device) {
-        if (device_state& own = devices_[device]; !own.tables.empty()) spill(own, take_tables(own));
+        device_state& own = devices_[device];
+        move_totals_on(own);
+        if (!own.tables.empty()) spill(own, take_tables(own));
     });
     for (device_state& own : devices_)
         for (page_list& run : std::exchange(own.runs, {}))
@@ -99,6 +129,7 @@ void shuffle::end_wave() {
 }
 
 void shuffle::finish(record_consumer& next) && {
+    setting_.for_each_device([&](std::size_t device) { move_totals_on(devices_[device]); });
     if (device_state& own = devices_.front(); setting_.all_queues.size() == 1 && own.runs.empty()) {
         if (own.tables.empty()) return;
         setting_.empty_pools();

@@ -4,6 +4,7 @@
 
 #include "mapreduce/key_order.hpp"
 #include "mapreduce/page_list.hpp"
+#include "mapreduce/string_totals.hpp"
 
 namespace vex::detail::mapreduce {
 
@@ -21,12 +22,14 @@ public:
 private:
     /// Tables are combined before they come here.
     struct device_state {
+        std::optional<string_totals> totals; ///< if they suit, records go there first
         std::vector<table> tables;
         std::size_t bytes_held = 0;
         std::vector<page_list> runs; ///< of the current wave
     };
 
     void hold(device_state& own, table records);
+    void move_totals_on(device_state& own);
     table take_tables(device_state& own) const;
     table in_order(const table& records) const;
     void spill(device_state& own, const table& records);

@@ -131,6 +131,12 @@ const function_ref& string_order(direction way) {
     return way == direction::ascending ? string_before.description() : string_after.description();
 }
 
+term string_hashes(const column& strings) {
+    return formula(
+        type_of<std::uint32_t>(), "return hash >> 32;",
+        {{"hash", apply_function(hash_string.description(), {strings.view(ref_at.description())})}});
+}
+
 string_numbers number_strings(const column& strings) {
     require_few_strings(strings);
     const backend::command_queue& queue = strings.items.queue();

@@ -8,6 +8,9 @@ namespace vex::detail::mapreduce {
 /// Compares two string_refs byte by byte, as unsigned.
 const function_ref& string_order(direction way);
 
+/// A 32-bit hash of each string.
+term string_hashes(const column& strings);
+
 /// The distinct strings are numbered in the order in which they first appear. Both have 32-bit items.
 struct string_numbers {
     untyped_vector of_item;

@@ -3,6 +3,7 @@
 
 #include "mapreduce/string_cell.hpp"
 #include "mapreduce/string_order.hpp"
+#include "mapreduce/string_totals.hpp"
 #include "support/jobs.hpp"
 
 namespace test {
@@ -15,6 +16,14 @@ inline void use_mapreduce(const vex::command_queue& queue) {
     const column strings(vex::detail::type_of<vex::bytes>(), queue, 2, 2);
     number_strings(strings.packed());
     argsort_strings(strings, ref_at.description(), string_order(vex::detail::direction::ascending));
+
+    job_info job;
+    job.map.key = strings.type;
+    job.map.value = vex::detail::type_of<affine>();
+    job.combine = vex::detail::function_of<compose>();
+    string_totals totals(job, queue, 1 << 20);
+    totals.add({strings, {job.map.value, queue, 2}}, [] {});
+    totals.take();
 }
 
 } // namespace test
