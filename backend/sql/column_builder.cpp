@@ -24,35 +24,29 @@ void column_builder::send_waiting() {
 }
 
 // A block that must change goes through the host, which is quicker than compiling a kernel for it.
-column column_builder::gather_blocks(const std::vector<row_index>& new_codes) {
-    const auto recode = [&](std::vector<number_cell> numbers) {
-        for (number_cell& number : numbers)
-            if (!new_codes.empty() && number.type != storage_class::null)
-                number.bits = new_codes[number.bits];
-        return numbers;
-    };
+column column_builder::gather_blocks() {
     const column whole = allocate_like(layout(), {queue_, 0, 0, sent_.size() * block_rows + waiting_.size()});
     const std::size_t block_bytes = block_rows * whole.items.type()->size;
     for (std::size_t n = 0; n < sent_.size(); ++n) {
         const column block = std::move(sent_[n]);
-        if (!lie_alike(block, whole))
-            write_numbers(recode(read_numbers(block, 0, block_rows)), whole, n * block_rows);
-        else if (!new_codes.empty())
-            copy_recoded(block, new_codes, whole, n * block_rows);
-        else
+        if (lie_alike(block, whole))
             copy_bytes(queue_, vector_of(block.items).part(0), 0, vector_of(whole.items).part(0),
                        n * block_bytes, block_bytes);
+        else
+            write_numbers(read_numbers(block, 0, block_rows), whole, n * block_rows);
     }
-    write_numbers(recode(std::move(waiting_)), whole, sent_.size() * block_rows);
+    write_numbers(waiting_, whole, sent_.size() * block_rows);
     return whole;
 }
 
 column column_builder::finish() {
     facts_.add(waiting_);
     if (layout().is_null()) return {};
-    if (!has(storage_class::text) && !has(storage_class::blob)) return gather_blocks({});
+    column whole = gather_blocks();
+    if (!has(storage_class::text) && !has(storage_class::blob)) return whole;
     const auto [pool, new_codes] = strings_.finish();
-    return with_codes(has(storage_class::text) ? kind::text : kind::blob, gather_blocks(new_codes), pool);
+    if (!new_codes.empty()) recode(whole, new_codes);
+    return with_codes(has(storage_class::text) ? kind::text : kind::blob, whole, pool);
 }
 
 std::size_t bytes_of(const column& built) {

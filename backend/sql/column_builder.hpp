@@ -39,7 +39,7 @@ private:
     bool has(storage_class type) const { return (classes_ >> static_cast<unsigned>(type) & 1) != 0; }
     column layout() const;
     void send_waiting();
-    column gather_blocks(const std::vector<row_index>& new_codes);
+    column gather_blocks();
 
     backend::command_queue queue_;
     std::string name_;

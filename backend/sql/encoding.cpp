@@ -184,13 +184,17 @@ std::vector<number_cell> read_numbers(const column& source, std::size_t first, s
     return numbers;
 }
 
-void copy_recoded(const column& codes, std::span<const row_index> new_codes, const column& target,
-                  std::size_t first) {
+// The host does it, which is quicker than compiling a kernel.
+void recode(const column& codes, std::span<const row_index> new_codes) {
+    const std::size_t size = vector_of(codes.items).size();
     with_type(codes.items.type(), [&]<class T>(T) {
-        std::vector<T> items = read_items<T>(codes.items, 0, vector_of(codes.items).size());
-        for (T& code : items)
-            if (code >= 0) code = static_cast<T>(new_codes[static_cast<std::size_t>(code)]);
-        write_items(items, target.items, first);
+        for (std::size_t first = 0; first < size; first += rows_per_download) {
+            std::vector<T> items =
+                read_items<T>(codes.items, first, std::min(rows_per_download, size - first));
+            for (T& code : items)
+                if (code >= 0) code = static_cast<T>(new_codes[static_cast<std::size_t>(code)]);
+            write_items(items, codes.items, first);
+        }
     });
 }
 

@@ -39,9 +39,8 @@ bool lie_alike(const column& a, const column& b);
 void write_numbers(std::span<const number_cell> numbers, const column& target, std::size_t first);
 std::vector<number_cell> read_numbers(const column& source, std::size_t first, std::size_t count);
 
-/// Copies a column of codes into one that lies alike, as their new codes. NULLs stay.
-void copy_recoded(const column& codes, std::span<const row_index> new_codes, const column& target,
-                  std::size_t first);
+/// Replaces each code of a column by its new one, which the type must hold. NULLs stay.
+void recode(const column& codes, std::span<const row_index> new_codes);
 
 /// Passes on each item of each column. A column's items come in order, and a cell's bytes last for the call.
 void download(const site& rows, std::vector<column> columns,

@@ -8,7 +8,8 @@
 namespace vex::detail::sql {
 namespace {
 
-constexpr std::size_t largest_batch_bytes = std::size_t{1} << 20;
+// The encoder sends its blocks in bursts, and with smaller batches SQLite would wait for those.
+constexpr std::size_t largest_batch_bytes = std::size_t{8} << 20;
 constexpr std::size_t fewest_batches_per_piece = 8;
 
 std::size_t bytes_built(const std::vector<column_builder>& builders) {
