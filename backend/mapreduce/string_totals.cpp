@@ -81,7 +81,7 @@ bool string_totals::fill(const intake& coming) {
         arguments.add(each->memory());
     const std::uint32_t most_range_keys = range_slots() / 4 * 3;
     arguments.add(range_slots()).add(most_range_keys).add(slots_).add(counts.memory()).add(heap_.memory());
-    launch("add_to_totals", std::move(arguments));
+    launch("add_to_totals", arguments);
 
     std::vector<std::uint64_t> left(ranges_);
     coming.left.read(0, left.size(), left.data());
@@ -111,7 +111,7 @@ table string_totals::take() {
     argument_list arguments;
     arguments.add(range_slots()).add(slots_).add(counts.memory());
     arguments.add(totals.keys.items.memory()).add(totals.values.items.memory());
-    launch("list_totals", std::move(arguments));
+    launch("list_totals", arguments);
     copy_bytes(queue_, heap_.memory(), 0, totals.keys.heap.memory(), 0, sizeof(std::uint64_t) * heap_end());
 
     slots_ = {};
@@ -120,14 +120,14 @@ table string_totals::take() {
     return totals;
 }
 
-void string_totals::launch(const char* kernel, argument_list arguments) const {
+void string_totals::launch(const char* kernel, const argument_list& arguments) const {
     fragment code;
     code.alias("cell_t", type_of<string_cell>())
         .alias("value_t", job_.map.value)
         .function("combine", job_.map.value, job_.combine)
         .include("device/string_totals.cl");
-    std::move(code).launch({queue_, 0, 0, ranges_}, {schedule::chunks, {}, variant_of(queue_)}, kernel,
-                           ranges_, std::move(arguments));
+    code.launch({queue_, 0, 0, ranges_}, {schedule::chunks, {}, variant_of(queue_)}, kernel, ranges_,
+                arguments);
 }
 
 } // namespace vex::detail::mapreduce

@@ -45,7 +45,7 @@ private:
     bool fill(const intake& coming);
     void grow();
     void reserve_heap(std::size_t words);
-    void launch(const char* kernel, argument_list arguments) const;
+    void launch(const char* kernel, const argument_list& arguments) const;
 
     const job_info& job_;
     backend::command_queue queue_;
