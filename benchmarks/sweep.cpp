@@ -47,9 +47,8 @@ budgets operator+(budgets some, const budgets& more) {
 std::vector<trial> trials() {
     using enum tile_use;
     constexpr std::size_t small = 1 << 19;
-    const budgets scans =
-        every({{128, 176}, {128, 240}, {128, 368}, {256, 112}, {256, 176}, {256, 240}}, {32}) +
-        every({{128, 304}}, {16, 64});
+    const budgets scans = every({{128, 176}, {128, 240}, {256, 112}, {256, 240}}, {48}) +
+                          every({{128, 304}, {256, 176}}, {32, 48, 64, 96});
     const budgets small_scans = every({{128, 48}, {128, 112}, {128, 176}, {256, 48}, {256, 112}});
     const budgets merges =
         every({{128, 60}, {256, 44}, {256, 60}, {256, 92}, {256, 140}, {512, 44}, {512, 60}});
@@ -62,16 +61,7 @@ std::vector<trial> trials() {
             {narrow_scan,
              "narrow_scan",
              {"scan, uint8", "scan, uint16"},
-             every({{128, 304},
-                    {128, 448},
-                    {128, 704},
-                    {128, 960},
-                    {256, 192},
-                    {256, 320},
-                    {256, 448},
-                    {256, 704},
-                    {512, 320}},
-                   {32})},
+             every({{128, 304}, {128, 448}, {128, 704}, {256, 192}, {256, 320}, {256, 448}}, {32, 64})},
             {wide_scan,
              "wide_scan",
              {"scan, struct of 16 bytes"},

@@ -1,11 +1,11 @@
 // Measured on NVIDIA H100 80GB HBM3 by benchmarks/sweep.cpp.
 {tile_use::for_each, {256, 16, 0, 16}},
 {tile_use::reduce, {256, 80, 0, 16}},
-{tile_use::scan, {128, 304, 32, 16}},
+{tile_use::scan, {128, 304, 64, 16}},
 {tile_use::narrow_scan, {128, 448, 32, 16}},
 {tile_use::wide_scan, {128, 304, 32, 16}},
 {tile_use::compacting_scan, {128, 304, 32, 16}},
-{tile_use::selecting_scan, {128, 304, 32, 16}},
+{tile_use::selecting_scan, {128, 304, 48, 16}},
 {tile_use::small_scan, {256, 48, 0, 16}},
 {tile_use::small_wide_scan, {128, 176, 0, 16}},
 {tile_use::radix_keys, {256, 360, 12, 16}},
