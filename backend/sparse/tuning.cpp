@@ -13,8 +13,7 @@ constexpr unsigned listed_batch = 8;
 constexpr unsigned diagonal_batch = 4;
 constexpr std::size_t batch_bytes = 128; // of entries and items, in each thread's registers
 
-// Sorted pieces make chunks uneven, so many cores need many of them.
-constexpr unsigned chunk_slices = 16;
+constexpr unsigned chunk_slices = 64;
 
 } // namespace
 
