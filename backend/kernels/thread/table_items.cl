@@ -26,7 +26,7 @@ DEVICE void add_pack_to_table(const table_t* table, const slot_t* slots, const a
 DEVICE void add_stretch(const operands* io, const table_t* table, index_t number, index_t stretch, index_t n,
                         uint thread, uint threads) {
     const index_t end = min((number + 1) * stretch, n);
-    index_t i = number * stretch;
+    index_t i = min(number * stretch, end);
     for (; i + threads * ROWS * PACK <= end; i += threads * ROWS * PACK) {
         slot_t slots[ROWS][PACK];
         acc_t values[ROWS][PACK];
@@ -38,6 +38,18 @@ DEVICE void add_stretch(const operands* io, const table_t* table, index_t number
         FOR_EACH_ROW (row)
             add_pack_to_table(table, slots[row], values[row]);
     }
+#if THREADS > 1
+    // Each round of a rolled loop waits for memory, so the rest goes in packs too.
+    const index_t packs_end = end - (end - i) % PACK;
+    ROLLED_FOR (i += thread * PACK; i < packs_end; i += threads * PACK) {
+        slot_t slots[PACK];
+        acc_t values[PACK];
+        load_slot_pack(io, i, slots);
+        load_value_pack(io, i, values);
+        add_pack_to_table(table, slots, values);
+    }
+    i = packs_end;
+#endif
     ROLLED_FOR (i += thread; i < end; i += threads)
         add_to_table(table, load_slot(io, i), load_value(io, i));
 }
