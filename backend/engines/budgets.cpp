@@ -34,8 +34,11 @@ tile_budget budget_for(const backend::command_queue& queue, tile_use use) {
 }
 
 unsigned prefetch_tiles(const tile_budget& budget, const device_traits& device, std::size_t tile_bytes) {
-    return static_cast<unsigned>((std::size_t{budget.prefetch_kib} << 10) * device.compute_units /
-                                 tile_bytes);
+    // What is fetched a quarter of the L2 cache ahead has left it when it is needed. Only CUDA gives that
+    // size.
+    std::size_t bytes = (std::size_t{budget.prefetch_kib} << 10) * device.compute_units;
+    if (device.language == dialect::cuda) bytes = std::min(bytes, device.cache_bytes / 6);
+    return static_cast<unsigned>(bytes / tile_bytes);
 }
 
 } // namespace vex::detail

@@ -2,7 +2,7 @@
 {tile_use::for_each, {256, 16, 0, 16}},
 {tile_use::reduce, {256, 80, 0, 16}},
 {tile_use::scan, {128, 304, 64, 16}},
-{tile_use::narrow_scan, {128, 448, 32, 16}},
+{tile_use::narrow_scan, {256, 320, 32, 16}},
 {tile_use::wide_scan, {128, 304, 32, 16}},
 {tile_use::compacting_scan, {128, 304, 32, 16}},
 {tile_use::selecting_scan, {128, 304, 48, 16}},
