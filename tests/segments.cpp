@@ -49,6 +49,18 @@ void check_every_segmentation(const queue_list& queues, std::size_t size) {
     }
 }
 
+void check_stable_sort(const queue_list& queues, const std::vector<int>& host, const offset_list& offsets) {
+    const std::vector<std::size_t> places = tabulate(host.size(), [](std::size_t i) { return i; });
+    const auto sorted = serial::sort_segments(
+        places, offsets, [&](std::size_t a, std::size_t b) { return host[a] < host[b]; });
+
+    vex::vector<int> keys(queues, host);
+    vex::vector<std::size_t> origins(queues, places);
+    vex::segmented_sort_by_key(keys, origins, vex::vector<int>(queues, offsets));
+    BOOST_TEST(holds(origins, sorted));
+    BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(segments)
@@ -278,42 +290,26 @@ BOOST_AUTO_TEST_CASE(short_segments_keep_nans_and_zeros_in_order) {
 
 BOOST_AUTO_TEST_CASE(segments_about_as_long_as_a_tile_are_sorted_stably) {
     const std::vector<int> host = random_between(0, 40, 50'003, 1);
-    const std::vector<std::size_t> places = tabulate(host.size(), [](std::size_t i) { return i; });
     for_each_plan(without_two_pass(tuned_shapes()), [&](const queue_list& queues) {
         for (const std::size_t longest : {60U, 352U, 353U, 4096U, 5632U, 5633U, 8192U, 8193U}) {
             BOOST_TEST_INFO_SCOPE("up to " << longest << " items");
             const std::array lengths{longest, std::size_t{0}, longest - 1, std::size_t{1}, longest / 2};
             const offset_list offsets =
                 offsets_by(host.size(), [&](std::size_t s) { return lengths.at(s % 5); });
-            const auto sorted = serial::sort_segments(
-                places, offsets, [&](std::size_t a, std::size_t b) { return host[a] < host[b]; });
-
-            vex::vector<int> keys(queues, host);
-            vex::vector<std::size_t> origins(queues, places);
-            vex::segmented_sort_by_key(keys, origins, vex::vector<int>(queues, offsets));
-            BOOST_TEST(holds(origins, sorted));
-            BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+            check_stable_sort(queues, host, offsets);
         }
     });
 }
 
 BOOST_AUTO_TEST_CASE(a_long_segment_among_short_and_empty_ones_is_sorted_stably) {
     const std::vector<int> host = random_between(0, 40, 300'007, 1);
-    const std::vector<std::size_t> places = tabulate(host.size(), [](std::size_t i) { return i; });
     for_each_plan(without_two_pass(tuned_shapes()), [&](const queue_list& queues) {
         for (const std::size_t longest : {129U, 2048U, 2049U, 4096U, 4097U}) {
             BOOST_TEST_INFO_SCOPE("up to " << longest << " items");
             const offset_list offsets = offsets_by(host.size(), [&](std::size_t s) {
                 return s == 9000 ? longest : s / 5000 % 3 * (s % 11); // a third have no items
             });
-            const auto sorted = serial::sort_segments(
-                places, offsets, [&](std::size_t a, std::size_t b) { return host[a] < host[b]; });
-
-            vex::vector<int> keys(queues, host);
-            vex::vector<std::size_t> origins(queues, places);
-            vex::segmented_sort_by_key(keys, origins, vex::vector<int>(queues, offsets));
-            BOOST_TEST(holds(origins, sorted));
-            BOOST_TEST(holds(keys, serial::sort_segments(host, offsets, std::less<>())));
+            check_stable_sort(queues, host, offsets);
         }
     });
 }
