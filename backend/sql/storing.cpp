@@ -38,6 +38,7 @@ term fused(term items) {
     specialise(items);
     expr_node cheaper = *items.structure;
     cheaper.calls /= calls_per_real_call;
+    cheaper.id = hasher().add(cheaper.id).add(cheaper.calls).finish(); // descriptions are remembered by it
     items.structure = std::make_shared<const expr_node>(std::move(cheaper));
     return items;
 }
