@@ -20,8 +20,6 @@ constexpr tile_shape small_digit_count_tile{256, 2};
 constexpr std::size_t digit_count_copies = 4;
 constexpr std::size_t digit_count_blocks = 4;
 constexpr std::size_t merge_thread_bytes = 140;
-constexpr std::size_t short_segment_threads = 256;
-constexpr std::size_t short_segment_tile_items = 4096;
 
 // Whole inputs that fill a tile or two of the merge engine.
 constexpr std::size_t tiny_sort_items = 2048;
@@ -31,6 +29,8 @@ constexpr std::size_t tiny_sort_record_bytes = 32;
 constexpr std::size_t fewest_radix_rows = 8;
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
 constexpr std::size_t shortest_tile_of_a_segment = 64; // which gives each thread of a warp two items
+constexpr std::size_t short_segment_threads = 256;
+constexpr std::size_t short_segment_tile_items = 4096;
 
 // Measured on AMD EPYC cores under PoCL, at 2^24 items.
 constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
