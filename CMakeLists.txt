@@ -3,24 +3,27 @@ project(Vexil VERSION 0.1.0 DESCRIPTION "Compute kernels generated at run time" 
 
 find_package(OpenCL QUIET)
 find_package(CUDAToolkit QUIET)
+find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(SQLite3 3.37 QUIET)
 set(MPI_CXX_SKIP_MPICXX ON) # the C interface is all that is used
 find_package(MPI QUIET COMPONENTS CXX)
 
 option(VEXIL_OPENCL "Build the OpenCL backend" ${OpenCL_FOUND})
 option(VEXIL_CUDA "Build the CUDA backend" ${CUDAToolkit_FOUND})
+option(VEXIL_CPU "Build the CPU backend" ${OpenMP_FOUND})
 option(VEXIL_SQL "Build the SQL library" ${SQLite3_FOUND})
 option(VEXIL_MPI "Build the MPI library" ${MPI_FOUND})
 option(VEXIL_BUILD_COMMAND "Build the vexil command" ${PROJECT_IS_TOP_LEVEL})
 option(VEXIL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(VEXIL_INSTALL "Add the rules that install Vexil" ${PROJECT_IS_TOP_LEVEL})
+option(VEXIL_INSTALL_VEXCL_NAMES "Also install <vexcl/...> and find_package(VexCL)" ON)
 option(VEXIL_BUILD_TESTS "Build the tests" OFF)
 option(VEXIL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(VEXIL_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
 
-if(NOT VEXIL_OPENCL AND NOT VEXIL_CUDA)
-    message(FATAL_ERROR "Vexil needs a backend. Install the OpenCL loader (Debian: ocl-icd-opencl-dev) or the "
-                        "CUDA toolkit, and configure with -DVEXIL_OPENCL=ON or -DVEXIL_CUDA=ON.")
+if(NOT VEXIL_OPENCL AND NOT VEXIL_CUDA AND NOT VEXIL_CPU)
+    message(FATAL_ERROR "Vexil needs a backend. Install a compiler with OpenMP, the OpenCL loader (Debian: "
+                        "ocl-icd-opencl-dev) or the CUDA toolkit, and turn on VEXIL_CPU, VEXIL_OPENCL or VEXIL_CUDA.")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -37,6 +40,14 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic>")
 if(VEXIL_WARNINGS_AS_ERRORS)
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>")
 endif()
+
+# Most of the time goes to the standard headers, so the targets that gain from it compile several files at a time,
+# unless CMAKE_UNITY_BUILD is OFF. Names in unnamed namespaces must therefore differ between files.
+set(vexil_unity ON)
+if(DEFINED CMAKE_UNITY_BUILD)
+    set(vexil_unity ${CMAKE_UNITY_BUILD})
+endif()
+set(CMAKE_UNITY_BUILD OFF)
 
 include(GNUInstallDirs)
 add_subdirectory(backend)

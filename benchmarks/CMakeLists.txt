@@ -23,29 +23,32 @@ add_library(benchmark_harness STATIC
     libraries/vexil/entries.cpp
     libraries/vexil/graphs.cpp
     libraries/vexil/host.cpp
+    libraries/vexil/loops.cpp
     libraries/vexil/numerics.cpp
     libraries/vexil/sorts.cpp
     libraries/vexil/streams.cpp
     workloads/blocks.cpp
     workloads/distributions.cpp
     workloads/graphs.cpp
+    workloads/loops.cpp
     workloads/matrices.cpp
     workloads/numerics.cpp
     workloads/sorts.cpp
     workloads/streams.cpp)
 target_include_directories(benchmark_harness PUBLIC .)
-set_target_properties(benchmark_harness PROPERTIES UNITY_BUILD ON)
+set_target_properties(benchmark_harness PROPERTIES UNITY_BUILD ${vexil_unity})
 # Nothing in these is timed, and their libraries take long to optimise.
 set_source_files_properties(harness/program.cpp harness/report.cpp harness/results_file.cpp
     PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(benchmark_harness PRIVATE vexil_core vexil_internal CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
+add_executable(index_benchmark index_benchmark.cpp)
 add_executable(start_benchmark start_benchmark.cpp)
 add_executable(sweep sweep.cpp)
 target_link_libraries(sweep PRIVATE benchmark_harness vexil_internal)
-target_include_directories(start_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/examples) # for best_device.hpp
-foreach(program start_benchmark sweep)
-    target_link_libraries(${program} PRIVATE $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+foreach(program index_benchmark start_benchmark sweep)
+    target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples) # for best_device.hpp
+    target_link_libraries(${program} PRIVATE vexil_backends)
 endforeach()
 
 add_executable(read_benchmark read_benchmark.cpp)
@@ -53,7 +56,7 @@ target_link_libraries(read_benchmark PRIVATE vexil_core)
 
 add_executable(word_tool words/word_tool.cpp)
 add_executable(job_benchmark words/job_benchmark.cpp)
-target_link_libraries(job_benchmark PRIVATE $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+target_link_libraries(job_benchmark PRIVATE vexil_backends)
 foreach(program word_tool job_benchmark)
     target_compile_definitions(${program} PRIVATE XXH_INLINE_ALL)
     target_include_directories(${program} SYSTEM PRIVATE ${VEXIL_XXHASH_INCLUDE_DIR})
@@ -63,7 +66,7 @@ endforeach()
 if(TARGET Vexil::SQL)
     add_executable(sql_benchmark sql/sql_benchmark.cpp)
     target_link_libraries(sql_benchmark
-        PRIVATE Vexil::SQL vexil_internal $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+        PRIVATE Vexil::SQL vexil_internal vexil_backends)
 endif()
 
 if(TARGET Vexil::MPI AND TARGET Vexil::OpenCL)
@@ -71,7 +74,7 @@ if(TARGET Vexil::MPI AND TARGET Vexil::OpenCL)
     target_link_libraries(mpi_benchmark PRIVATE Vexil::MPI Vexil::OpenCL)
 endif()
 
-if(TARGET Vexil::OpenCL)
+if(TARGET Vexil::CPU AND TARGET Vexil::OpenCL)
     find_package(Eigen3 REQUIRED NO_MODULE)
     find_package(hwy REQUIRED)
     find_library(VEXIL_IGRAPH_LIBRARY igraph REQUIRED) # its CMake package asks for libraries that it can do without
@@ -85,20 +88,25 @@ if(TARGET Vexil::OpenCL)
         libraries/boost_graph.cpp
         libraries/eigen.cpp
         libraries/igraph.cpp
+        libraries/ips4o.cpp
+        libraries/lean_loops.cpp
         libraries/networkit.cpp
         libraries/parallel_std.cpp
         libraries/serial.cpp
+        libraries/vector_loops.cpp
         libraries/vqsort.cpp)
+    set_source_files_properties(libraries/vector_loops.cpp PROPERTIES COMPILE_OPTIONS
+        "-ffast-math;$<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>")
     target_compile_options(cpu_peers PRIVATE ${VEXIL_PEER_FLAGS})
     target_compile_definitions(cpu_peers PRIVATE CL_TARGET_OPENCL_VERSION=120)
     target_include_directories(cpu_peers SYSTEM PRIVATE ${VEXIL_NETWORKIT_INCLUDE_DIR})
     # OpenMP gives Eigen its threads, and lets the unsequenced policies vectorise.
     target_link_libraries(cpu_peers PRIVATE
         benchmark_harness Eigen3::Eigen hwy::hwy_contrib ${VEXIL_IGRAPH_LIBRARY} ${VEXIL_NETWORKIT_LIBRARY}
-        OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb)
+        OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb atomic)
 
     add_executable(cpu_benchmark cpu_benchmark.cpp)
-    target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::OpenCL)
+    target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::CPU Vexil::OpenCL)
 endif()
 
 if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)

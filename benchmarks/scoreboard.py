@@ -18,6 +18,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PRIMITIVES = ("streams", "sorts", "blocks")
+LOOPS = ("loops",)
 CLIFF = 0.9
 AHEAD, BEHIND = "#1b6ca8", "#c8553d"
 
@@ -41,14 +42,13 @@ class Machine:
     name: str
     title: str
     main_size: int
-    least_averaged_size: int
-    averaged_peers: tuple[str, ...]
+    averaged_peers: tuple[str, ...] = ()  # by default, all
 
 
 MACHINES = (
-    Machine("h100", "NVIDIA H100", 2**28, 0, ("CUB",)),
-    Machine("two-cores", "Two CPU cores", 2**24, 2**22, ("TBB", "TBB stable", "Boost.Compute")),
-    Machine("sixteen-cores", "Sixteen CPU cores", 2**24, 2**22, ("TBB", "TBB stable", "Boost.Compute")),
+    Machine("h100", "NVIDIA H100", 2**28, ("CUB",)),
+    Machine("two-cores", "Two CPU cores", 2**24),
+    Machine("sixteen-cores", "Sixteen CPU cores", 2**24),
 )
 
 
@@ -115,24 +115,45 @@ def main_cells(row: Row | None, columns: list[str]) -> list[str]:
     return [*(time_text(row.times.get(name)) for name in columns), peer_cell, time_text(row.floor)]
 
 
-def table(machine: Machine, board: Board) -> str:
+def table(board: Board, main_size: int) -> str:
     sizes = sizes_in(board)
     rows = [row for by_size in board.values() for row in by_size.values()]
     ours = list(dict.fromkeys(name for row in rows for name in row.times if name.startswith("Vexil")))
     lines = [["Work", *ours, "Strongest peer", "Floor", *map(size_text, sizes)]]
     lines.append(["---"] + ["--:"] * (len(lines[0]) - 1))
     for work, by_size in board.items():
-        times = main_cells(by_size.get(machine.main_size), ours)
+        times = main_cells(by_size.get(main_size), ours)
         lines.append([work, *times, *(ratio_text(by_size.get(size)) for size in sizes)])
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
-    averaged = [row for row in rows if row.family in PRIMITIVES and row.items >= machine.least_averaged_size]
-    ratios = [ratio for row in averaged if (ratio := row.ratio(machine.averaged_peers))]
-    sizes_text = f" from {size_text(machine.least_averaged_size)} items on" if machine.least_averaged_size else ""
-    return (
-        f"Times are at {size_text(machine.main_size)} items. Over the primitives' {len(ratios)} cells{sizes_text}, "
-        f"the geometric mean is {geometric_mean(ratios):.2f}x {' or '.join(machine.averaged_peers)}.\n\n"
-        + "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+def only(board: Board, families: tuple[str, ...]) -> Board:
+    return {work: rows for work, rows in board.items() if next(iter(rows.values())).family in families}
+
+
+def without_loops(board: Board) -> Board:
+    loops = only(board, LOOPS)
+    return {work: rows for work, rows in board.items() if work not in loops}
+
+
+def mean_text(board: Board, peers: tuple[str, ...] = ()) -> str:
+    ratios = [ratio for rows in board.values() for row in rows.values() if (ratio := row.ratio(peers))]
+    named = " or ".join(peers) or "the strongest peer"
+    return f"{len(ratios)} cells, the geometric mean is {geometric_mean(ratios):.2f}x {named}"
+
+
+def tables(machine: Machine, board: Board) -> str:
+    """The loops have sizes of their own, and so a table of their own."""
+    text = (
+        f"Times are at {size_text(machine.main_size)} items. "
+        f"Over the primitives' {mean_text(only(board, PRIMITIVES), machine.averaged_peers)}.\n\n"
+        + table(without_loops(board), machine.main_size)
     )
+    if loops := only(board, LOOPS):
+        largest = sizes_in(loops)[-1]
+        text += f"\nThese times are at {size_text(largest)} items. Over the loops' {mean_text(loops)}.\n\n"
+        text += table(loops, largest)
+    return text
 
 
 def label_rows(axes: Axes, names: list[str]) -> None:
@@ -189,8 +210,8 @@ def main() -> None:
     figures = {"headline": plot_headlines(boards[:2])}
     for machine, board in boards:
         opening = f"<!-- scoreboard {machine.name} -->\n"
-        page = re.sub(f"{opening}.*?(?=<!-- end -->)", opening + table(machine, board), page, flags=re.DOTALL)
-        figures[machine.name] = plot_board(machine, board)
+        page = re.sub(f"{opening}.*?(?=<!-- end -->)", opening + tables(machine, board), page, flags=re.DOTALL)
+        figures[machine.name] = plot_board(machine, without_loops(board))
 
     (docs / "performance.md").write_text(page, encoding="utf-8")
     for name, figure in figures.items():

@@ -1,10 +1,10 @@
 // Usage: sweep [LOG2_SIZE [USE...]]
 // Times Vexil under other budgets than its own, on the first GPU that OCL_DEVICE allows, through each backend
-// that has it, and checks every result. It prints a table for backend/engines/budgets/, with the best for
+// that has it, and checks every result. It prints a table for backend/launch/budgets/, with the best for
 // each use that is named, or for all. The times go to standard error.
-#include "engines/schedule.hpp"
 #include "harness/race.hpp"
 #include "harness/suite.hpp"
+#include "launch/schedule.hpp"
 #include "libraries/libraries.hpp"
 
 #include <vexil/context.hpp>
@@ -25,7 +25,7 @@ using budgets = std::vector<tile_budget>;
 struct trial {
     tile_use use;
     std::string name;
-    std::vector<std::string> rows;
+    std::vector<std::string> rows; ///< with none, the present budget is printed
     budgets candidates;
     std::size_t size = 0; ///< unless it is the command line's
 };
@@ -101,12 +101,30 @@ std::vector<trial> trials() {
             {atomics,
              "atomics",
              {"histogram, bytes, uniform"},
-             every({{512, 32}, {512, 64}, {1024, 32}, {1024, 64}})}};
+             every({{512, 32}, {512, 64}, {1024, 32}, {1024, 64}})},
+            {private_bins, "private_bins", {}, {}},
+            {digit_counts,
+             "digit_counts",
+             {"sort, uint32, uniform"},
+             every({{256, 64}, {512, 32}, {512, 64}, {1024, 32}})},
+            {small_digit_counts,
+             "small_digit_counts",
+             {"sort, uint32, uniform"},
+             every({{256, 16}, {256, 32}, {256, 64}}),
+             2 * small},
+            {splits, "splits", {"merge, uint32"}, every({{32, 16}, {64, 16}, {128, 16}})},
+            {search, "search", {}, {}},
+            {short_segments, "short_segments", {}, {}},
+            {gathering_segments, "gathering_segments", {}, {}},
+            {sparse_rows, "sparse_rows", {}, {}},
+            {sharing_sparse_rows, "sharing_sparse_rows", {}, {}},
+            {push, "push", {}, {}},
+            {pull, "pull", {}, {}}};
 }
 
 std::string text_of(const tile_budget& budget) {
-    return str(boost::format("{%d, %d, %d, %d}") % budget.threads % budget.thread_bytes %
-               budget.prefetch_kib % budget.pack_bytes);
+    return str(boost::format("{%d, %d, %d, %d, %d}") % budget.threads % budget.thread_bytes %
+               budget.prefetch_kib % budget.pack_bytes % budget.blocks_per_unit);
 }
 
 /// A context keeps its programs, so the race then compiles nothing. It also reports whatever fails here.
@@ -194,6 +212,8 @@ int main(int argc, char** argv) try {
         tile_budget best = vex::detail::budget_for(gpus.front(), each.use);
         if (named.empty() || std::ranges::count(named, each.name) > 0) {
             budgets others = each.candidates;
+            for (tile_budget& other : others) // as many threads on each compute unit as now
+                other.blocks_per_unit = best.blocks_per_unit * best.threads / other.threads;
             std::erase(others, best);
             best = best_of(gpus, each, budgets{best} + others, each.size > 0 ? each.size : size);
         }

@@ -18,13 +18,17 @@ function(_vexil_add_vexcl_targets)
         add_library(VexCL::CUDA INTERFACE IMPORTED ${ARGN})
         target_link_libraries(VexCL::CUDA INTERFACE Vexil::CUDA VexCL::Common $<TARGET_NAME_IF_EXISTS:CUDA::cuda_driver>)
     endif()
+    if(TARGET Vexil::CPU)
+        add_library(VexCL::JIT INTERFACE IMPORTED ${ARGN})
+        target_link_libraries(VexCL::JIT INTERFACE Vexil::CPU VexCL::Common)
+    endif()
 endfunction()
 
 # Calls add_executable or add_library for each backend. All link the interface library `name`.
 function(_vexil_add_for_each_backend command name)
     add_library(${name} INTERFACE)
-    set(backends OpenCL CUDA)
-    set(suffixes cl cuda)
+    set(backends OpenCL CUDA JIT)
+    set(suffixes cl cuda jit)
     foreach(backend suffix IN ZIP_LISTS backends suffixes)
         if(TARGET VexCL::${backend})
             cmake_language(CALL ${command} ${name}_${suffix} ${ARGN})
@@ -33,7 +37,7 @@ function(_vexil_add_for_each_backend command name)
     endforeach()
 endfunction()
 
-# vexcl_add_executables(NAME SOURCE...) makes NAME_cl and NAME_cuda.
+# vexcl_add_executables(NAME SOURCE...) makes NAME_cl, NAME_cuda and NAME_jit.
 function(vexcl_add_executables name)
     _vexil_add_for_each_backend(add_executable ${name} ${ARGN})
 endfunction()

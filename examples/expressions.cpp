@@ -78,6 +78,14 @@ void other_positions(const vex::Context& ctx) {
     const auto i = vex::element_index();
     y = vex::raw_pointer(x)[(i + 1) % x.size()] - x;
     expect(y, {10, 10, 10, -30});
+
+    const vex::vector<int> cell(ctx, {1, 0, 1, 1});
+    vex::vector<int> grid(ctx, 2, 0);
+    vex::permutation(cell)(grid) += x;
+    expect(grid, {20, 80});
+
+    vex::permutation(vex::unchecked(order))(y) = x;
+    expect(y, {20, 40, 30, 10});
 }
 
 } // namespace

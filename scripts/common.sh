@@ -11,15 +11,15 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
 # What the library needs to build, and to run on a CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libsqlite3-dev libutf8proc-dev libxxhash-dev
-    zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
+library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev libsqlite3-dev libutf8proc-dev
+    libxxhash-dev zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What Vexil::MPI needs. The scripts build it if they are there.
 # shellcheck disable=SC2034 # the scripts read it
 mpi_packages=(libopenmpi-dev openmpi-bin)
 
 # What the benchmarks need besides.
-benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libtbb-dev nlohmann-json3-dev python3-venv)
+benchmark_packages=(libeigen3-dev libhwy-dev libigraph-dev libips4o-dev libtbb-dev nlohmann-json3-dev python3-venv)
 
 # For pip.
 # shellcheck disable=SC2034 # the scripts read it
@@ -65,8 +65,10 @@ is_present() {
         libboost-dev) has_header boost/version.hpp ;;
         libcli11-dev) has_header CLI/CLI.hpp ;;
         libeigen3-dev) has_header eigen3/Eigen/SparseCore ;;
+        libfmt-dev) has_header fmt/core.h ;;
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;
+        libips4o-dev) has_header ips4o.hpp ;;
         libomp-22-dev) [[ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ]] ;;
         libopenmpi-dev) echo '#include <mpi.h>' | mpicxx -x c++ -E - &>/dev/null ;;
         libsqlite3-dev) has_header sqlite3.h ;;
@@ -125,7 +127,7 @@ configure() {
     done
     say "Configuring in $build"
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-        -DVEXIL_OPENCL=ON -DVEXIL_SQL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
+        -DVEXIL_CPU=ON -DVEXIL_OPENCL=ON -DVEXIL_SQL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
         -DVEXIL_MPI="$(is_present libopenmpi-dev && echo ON || echo OFF)" "${options[@]}" "${@:2}" >&2
 }
 

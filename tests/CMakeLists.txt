@@ -3,21 +3,35 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_program(OCLGRIND oclgrind)
 
-# The suites that CTest runs on the test device, slowest first.
-set(small_suites small small_sort small_compact small_segments small_group small_multi small_sparse small_graph
-    small_mapreduce)
-set(suites
-    sort scan reduce_by_key reduce_by_group segments compaction scan_by_key merge reductor expression
-    graph graph_algorithms graph_data sparse builtins types complex subranges views stencil multivector random_numbers
-    ${small_suites} histogram function memory lifetime kernel_cache disk_cache look_back source_generator
-    vector context events mapreduce mapreduce_files graph_files graph_files_lists graph_files_fuzz
-    faults random_programs)
+# suites_in(VARIABLE FILE...) lists the suites that the files define, so that none can lack a test.
+function(suites_in variable)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    set(found "")
+    foreach(file IN LISTS ARGN)
+        file(STRINGS ${file} lines REGEX "^BOOST_[A-Z]+_TEST_SUITE\\(")
+        list(TRANSFORM lines REPLACE "^[A-Z_]+\\(([a-z_0-9]+).*" "\\1")
+        list(APPEND found ${lines})
+    endforeach()
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp expressions/*.cpp graph/*.cpp mapreduce/*.cpp runtime/*.cpp)
+file(GLOB small_sources CONFIGURE_DEPENDS small/*.cpp)
+if(NOT TARGET Vexil::OpenCL)
+    list(FILTER sources EXCLUDE REGEX "/interop_opencl.cpp$")
+endif()
+if(NOT TARGET Vexil::CPU)
+    list(FILTER sources EXCLUDE REGEX "/cpu_backend.cpp$")
+endif()
+if(NOT TARGET Vexil::CUDA)
+    list(FILTER sources EXCLUDE REGEX "/(interop_cuda|nvrtc).cpp$")
+endif()
 
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
 target_include_directories(vexil_test_backends INTERFACE .)
 target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-foreach(backend OpenCL CUDA)
+foreach(backend OpenCL CUDA CPU)
     if(TARGET Vexil::${backend})
         string(TOUPPER ${backend} flag)
         target_link_libraries(vexil_test_backends INTERFACE Vexil::${backend})
@@ -25,40 +39,41 @@ foreach(backend OpenCL CUDA)
     endif()
 endforeach()
 
-if(TARGET Vexil::OpenCL)
-    list(APPEND suites interop_opencl)
-endif()
-
 add_library(vexil_test_module MODULE support/module.cpp)
 set_target_properties(vexil_test_module PROPERTIES PREFIX "")
 target_link_libraries(vexil_test_module PRIVATE vexil_test_backends)
 target_link_options(vexil_test_module PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/support/module.map")
 
-list(TRANSFORM suites APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(vexil_tests
-    main.cpp ${sources} concepts.cpp large.cpp soak.cpp
+    main.cpp ${sources} ${small_sources}
     support/builtin_samples.cpp support/devices.cpp support/faulty_driver.cpp support/mock_driver.cpp
     support/process.cpp support/random_program.cpp)
 target_link_libraries(vexil_tests
     PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
-set_source_files_properties(disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(runtime/disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(vexil_tests PRIVATE <boost/test/unit_test.hpp> <algorithm> <functional> <random> <thread>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
 add_dependencies(vexil_tests vexil_test_module)
+if(TARGET Vexil::CPU)
+    set_source_files_properties(runtime/cpu_backend.cpp PROPERTIES
+        COMPILE_FLAGS "${OpenMP_CXX_FLAGS}" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 # As in the library, files are compiled several at a time, so their helpers' names must differ. Those with a
 # fixture of their own, or whose includes are under test, stay apart.
-set_target_properties(vexil_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
-set_source_files_properties(concepts.cpp interop_cuda.cpp interop_opencl.cpp kernel_cache.cpp nvrtc.cpp
+set_target_properties(vexil_tests PROPERTIES UNITY_BUILD ${vexil_unity} UNITY_BUILD_BATCH_SIZE 8)
+set_source_files_properties(
+    expressions/concepts.cpp runtime/interop_cuda.cpp runtime/interop_opencl.cpp runtime/kernel_cache.cpp runtime/nvrtc.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, and stops PoCL from
-# hiding a division by zero.
+# add_vexil_test(NAME COMMAND...) keeps the test's kernel caches inside the build tree, stops PoCL from hiding a
+# division by zero, and has idle threads leave their cores to other tests.
 function(add_vexil_test name)
     set(cache "${PROJECT_BINARY_DIR}/caches")
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES
-        ENVIRONMENT "VEXIL_CACHE_DIR=${cache}/vexil;POCL_CACHE_DIR=${cache}/pocl;POCL_SIGFPE_HANDLER=0"
+        ENVIRONMENT "VEXIL_CACHE_DIR=${cache}/vexil;POCL_CACHE_DIR=${cache}/pocl;POCL_SIGFPE_HANDLER=0;OMP_WAIT_POLICY=passive"
+        SKIP_REGULAR_EXPRESSION "skipped: "
         TIMEOUT 900)
 endfunction()
 
@@ -68,27 +83,53 @@ function(add_skipped_test name reason)
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
 endfunction()
 
+# A suite runs on $VEXIL_TEST_BACKEND, or else on the first of the CPU backend, OpenCL and CUDA that was built.
 function(add_suite suite)
     add_vexil_test(${suite} vexil_tests --run_test=${suite})
     set_property(TEST ${suite} APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+endfunction()
+
+# add_opencl_suite(SUITE ENVIRONMENT_MODIFICATION...) runs it through OpenCL too.
+function(add_opencl_suite suite)
+    if(TARGET Vexil::OpenCL)
+        add_vexil_test(opencl_${suite} vexil_tests --run_test=${suite})
+        set_property(TEST opencl_${suite} PROPERTY ENVIRONMENT_MODIFICATION VEXIL_TEST_BACKEND=set:opencl ${ARGN})
+    endif()
 endfunction()
 
 # By default PoCL optimises in full, and compiles a kernel again for each kind of grid, which takes several
 # times as long. The small suites, which reach every kernel, run that way. They keep no binaries, since PoCL
 # compiles each kernel once more to give one.
 function(add_small_suite suite)
-    add_vexil_test(${suite} vexil_tests --run_test=${suite})
-    set_property(TEST ${suite} PROPERTY ENVIRONMENT_MODIFICATION
-        POCL_EXTRA_BUILD_FLAGS=unset: POCL_WORK_GROUP_SPECIALIZATION=unset: VEXIL_CACHE_SIZE_MB=set:0)
+    add_suite(${suite})
+    add_opencl_suite(${suite} POCL_EXTRA_BUILD_FLAGS=unset: POCL_WORK_GROUP_SPECIALIZATION=unset:
+        VEXIL_CACHE_SIZE_MB=set:0 VEXIL_TEST_ALL_PLANS=set:1)
 endfunction()
 
+suites_in(suites ${sources})
+list(REMOVE_ITEM suites interop_opencl)
 foreach(suite IN LISTS suites)
-    if(suite IN_LIST small_suites)
-        add_small_suite(${suite})
-    else()
-        add_suite(${suite})
-    endif()
+    add_suite(${suite})
 endforeach()
+suites_in(small_suites ${small_sources})
+foreach(suite IN LISTS small_suites)
+    add_small_suite(${suite})
+endforeach()
+
+# The CPU backend has no tiles, and a dialect and a driver of its own.
+set(of_tiles compaction graph histogram look_back merge reduce_by_group reduce_by_key reductor scan scan_by_key
+    segments sort sparse)
+set(of_dialects builtins complex function indices macros random123 stencil struct_bytes types)
+set(of_drivers context disk_cache events interop_opencl lifetime memory source_generator)
+foreach(suite IN LISTS of_tiles of_dialects of_drivers)
+    add_opencl_suite(${suite} POCL_WORK_GROUP_SPECIALIZATION=set:0)
+endforeach()
+
+# These skip themselves without a GPU, or without VEXIL_TEST_LONG. docs/contributing.md tells how to run them.
+set(gpu_suites ${suites})
+list(FILTER gpu_suites INCLUDE REGEX "^(interop_cuda|mapreduce_on_gpu_and_cpu)$")
+set_tests_properties(${gpu_suites} PROPERTIES LABELS gpu)
+set_tests_properties(large soak wide_multivector wide_random_numbers wide_types PROPERTIES LABELS long)
 
 if(TARGET Vexil::SQL)
     add_subdirectory(sql)
@@ -101,9 +142,6 @@ if(TARGET Vexil::MPI)
 else()
     add_skipped_test(mpi "it needs VEXIL_MPI")
 endif()
-
-add_vexil_test(random123 vexil_tests --run_test=random123)
-set_tests_properties(random123 graph_data PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 
 if(TARGET vexil)
     foreach(part basics graphs graphalytics words books)
@@ -118,7 +156,7 @@ else()
 endif()
 
 # These only read files, and take longer to optimise than to run.
-set_source_files_properties(graph_files.cpp graph_files_lists.cpp graph_files_fuzz.cpp
+set_source_files_properties(graph/graph_files.cpp graph/graph_files_lists.cpp graph/graph_files_fuzz.cpp
                             PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 if(OCLGRIND AND TARGET Vexil::OpenCL)
@@ -126,29 +164,31 @@ if(OCLGRIND AND TARGET Vexil::OpenCL)
     # It checks the kernels as they are written, because it misreads what its optimiser and inliner make of them.
     add_vexil_test(oclgrind
         ${CMAKE_COMMAND} -E env --unset=VEXIL_TEST_DEVICE VEXIL_TEST_BACKEND=opencl OCL_PLATFORM=Oclgrind
-        VEXIL_CACHE_SIZE_MB=0
+        VEXIL_CACHE_SIZE_MB=0 VEXIL_TEST_ALL_PLANS=1
         ${OCLGRIND} --data-races --check-api --build-options "-cl-opt-disable -Dalways_inline="
         $<TARGET_FILE:vexil_tests> --run_test=small* --log_level=nothing --report_level=no --color_output=no)
     # It frees and takes large blocks at each launch, which malloc would otherwise get from the system each time.
     set_property(TEST oclgrind APPEND PROPERTY ENVIRONMENT
         GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=0x40000000)
     set_tests_properties(oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION "[A-Za-z]")
+    if(TARGET vexil)
+        add_vexil_test(command_oclgrind ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:vexil> oclgrind)
+        set_property(TEST command_oclgrind APPEND PROPERTY ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
+        set_tests_properties(command_oclgrind PROPERTIES DEPENDS command_words)
+    endif()
 else()
     add_skipped_test(oclgrind "it needs Oclgrind and the OpenCL backend")
 endif()
 set_tests_properties(oclgrind PROPERTIES LABELS oclgrind)
 
-if(TARGET Vexil::CUDA)
-    target_sources(vexil_tests PRIVATE nvrtc.cpp interop_cuda.cpp) # the second runs only on a GPU
-    add_vexil_test(nvrtc vexil_tests --run_test=nvrtc)
-else()
+if(NOT TARGET Vexil::CUDA)
     add_skipped_test(nvrtc "it needs the CUDA backend")
 endif()
 set_tests_properties(nvrtc PROPERTIES LABELS nvrtc)
 
 # The longest tests start first, so that none runs alone at the end.
 set_tests_properties(oclgrind nvrtc PROPERTIES COST 100)
-set_tests_properties(graph_algorithms mapreduce mapreduce_files PROPERTIES COST 50)
+set_tests_properties(graph_algorithms mapreduce mapreduce_files sort scan PROPERTIES COST 50)
 
 # The drivers' headers, before and after ours, with no macros set.
 set(driver_headers -include CL/cl.h)

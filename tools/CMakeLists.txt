@@ -4,14 +4,15 @@ find_library(VEXIL_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # The command and the SQLite extension choose their devices alike.
 add_library(vexil_device_choice OBJECT devices.cpp output.cpp)
-set_target_properties(vexil_device_choice PROPERTIES UNITY_BUILD ON POSITION_INDEPENDENT_CODE ON)
+set_target_properties(vexil_device_choice PROPERTIES UNITY_BUILD ${vexil_unity} POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(vexil_device_choice
-    PUBLIC vexil_internal $<TARGET_NAME_IF_EXISTS:Vexil::OpenCL> $<TARGET_NAME_IF_EXISTS:Vexil::CUDA>)
+    PUBLIC vexil_internal vexil_backends)
 
-add_library(vexil_command OBJECT cache.cpp command_line.cpp graph_command.cpp main.cpp progress_bar.cpp wordcount.cpp)
+add_library(vexil_command OBJECT cache.cpp command_line.cpp graph_command.cpp main.cpp progress_bar.cpp spelling.cpp
+    wordcount.cpp)
 target_include_directories(vexil_command SYSTEM PRIVATE ${VEXIL_UTF8PROC_INCLUDE_DIR})
 target_link_libraries(vexil_command PUBLIC vexil_device_choice PRIVATE CLI11::CLI11 ${VEXIL_UTF8PROC_LIBRARY})
-set_target_properties(vexil_command PROPERTIES UNITY_BUILD ON)
+set_target_properties(vexil_command PROPERTIES UNITY_BUILD ${vexil_unity})
 
 add_executable(vexil launch_alone.cpp)
 target_link_libraries(vexil PRIVATE vexil_command vexil_device_choice)
@@ -35,7 +36,7 @@ if(TARGET Vexil::SQL)
     target_link_libraries(vexil_command PRIVATE Vexil::SQL)
 
     # It calls the SQLite that loads it, so it links none. Drivers' threads may outlive it, so it stays loaded.
-    add_library(vexil_sqlite MODULE extension.cpp ../backend/sql/sqlite.cpp)
+    add_library(vexil_sqlite MODULE extension.cpp ../backend/sql/sqlite/sqlite.cpp)
     set_target_properties(vexil_sqlite PROPERTIES PREFIX "")
     target_compile_definitions(vexil_sqlite PRIVATE VEXIL_SQLITE_EXTENSION)
     target_include_directories(vexil_sqlite SYSTEM PRIVATE ${SQLite3_INCLUDE_DIRS})

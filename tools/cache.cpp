@@ -1,14 +1,14 @@
 #include "cache.hpp"
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "output.hpp"
-#include "runtime/disk_cache.hpp"
+#include "runtime/programs/disk_cache.hpp"
 
 namespace command {
 namespace {
 
-using vex::detail::concat;
 using vex::detail::disk_cache;
+using vex::detail::formatted;
 
 const char* state_of(const disk_cache::survey& cache) {
     if (!cache.folder) return "off: none of VEXIL_CACHE_DIR, XDG_CACHE_HOME and HOME is set";
@@ -21,16 +21,17 @@ const char* state_of(const disk_cache::survey& cache) {
 
 void print_cache_info() {
     const disk_cache::survey cache = disk_cache::take_survey();
-    print(concat("folder ", cache.folder.value_or("none").string(), "\nstate ", state_of(cache), "\nkernels ",
-                 cache.files.size(), "\nbytes ", cache.bytes, "\nlimit ", cache.limit_bytes, "\n"));
+    print(formatted("folder {}\nstate {}\nkernels {}\nbytes {}\nlimit {}\n",
+                    cache.folder.value_or("none").string(), state_of(cache), cache.files.size(), cache.bytes,
+                    cache.limit_bytes));
 }
 
 void clear_cache() {
     const disk_cache::survey cache = disk_cache::take_survey();
     for (const std::filesystem::path& file : cache.files)
         std::filesystem::remove(file);
-    print(concat("removed ", cache.files.size(), cache.files.size() == 1 ? " kernel, " : " kernels, ",
-                 cache.bytes, " bytes\n"));
+    print(formatted("removed {}{}{} bytes\n", cache.files.size(),
+                    cache.files.size() == 1 ? " kernel, " : " kernels, ", cache.bytes));
 }
 
 } // namespace command

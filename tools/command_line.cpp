@@ -59,6 +59,17 @@ void add_count(CLI::App& app, const std::string& name, std::optional<std::size_t
     app.add_option_function<std::string>(name, parse, help)->type_name("N");
 }
 
+/// An option that takes a real from 0 to 1.
+void add_fraction(CLI::App& app, const std::string& name, std::optional<double>& target,
+                  const std::string& help) {
+    const auto parse = [&target, name](const std::string& given) {
+        target = vex::detail::number_in<double>(given);
+        const bool is_fraction = target && *target >= 0 && *target <= 1;
+        if (!is_fraction) throw CLI::ValidationError(name, "'" + given + "' is not a number from 0 to 1");
+    };
+    app.add_option_function<std::string>(name, parse, help)->type_name("X");
+}
+
 /// CLI11's own complaints about a size name C++ types.
 std::string bytes_in(const std::string& size) try {
     std::string bytes = size;
@@ -76,8 +87,9 @@ void add_memory_option(CLI::App& app, std::optional<std::size_t>& target, const 
 }
 
 void add_device_options(CLI::App& app, device_request& devices) {
-    add_choice<std::string>(app, "--backend", devices.backend, {{"opencl", "opencl"}, {"cuda", "cuda"}},
-                            "opencl or cuda; by default, that of the device")
+    add_choice<std::string>(app, "--backend", devices.backend,
+                            {{"opencl", "opencl"}, {"cuda", "cuda"}, {"cpu", "cpu"}},
+                            "opencl, cuda or cpu; by default, that of the device")
         ->type_name("NAME");
     app.add_option("--device", devices.devices,
                    "An index from `vexil devices`, part of a name, a list such as 0,1,\n"
@@ -108,7 +120,13 @@ void add_reading_options(CLI::App& app, vex::read_options& reading) {
     add_choice<bool>(app, "--header", reading.header, {{"yes", true}, {"no", false}},
                      "Whether an edge list's first row names its columns")
         ->type_name("yes|no");
-    app.add_option("--weight", reading.weight, "An edge list's weights: a column's name or number, or none")
+    add_choice<bool>(app, "--comments", reading.comments, {{"yes", true}, {"no", false}},
+                     "Whether an edge list's lines that begin with # or % are comments")
+        ->type_name("yes|no");
+    app.add_option("--from", reading.from, "An edge list's sources: a column's name or number")
+        ->type_name("COLUMN");
+    app.add_option("--to", reading.to, "Its targets")->type_name("COLUMN");
+    app.add_option("--weight", reading.weight, "Its weights, for sssp and pagerank; or none")
         ->type_name("COLUMN");
     app.add_flag("--names", reading.names, "Take ids as text, even those that look like integers");
 }
@@ -128,7 +146,7 @@ void add_graph_command(CLI::App& app, graph_request& request, const launcher& st
                            "info       counts of vertices, edges and components\n"
                            "bfs        hops from the source\n"
                            "sssp       lengths of the shortest paths from the source\n"
-                           "pagerank   PageRank, with a damping of 0.85\n"
+                           "pagerank   PageRank\n"
                            "wcc        weakly connected components\n"
                            "cdlp       communities, by label propagation\n"
                            "lcc        local clustering coefficients\n"
@@ -143,13 +161,25 @@ void add_graph_command(CLI::App& app, graph_request& request, const launcher& st
     graph.add_option("--source", request.source, "Where bfs and sssp start; by default, at the lowest id")
         ->type_name("ID");
     graph.add_flag("--undirected", request.is_undirected, "Let each edge stand for both directions");
+    graph.add_flag("--weighted", request.is_weighted,
+                   "Let pagerank use the file's weights, as --weight does");
     add_count(graph, "--iterations", request.iterations, "For pagerank (by default 20) and cdlp (10)");
+    add_fraction(graph, "--damping", request.damping, "For pagerank; by default 0.85");
+    add_fraction(graph, "--tolerance", request.tolerance,
+                 "Stop pagerank once the ranks change by no more in all");
+    graph
+        .add_option("--personalise", request.personalisation,
+                    "Lines 'ID [WEIGHT]': the vertices to which pagerank jumps")
+        ->type_name("FILE");
     add_reading_options(graph, request.reading);
 
     graph.footer(
         "All but info and triangles print a line 'ID VALUE' for each vertex, in ascending order of id.\n"
         "--backend and --device choose where the work runs; see vexil --help.");
-    graph.callback([&] { start(std::bind_front(run_graph_task, request)); });
+    graph.callback([&] {
+        refuse_unused_options(request);
+        start(std::bind_front(run_graph_task, request));
+    });
 }
 
 void add_wordcount_command(CLI::App& app, wordcount_request& request, const launcher& start) {
@@ -211,7 +241,9 @@ void run(int argc, const char* const* argv) {
     wordcount_request wordcount;
     std::string output;
     const launcher start = [&](const std::function<void(const vex::Context&)>& task) {
-        launch(argv, devices, [&](const vex::Context& context) { print_to(output, [&] { task(context); }); });
+        launch(argv, devices, [&](const vex::Context& context) {
+            print_to(output == "-" ? "" : output, [&] { task(context); });
+        });
     };
     add_device_options(app, devices);
     app.add_subcommand("devices", "List the devices; a star marks those that would be used")->callback([&] {
@@ -222,7 +254,9 @@ void run(int argc, const char* const* argv) {
     add_wordcount_command(app, wordcount, start);
     for (const char* name : {"graph", "wordcount"})
         app.get_subcommand(name)
-            ->add_option("--output", output, "Where the results go; the file is replaced whole or not at all")
+            ->add_option(
+                "--output", output,
+                "Where the results go; the file is replaced whole or not at all.\n- is standard output")
             ->type_name("FILE");
 #ifdef VEXIL_HAS_SQL
     add_sql_command(app, devices);

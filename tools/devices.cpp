@@ -1,6 +1,6 @@
 #include "devices.hpp"
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "files/words.hpp"
 #include "output.hpp"
 
@@ -18,7 +18,7 @@
 namespace command {
 namespace {
 
-using vex::detail::concat;
+using vex::detail::formatted;
 using vex::detail::lower_case;
 
 struct built_backend {
@@ -33,6 +33,9 @@ constexpr built_backend built_backends[] = {
 #ifdef VEXCL_BACKEND_OPENCL
     {"opencl", vex::backend::opencl},
 #endif
+#ifdef VEXCL_BACKEND_JIT
+    {"cpu", vex::backend::cpu},
+#endif
 };
 
 struct listed_device {
@@ -43,11 +46,26 @@ struct listed_device {
 
 using device_listing = std::vector<listed_device>;
 
+/// A line for each device that the listing leaves out because it cannot run our kernels.
+std::string unusable_devices(std::string_view wanted_backend) {
+    std::string lines;
+    for (const auto& [name, driver] : built_backends) {
+        if (!wanted_backend.empty() && name != wanted_backend) continue;
+        try {
+            for (const vex::device& device : vex::backend::all_devices(driver()))
+                if (const std::string obstacle = device.obstacle(); !obstacle.empty())
+                    lines += formatted("\nNot usable through {}: {}", name, obstacle);
+        } catch (const vex::backend::error&) { // NOLINT(bugprone-empty-catch): no driver, so no such devices
+        }
+    }
+    return lines;
+}
+
 /// Throws rather than return none. A missing driver matters only then.
 device_listing list_devices(std::string_view wanted_backend) {
     if (!wanted_backend.empty() &&
         std::ranges::count(built_backends, wanted_backend, &built_backend::name) == 0)
-        throw vex::error(concat("this vexil was built without the ", wanted_backend, " backend"));
+        throw vex::error(formatted("this vexil was built without the {} backend", wanted_backend));
 
     device_listing listing;
     std::string missing_drivers;
@@ -57,13 +75,13 @@ device_listing list_devices(std::string_view wanted_backend) {
             for (const vex::device& device : vex::device_list(vex::Filter::Env, driver()))
                 listing.push_back({listing.size(), name, device});
         } catch (const vex::backend::error& failure) {
-            missing_drivers += concat("\n", failure.what());
+            missing_drivers += formatted("\n{}", failure.what());
         }
     }
     if (listing.empty())
-        throw vex::error(concat("no device found. Install a driver (for CPUs on Debian: pocl-opencl-icd), or "
-                                "check --backend and the OCL_* environment variables.",
-                                missing_drivers));
+        throw vex::error(formatted("no device found. Install a GPU's driver or a C++ compiler, "
+                                   "or check --backend and the OCL_* environment variables.{}{}",
+                                   missing_drivers, unusable_devices(wanted_backend)));
     return listing;
 }
 
@@ -77,7 +95,7 @@ std::string_view type_of(const vex::device& device) {
 listed_device best_of(const device_listing& listing) {
     return std::ranges::max(listing, {}, [](const listed_device& entry) {
         return std::tuple(vex::Filter::DoublePrecision(entry.device), type_of(entry.device) == "GPU",
-                          entry.backend == "cuda", entry.device.multiprocessor_count());
+                          entry.backend != "opencl", entry.device.multiprocessor_count());
     });
 }
 
@@ -91,8 +109,8 @@ listed_device device_called(const device_listing& listing, std::string_view whic
                         : lower_case(entry.device.name()).find(lower_case(which)) == std::string::npos;
     });
     if (which.empty() || matches.empty())
-        throw vex::error(concat("there is no device '", which, "'. `vexil devices` lists the ",
-                                listing.size(), " that there are"));
+        throw vex::error(formatted("there is no device '{}'. `vexil devices` lists the {} that there are{}",
+                                   which, listing.size(), unusable_devices({})));
     return best_of(matches);
 }
 
@@ -102,7 +120,7 @@ device_listing choose_devices(const device_listing& listing, std::string_view wh
 
     device_listing chosen;
     if (lower_case(which) == "all") {
-        // Both backends may list one GPU.
+        // Two backends may list one device.
         std::ranges::copy_if(listing, std::back_inserter(chosen),
                              [&](const listed_device& entry) { return entry.backend == best.backend; });
         return chosen;
@@ -110,8 +128,7 @@ device_listing choose_devices(const device_listing& listing, std::string_view wh
     for (const auto part : std::views::split(which, ',')) {
         chosen.push_back(device_called(listing, vex::detail::trimmed({part.begin(), part.end()})));
         if (chosen.back().backend != chosen.front().backend)
-            throw vex::error(
-                concat("--device ", which, " mixes CUDA and OpenCL devices; keep to one backend"));
+            throw vex::error(formatted("--device {} mixes the devices of two backends; keep to one", which));
     }
     return chosen;
 }
@@ -128,6 +145,7 @@ void print_devices(const device_request& request) {
              << type_of(device) << std::right << std::setw(7) << (device.traits().memory_bytes >> 20)
              << " MiB  " << device << '\n';
     }
+    if (const std::string lines = unusable_devices(request.backend); !lines.empty()) text << lines << '\n';
     print(text.str());
 }
 

@@ -2,8 +2,8 @@
 // Each scan of such a table runs its query. The tables of one connection share their resident columns.
 #include "devices.hpp"
 #include "files/words.hpp"
-#include "sql/sqlite.hpp"
-#include "sql/tokens.hpp"
+#include "sql/parse/tokens.hpp"
+#include "sql/sqlite/sqlite.hpp"
 
 #include <vexil/sql.hpp>
 
@@ -18,7 +18,7 @@ SQLITE_EXTENSION_INIT1
 namespace {
 
 using namespace vex::detail::sql;
-using vex::detail::concat;
+using vex::detail::formatted;
 
 /// Only tables own a database, because SQLite cannot close a connection that one is using. There is one for
 /// each setting of `device_only`.
@@ -62,10 +62,10 @@ std::string declaration_of(const std::vector<std::string>& names) {
     for (const std::string& name : names) {
         std::string unique = name;
         for (std::size_t n = 1; !taken.insert(vex::detail::lower_case(unique)).second; ++n)
-            unique = concat(name, ":", n);
+            unique = formatted("{}:{}", name, n);
         columns.push_back(quoted_name(unique));
     }
-    return concat("CREATE TABLE x(", vex::detail::join(columns, ", "), ")");
+    return formatted("CREATE TABLE x({})", vex::detail::join(columns, ", "));
 }
 
 std::unique_ptr<query_table> make_table(sqlite3* handle, shared_databases& shared,
@@ -73,7 +73,7 @@ std::unique_ptr<query_table> make_table(sqlite3* handle, shared_databases& share
     // The first three name the module, the schema and the table. One in a file would run for whoever opens
     // that.
     if (std::string_view(arguments[1]) != "temp")
-        throw vex::error(concat("write temp.", arguments[2], "; the table must be temporary"));
+        throw vex::error(formatted("write temp.{}; the table must be temporary", arguments[2]));
     const std::vector<token> text = tokenise(arguments.size() > 3 ? arguments[3] : "");
     const bool device_only = arguments.size() == 5 && vex::detail::lower_case(arguments[4]) == "device_only";
     if (text.size() != 2 || text[0].kind != token_kind::string || arguments.size() != (device_only ? 5 : 4))
@@ -159,7 +159,7 @@ int is_past_end(sqlite3_vtab_cursor* cursor) {
 int give_column(sqlite3_vtab_cursor* cursor, sqlite3_context* to, int number) {
     return guarded(cursor->pVtab->zErrMsg, [&] {
         const value item = own(cursor).rows->get(own(cursor).index, number);
-        const auto [type, integer, real, bytes] = cell_of(item);
+        const auto [type, integer, real, bytes] = view_of(item);
         if (type == storage_class::integer) sqlite3_result_int64(to, integer);
         if (type == storage_class::real) sqlite3_result_double(to, real);
         if (type == storage_class::text)

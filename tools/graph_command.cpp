@@ -1,17 +1,19 @@
 #include "graph_command.hpp"
 
-#include "core/parcel.hpp"
+#include "base/message.hpp"
+#include "base/place.hpp"
+#include "command_line.hpp"
 #include "files/formats.hpp"
-#include "files/place.hpp"
 #include "output.hpp"
 #include "progress_bar.hpp"
-#include "runtime/ranks.hpp"
+#include "runtime/exchange/ranks.hpp"
 
 #include <vexil/context.hpp>
 #include <vexil/copy.hpp>
 #include <vexil/graph.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <utility>
@@ -20,11 +22,9 @@
 namespace command {
 namespace {
 
-using vex::detail::concat;
+using vex::detail::formatted;
 
-constexpr std::size_t default_pagerank_iterations = 20;
 constexpr std::size_t default_cdlp_iterations = 10;
-constexpr double damping = 0.85;
 
 /// As Graphalytics spells it.
 constexpr std::uint64_t unreached_hops = std::numeric_limits<std::int64_t>::max();
@@ -48,10 +48,44 @@ std::size_t count_vertices_with_loops(const vex::graph_file& share, vex::detail:
         if (share.sources[edge] == share.targets[edge]) looped.push_back(share.sources[edge]);
     std::string own;
     vex::detail::pack(own, distinct(std::exchange(looped, {})));
-    for (std::string_view parcel : ranks.gather(std::move(own)))
-        std::ranges::copy(vex::detail::unpacked<std::vector<std::uint32_t>>(parcel),
+    for (std::string_view message : ranks.gather(std::move(own)))
+        std::ranges::copy(vex::detail::unpacked<std::vector<std::uint32_t>>(message),
                           std::back_inserter(looped));
     return distinct(std::move(looped)).size();
+}
+
+/// Each line has an id and perhaps its weight, which is otherwise 1. Vertices that are left out get 0.
+std::vector<double> read_vertex_weights(const std::string& path, const vex::vertex_ids& ids) {
+    using namespace vex::detail;
+    std::vector<double> weights(ids.size());
+    row_splitter splitter(any_blanks);
+    for (line_reader lines(path, {}); lines.next_filled();) {
+        const place where = lines.where();
+        if (lines.is_comment() && !ids.find(lines.words().word("id"))) continue;
+        const row_fields row = splitter.split(lines.line(), where);
+        const std::optional<double> weight = row.size() == 2 ? number_in<double>(row[1]) : 1;
+        if (row.empty() || row.size() > 2 || !weight || !std::isfinite(*weight) || *weight < 0)
+            where.fail(
+                "{} is not an id, or an id and a weight of 0 or more. Put a name with blanks in quotes",
+                excerpt(lines.line()));
+        const std::optional<std::uint32_t> vertex = ids.find(row[0]);
+        if (!vertex) where.fail("{} is not a vertex", excerpt(row[0]));
+        weights[*vertex] += *weight;
+    }
+    return weights;
+}
+
+/// In quotes if it holds a blank or a quote, as the readers take it, so that a line splits into its fields.
+std::string as_field(std::string id) {
+    if (id.find_first_of(" \t\"") == std::string::npos) return id;
+    std::string quoted = "\"";
+    for (const char c : id)
+        quoted.append(c == '"' ? 2 : 1, c);
+    return quoted + '"';
+}
+
+bool asks_for_weights(const graph_request& request) {
+    return request.is_weighted || (!request.reading.weight.empty() && request.reading.weight != "none");
 }
 
 /// One task, from reading the file to printing the result.
@@ -71,7 +105,7 @@ public:
         case graph_task::cdlp: return cdlp();
         case graph_task::lcc: return print_reals(vex::lcc(simple_graph("Clustering")));
         case graph_task::triangles:
-            return print_text(concat(vex::triangles(simple_graph("Triangles")), "\n"));
+            return print_text(formatted("{}\n", vex::triangles(simple_graph("Triangles"))));
         }
     }
 
@@ -93,9 +127,9 @@ private:
             if (++sizes[label] == 1) ++components;
             largest = std::max(largest, sizes[label]);
         }
-        print_text(concat("vertices ", g.vertices(), "\nstored ", stored, "\narcs ", g.edges(), "\nloops ",
-                          loops, "\nundirected_edges ", two_way_arcs / 2, "\ncomponents ", components,
-                          "\nlargest ", largest, "\n"));
+        print_text(formatted(
+            "vertices {}\nstored {}\narcs {}\nloops {}\nundirected_edges {}\ncomponents {}\nlargest {}\n",
+            g.vertices(), stored, g.edges(), loops, two_way_arcs / 2, components, largest));
     }
 
     void bfs() {
@@ -110,39 +144,43 @@ private:
     void sssp() {
         const std::optional<std::uint32_t> source = find_source();
         if (!source) return;
-        refuse_negative_weights();
-        file_.weights.resize(file_.sources.size(), 1);
-
-        bar_.begin("Building the graph");
-        const vex::graph<double> g(file_.vertices, upload(file_.sources), upload(file_.targets),
-                                   upload(file_.weights), {.undirected = file_.is_undirected});
-        bar_.begin("Searching");
-        print_reals(vex::sssp(g, *source));
+        print_reals(vex::sssp(weighted_graph("Searching"), *source));
     }
 
+    /// The weights of repeated edges add up.
     void pagerank() {
-        const std::size_t iterations = request_.iterations.value_or(default_pagerank_iterations);
-        print_reals(
-            vex::pagerank<double>(simple_graph("PageRank"), iterations, damping, tracker(iterations)));
+        vex::pagerank_options<double> options{.tolerance = request_.tolerance,
+                                              .iterations = request_.iterations};
+        options.damping = request_.damping.value_or(options.damping);
+        options.progress = tracker(options.tolerance ? 0 : options.most_iterations());
+        if (request_.personalisation)
+            options.personalisation.emplace(context_.queue(),
+                                            read_vertex_weights(*request_.personalisation, file_.ids));
+        if (!asks_for_weights(request_))
+            return print_reals(vex::pagerank(graph_with_loops("PageRank"), options));
+        vex::graph<double> g = weighted_graph("PageRank");
+        options.weights = std::move(g.values());
+        print_reals(vex::pagerank(g, options));
     }
 
     void cdlp() {
         const std::size_t iterations = request_.iterations.value_or(default_cdlp_iterations);
-        print_labels(vex::cdlp(simple_graph("Communities"), iterations, tracker(iterations)));
+        print_labels(vex::cdlp(graph_with_loops("Communities"), iterations, tracker(iterations)));
     }
 
     vex::graph_file read_file() {
         bar_.begin("Reading");
         vex::read_options options = request_.reading;
+        options.needs_weights = request_.task == graph_task::sssp || asks_for_weights(request_);
         options.progress = [&](std::uint64_t done, std::uint64_t total) { bar_.update(done, total); };
         vex::graph_file file = vex::detail::read_graph_share(request_.path, options, ranks_);
         file.is_undirected = file.is_undirected || request_.is_undirected;
         return file;
     }
 
-    template <class... Pieces>
-    [[noreturn]] void fail(const Pieces&... cause) const {
-        vex::detail::place{vex::detail::file_label(request_.path)}.fail(cause...);
+    template <class... Values>
+    [[noreturn]] void fail(vex::detail::format_of<Values...> cause, const Values&... values) const {
+        vex::detail::place{vex::detail::file_label(request_.path)}.fail<Values...>(cause, values...);
     }
 
     /// An empty graph has no default source.
@@ -150,20 +188,23 @@ private:
         if (!request_.source) return file_.vertices > 0 ? std::optional(0U) : std::nullopt;
         const std::optional<std::uint32_t> source = file_.ids.find(*request_.source);
         if (!source)
-            fail("the source '", *request_.source, "' is not a vertex; ",
+            fail("the source '{}' is not a vertex; {}", *request_.source,
                  file_.vertices == 0 ? "there are none"
-                                     : concat("the ids run from '", file_.ids[0], "' to '",
-                                              file_.ids[file_.vertices - 1], "'"));
+                                     : formatted("the ids run from '{}' to '{}'", file_.ids[0],
+                                                 file_.ids[file_.vertices - 1]));
         return source;
     }
 
-    void refuse_negative_weights() const {
+    void check_weights() const {
+        if (request_.is_weighted && file_.weights.size() < file_.sources.size())
+            fail("--weighted needs weights, but none were found. --weight picks an edge list's column");
+        const bool must_be_finite = request_.task == graph_task::pagerank;
         for (std::size_t edge = 0; edge < file_.weights.size(); ++edge) {
-            if (file_.weights[edge] >= 0) continue;
-            std::string weight;
-            append_value(weight, file_.weights[edge]);
-            fail("the edge from ", file_.ids[file_.sources[edge]], " to ", file_.ids[file_.targets[edge]],
-                 " has the weight ", weight, ", but sssp takes no weight that is negative or not a number");
+            const double weight = file_.weights[edge];
+            if (weight < 0 || std::isnan(weight) || (must_be_finite && std::isinf(weight)))
+                fail("the edge from {} to {} has the weight {}, but weights must be {}0 or more",
+                     file_.ids[file_.sources[edge]], file_.ids[file_.targets[edge]], weight,
+                     must_be_finite ? "finite, and " : "");
         }
     }
 
@@ -176,14 +217,27 @@ private:
         return whole;
     }
 
-    /// Without weights, loops and repeats. Then the bar moves on to `next_step`.
-    vex::graph<> simple_graph(const char* next_step) {
+    /// Then the bar moves on to `next_step`.
+    template <class Edge, class... Weights>
+    vex::graph<Edge> build(const char* next_step, vex::graph_options options, Weights&... weights) {
         bar_.begin("Building the graph");
-        file_.weights = std::vector<double>();
-        vex::graph<> g(file_.vertices, upload(file_.sources), upload(file_.targets),
-                       {.undirected = file_.is_undirected, .simple = true});
+        options.undirected = file_.is_undirected;
+        vex::graph<Edge> g(file_.vertices, upload(file_.sources), upload(file_.targets), upload(weights)...,
+                           options);
         bar_.begin(next_step);
         return g;
+    }
+
+    vex::graph<> simple_graph(const char* next_step) { return build<void>(next_step, {.simple = true}); }
+    vex::graph<> graph_with_loops(const char* next_step) {
+        return build<void>(next_step, {.distinct = true});
+    }
+
+    /// With its loops and repeats. If the file has no weights, each edge weighs 1.
+    vex::graph<double> weighted_graph(const char* next_step) {
+        check_weights();
+        file_.weights.resize(file_.sources.size(), 1);
+        return build<double>(next_step, {}, file_.weights);
     }
 
     /// Waits for each iteration, or the bar would count those that are merely queued.
@@ -206,7 +260,7 @@ private:
         bar_.erase();
         if (ranks_.rank() > 0) return;
         print_lines(values.size(), [&](std::string& text, std::size_t vertex) {
-            text.append(file_.ids[vertex]) += ' ';
+            text.append(as_field(file_.ids[vertex])) += ' ';
             append_value(text, shown(values[vertex]));
         });
     }
@@ -214,7 +268,7 @@ private:
     void print_reals(const vex::vector<double>& reals) { print_vertices(reals, std::identity()); }
 
     void print_labels(const vex::vector<std::uint32_t>& labels) {
-        print_vertices(labels, [&](std::uint32_t label) { return file_.ids[label]; });
+        print_vertices(labels, [&](std::uint32_t label) { return as_field(file_.ids[label]); });
     }
 
     const graph_request& request_;
@@ -225,6 +279,21 @@ private:
 };
 
 } // namespace
+
+void refuse_unused_options(const graph_request& request) {
+    using enum graph_task;
+    const auto only_for = [&](graph_task one, graph_task other, bool is_given, const char* rule) {
+        if (is_given && request.task != one && request.task != other) throw usage_error(rule);
+    };
+    only_for(bfs, sssp, request.source.has_value(), "--source is only for bfs and sssp");
+    only_for(pagerank, cdlp, request.iterations.has_value(), "--iterations is only for pagerank and cdlp");
+    only_for(sssp, pagerank, asks_for_weights(request),
+             "--weighted and --weight are only for sssp and pagerank; other tasks take only --weight none");
+    only_for(pagerank, pagerank, request.damping || request.tolerance || request.personalisation,
+             "--damping, --tolerance and --personalise are only for pagerank");
+    if (request.is_weighted && request.reading.weight == "none")
+        throw usage_error("--weighted and --weight none contradict each other");
+}
 
 void run_graph_task(const graph_request& request, const vex::Context& context) {
     graph_job(request, context).run();

@@ -16,9 +16,16 @@ struct graph_request {
     std::string path;
     vex::read_options reading;
     bool is_undirected = false;
+    bool is_weighted = false;
     std::optional<std::string> source;
     std::optional<std::size_t> iterations;
+    std::optional<double> damping;
+    std::optional<double> tolerance;
+    std::optional<std::string> personalisation; ///< a path
 };
+
+/// Throws a `usage_error` if the request has an option that its task would not use.
+void refuse_unused_options(const graph_request& request);
 
 void run_graph_task(const graph_request& request, const vex::Context& context);
 

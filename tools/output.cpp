@@ -1,12 +1,13 @@
 #include "output.hpp"
 
-#include <vexil/mapreduce/compiled.hpp>
+#include "base/file_handle.hpp"
 
 #include <array>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <ostream>
 #include <system_error>
 
 namespace command {
@@ -30,7 +31,7 @@ void silence_output() {
 
 void print_to(const std::string& path, const std::function<void()>& task) {
     if (path.empty() || is_silent) return task();
-    vex::detail::mapreduce::write_whole_file(nullptr, path, [&](std::ostream& out) {
+    vex::detail::replace_file(path, vex::detail::file_use::result, [&](std::ostream& out) {
         file = &out;
         task();
         file = nullptr;

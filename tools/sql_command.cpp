@@ -1,20 +1,21 @@
 #include "sql_command.hpp"
 
+#include "base/text_reader.hpp"
 #include "output.hpp"
-#include "sql/sqlite.hpp"
-#include "sql/tokens.hpp"
+#include "sql/parse/tokens.hpp"
+#include "sql/sqlite/sqlite.hpp"
 
 #include <vexil/sql.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
-#include <iostream>
+#include <utility>
 
 namespace command {
 namespace {
 
-using vex::detail::concat;
+using vex::detail::formatted;
 
 bool needs_csv_quotes(std::string_view field) {
     return field.empty() || std::ranges::any_of(field, [](unsigned char letter) {
@@ -70,6 +71,30 @@ private:
     vex::sql::database database_;
 };
 
+class input_lines {
+public:
+    /// Returns false at the end.
+    bool read(std::string& line) {
+        for (std::size_t searched = given_; text_.find('\n', searched) == std::string::npos;) {
+            text_.erase(0, std::exchange(given_, 0));
+            searched = text_.size();
+            if (reader_.append_block(text_, where)) continue;
+            if (text_.empty()) return false;
+            text_ += '\n';
+        }
+        const std::size_t end = text_.find('\n', given_);
+        line.assign(text_, given_, end - given_);
+        given_ = end + 1;
+        return true;
+    }
+
+private:
+    static constexpr vex::detail::place where{"standard input"};
+    vex::detail::text_reader reader_{"-", nullptr, where};
+    std::string text_;
+    std::size_t given_ = 0; ///< of `text_`
+};
+
 /// Each statement runs as soon as its line has come. A failure is reported, and the next one goes on.
 void run_standard_input(sql_shell& shell) {
     std::size_t failures = 0;
@@ -77,7 +102,7 @@ void run_standard_input(sql_shell& shell) {
     std::size_t first_line = 0; // of the statement
     const auto report = [&](const char* cause) {
         ++failures;
-        print_error(concat("line ", first_line, ": ", cause).c_str());
+        print_error(formatted("line {}: {}", first_line, cause).c_str());
     };
     const auto run = [&](std::string_view statement) {
         try {
@@ -89,7 +114,8 @@ void run_standard_input(sql_shell& shell) {
     };
 
     std::string pending;
-    for (std::string line; std::getline(std::cin, line);) {
+    input_lines input;
+    for (std::string line; input.read(line);) {
         ++number;
         if (line.ends_with('\r')) line.pop_back();
         if (pending.find_first_not_of(" \t\n") == std::string::npos) first_line = number;
@@ -106,9 +132,8 @@ void run_standard_input(sql_shell& shell) {
         }
     }
     run(pending);
-    if (std::ferror(stdin) != 0) throw vex::error("cannot read standard input");
     if (failures > 0)
-        throw vex::error(concat(failures, failures == 1 ? " statement" : " statements", " failed"));
+        throw vex::error(formatted("{}{} failed", failures, failures == 1 ? " statement" : " statements"));
 }
 
 } // namespace

@@ -12,7 +12,7 @@ struct count_pieces {
     vex::plus<std::uint64_t> combine;
 };
 
-/// The pieces are runs of ASCII letters.
+/// The tokens are runs of ASCII letters.
 struct count_ascii_words {
     VEX_MAP(vex::bytes, std::uint64_t, (vex::bytes, word), {
         for (ulong i = 0; i < word.size; ++i)
@@ -42,48 +42,54 @@ VEX_FUNCTION(character, decode_at, (vex::bytes, text)(std::uint64_t, at), {
     return found;
 });
 
-/// The pieces are runs of ASCII letters and other bytes from 128 on. `lower` has the UTF-8 of each letter's
-/// lower case, first byte lowest, and 0 for other characters.
-/// Invalid UTF-8 is rejected.
+/// The tokens are runs of ASCII letters and other bytes from 128 on. `lower` has the UTF-8 of each letter's
+/// lower case, first byte lowest, and for other characters their `effect_on_word`. Invalid UTF-8 is rejected.
 struct count_unicode_words {
     VEX_MAP_D(vex::bytes, std::uint64_t,
-              (vex::bytes, piece)(vex::record_place, place)(const std::uint32_t*, lower)(std::uint32_t,
+              (vex::bytes, token)(vex::record_place, place)(const std::uint32_t*, lower)(std::uint32_t,
                                                                                          known),
               (decode_at), {
                   bool is_in_word = false;
                   ulong at = 0;
-                  while (at < piece.size) {
-                      if (piece.data[at] < 0x80) {
-                          put_key(piece.data[at++] | 0x20);
+                  while (at < token.size) {
+                      if (token.data[at] < 0x80) {
+                          put_key(token.data[at++] | 0x20);
                           is_in_word = true;
                           continue;
                       }
-                      const character next = decode_at(piece, at);
+                      const character next = decode_at(token, at);
                       if (next.size == 0) break;
-                      at += next.size;
                       uint letter = next.code < known ? lower[next.code] : 0;
                       if (letter == 0 && is_in_word) emit(no_bytes(), 1);
+                      for (uint k = 0; letter == 1 && is_in_word && k < next.size; ++k)
+                          put_key(token.data[at + k]);
+                      at += next.size;
+                      if (letter == 1 || letter == 2) continue;
                       for (is_in_word = letter != 0; letter != 0; letter >>= 8)
                           put_key(letter);
                   }
                   if (is_in_word) emit(no_bytes(), 1);
                   place.position += at;
-                  if (at < piece.size) reject(place);
+                  if (at < token.size) reject(place);
               });
     vex::plus<std::uint64_t> combine;
 };
 
+struct add_counts {
+    vex::plus<std::uint64_t> combine;
+};
+
 /// The index keeps ties in their order, and no two keys alike, so that no group can outgrow the budget.
-struct word_rank {
+struct word_order {
     std::uint64_t complement_of_count;
     std::uint64_t index;
 };
-VEX_STRUCT(word_rank, complement_of_count, index);
+VEX_STRUCT(word_order, complement_of_count, index);
 
-struct rank_words {
-    VEX_MAP(word_rank, vex::bytes, (vex::bytes, word)(std::uint64_t, count)(vex::record_place, place), {
-        word_rank rank = {~count, place.position};
-        emit(rank, word);
+struct order_words {
+    VEX_MAP(word_order, vex::bytes, (vex::bytes, word)(std::uint64_t, count)(vex::record_place, place), {
+        word_order order = {~count, place.position};
+        emit(order, word);
     });
 };
 

@@ -1,7 +1,7 @@
 // The DIMACS challenges: "p PROBLEM VERTICES EDGES", and then a line for each edge. Arcs, as in "a 1 2 7",
 // are directed, and edges, as in "e 1 2", are not.
 #include "files/formats.hpp"
-#include "files/id_table.hpp"
+#include "files/id_lookup.hpp"
 
 namespace vex::detail {
 namespace {
@@ -21,12 +21,12 @@ std::uint64_t read_dimacs_problem(line_reader& lines, graph_file& graph) {
         lines.where().fail("the file ends before its line 'p PROBLEM VERTICES EDGES'");
     word_reader words = lines.words();
     if (words.keyword("kind of line") != "p")
-        lines.where().fail("'p PROBLEM VERTICES EDGES' must come before ", excerpt(lines.line()));
+        lines.where().fail("'p PROBLEM VERTICES EDGES' must come before {}", excerpt(lines.line()));
 
     const std::string problem = words.keyword("problem");
     graph.is_undirected = problem == "edge" || problem == "edges" || problem == "col";
     if (!graph.is_undirected && problem != "sp" && problem != "max")
-        lines.where().fail("the problem is ", excerpt(problem), ", but must be sp, max, edge or col");
+        lines.where().fail("the problem is {}, but must be sp, max, edge or col", excerpt(problem));
 
     graph.vertices = words.count("number of vertices", most_file_vertices);
     graph.ids = counted_ids(graph.vertices);
@@ -57,7 +57,7 @@ graph_file read_dimacs(line_reader& lines) {
     const auto read_edge = [&] {
         word_reader words = lines.words();
         if (words.keyword("kind of line") != kind)
-            lines.where().fail("edges begin with '", kind, "' in this problem, unlike ",
+            lines.where().fail("edges begin with '{}' in this problem, unlike {}", kind,
                                excerpt(lines.line()));
         graph.sources.push_back(words.index("source", graph.vertices));
         graph.targets.push_back(words.index("target", graph.vertices));

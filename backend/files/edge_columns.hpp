@@ -3,17 +3,22 @@
 
 #include "files/row_splitter.hpp"
 
+#include <vexil/graph/file.hpp>
+
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 
 namespace vex::detail {
 
 struct edge_columns {
     std::size_t source = 0;
     std::size_t target = 1;
-    bool are_ends_named = false; ///< as "source" and "target", or the like
+    bool are_ends_named = false; ///< as "source" and "target", or the like, or by the options
     std::optional<std::size_t> weight;
+    std::string weight_attribute;               ///< its key, if that column holds dictionaries
     std::optional<std::size_t> doubtful_weight; ///< is ignored as long as it holds no number
     std::optional<std::size_t> direction;       ///< Gephi's, which holds "Directed" or "Undirected"
 
@@ -22,14 +27,22 @@ struct edge_columns {
     std::size_t most_fields = 2;
 };
 
-/// With a decimal point or comma.
-bool holds_number(row_fields row, std::size_t column);
+/// A finite one, with a decimal point or comma.
+std::optional<double> field_number(row_fields row, std::size_t column);
 
-/// Whether a table's first row names its columns, if the first two rows tell. `second` may be empty.
-std::optional<bool> is_header_row(row_fields first, row_fields second);
+inline bool holds_number(row_fields row, std::size_t column) {
+    return field_number(row, column).has_value();
+}
 
-/// `sample` is the first edge, if there is one, and `weight` is that of `read_options`.
-edge_columns columns_under(row_fields header, row_fields sample, std::string_view weight, place where);
-edge_columns columns_without_header(row_fields sample, std::string_view weight, place where);
+/// Whether a list's first row names its columns, if the options or the first two rows tell. `second` may be
+/// empty.
+std::optional<bool> is_header_row(row_fields first, row_fields second, const read_options& options);
+
+/// Where the words of a header suggest that the source and the target are, as "from_account" and "user_to"
+/// do. It is reason for doubt, but not for a choice: "from_date" and "to_date" suggest as much.
+std::optional<std::pair<std::size_t, std::size_t>> suggested_ends(row_fields header);
+
+/// `header` is empty if there is none, and `sample` is the first edge, if there is one.
+edge_columns find_columns(row_fields header, row_fields sample, const read_options& options, place where);
 
 } // namespace vex::detail

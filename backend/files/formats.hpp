@@ -1,17 +1,32 @@
 // The reader of each format. None reserves memory on the word of a header: arrays grow with what is read.
 #pragma once
 
-#include "files/edge_table.hpp"
+#include "files/edge_reader.hpp"
 #include "files/line_reader.hpp"
 
 #include <vexil/graph/file.hpp>
 
 #include <new>
 #include <string>
+#include <string_view>
 
 namespace vex::detail {
 
-graph_file read_edge_list(line_reader& lines, const read_options& options, unmarked_header header);
+/// The parts of a path that tell a format. None includes a final ".gz".
+struct file_name {
+    std::string name;              ///< without the folder, in lower case
+    std::string extension;         ///< with its dot, in lower case; or empty
+    std::string without_extension; ///< with the folder, as it was given
+
+    explicit file_name(std::string_view path) {
+        if (lower_case(path).ends_with(".gz")) path.remove_suffix(3);
+        name = lower_case(path.substr(path.rfind('/') + 1));
+        if (const std::size_t dot = name.rfind('.'); dot != std::string::npos) extension = name.substr(dot);
+        without_extension = path.substr(0, path.size() - extension.size());
+    }
+};
+
+graph_file read_edge_list(line_reader& lines, const read_options& options, list_origin origin);
 graph_file read_adjacency_list(line_reader& lines, const read_options& options);
 graph_file read_matrix_market(line_reader& lines);
 graph_file read_metis(line_reader& lines);
@@ -29,7 +44,7 @@ template <class NextLine, class ReadLine>
 void read_declared(line_reader& lines, std::uint64_t declared, const char* things, const NextLine& next_line,
                    const ReadLine& read_line) {
     const auto refuse_more = [&](place where) {
-        where.fail("there are more ", things, " than the ", declared, " declared");
+        where.fail("there are more {} than the {} declared", things, declared);
     };
     std::uint64_t done = 0;
     for (; next_line(); ++done) {
@@ -39,8 +54,8 @@ void read_declared(line_reader& lines, std::uint64_t declared, const char* thing
     done = lines.ranks().sum(done);
     if (done > declared) refuse_more({lines.where().file});
     if (done < declared)
-        lines.where().fail("the file ends after ", done, " of the ", declared, " ", things,
-                           " that its header declares");
+        lines.where().fail("the file ends after {} of the {} {} that its header declares", done, declared,
+                           things);
 }
 
 /// Looks at the first line that is not blank, and puts it back.

@@ -1,7 +1,6 @@
 // LDBC Graphalytics: NAME.v lists the vertices, NAME.e the edges, and NAME.properties, if it is there, says
 // whether they are directed.
-#include "files/edge_table.hpp"
-#include "files/file_name.hpp"
+#include "files/edge_reader.hpp"
 #include "files/formats.hpp"
 #include "files/id_collector.hpp"
 
@@ -20,10 +19,11 @@ std::string graphalytics_partner(const std::string& path, const file_name& name)
     const std::string capital = name.extension == ".v" ? ".E" : ".V";
     for (const std::string& extension : {wanted, capital})
         for (const char* compression : {"", ".gz", ".GZ"})
-            if (std::string other = concat(name.without_extension, extension, compression); is_present(other))
+            if (std::string other = formatted("{}{}{}", name.without_extension, extension, compression);
+                is_present(other))
                 return other;
-    place{path}.fail("a Graphalytics graph also needs ", name.without_extension, wanted, ", which is missing",
-                     wanted == ".v" ? ". To read the edges alone, give --format edge-list" : "");
+    place{path}.fail("a Graphalytics graph also needs {}{}, which is missing{}", name.without_extension,
+                     wanted, wanted == ".v" ? ". To read the edges alone, give --format edge-list" : "");
 }
 
 bool is_declared_undirected(const std::string& properties) {
@@ -41,10 +41,10 @@ bool is_declared_undirected(const std::string& properties) {
                                    const read_options& options, const std::string& id,
                                    const std::string& vertex_path) {
     line_reader lines(edge_path, {});
-    edge_table table(lines, options);
+    edge_reader reader(lines, options);
     for (std::size_t passed = 0; passed <= edge; ++passed)
-        table.next();
-    table.where().fail("the vertex ", excerpt(id), " is not in ", vertex_path);
+        reader.next();
+    reader.where().fail("the vertex {} is not in {}", excerpt(id), vertex_path);
 }
 
 } // namespace
@@ -52,9 +52,8 @@ bool is_declared_undirected(const std::string& properties) {
 graph_file read_graphalytics(const std::string& path, const read_options& options, rank_group& ranks) {
     const file_name name(path);
     if (name.extension != ".v" && name.extension != ".e")
-        place{file_label(path)}.fail(
-            "a Graphalytics graph is a pair of files, NAME.v and NAME.e. For a line of "
-            "neighbours per vertex, give --format adjacency-list");
+        place{file_label(path)}.fail("a Graphalytics graph is a pair of files, NAME.v and NAME.e. For a line "
+                                     "of neighbours per vertex, give --format adjacency-list");
     if (!is_present(path)) place{path}.fail("cannot open it: No such file or directory");
     const std::string partner = graphalytics_partner(path, name);
     const std::string& vertex_path = name.extension == ".v" ? path : partner;
@@ -72,11 +71,11 @@ graph_file read_graphalytics(const std::string& path, const read_options& option
 
     line_reader edge_lines(edge_path, options.progress, ranks);
     std::vector<double> weights;
-    for (edge_table table(edge_lines, options); table.next();) {
-        ids.expect_like(table.source(), table.target(), table.where());
-        if (!table.is_in_share()) continue;
-        ids.add_edge(table.source(), table.target(), table.where());
-        if (table.has_weights()) push_back_huge(weights, table.weight());
+    for (edge_reader reader(edge_lines, options); reader.next();) {
+        ids.expect_like(reader.source(), reader.target(), reader.where());
+        if (!reader.is_in_share()) continue;
+        ids.add_edge(reader.source(), reader.target(), reader.where());
+        if (reader.has_weights()) push_back_huge(weights, reader.weight());
     }
 
     auto [graph, listed] = std::move(ids).finish();

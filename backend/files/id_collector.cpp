@@ -40,7 +40,7 @@ void id_collector::add(role column, std::string_view id, const place& where) {
     if (kind_ == id_kind::integers && add_integer(column, id, where)) return;
 
     if (kind_ != id_kind::names && !is_all_digits(id))
-        where.fail("the id ", excerpt(id), " is not an integer like those before it", names_advice);
+        where.fail("the id {} is not an integer like those before it{}", excerpt(id), names_advice);
     if (kind_ == id_kind::integers) turn_to_numerals(where);
     if (lone_name_ && lone_name_->where.line != where.line) {
         lone_name_->precedes_integers = true;
@@ -64,7 +64,7 @@ bool id_collector::add_integer(role column, std::string_view id, const place& wh
 
 void id_collector::turn_to_numerals(const place& where) {
     if (has_negative_)
-        where.fail("ids with leading zeros or over 64 bits follow negative ones", names_advice);
+        where.fail("ids with leading zeros or over 64 bits follow negative ones{}", names_advice);
     kind_ = id_kind::numerals;
     names_ = name_collector(name_order::by_value, file_);
     for (id_column& column : columns_) {
@@ -76,7 +76,7 @@ void id_collector::turn_to_numerals(const place& where) {
 
 void id_collector::require_one_signedness(std::string_view id, const place& where) const {
     if (has_negative_ && has_top_bit_)
-        where.fail("with ", id, " the ids fit neither signed nor unsigned 64-bit integers", names_advice);
+        where.fail("with {} the ids fit neither signed nor unsigned 64-bit integers{}", id, names_advice);
 }
 
 void id_collector::agree_with_other_ranks() {
@@ -100,7 +100,7 @@ vertex_ids id_collector::number_ids() {
 numbered_graph id_collector::finish() && {
     agree_with_other_ranks();
     if (lone_name_ && lone_name_->precedes_integers)
-        lone_name_->where.fail("the id ", excerpt(lone_name_->text), " is not an integer like those after it",
+        lone_name_->where.fail("the id {} is not an integer like those after it{}", excerpt(lone_name_->text),
                                names_advice);
 
     numbered_graph result;

@@ -2,7 +2,7 @@
 // integers or names, so that a stray word among integers is an error and not a vertex.
 #pragma once
 
-#include "core/rank_group.hpp"
+#include "base/rank_group.hpp"
 #include "files/name_collector.hpp"
 
 #include <vexil/graph/file.hpp>

@@ -2,27 +2,27 @@
 // rounds reach all P ranks, and none holds more than a few copies of the ids.
 #include "files/id_union.hpp"
 
-#include "core/parcel.hpp"
-#include "files/arrival_table.hpp"
+#include "base/message.hpp"
+#include "files/arrival_map.hpp"
 #include "files/words.hpp"
 
 namespace vex::detail {
 namespace {
 
 template <class List>
-std::string parcel_of(const List& ids) {
-    std::string parcel;
+std::string message_of(const List& ids) {
+    std::string message;
     for (std::size_t i = 0; i < ids.size(); ++i)
-        pack(parcel, ids[i]);
-    return parcel;
+        pack(message, ids[i]);
+    return message;
 }
 
 template <class List>
-List list_in(std::string_view parcel) {
+List list_in(std::string_view message) {
     List ids;
-    while (!parcel.empty())
+    while (!message.empty())
         ids.push_back(
-            unpacked<std::conditional_t<std::same_as<List, name_list>, std::string, std::uint64_t>>(parcel));
+            unpacked<std::conditional_t<std::same_as<List, name_list>, std::string, std::uint64_t>>(message));
     return ids;
 }
 
@@ -45,10 +45,10 @@ List unite_lists(List own, const Precedes& precedes, std::span<id_column> column
     if (ranks.size() == 1) return own;
     List all = own;
     for (std::size_t distance = 1; distance < ranks.size(); distance *= 2) {
-        std::vector<std::string> parcels(ranks.size());
-        parcels[(ranks.rank() + ranks.size() - distance) % ranks.size()] = parcel_of(all);
-        parcels = ranks.exchange(std::move(parcels));
-        all = union_of(all, list_in<List>(parcels[(ranks.rank() + distance) % ranks.size()]), precedes);
+        std::vector<std::string> messages(ranks.size());
+        messages[(ranks.rank() + ranks.size() - distance) % ranks.size()] = message_of(all);
+        messages = ranks.exchange(std::move(messages));
+        all = union_of(all, list_in<List>(messages[(ranks.rank() + distance) % ranks.size()]), precedes);
     }
     require_vertex_count(all.size(), file);
 
@@ -80,8 +80,9 @@ name_list unite_ids(name_list own, name_order order, std::span<id_column> column
 }
 
 void refuse_two_spellings(std::string_view one, std::string_view other, place where) {
-    where.fail("the ids ", excerpt(one), " and ", excerpt(other),
-               " may be one vertex or two. Spell them alike, or keep them apart with --names");
+    where.fail(
+        "the ids {} and {} may be one vertex or two. Spell them alike, or keep them apart with --names",
+        excerpt(one), excerpt(other));
 }
 
 } // namespace vex::detail

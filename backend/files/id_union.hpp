@@ -2,7 +2,7 @@
 // and turn the columns' places among the rank's own ids into places among all.
 #pragma once
 
-#include "core/rank_group.hpp"
+#include "base/rank_group.hpp"
 #include "files/numbering.hpp"
 
 namespace vex::detail {

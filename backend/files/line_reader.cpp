@@ -7,10 +7,10 @@ namespace vex::detail {
 namespace {
 
 std::size_t count_lines(const std::string& path, byte_range part) {
-    text_source source(path, {}, {path}, part);
+    line_source source(path, {}, {path}, part);
     std::size_t count = 0;
     bool is_open = false;
-    for (std::string block; source.append_block(block, {path}); block.clear()) {
+    for (std::string block; source.append_unified(block, {path}); block.clear()) {
         count += std::ranges::count(block, '\n');
         if (!block.empty()) is_open = block.back() != '\n';
     }
@@ -18,6 +18,22 @@ std::size_t count_lines(const std::string& path, byte_range part) {
 }
 
 } // namespace
+
+bool line_source::append_unified(std::string& text, place where) {
+    const std::size_t begin = text.size();
+    if (!append_block(text, where)) return false;
+    if (!follows_carriage_return_ && text.find('\r', begin) == std::string::npos) return true;
+
+    char* output = text.data() + begin;
+    bool follows = follows_carriage_return_;
+    for (const char c : std::string_view(text).substr(begin)) {
+        if (c != '\n' || !follows) *output++ = c == '\r' ? '\n' : c;
+        follows = c == '\r';
+    }
+    follows_carriage_return_ = follows;
+    text.resize(output - text.data());
+    return true;
+}
 
 void require_same_size(const std::string& path, rank_group& ranks) {
     if (ranks.size() == 1) return;
@@ -49,7 +65,7 @@ void line_reader::keep_share() {
         passed = std::max(passed, last_of_file_ * rank / ranks_.size());
     }
 
-    source_ = text_source(label_, progress_, {label_}, part);
+    source_ = line_source(label_, progress_, {label_}, part);
     text_.clear();
     unread_ = 0;
     first_nul_ = std::string::npos;
@@ -66,8 +82,7 @@ bool line_reader::next() {
     if (end == std::string::npos) end = read_to_line_end();
     if (first_nul_ < end)
         place{label_, number_ + 1}.fail(
-            "a NUL byte shows that this is not text. Unpack any archive but gzip, "
-            "and save text as UTF-8");
+            "a NUL byte shows that this is not text. Unpack any archive but gzip, and save text as UTF-8");
     if (end == std::string::npos) return false;
 
     line_ = {text_.data() + unread_, end - unread_};
@@ -88,7 +103,7 @@ std::size_t line_reader::read_to_line_end() {
 
     text_.erase(0, unread_);
     unread_ = 0;
-    for (std::size_t begin = text_.size(); source_.append_block(text_, coming); begin = text_.size()) {
+    for (std::size_t begin = text_.size(); source_.append_unified(text_, coming); begin = text_.size()) {
         first_nul_ = text_.find('\0', begin);
         const std::size_t end = text_.find('\n', begin);
         if (end != std::string::npos || first_nul_ != std::string::npos) return end;

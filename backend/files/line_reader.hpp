@@ -1,13 +1,26 @@
 #pragma once
 
-#include "core/rank_group.hpp"
-#include "files/text_source.hpp"
+#include "base/rank_group.hpp"
+#include "base/text_reader.hpp"
 #include "files/words.hpp"
 
 #include <string>
 #include <string_view>
 
 namespace vex::detail {
+
+/// Text in which every line end is '\n'.
+class line_source : text_reader {
+public:
+    using text_reader::divisible_size;
+    using text_reader::text_reader;
+
+    /// Returns false at the end of the file.
+    bool append_unified(std::string& text, place where);
+
+private:
+    bool follows_carriage_return_ = false;
+};
 
 /// Steps through the lines of a text file, and holds little more than the current one.
 class line_reader {
@@ -62,7 +75,7 @@ private:
     std::string label_;
     byte_progress progress_;
     rank_group& ranks_;
-    text_source source_;
+    line_source source_;
     std::string text_;
     std::size_t unread_ = 0;                    ///< where in `text_` the next line begins
     std::size_t first_nul_ = std::string::npos; ///< in `text_`

@@ -1,7 +1,7 @@
 #include "files/matrix_market.hpp"
 
 #include "files/formats.hpp"
-#include "files/id_table.hpp"
+#include "files/id_lookup.hpp"
 
 #include <algorithm>
 #include <initializer_list>
@@ -13,7 +13,7 @@ std::string banner_word(word_reader& words, std::string_view what,
                         std::initializer_list<std::string_view> choices, place where) {
     std::string word = words.keyword(what);
     if (std::ranges::find(choices, word) == choices.end())
-        where.fail("the ", what, " is ", excerpt(word), ", but must be one of: ", join(choices, ", "));
+        where.fail("the {} is {}, but must be one of: {}", what, excerpt(word), join(choices, ", "));
     return word;
 }
 
@@ -121,7 +121,7 @@ matrix_header read_matrix_header(line_reader& lines) {
     words.expect_end();
 
     if (header.symmetry != matrix_symmetry::general && header.rows != header.cols)
-        lines.where().fail("a symmetric matrix must be square, not ", header.rows, " by ", header.cols);
+        lines.where().fail("a symmetric matrix must be square, not {} by {}", header.rows, header.cols);
     return header;
 }
 
@@ -143,7 +143,7 @@ void matrix_entries::mirror(matrix_symmetry symmetry) {
 graph_file read_matrix_market(line_reader& lines) {
     const matrix_header header = read_matrix_header(lines);
     if (header.rows != header.cols)
-        lines.where().fail("a graph needs a square matrix, but this one is ", header.rows, " by ",
+        lines.where().fail("a graph needs a square matrix, but this one is {} by {}", header.rows,
                            header.cols);
     matrix_entries entries = read_matrix_entries(lines, header);
 

@@ -1,7 +1,7 @@
 // METIS: "VERTICES EDGES [CODE [WEIGHTS PER VERTEX]]", and then a line of neighbours for each vertex, blank
 // if it has none. Each edge is listed at both its ends, and is kept so.
 #include "files/formats.hpp"
-#include "files/id_table.hpp"
+#include "files/id_lookup.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -32,7 +32,7 @@ metis_header read_metis_header(line_reader& lines) {
 
     const std::uint64_t code = words.at_end() ? 0 : words.count("format code", 111);
     if (code % 10 > 1 || code / 10 % 10 > 1)
-        header.where.fail("the format code is ", code, ", but each of its digits must be 0 or 1");
+        header.where.fail("the format code is {}, but each of its digits must be 0 or 1", code);
     header.has_vertex_sizes = code / 100 == 1;
     header.has_edge_weights = code % 10 == 1;
 
@@ -40,7 +40,7 @@ metis_header read_metis_header(line_reader& lines) {
     if (code / 10 % 10 == 1)
         header.vertex_weights = std::max<std::uint64_t>(weights, 1);
     else if (weights > 0)
-        header.where.fail("the header counts vertex weights, but format code ", code, " says there are none");
+        header.where.fail("the header counts vertex weights, but format code {} says there are none", code);
     words.expect_end();
     return header;
 }
@@ -64,8 +64,9 @@ void check_metis_edge_count(const graph_file& graph, const metis_header& header)
     for (std::size_t i = 0; i < entries; ++i)
         loops += graph.sources[i] == graph.targets[i] ? 1 : 0;
     if (entries != 2 * header.edges && entries + loops != 2 * header.edges)
-        header.where.fail("the header declares ", header.edges, " edges, but the lines list ", entries,
-                          " neighbours, not ", 2 * header.edges, "; METIS lists each edge at both its ends");
+        header.where.fail("the header declares {} edges, but the lines list {} neighbours, not {}; METIS "
+                          "lists each edge at both its ends",
+                          header.edges, entries, 2 * header.edges);
 }
 
 /// Source, target and the bits of the weight.
@@ -109,23 +110,24 @@ graph_file read_metis(line_reader& lines) {
     std::vector<std::size_t> vertex_lines;
     while (vertex_lines.size() < header.vertices) {
         if (!lines.next())
-            lines.where().fail("the file ends after ", vertex_lines.size(), " of the ", header.vertices,
-                               " vertices that its header declares");
+            lines.where().fail("the file ends after {} of the {} vertices that its header declares",
+                               vertex_lines.size(), header.vertices);
         if (lines.is_comment()) continue;
         read_metis_vertex(lines.words(), static_cast<std::uint32_t>(vertex_lines.size()), header, graph);
         vertex_lines.push_back(lines.where().line);
     }
     if (lines.next_data())
-        lines.where().fail("there are more vertices than the ", header.vertices,
-                           " declared; in METIS a blank line is a vertex too");
+        lines.where().fail(
+            "there are more vertices than the {} declared; in METIS a blank line is a vertex too",
+            header.vertices);
 
     check_metis_edge_count(graph, header);
     if (const std::optional<metis_arc> arc = find_unmatched_arc(graph)) {
         const auto [vertex, neighbour, weight] = *arc;
         place{header.where.file, vertex_lines[vertex]}.fail(
-            "vertex ", vertex + 1, " lists ", neighbour + 1, ", but line ", vertex_lines[neighbour],
-            " does not list it back", header.has_edge_weights ? " with the same weight" : "",
-            "; METIS lists each edge at both its ends");
+            "vertex {} lists {}, but line {} does not list it back{}; METIS lists each edge at both its ends",
+            vertex + 1, neighbour + 1, vertex_lines[neighbour],
+            header.has_edge_weights ? " with the same weight" : "");
     }
     return graph;
 }

@@ -54,7 +54,7 @@ void name_collector::add(std::string_view name, id_column& column, const place& 
 }
 
 std::uint32_t name_collector::number_of_short(arrival_key key) {
-    const std::uint32_t number = arrivals_.number_of(key, arrival_table::any_entry);
+    const std::uint32_t number = arrivals_.number_of(key, arrival_map::any_entry);
     if (number == names_.size()) {
         const auto padded = std::bit_cast<std::array<char, sizeof key>>(key);
         names_.push_back({padded.begin(), std::ranges::find(padded, '\0')});
@@ -75,8 +75,8 @@ void name_collector::number_batch() {
     std::array<std::uint32_t, names_per_batch> known{};
     std::size_t count = 0;
     for (const mention& name : batch_) {
-        const std::uint32_t number = is_hashed(name.key) ? arrivals_.find(name.key) : arrival_table::vacant;
-        if (number == arrival_table::vacant) continue;
+        const std::uint32_t number = is_hashed(name.key) ? arrivals_.find(name.key) : arrival_map::vacant;
+        if (number == arrival_map::vacant) continue;
         names_.prefetch_bounds(number);
         known[count++] = number;
     }

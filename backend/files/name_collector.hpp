@@ -1,9 +1,9 @@
-// Numbers names in the order of their arrival. A short name is its own key in the hash table, so finding it
+// Numbers names in the order of their arrival. A short name is its own key in the hash map, so finding it
 // misses the cache once. Another is found by its hash, and misses again in the list's bounds and its text.
 // Names wait in a batch, so that their misses overlap.
 #pragma once
 
-#include "files/arrival_table.hpp"
+#include "files/arrival_map.hpp"
 #include "files/numbering.hpp"
 
 #include <span>
@@ -39,7 +39,7 @@ private:
     void number_batch();
 
     name_order order_;
-    arrival_table arrivals_;
+    arrival_map arrivals_;
     name_list names_;
     name_list batch_names_; ///< those that are hashed
     std::vector<mention> batch_;

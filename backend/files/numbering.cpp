@@ -1,8 +1,8 @@
-// Small integers are marked in a bitmap, where an id's rank is the count of marks before it. Other ids are
+// Small integers are marked in a bitmap, where an id's ordinal is the count of marks before it. Other ids are
 // numbered as they arrive, and only the distinct ones are sorted. Either way an edge costs constant time.
 #include "files/numbering.hpp"
 
-#include "files/arrival_table.hpp"
+#include "files/arrival_map.hpp"
 
 #include <algorithm>
 #include <array>
@@ -33,7 +33,7 @@ std::optional<std::size_t> id_bitmap_words(std::span<const id_column> columns) {
     return words;
 }
 
-std::vector<std::uint64_t> rank_by_bitmap(std::span<id_column> columns, std::size_t words, place file) {
+std::vector<std::uint64_t> number_by_bitmap(std::span<id_column> columns, std::size_t words, place file) {
     std::vector<std::uint64_t> marks(words);
     for (const id_column& column : columns)
         for (const std::uint32_t id : column.low)
@@ -54,26 +54,26 @@ std::vector<std::uint64_t> rank_by_bitmap(std::span<id_column> columns, std::siz
     return ids;
 }
 
-std::vector<std::uint64_t> rank_by_hashing(std::span<id_column> columns, std::uint64_t flip, place file) {
+std::vector<std::uint64_t> number_by_hashing(std::span<id_column> columns, std::uint64_t flip, place file) {
     constexpr std::size_t lookahead = 32;
-    arrival_table arrivals(file);
+    arrival_map arrivals(file);
     for (id_column& column : columns) {
         for (std::size_t i = 0; i < column.low.size(); ++i) {
             if (i + lookahead < column.low.size()) arrivals.prefetch({column[i + lookahead] ^ flip});
-            column.low[i] = arrivals.number_of({column[i] ^ flip}, arrival_table::any_entry);
+            column.low[i] = arrivals.number_of({column[i] ^ flip}, arrival_map::any_entry);
         }
         column.high = std::vector<std::uint32_t>();
     }
 
-    std::vector<arrival_table::slot> entries = std::move(arrivals).entries();
-    std::ranges::sort(entries, {}, [](const arrival_table::slot& entry) { return entry.key.head; });
+    std::vector<arrival_map::bucket> entries = std::move(arrivals).entries();
+    std::ranges::sort(entries, {}, [](const arrival_map::bucket& entry) { return entry.key.head; });
     std::vector<std::uint64_t> keys(entries.size());
-    std::vector<std::uint32_t> ranks = huge_vector<std::uint32_t>(entries.size());
-    for (std::size_t rank = 0; rank < entries.size(); ++rank) {
-        keys[rank] = entries[rank].key.head;
-        ranks[entries[rank].number] = static_cast<std::uint32_t>(rank);
+    std::vector<std::uint32_t> ordinals = huge_vector<std::uint32_t>(entries.size());
+    for (std::size_t ordinal = 0; ordinal < entries.size(); ++ordinal) {
+        keys[ordinal] = entries[ordinal].key.head;
+        ordinals[entries[ordinal].number] = static_cast<std::uint32_t>(ordinal);
     }
-    replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
+    replace_ids(columns, [&](std::uint32_t arrival) { return ordinals[arrival]; });
     return keys;
 }
 
@@ -104,17 +104,18 @@ std::vector<name_head> sorted_name_heads(const name_list& names, name_order orde
 std::vector<std::uint64_t> number_integers(std::span<id_column> columns, signedness kind, place file) {
     const std::optional<std::size_t> words =
         kind == signedness::unsigned_ids ? id_bitmap_words(columns) : std::nullopt;
-    return words ? rank_by_bitmap(columns, *words, file) : rank_by_hashing(columns, order_flip(kind), file);
+    return words ? number_by_bitmap(columns, *words, file)
+                 : number_by_hashing(columns, order_flip(kind), file);
 }
 
 name_list number_names(std::span<id_column> columns, const name_list& names, name_order order) {
     name_list sorted;
-    std::vector<std::uint32_t> ranks = huge_vector<std::uint32_t>(names.size());
+    std::vector<std::uint32_t> ordinals = huge_vector<std::uint32_t>(names.size());
     for (const name_head& head : sorted_name_heads(names, order)) {
-        ranks[head.arrival] = static_cast<std::uint32_t>(sorted.size());
+        ordinals[head.arrival] = static_cast<std::uint32_t>(sorted.size());
         sorted.push_back(names[head.arrival]);
     }
-    replace_ids(columns, [&](std::uint32_t arrival) { return ranks[arrival]; });
+    replace_ids(columns, [&](std::uint32_t arrival) { return ordinals[arrival]; });
     return sorted;
 }
 

@@ -1,9 +1,9 @@
-// Replaces the ids that a file mentions by their ranks among the distinct ones.
+// Replaces the ids that a file mentions by their ordinals among the distinct ones.
 #pragma once
 
-#include "files/huge_pages.hpp"
-#include "files/id_table.hpp"
-#include "files/place.hpp"
+#include "base/huge_pages.hpp"
+#include "base/place.hpp"
+#include "files/id_lookup.hpp"
 
 #include <cstdint>
 #include <span>

@@ -1,6 +1,5 @@
 // Chooses the reader. A file that neither its name nor a banner identifies is refused, since one format's
 // lines often pass for another's.
-#include "files/file_name.hpp"
 #include "files/formats.hpp"
 
 #include <algorithm>
@@ -15,7 +14,7 @@ bool has_extension(const file_name& file, std::initializer_list<std::string_view
 
 /// These hold nothing but edges and comments.
 bool is_bare_edge_list(const file_name& file) {
-    return has_extension(file, {".el", ".wel", ".edges", ".edgelist", ".ncol"});
+    return has_extension(file, {".el", ".wel", ".edges", ".edgelist", ".ncol", ".konect"});
 }
 
 std::optional<graph_format> format_by_name(const file_name& file) {
@@ -46,16 +45,16 @@ graph_file read_any_graph(const std::string& path, const read_options& options, 
 
     if (format == graph_format::edge_list)
         return read_edge_list(lines, options,
-                              is_bare_edge_list(file) ? unmarked_header::unlikely : unmarked_header::likely);
+                              is_bare_edge_list(file) ? list_origin::bare_edges : list_origin::unknown);
 
     if (!options.weight.empty() && options.weight != "none")
         whole_file.fail("--weight picks a column, but this is not an edge list");
-    graph_file graph = format == graph_format::adjacency_list  ? read_adjacency_list(lines, options)
-                       : format == graph_format::matrix_market ? read_matrix_market(lines)
-                       : format == graph_format::metis         ? read_metis(lines)
-                                                               : read_dimacs(lines);
-    if (options.weight == "none") graph.weights = std::vector<double>();
-    return graph;
+    if (!options.from.empty() || !options.to.empty() || options.comments == false)
+        whole_file.fail("--from, --to and --comments no are for edge lists, but this is not one");
+    return format == graph_format::adjacency_list  ? read_adjacency_list(lines, options)
+           : format == graph_format::matrix_market ? read_matrix_market(lines)
+           : format == graph_format::metis         ? read_metis(lines)
+                                                   : read_dimacs(lines);
 }
 
 } // namespace
@@ -64,6 +63,7 @@ graph_file read_graph_share(const std::string& path, const read_options& options
     graph_file graph;
     ranks.alone(
         [&] { graph = read_within_memory(path, [&] { return read_any_graph(path, options, ranks); }); });
+    if (options.weight == "none" || !options.needs_weights) graph.weights = std::vector<double>();
     return graph;
 }
 

@@ -38,8 +38,7 @@ matrix_file read_compressed_rows(const std::string& path) {
     if (header.symmetry != matrix_symmetry::general && entries.both_triangles_line != 0)
         place{lines.where().file, entries.both_triangles_line}.fail(
             "a symmetric file stores one triangle, but this has entries in both. If it stores the whole "
-            "matrix, "
-            "its banner should say 'general'");
+            "matrix, its banner should say 'general'");
     entries.mirror(header.symmetry);
     return compress_matrix_rows(header, entries);
 }

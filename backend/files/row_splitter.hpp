@@ -1,8 +1,9 @@
-// Cuts the lines of a table into fields.
+// Cuts the lines of a list into fields.
 #pragma once
 
-#include "files/place.hpp"
+#include "base/place.hpp"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,7 +16,16 @@ using row_fields = std::span<const std::string_view>;
 /// The separator that stands for any run of spaces and tabs.
 inline constexpr char any_blanks = ' ';
 
-/// The separator of a table with this first row.
+/// Whether the text opens a Python dictionary, in which NetworkX writes an edge's attributes.
+inline bool opens_attributes(std::string_view text) {
+    return text.starts_with("{'") || text.starts_with("{}");
+}
+
+/// The text of the value that such a dictionary has for the key.
+std::optional<std::string_view> attribute_in(std::string_view attributes, std::string_view key,
+                                             const place& where);
+
+/// The separator of a list with this first row.
 char separator_of(std::string_view first_row, const place& where);
 
 class row_splitter {

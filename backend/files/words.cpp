@@ -26,19 +26,18 @@ std::string excerpt(std::string_view text) {
     std::string shown(text.substr(0, longest));
     for (char& c : shown)
         if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') c = c == '\t' ? ' ' : '?';
-    return concat("'", shown, text.size() > longest ? "...'" : "'");
+    return formatted("'{}{}", shown, text.size() > longest ? "...'" : "'");
 }
 
 std::string_view word_reader::word(std::string_view what) {
-    if (at_end()) where_.fail("the line ends before the ", what);
+    if (at_end()) where_.fail("the line ends before the {}", what);
     return take_word(rest_);
 }
 
 double word_reader::real(std::string_view what) {
     const std::string_view text = word(what);
     const std::optional<double> value = number_in<double>(text);
-    if (!value)
-        where_.fail("the ", what, " is ", excerpt(text), ", which is not a number that a double holds");
+    if (!value) where_.fail("the {} is {}, which is not a number that a double holds", what, excerpt(text));
     return *value;
 }
 
@@ -46,7 +45,7 @@ std::uint64_t word_reader::count(std::string_view what, std::uint64_t limit) {
     const std::string_view text = word(what);
     const std::optional<std::uint64_t> value = number_in<std::uint64_t>(text);
     if (!value || *value > limit)
-        where_.fail("the ", what, " is ", excerpt(text), ", but must be an integer from 0 to ", limit);
+        where_.fail("the {} is {}, but must be an integer from 0 to {}", what, excerpt(text), limit);
     return *value;
 }
 
@@ -54,12 +53,12 @@ std::uint32_t word_reader::index(std::string_view what, std::size_t size) {
     const std::string_view text = word(what);
     const std::uint32_t value = number_in<std::uint32_t>(text).value_or(0);
     if (value == 0 || value > size)
-        where_.fail("the ", what, " is ", excerpt(text), ", but must be an integer from 1 to ", size);
+        where_.fail("the {} is {}, but must be an integer from 1 to {}", what, excerpt(text), size);
     return value - 1;
 }
 
 void word_reader::expect_end() const {
-    if (!at_end()) where_.fail("the line should end before ", excerpt(trimmed(rest_)));
+    if (!at_end()) where_.fail("the line should end before {}", excerpt(trimmed(rest_)));
 }
 
 } // namespace vex::detail

@@ -1,7 +1,7 @@
 // Words and numbers in a line of text. Nothing here heeds the locale.
 #pragma once
 
-#include "files/place.hpp"
+#include "base/place.hpp"
 
 #include <charconv>
 #include <cstdint>
@@ -58,7 +58,7 @@ bool is_all_digits(std::string_view text);
 /// Changes only ASCII letters.
 [[gnu::noinline]] std::string lower_case(std::string_view text);
 
-/// A piece of a file as a message shows it: in quotes, short, and without control characters.
+/// A stretch of a file as a message shows it: in quotes, short, and without control characters.
 [[gnu::noinline]] std::string excerpt(std::string_view text);
 
 /// Takes the words of a line in turn, and throws if one is not what the format wants. `what` names it.

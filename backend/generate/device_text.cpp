@@ -1,9 +1,11 @@
 #include "generate/device_text.hpp"
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <regex>
+#include <span>
 
 namespace vex::detail {
 namespace {
@@ -23,8 +25,13 @@ std::size_t token_length(std::string_view text) {
     };
     if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
     if (text.starts_with("/*")) return through("*/", 2);
-    if (text.starts_with("\\\n")) return 2;
-    if (text.starts_with('"') || text.starts_with('\'')) return through(text.substr(0, 1), 1);
+    if (text.starts_with("\\\n") || text.starts_with("\\\r\n")) return through("\n", 1);
+    if (text.starts_with('"') || text.starts_with('\'')) {
+        std::size_t end = 1;
+        while (end < text.size() && text[end] != text[0] && text[end] != '\n')
+            end += text[end] == '\\' ? 2 : 1;
+        return std::min(end < text.size() && text[end] == '\n' ? end : end + 1, text.size());
+    }
     return std::max<std::size_t>(1, std::ranges::find_if_not(text, is_word_character) - text.begin());
 }
 
@@ -58,7 +65,7 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
     while (!text.empty()) {
         const std::string_view token = text.substr(0, token_length(text));
         text.remove_prefix(token.size());
-        const bool is_blank = token == " " || token == "\t" || token == "\r" || token == "\\\n";
+        const bool is_blank = token == " " || token == "\t" || token == "\r" || token.starts_with('\\');
         if (!is_blank && !token.starts_with("//") && !token.starts_with("/*")) tokens.push_back(token);
     }
     return tokens;
@@ -83,7 +90,7 @@ std::string_view quoted_part(std::string_view line) {
 }
 
 std::string line_marker(std::size_t line, std::string_view file) {
-    return concat("#line ", line, " \"", file, "\"\n");
+    return formatted("#line {} \"{}\"\n", line, file);
 }
 
 std::string offending_line(std::string_view text, const std::string& log) {
@@ -98,39 +105,77 @@ std::string offending_line(std::string_view text, const std::string& log) {
     });
     if (report == messages.end()) return {};
 
-    // NVIDIA's OpenCL compiler heeds no markers, but quotes the line.
-    const bool by_quote = reported.str(1) == "<kernel>" && report + 1 != messages.end();
+    // NVIDIA's OpenCL compiler and Oclgrind heed no markers, but quote the line.
+    const bool by_quote =
+        (reported.str(1) == "<kernel>" || reported.str(1) == "input.cl") && report + 1 != messages.end();
 
     // Text before the first marker goes by a name of the compiler's choosing.
     std::string file = reported.str(1);
-    if (text.find(concat("\"", file, "\"\n")) == std::string_view::npos) file.clear();
+    if (text.find(formatted("\"{}\"\n", file)) == std::string_view::npos) file.clear();
     const std::size_t wanted = std::stoul(reported.str(2) + reported.str(3));
 
+    // Many lines may read as the quote does, as a closing brace does, so the nearest one is taken.
+    std::string best;
+    std::size_t best_distance = std::string::npos;
     std::string_view current_file;
     std::size_t number = 1;
+    std::size_t unmarked_number = 0;
     for (const std::string_view line : lines_of(text)) {
+        ++unmarked_number;
         if (line.starts_with("#line ")) {
             number = std::strtoul(line.data() + 6, nullptr, 10);
             current_file = quoted_part(line);
-        } else if (by_quote ? without_blanks(line) == without_blanks(report[1])
-                            : number == wanted && current_file == file) {
-            return concat(current_file.empty() ? "the source" : current_file, ", line ", number, ": ", line);
-        } else {
-            ++number;
+            continue;
         }
+        const std::size_t distance =
+            by_quote ? std::max(unmarked_number, wanted) - std::min(unmarked_number, wanted) : 0;
+        if (distance < best_distance && (by_quote ? without_blanks(line) == without_blanks(report[1])
+                                                  : number == wanted && current_file == file)) {
+            best = formatted("{}, line {}: {}", current_file.empty() ? "the source" : current_file, number,
+                             line);
+            best_distance = distance;
+        }
+        ++number;
     }
-    return {};
+    return best;
 }
 
 std::map<std::string, std::string> macros_in_options(std::string_view options) {
     std::map<std::string, std::string> macros;
     if (options.empty()) return macros;
-    const std::regex definition(R"((?:^|\s)-D\s*(\w+)([^\s=]*)(=(\S*))?)");
+    const std::regex definition(R"((?:^|\s)(?:-D\s*|--define-macro[\s=]+)(\w+)([^\s=]*)(=(\S*))?)");
     for (std::cregex_iterator at(options.data(), options.data() + options.size(), definition), end; at != end;
          ++at)
         macros[at->str(1)] =
-            concat("#define ", at->str(1), at->str(2), " ", (*at)[3].matched ? at->str(4) : "1", "\n");
+            formatted("#define {}{} {}\n", at->str(1), at->str(2), (*at)[3].matched ? at->str(4) : "1");
     return macros;
+}
+
+std::vector<directive> directives_of(std::string_view text) {
+    std::vector<directive> found;
+    const auto tokens = tokens_of(text);
+    for (auto at = tokens.begin(); at != tokens.end();) {
+        const std::span<const std::string_view> line(at, std::find(at, tokens.end(), "\n"));
+        at += std::min(std::ssize(line) + 1, tokens.end() - at);
+        if (line.size() < 2 || line[0] != "#") continue;
+
+        const std::string_view keyword = line[1];
+        const std::string_view subject = line.size() > 2 ? line[2] : "";
+        const bool changes = keyword == "define" || keyword == "undef";
+        const bool chooses = keyword.starts_with("if") || keyword.starts_with("el") || keyword == "endif";
+        if (!changes && !chooses && keyword != "include" && subject != "push_macro" && subject != "pop_macro")
+            continue;
+        const std::string_view whole(line.front().begin(), line.back().end());
+        found.push_back({keyword, std::string(changes ? subject : ""), formatted("{}\n", whole)});
+    }
+    return found;
+}
+
+std::set<std::string> macros_changed_by(std::string_view text) {
+    std::set<std::string> names;
+    for (const directive& each : directives_of(text))
+        if (!each.macro.empty()) names.insert(each.macro);
+    return names;
 }
 
 identifiers scan_identifiers(std::string_view text) {
@@ -157,6 +202,45 @@ identifiers scan_identifiers(std::string_view text) {
         if (ends_declarator && code[i + 1] == "(" && !in_template) found.functions.emplace(code[i]);
     }
     return found;
+}
+
+// A barrier in a macro or a function counts for all the kernels.
+std::map<std::string, bool> kernels_in(std::string_view text) {
+    bool counts_for_all = false;
+    std::set<std::string, std::less<>> marks{"kernel", "__kernel"};
+    for (const directive& each : directives_of(text)) {
+        for (const std::string_view token : tokens_of(each.text)) {
+            if (marks.contains(token)) marks.insert(each.macro);
+            counts_for_all = counts_for_all || token == "barrier";
+        }
+    }
+
+    std::map<std::string, bool> kernels;
+    bool* has_barrier = &counts_for_all;
+    bool is_marked = false;
+    int depth = 0;
+    std::set<std::string> macros;
+    const std::vector<std::string_view> code = without_directives(tokens_of(text), macros);
+    for (std::size_t i = 0; i + 1 < code.size(); ++i) {
+        const std::string name(code[i + 1] == "(" && is_identifier(code[i]) ? code[i] : "");
+        if (marks.contains(code[i])) {
+            is_marked = true;
+            depth = 0; // the two sides of an #if may have left it wrong
+        }
+        if (is_marked && depth == 0 && !name.empty() && !name.starts_with("__")) {
+            has_barrier = &kernels[name];
+        } else if (name == "barrier" || (kernels.contains(name) && kernels[name])) {
+            *has_barrier = true;
+        }
+        depth += static_cast<int>(is_one_of(code[i], "({")) - static_cast<int>(is_one_of(code[i], ")}"));
+        if (depth == 0 && is_one_of(code[i], "};")) {
+            has_barrier = &counts_for_all;
+            is_marked = false;
+        }
+    }
+    for (auto& [name, waits] : kernels)
+        waits = waits || counts_for_all;
+    return kernels;
 }
 
 } // namespace vex::detail

@@ -29,6 +29,18 @@ std::string offending_line(std::string_view text, const std::string& log);
 /// The names that a compiler's options define, each with a line that would define it likewise.
 std::map<std::string, std::string> macros_in_options(std::string_view options);
 
+/// A line for the preprocessor that bears on which macros are defined.
+struct directive {
+    std::string_view keyword; ///< as `define` or `endif`
+    std::string macro;        ///< the one that it defines or undefines, if any
+    std::string text;         ///< with its line end
+};
+
+std::vector<directive> directives_of(std::string_view text);
+
+/// The macros that the text defines or undefines.
+std::set<std::string> macros_changed_by(std::string_view text);
+
 struct identifiers {
     std::set<std::string> used;      ///< all of them, outside comments and strings
     std::set<std::string> declared;  ///< functions, types, variables and enumerators at file scope
@@ -37,5 +49,8 @@ struct identifiers {
 };
 
 identifiers scan_identifiers(std::string_view text);
+
+/// The kernels that OpenCL C declares, each with whether it may reach a barrier.
+std::map<std::string, bool> kernels_in(std::string_view text);
 
 } // namespace vex::detail

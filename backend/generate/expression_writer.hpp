@@ -1,49 +1,42 @@
-// Spells expressions as device code. Operand n of a program is `io->argN`.
+// Spells expressions as device code.
 #pragma once
 
-#include "generate/helper_functions.hpp"
-
-#include <vexil/backend/source_generator.hpp>
-#include <vexil/detail/expr_node.hpp>
+#include "generate/program_hooks.hpp"
 
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
 namespace vex::detail {
 
-/// Gives the library's part of a program safe names for the user's types and functions, whose definitions go
-/// into the user's part.
-class user_names {
-public:
-    explicit user_names(backend::source_generator& user) : user_(user) {}
+/// A node, and for each of its slots the number of the program's operand that fills it.
+struct placed_node {
+    const expr_node& node;
+    std::vector<std::size_t> slots;
 
-    std::string type(const type_info& described);
-    std::string function(const function_ref& described) { return user_.define(described); }
+    const expr_node* operator->() const { return &node; }
+    placed_node child(std::size_t number) const;
 
-private:
-    backend::source_generator& user_;
-    std::map<std::string, std::string> aliases_;
+    /// The same for nodes that have the same value.
+    std::string key() const;
 };
 
-/// Where the items of streamed vectors come from.
+/// Where the items of vectors come from, when they are read at the hook's own index.
 enum class item_source {
     memory, ///< `io->argN[i]`
     pack    ///< `argN.item[k]`, loaded beforehand; the index is `i + k`
 };
 
+/// Writes the expressions of one function. They share the values that they have in common.
 class expression_writer {
 public:
-    /// `slots` are those of the whole program; the expression's begin at `first_slot`.
-    expression_writer(user_names& names, helper_functions& helpers, std::span<const slot> slots,
-                      std::size_t first_slot, item_source source)
-        : names_(names), helpers_(helpers), slots_(slots), next_slot_(first_slot), source_(source) {}
+    expression_writer(program_hooks& program, item_source source) : program_(program), source_(source) {}
 
-    /// Successive calls take successive slots, and share their temporaries.
-    std::string write(const expr_node& node) {
-        return write(node, {.text = source_ == item_source::pack ? "i + k" : "i", .is_own = true});
-    }
+    /// The value at the hook's own index, as it is stored in an `output`.
+    std::string read(const placed_node& value, const type_info& output);
+
+    /// What to assign to, for the same index.
+    std::string target(const placed_node& item);
 
     item_source source() const { return source_; }
 
@@ -52,28 +45,57 @@ public:
     const std::vector<std::string>& locals() const { return locals_; }
 
 private:
-    struct item_index {
-        std::string text;
-        bool is_own = false; ///< the one that the locals are for
-        bool has_effects = false;
+    /// Where a node stands.
+    struct setting {
+        std::string index;
+        bool is_own_index = false; ///< the one that the locals are for
+        bool is_in_step = false;   ///< it is also that of the hook
+        bool index_has_effects = false;
+        bool shares_values = false; ///< a node above it has children with common operands
+        bool is_optional = false;   ///< it may go unevaluated
+        bool is_written = false;    ///< the node is an item that may be stored to
+        bool keeps_width = false;   ///< a number of a wider type than the node's would do
+        std::vector<std::string> parameters{};
+
+        /// That of an operand, whose value alone is wanted.
+        setting inner() const;
+        setting at(std::string other_index, bool has_effects) const;
     };
 
-    std::string write(const expr_node& node, const item_index& at);
-    std::string write_operation(const expr_node& node, const item_index& at);
-    std::string write_leaf(const std::string& index);
-    std::string write_as_function(const expr_node& node);
-    std::string write_temporary(const expr_node& node, const item_index& at);
-    std::string write_fold(const expr_node& node, const item_index& at);
-    std::string write_stencil(const expr_node& node, const item_index& at);
+    setting own_setting() const;
+    std::string write(const placed_node& value, const setting& where);
+    std::string write_as(const placed_node& value, const setting& where, const type_info& wanted,
+                         conversion kind);
+    std::string write_node(const placed_node& value, const setting& where);
+    std::string write_leaf(const placed_node& leaf, const setting& where);
+    std::string write_operator(const placed_node& value, const setting& where);
+    std::string write_call(const placed_node& call, const setting& where);
+    std::string call_in_eights(const placed_node& call, const type_info& type, const std::string& argument,
+                               const setting& where);
+    std::string write_gather(const placed_node& gather, const setting& where);
+    std::string write_offset(const placed_node& address, const setting& where);
+    std::string write_dereference(const placed_node& item, const setting& where);
+    std::string write_routine(const placed_node& value, const setting& where);
 
-    user_names& names_;
-    helper_functions& helpers_;
-    std::span<const slot> slots_;
-    std::size_t next_slot_;
+    /// The name of a function `(io, i)` that gives the value at any index.
+    std::string function_for(const placed_node& value, const type_info& wanted);
+
+    /// The item at `index` if that is below `size`, and else one that belongs to no vector. `item` spells it
+    /// for the index `i`, and the key stands for what it spells.
+    std::string guarded_item(const std::string& key, std::size_t slot, const std::string& index,
+                             const std::string& size,
+                             const std::function<std::string(expression_writer&)>& item);
+
+    std::string define_routine(const placed_node& value, const std::string& name);
+    type_ref result_of(const expr_node& routine) const;
+    type_ref width_of(const expr_node& value) const;
+
+    program_hooks& program_;
     item_source source_;
+    const type_info* output_ = nullptr;
     std::vector<std::string> pack_locals_;
     std::vector<std::string> locals_;
-    std::map<std::string, std::string> temporaries_; ///< their names, by structure and data
+    std::map<std::string, std::string> named_; ///< the locals' names, by key
 };
 
 } // namespace vex::detail

@@ -1,12 +1,8 @@
-#include "generate/hook_writer.hpp"
-
-#include "core/concat.hpp"
-#include "generate/conversion.hpp"
+#include "base/text.hpp"
 #include "generate/expression_writer.hpp"
-#include "generate/operand_writer.hpp"
+#include "generate/recipe.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace vex::detail {
 namespace {
@@ -14,177 +10,183 @@ namespace {
 using ingredient = recipe::ingredient;
 
 /// One value that a hook moves: the whole item, or a member of a tuple.
-struct column {
-    const expr_node& node;
+struct hook_column {
+    placed_node value;
     std::string member; ///< `.m0`, or nothing
+    const type_info& stored;
 };
 
-std::vector<column> split_columns(const expr_node& node) {
-    if (node.kind == node_kind::discard && node.children.empty()) return {};
-    if (node.kind != node_kind::tuple) return {{node, ""}};
-    std::vector<column> columns;
-    columns.reserve(node.children.size());
-    for (const expr& child : node.children)
-        columns.push_back({*child, concat(".m", columns.size())});
+std::vector<hook_column> split_columns(const placed_node& whole, const type_info& item) {
+    if (whole->kind == node_kind::discard && whole->children.empty()) return {};
+    if (whole->kind != node_kind::tuple) return {{whole, "", item}};
+    std::vector<hook_column> columns;
+    columns.reserve(whole->children.size());
+    for (std::size_t n = 0; n < whole->children.size(); ++n)
+        columns.push_back({whole.child(n), formatted(".m{}", n), *item.fields[n].type});
     return columns;
+}
+
+constexpr std::string_view each_item = "FOR_EACH_IN_PACK(k) ";
+
+/// GCC keeps a pack of tuples in memory, member beside member, unless the loops over it are unrolled. It
+/// makes vector calls only of a loop, though.
+std::string_view loop_for(const std::vector<hook_column>& columns) {
+    const bool has_calls =
+        std::ranges::any_of(columns, [](const auto& column) { return column.value->calls > 0; });
+    return columns.size() > 1 && !has_calls ? "UNROLLED_FOR (uint k = 0; k < PACK; ++k) " : each_item;
 }
 
 class hook_writer {
 public:
-    hook_writer(const recipe& parts, backend::source_generator& user)
-        : parts_(parts), names_(user), text_(dialect::opencl) {
-        std::ranges::copy(parts.slots(), std::back_inserter(slots_));
-    }
+    hook_writer(const recipe& parts, backend::source_generator& user, dialect language)
+        : parts_(parts), program_(parts, user, language), text_(dialect::opencl) {}
 
     std::string write() {
-        const std::string operands = declare_operands(parts_, slots_, names_);
         for (const ingredient& part : parts_.ingredients()) {
             if (part.what == recipe::role::alias)
-                line("typedef ", names_.type(*part.type), " ", part.name, ";");
+                line("typedef {} {};", program_.type(*part.type), part.name);
             if (part.what == recipe::role::reader) write_reader(part);
+            if (part.what == recipe::role::formula) write_formula(part);
             if (part.what == recipe::role::writer) write_writer(part);
             if (part.what == recipe::role::function) write_function(part);
-            if (part.structure != nullptr) first_slot_ += part.structure->slots.size();
         }
-        return concat(operands, helpers_.text(), text_.str(), "\n");
+        return program_.declarations() + text_.str() + "\n";
     }
 
 private:
-    template <class... Pieces>
-    void line(const Pieces&... pieces) {
-        text_.new_line() << concat(pieces...);
+    template <class... Values>
+    void line(format_of<Values...> format, const Values&... values) {
+        text_.new_line() << formatted<Values...>(format, values...);
     }
 
-    template <class... Pieces>
-    void begin_hook(const Pieces&... signature) {
-        text_.new_line().open(concat("DEVICE ", signature..., " {"));
+    template <class... Values>
+    void begin_hook(format_of<Values...> signature, const Values&... values) {
+        text_.new_line().open(formatted("DEVICE {} {{", formatted<Values...>(signature, values...)));
     }
 
-    expression_writer writer(item_source source) { return {names_, helpers_, slots_, first_slot_, source}; }
-
-    void load_streamed_packs(const expr_node& node) {
-        for (std::size_t n = first_slot_; n < first_slot_ + node.slots.size(); ++n) {
-            if (!slots_[n].is_streamed()) continue;
-            const std::string pack = pack_type(names_, *slots_[n].type);
-            const std::size_t origin = n - slots_[n].repeats;
-            line("const ", pack, " arg", n, " = ",
-                 origin < n && origin >= first_slot_ ? concat("arg", origin, ";")
-                                                     : concat("read_", pack, "(io->arg", n, " + i);"));
-        }
+    /// Gives the ingredient the next slots of the program.
+    placed_node place(const ingredient& part) {
+        placed_node root{*part.structure, {}};
+        for (; root.slots.size() < root->slots; ++next_slot_)
+            root.slots.push_back(next_slot_ - parts_.slots()[next_slot_].repeats);
+        return root;
     }
 
-    /// The column's value, as it is stored in an `item`.
-    std::string read_as(const type_info& item, const std::string& member, const expr_node& node,
-                        expression_writer& from) {
-        const type_info* stored = &item;
-        for (const field_info& field : item.fields)
-            if (member == "." + field.name) stored = field.type.get();
-        return spell_conversion(names_, {from.write(node), *node.type}, *stored, conversion::implicit);
-    }
-
-    /// Writes statements about the current item, or about each item of the pack, after what they need.
-    void write_statements(const expression_writer& from, const std::vector<std::string>& statements) {
+    /// Ends a hook with statements about the current item, or about each item of the pack, after what they
+    /// need.
+    void end_hook(const expression_writer& from, const std::vector<std::string>& statements,
+                  std::string_view last = {}, std::string_view loop = each_item) {
         for (const std::string& needed : from.pack_locals())
-            line(needed);
+            line("{}", needed);
         const bool in_pack = from.source() == item_source::pack;
         const bool in_one_loop = in_pack && !from.locals().empty();
         if (in_one_loop) text_.open("FOR_EACH_IN_PACK(k) {");
         for (const std::string& needed : from.locals())
-            line(needed);
+            line("{}", needed);
         for (const std::string& statement : statements)
-            line(in_pack && !in_one_loop ? "FOR_EACH_IN_PACK(k) " : "", statement);
+            line("{}{}", in_pack && !in_one_loop ? loop : "", statement);
         if (in_one_loop) text_.close("}");
+        if (!last.empty()) line("{}", last);
+        text_.close("}");
     }
 
-    void write_loads(const ingredient& part, item_source source, const char* item) {
-        expression_writer from = writer(source);
+    void write_loads(const std::vector<hook_column>& columns, item_source source) {
+        const bool in_pack = source == item_source::pack;
+        expression_writer from(program_, source);
         std::vector<std::string> statements;
-        for (const auto& [node, member] : split_columns(*part.structure))
-            statements.push_back(concat(item, member, " = ", read_as(*part.type, member, node, from), ";"));
-        write_statements(from, statements);
+        statements.reserve(columns.size());
+        for (const auto& [value, member, stored] : columns)
+            statements.push_back(
+                formatted("{}{} = {};", in_pack ? "items[k]" : "item", member, from.read(value, stored)));
+        end_hook(from, statements, in_pack ? "" : "return item;", loop_for(columns));
     }
 
     void write_reader(const ingredient& part) {
-        const std::string type = names_.type(*part.type);
+        const std::string type = program_.type(*part.type);
+        const std::vector<hook_column> columns = split_columns(place(part), *part.type);
 
-        begin_hook(type, " load_", part.name, "(const operands* io, index_t i)");
-        line(type, " item;");
-        write_loads(part, item_source::memory, "item");
-        line("return item;");
-        text_.close("}");
+        begin_hook("{} load_{}(const operands* io, index_t i)", type, part.name);
+        line("{} item;", type);
+        write_loads(columns, item_source::memory);
 
-        begin_hook("void load_", part.name, "_pack(const operands* io, index_t i, ", type, "* items)");
-        load_streamed_packs(*part.structure);
-        write_loads(part, item_source::pack, "items[k]");
-        text_.close("}");
+        begin_hook("void load_{}_pack(const operands* io, index_t i, {}* items)", part.name, type);
+        write_loads(columns, item_source::pack);
+    }
+
+    void write_formula(const ingredient& part) {
+        std::string parameters;
+        std::size_t count = 0;
+        for (const ingredient& other : parts_.ingredients())
+            if (other.what == recipe::role::parameter && other.name == part.name)
+                parameters += formatted(", {} p{}", program_.type(*other.type), count++);
+        const std::string type = program_.type(*part.type);
+        begin_hook("{} {}(const operands* io, index_t i{})", type, part.name, parameters);
+        line("{} item;", type);
+        write_loads(split_columns(place(part), *part.type), item_source::memory);
+    }
+
+    void write_stores(const std::vector<hook_column>& columns, item_source source) {
+        const bool in_pack = source == item_source::pack;
+        expression_writer to(program_, source);
+        std::vector<std::string> stores;
+        for (const auto& [item, member, stored] : columns) {
+            const std::string target = to.target(item);
+            if (!in_pack || item->kind != node_kind::vector) {
+                stores.push_back(formatted("{} = {}{};", target, in_pack ? "items[k]" : "item", member));
+                continue;
+            }
+            const std::string pack = program_.pack_type(*item->type);
+            line("{} arg{};", pack, item.slots[0]);
+            line("{}arg{}.item[k] = items[k]{};", loop_for(columns), item.slots[0], member);
+            line("write_{0}(io->arg{1} + i, &arg{1});", pack, item.slots[0]);
+        }
+        end_hook(to, stores);
     }
 
     void write_writer(const ingredient& part) {
-        const std::string type = names_.type(*part.type);
-        const std::vector<column> columns = split_columns(*part.structure);
+        const std::string type = program_.type(*part.type);
+        const std::vector<hook_column> columns = split_columns(place(part), *part.type);
 
-        begin_hook("void store_", part.name, "(const operands* io, index_t i, ", type, " item)");
-        expression_writer single = writer(item_source::memory);
-        std::vector<std::string> stores;
-        stores.reserve(columns.size());
-        for (const auto& [node, member] : columns)
-            stores.push_back(concat(single.write(node), " = item", member, ";"));
-        write_statements(single, stores);
-        text_.close("}");
+        begin_hook("void store_{}(const operands* io, index_t i, {} item)", part.name, type);
+        write_stores(columns, item_source::memory);
 
-        begin_hook("void store_", part.name, "_pack(const operands* io, index_t i, const ", type, "* items)");
-        load_streamed_packs(*part.structure);
-        write_pack_stores(columns);
-        text_.close("}");
-    }
-
-    void write_pack_stores(const std::vector<column>& columns) {
-        expression_writer packed = writer(item_source::pack);
-        std::vector<std::string> stores;
-        std::size_t n = first_slot_;
-        for (const auto& [node, member] : columns) {
-            const std::string target = packed.write(node);
-            if (node.kind == node_kind::vector) {
-                const std::string pack = pack_type(names_, *node.type);
-                line(pack, " arg", n, ";");
-                line("FOR_EACH_IN_PACK(k) arg", n, ".item[k] = items[k]", member, ";");
-                line("write_", pack, "(io->arg", n, " + i, &arg", n, ");");
-            } else {
-                stores.push_back(concat(target, " = items[k]", member, ";"));
-            }
-            n += node.slots.size();
-        }
-        write_statements(packed, stores);
+        begin_hook("void store_{}_pack(const operands* io, index_t i, const {}* items)", part.name, type);
+        write_stores(columns, item_source::pack);
     }
 
     void write_function(const ingredient& part) {
+        expression_writer from(program_, item_source::memory);
+        std::vector<std::string> captures;
+        if (part.structure != nullptr)
+            for (const auto& [value, member, stored] : split_columns(place(part), *part.structure->type))
+                captures.push_back(from.read(value, stored));
+
         std::vector<std::string> arguments;
         for (const char* side : {"a", "b"}) {
-            if (part.function->parameters.size() == 2)
+            if (part.function->parameters.size() == 2 + captures.size())
                 arguments.emplace_back(side);
             else
                 for (const field_info& member : part.type->fields)
-                    arguments.push_back(concat(side, ".", member.name));
+                    arguments.push_back(formatted("{}.{}", side, member.name));
         }
-        const std::string type = names_.type(*part.type);
-        begin_hook(names_.type(*part.function->result), " ", part.name, "(", type, " a, ", type, " b)");
+        arguments.insert(arguments.end(), captures.begin(), captures.end());
+
+        begin_hook("{0} {1}(const operands* io, {2} a, {2} b)", program_.type(*part.function->result),
+                   part.name, program_.type(*part.type));
         const function_ref borrowed(function_ref(), part.function);
-        line("return ", names_.function(borrowed), "(", join(arguments, ", "), ");");
-        text_.close("}");
+        end_hook(from, {formatted("return {}({});", program_.function(borrowed), join(arguments, ", "))});
     }
 
     const recipe& parts_;
-    std::vector<slot> slots_;
-    user_names names_;
-    helper_functions helpers_;
+    program_hooks program_;
     backend::source_generator text_;
-    std::size_t first_slot_ = 0;
+    std::size_t next_slot_ = 0;
 };
 
 } // namespace
 
-std::string write_hooks(const recipe& parts, backend::source_generator& user) {
-    return hook_writer(parts, user).write();
+std::string write_hooks(const recipe& parts, backend::source_generator& user, dialect language) {
+    return hook_writer(parts, user, language).write();
 }
 
 } // namespace vex::detail

@@ -1,7 +1,8 @@
 #include "generate/kernel_files.hpp"
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "generate/device_text.hpp"
+#include "generate/dialects.hpp"
 
 #include <vexil/error.hpp>
 
@@ -20,14 +21,14 @@ const kernel_file* find_file(std::string_view path) {
 
 const kernel_file& kernel_file_at(std::string_view path) {
     const kernel_file* file = find_file(path);
-    if (file == nullptr) throw error(concat("there is no kernel file ", path));
+    if (file == nullptr) throw error(formatted("there is no kernel file {}", path));
     return *file;
 }
 
 std::string includer::include(std::string_view path) {
     const kernel_file* file = nullptr;
     if (variant_ == file_variant::nvidia)
-        file = find_file(concat(path.substr(0, path.rfind('.')), ".nvidia.cl"));
+        file = find_file(formatted("{}.nvidia.cl", path.substr(0, path.rfind('.'))));
     if (file == nullptr) file = &kernel_file_at(path);
     if (!included_.insert(file->path).second) return {};
 
@@ -36,16 +37,15 @@ std::string includer::include(std::string_view path) {
     for (const std::string_view line : lines_of(file->text)) {
         ++number;
         if (line.starts_with("#include \""))
-            text += concat(include(quoted_part(line)), line_marker(number + 1, file->path));
+            text += formatted("{}{}", include(quoted_part(line)), line_marker(number + 1, file->path));
         else
-            text += concat(line, "\n");
+            text += formatted("{}\n", line);
     }
     return text;
 }
 
 std::string prelude(dialect language) {
-    return includer(file_variant::portable)
-        .include(language == dialect::cuda ? "dialect/cuda_prelude.cl" : "dialect/opencl_prelude.cl");
+    return includer(file_variant::portable).include(row_of(language).prelude);
 }
 
 } // namespace vex::detail

@@ -1,7 +1,7 @@
 // The files of backend/kernels, which the build embeds.
 #pragma once
 
-#include <vexil/detail/device_traits.hpp>
+#include <vexil/compiled/describe/device_traits.hpp>
 
 #include <set>
 #include <span>

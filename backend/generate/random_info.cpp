@@ -1,7 +1,7 @@
 // The body of each function is a kernel file, after the types and constants that the file needs.
-#include <vexil/detail/random_info.hpp>
+#include <vexil/compiled/generate/random_info.hpp>
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "generate/kernel_files.hpp"
 
 #include <vexil/types.hpp>
@@ -18,24 +18,25 @@ type_ref unsigned_type(std::size_t bytes) {
 }
 
 std::string body_for(const generator_shape& shape, const std::string& declarations, std::string_view file) {
-    return concat("typedef ", unsigned_type(shape.word_bytes)->name, " word_t;\n",
-                  "enum { word_count = ", shape.words, ", key_count = ", shape.key_words(),
-                  ", round_count = ", shape.rounds, " };\n", declarations,
-                  includer(file_variant::portable).include(file));
+    return formatted(
+        "typedef {} word_t;\nenum {{ word_count = {}, key_count = {}, round_count = {} }};\n{}{}",
+        unsigned_type(shape.word_bytes)->name, shape.words, shape.key_words(), shape.rounds, declarations,
+        includer(file_variant::portable).include(file));
 }
 
 function_ref make_distribution(std::string_view name, const generator_shape& shape, const type_ref& result) {
     const type_info& lane = result->component ? *result->component : *result;
-    const std::string declarations = concat("typedef ", result->name, " drawn_t;\n", "typedef ", lane.name,
-                                            " lane_t;\n", "typedef ", unsigned_type(lane.size)->name,
-                                            " lane_bits_t;\n", "enum { lane_count = ", result->lane_count(),
-                                            ", is_real = ", lane.kind == type_kind::real ? 1 : 0, " };\n");
+    const std::string declarations = formatted("typedef {} drawn_t;\ntypedef {} lane_t;\ntypedef {} "
+                                               "lane_bits_t;\nenum {{ lane_count = {}, is_real = {} }};\n",
+                                               result->name, lane.name, unsigned_type(lane.size)->name,
+                                               result->lane_count(), lane.kind == type_kind::real ? 1 : 0);
     return make_function(
-        {.name = concat(name, "_", result->name, "_", name_of(shape.method)),
+        {.name = formatted("{}_{}_{}", name, result->name, name_of(shape.method)),
          .result = result,
          .parameters = {{type_of<std::uint64_t>(), "index"}, {type_of<std::uint64_t>(), "seed"}},
-         .body = body_for(shape, declarations, concat("thread/", name, ".cl")),
-         .dependencies = {{"scramble_counter", make_generator(shape)}}});
+         .body = body_for(shape, declarations, formatted("thread/{}.cl", name)),
+         .dependencies = {{"scramble_counter", make_generator(shape)}},
+         .widens_with_zeros = shape.word_bytes == 4});
 }
 
 } // namespace
@@ -44,11 +45,11 @@ function_ref make_generator(const generator_shape& shape) {
     const type_ref word = unsigned_type(shape.word_bytes);
     const char* method = name_of(shape.method);
     return make_function(
-        {.name = concat(method, "_", word->name, "_", shape.words, "_", shape.rounds),
+        {.name = formatted("{}_{}_{}_{}", method, word->name, shape.words, shape.rounds),
          .result = type_of<void>(),
          .parameters = {{make_pointer_type(word, address_space::registers, constness::writable), "counter"},
                         {make_pointer_type(word, address_space::registers, constness::read_only), "key"}},
-         .body = body_for(shape, "", concat("thread/", method, ".cl"))});
+         .body = body_for(shape, "", formatted("thread/{}.cl", method))});
 }
 
 function_ref make_uniform_random(random_method method, const type_ref& result) {

@@ -2,10 +2,11 @@
 // that they leave open. Its digest keys the kernel cache, so a hit generates no text.
 #pragma once
 
-#include "core/short_list.hpp"
+#include "base/sizes.hpp"
 #include "generate/kernel_files.hpp"
 
-#include <vexil/detail/expr_node.hpp>
+#include <vexil/backend/source_generator.hpp>
+#include <vexil/compiled/describe/expr_node.hpp>
 
 #include <cstdint>
 #include <span>
@@ -17,7 +18,7 @@ namespace vex::detail {
 /// Names must outlive the recipe. Each method's comment says what the kernel files can then use.
 class recipe {
 public:
-    enum class role { constant, alias, reader, writer, function, file };
+    enum class role { constant, alias, reader, parameter, formula, writer, function, file };
 
     struct ingredient {
         role what;
@@ -26,11 +27,13 @@ public:
         const type_info* type = nullptr;
         const expr_node* structure = nullptr;
         const function_info* function = nullptr;
+    };
 
-        std::span<const slot> slots() const {
-            if (structure == nullptr) return {};
-            return what == role::writer ? structure->target_slots : structure->slots;
-        }
+    /// What the text depends on in an operand.
+    struct slot {
+        std::uint32_t repeats =
+            0; ///< if not 0, the slot that many before has the same data, and serves for both
+        std::uint32_t constant = 0; ///< the value of a leaf of that kind
     };
 
     /// The macro NAME.
@@ -46,14 +49,24 @@ public:
         return add(role::reader, name, 0, hold(type), hold(source));
     }
 
+    /// `NAME(io, i, p0, p1...)`, the same for an expression with parameters of these types.
+    recipe& formula(std::string_view name, const type_ref& type, const expr& source,
+                    std::initializer_list<type_ref> parameters) {
+        for (const type_ref& each : parameters)
+            add(role::parameter, name, 0, hold(each));
+        return add(role::formula, name, 0, hold(type), hold(source));
+    }
+
     /// `store_NAME(io, i, item)` and `store_NAME_pack(io, i, items)`, which assign a `type` to the lvalue.
     recipe& writer(std::string_view name, const type_ref& type, const expr& target) {
         return add(role::writer, name, 0, hold(type), hold(target));
     }
 
-    /// `NAME(a, b)`, of two `type`s. Tuples are passed member by member unless the function takes them whole.
-    recipe& function(std::string_view name, const type_ref& type, const function_ref& called) {
-        return add(role::function, name, 0, hold(type), nullptr, hold(called));
+    /// `NAME(io, a, b)`, of two `type`s. Tuples are passed member by member unless the function takes them
+    /// whole. `captures`, unless it is null, is a tuple of further arguments.
+    recipe& function(std::string_view name, const type_ref& type, const function_ref& called,
+                     const expr& captures = {}) {
+        return add(role::function, name, 0, hold(type), hold(captures), hold(called));
     }
 
     /// Files follow all that is generated, in the order given.
@@ -65,8 +78,11 @@ public:
     /// The value of a constant, or 0 if there is none.
     std::uint64_t value_of(std::string_view name) const;
 
-    /// The operands of the readers and writers, in order: the kernel's last parameters.
-    short_list<slot> slots() const;
+    /// Those of all the expressions, in order. Their operands are the kernel's last parameters.
+    std::span<const slot> slots() const { return {slots_.data(), slots_.size()}; }
+    slot& slot_at(std::size_t number) { return slots_[number]; }
+
+    bool checks_indices() const { return checks_indices_; }
 
     void hash(hasher& id) const;
 
@@ -74,6 +90,9 @@ private:
     recipe& add(role what, std::string_view name, std::uint64_t number = 0, const type_info* type = nullptr,
                 const expr_node* structure = nullptr, const function_info* function = nullptr) {
         ingredients_.emplace_back() = {what, name, number, type, structure, function};
+        if (structure == nullptr) return *this;
+        slots_.resize(slots_.size() + structure->slots);
+        checks_indices_ = checks_indices_ || structure->checks_indices;
         return *this;
     }
 
@@ -85,6 +104,8 @@ private:
 
     short_list<ingredient, 40> ingredients_;
     short_list<std::shared_ptr<const void>, 24> held_; ///< what the ingredients point to
+    short_list<slot> slots_;
+    bool checks_indices_ = false;
 };
 
 /// The parts of a program that depend on the device and on the user's settings.
@@ -96,5 +117,9 @@ struct program_setting {
 };
 
 std::string write_program(const recipe& parts, const program_setting& setting);
+
+/// Writes the hooks of a recipe, and what they stand on; see program_hooks.hpp. The user's types and
+/// functions that they mention are defined in `user`.
+std::string write_hooks(const recipe& parts, backend::source_generator& user, dialect language);
 
 } // namespace vex::detail

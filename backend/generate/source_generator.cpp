@@ -1,7 +1,8 @@
 #include <vexil/backend/source_generator.hpp>
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "generate/device_text.hpp"
+#include "generate/dialects.hpp"
 #include "generate/symbol_table.hpp"
 
 #include <vexil/error.hpp>
@@ -13,8 +14,20 @@
 
 namespace vex::backend {
 
-using detail::concat;
+using detail::coordinate;
 using detail::dialect;
+using detail::formatted;
+
+namespace {
+
+std::string spell_coordinate(dialect language, coordinate which, int axis) {
+    if (axis < 0 || axis > 2)
+        throw vex::error(formatted("source_generator: axis {}; a grid has axes 0, 1 and 2", axis));
+    const std::string_view pattern = row_of(language).coordinates.at(static_cast<std::size_t>(which));
+    return formatted(fmt::runtime(pattern), axis, "xyz"[axis]);
+}
+
+} // namespace
 
 source_generator::source_generator(dialect language)
     : source_generator(language, std::make_shared<detail::symbol_table>(language)) {}
@@ -37,7 +50,8 @@ source_generator::~source_generator() = default;
 
 std::string source_generator::str() const {
     const std::string before = header_ + symbols_->definitions();
-    return concat(before, before.empty() ? "" : detail::line_marker(1, "generated text"), text_.str());
+    return formatted("{}{}{}", before, before.empty() ? "" : detail::line_marker(1, "generated text"),
+                     text_.str());
 }
 
 source_generator& source_generator::new_line() {
@@ -57,13 +71,12 @@ source_generator& source_generator::close(std::string_view bracket) {
 
 source_generator& source_generator::begin_kernel(std::string_view name) {
     first_parameter_ = true;
-    return new_line() << (language_ == dialect::cuda ? "extern \"C\" __global__ void " : "__kernel void ")
-                      << name;
+    return new_line() << row_of(language_).kernel << name;
 }
 
 source_generator& source_generator::begin_function(std::string_view result, std::string_view name) {
     first_parameter_ = true;
-    return new_line() << (language_ == dialect::cuda ? "__device__ " : "") << result << ' ' << name;
+    return new_line() << row_of(language_).function << result << ' ' << name;
 }
 
 source_generator& source_generator::parameter(std::string_view type, std::string_view name) {
@@ -71,67 +84,59 @@ source_generator& source_generator::parameter(std::string_view type, std::string
     return new_line() << type << ' ' << name;
 }
 
+bool source_generator::takes_shared_as_parameter() const {
+    return row_of(language_).dynamic_shared.empty();
+}
+
 source_generator& source_generator::declare_dynamic_shared(std::string_view type, std::string_view name) {
-    if (language_ == dialect::cuda) new_line() << "extern __shared__ " << type << ' ' << name << "[];";
-    return *this;
+    if (takes_shared_as_parameter()) return *this;
+    return new_line() << row_of(language_).dynamic_shared << type << ' ' << name << "[];";
 }
 
 source_generator& source_generator::smem_static_var(std::string_view type, std::string_view name) {
-    return new_line() << (language_ == dialect::cuda ? "__shared__ " : "__local ") << type << ' ' << name
-                      << ';';
+    return new_line() << row_of(language_).shared << type << ' ' << name << ';';
 }
 
 source_generator& source_generator::barrier(bool global) {
-    if (language_ == dialect::cuda) return *this << "__syncthreads();";
-    return *this << (global ? "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
-                            : "barrier(CLK_LOCAL_MEM_FENCE);");
+    return *this << (global ? row_of(language_).global_barrier : row_of(language_).shared_barrier);
 }
 
 source_generator& source_generator::grid_stride_loop(std::string_view index, std::string_view bound) {
-    const std::string limit = concat("(ulong)(", bound, ")");
+    const std::string limit = formatted("(ulong)({})", bound);
     new_line() << "for (ulong ";
     if (!for_host_)
-        return *this << concat(index, " = ", global_id(0), "; ", index, " < ", limit, "; ", index,
-                               " += ", global_size(0), ")");
+        return *this << formatted("{} = {}; {} < {}; {} += {})", index, global_id(0), index, limit, index,
+                                  global_size(0));
 
-    const std::string chunk = concat(index, "_chunk");
-    return *this << concat(chunk, " = (", limit, " + ", global_size(0), " - 1) / ", global_size(0), ", ")
-                 << concat(index, " = ", chunk, " * ", global_id(0), ", ")
-                 << concat(index, "_end = min(", index, " + ", chunk, ", ", limit, "); ")
-                 << concat(index, " < ", index, "_end; ++", index, ")");
-}
-
-std::string source_generator::coordinate(std::string_view opencl, std::string_view cuda, int axis) const {
-    if (axis < 0 || axis > 2)
-        throw vex::error(concat("source_generator: axis ", axis, "; a grid has axes 0, 1 and 2"));
-    if (language_ == dialect::opencl) return concat(opencl, "(", axis, ")");
-    std::string text(cuda);
-    std::ranges::replace(text, '?', "xyz"[axis]);
-    return text;
+    const std::string chunk = formatted("{}_chunk", index);
+    return *this << formatted("{} = ({} + {} - 1) / {}, ", chunk, limit, global_size(0), global_size(0))
+                 << formatted("{} = {} * {}, ", index, chunk, global_id(0))
+                 << formatted("{}_end = min({} + {}, {}); ", index, index, chunk, limit)
+                 << formatted("{} < {}_end; ++{})", index, index, index);
 }
 
 std::string source_generator::global_id(int axis) const {
-    return coordinate("get_global_id", "(threadIdx.? + (size_t)blockIdx.? * blockDim.?)", axis);
+    return spell_coordinate(language_, coordinate::global_id, axis);
 }
 
 std::string source_generator::global_size(int axis) const {
-    return coordinate("get_global_size", "((size_t)gridDim.? * blockDim.?)", axis);
+    return spell_coordinate(language_, coordinate::global_size, axis);
 }
 
 std::string source_generator::local_id(int axis) const {
-    return coordinate("get_local_id", "threadIdx.?", axis);
+    return spell_coordinate(language_, coordinate::local_id, axis);
 }
 
 std::string source_generator::local_size(int axis) const {
-    return coordinate("get_local_size", "blockDim.?", axis);
+    return spell_coordinate(language_, coordinate::local_size, axis);
 }
 
 std::string source_generator::group_id(int axis) const {
-    return coordinate("get_group_id", "blockIdx.?", axis);
+    return spell_coordinate(language_, coordinate::group_id, axis);
 }
 
 std::string source_generator::num_groups(int axis) const {
-    return coordinate("get_num_groups", "gridDim.?", axis);
+    return spell_coordinate(language_, coordinate::num_groups, axis);
 }
 
 std::string source_generator::declare(const detail::type_info& type) {

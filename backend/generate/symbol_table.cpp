@@ -1,77 +1,121 @@
 #include "generate/symbol_table.hpp"
 
-#include "core/arithmetic.hpp"
-#include "core/concat.hpp"
+#include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "generate/device_text.hpp"
+#include "generate/dialects.hpp"
+#include "generate/macro_scopes.hpp"
 #include "generate/prelude.hpp"
 
 #include <vexil/backend/source_generator.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace vex::detail {
 namespace {
 
-/// An alias may hide a built-in that the compiler defines as a macro, so the old meaning is saved. NVRTC
-/// ignores the pragmas, so the alias is also undefined.
 std::string with_aliases(const std::map<std::string, std::string>& names, const std::string& text) {
     std::string before;
     std::string after;
-    for (const auto& [name, meaning] : names) {
-        before += concat("#pragma push_macro(\"", name, "\")\n#undef ", name, "\n#define ", name, " ",
-                         meaning, "\n");
-        after += concat("#undef ", name, "\n#pragma pop_macro(\"", name, "\")\n");
+    for (const auto& [name, definition] : names) {
+        before += formatted("#undef {0}\n#define {0}{1}{2}\n", name, definition.starts_with('(') ? "" : " ",
+                            definition);
+        after += formatted("#undef {}\n", name);
     }
-    return concat(before, text, after);
+    return formatted("{}{}{}", before, text, after);
+}
+
+/// What an alias of the function stands for: its symbol, or a macro's parameters and a call.
+std::string call_of(const function_info& function, const std::string& symbol) {
+    if (!function.widens_with_zeros) return symbol;
+    std::vector<std::string> names;
+    std::vector<std::string> arguments;
+    for (const auto& [type, name] : function.parameters) {
+        names.push_back(name);
+        arguments.push_back(formatted("(ulong)({0}) & (sizeof({0}) > 4 ? ~0ul : ~0u)", name));
+    }
+    return formatted("({}) {}({})", join(names, ", "), symbol, join(arguments, ", "));
+}
+
+/// A member that fills the bytes from `begin` to `end`, in the widest words that a struct so aligned allows.
+std::string filler(std::size_t begin, std::size_t end, std::size_t alignment) {
+    const std::size_t word = std::size_t{1} << std::countr_zero(begin | end | alignment | 8);
+    return formatted("{} padding_{}[{}];", make_scalar_type(type_kind::unsigned_integer, word)->name, begin,
+                     (end - begin) / word);
+}
+
+/// Whether an initialiser's braces keep their meaning if the field is put first in a union. They do unless
+/// they may start with braces of their own.
+bool initialises_through_union(const field_info& field) {
+    const type_info& type = *field.type;
+    if (!field.extents.empty()) return field.extents.size() == 1 && type.is_arithmetic();
+    if (type.fields.empty()) return type.is_arithmetic();
+    const field_info& first = type.fields.front();
+    return first.offset == 0 && first.extents.empty() && first.type->is_arithmetic();
 }
 
 /// A variable whose address is passed on stays in registers only if the call is inlined.
-const char* qualifiers_of(const function_info& function, dialect language) {
+std::string_view qualifiers_of(const function_info& function, dialect language) {
     const bool is_inlined =
         std::ranges::any_of(function.parameters, [](const function_info::parameter& each) {
             return each.type->pointee && !each.type->name.starts_with("__");
         });
-    if (language == dialect::cuda) return is_inlined ? "__device__ __forceinline__ " : "__device__ ";
-    return is_inlined ? "__attribute__((always_inline)) " : "";
+    return is_inlined ? row_of(language).inlined_function : row_of(language).function;
 }
 
 } // namespace
 
 std::string symbol_table::spell(const type_info& type) {
-    if (type.pointee) return concat(type.name, spell(*type.pointee), "*");
+    if (type.pointee) return formatted("{}{}*", type.name, spell(*type.pointee));
     if (type.fields.empty()) return type.name;
     if (const auto known = symbols_.find(type.id.hex()); known != symbols_.end()) return known->second;
     return symbols_[type.id.hex()] = define_struct(type);
 }
 
-// Padding is written only where alignment would not put it, so that `{1, 2}` initialises the listed members.
+// Compilers copy only members, so a gap where the host may have one is filled. A filler of its own would take
+// a value from `{1, 2}`, so it shares a union with the member before it. Only at the end of the struct can it
+// stand alone, where it becomes zero, as on the host.
 std::string symbol_table::define_struct(const type_info& type) {
-    std::string members;
-    std::size_t end = 0;
     std::size_t alignment = 1;
-    const auto pad_to = [&](std::size_t offset, std::size_t natural_alignment) {
-        if (round_up(end, natural_alignment) != offset)
-            members += concat("    uchar padding_", end, "[", offset - end, "];\n");
-    };
-    for (const field_info& field : type.fields) {
-        pad_to(field.offset, field.type->alignment);
-        members += concat("    ", spell(*field.type), " ", field.name);
-        for (const std::size_t extent : field.extents)
-            members += concat("[", extent, "]");
-        members += ";\n";
-        end = field.offset + field.count() * field.type->size;
+    for (const field_info& field : type.fields)
         alignment = std::max(alignment, field.type->alignment);
+
+    std::string members;
+    if (const std::size_t front = type.fields.front().offset; front > 0)
+        members += formatted("    {}\n", filler(0, front, type.alignment));
+    bool needs_aligning = alignment < type.alignment;
+    for (auto field = type.fields.begin(); field != type.fields.end(); ++field) {
+        std::string member = formatted("{} {}", spell(*field->type), field->name);
+        for (const std::size_t extent : field->extents)
+            member += formatted("[{}]", extent);
+        member += ';';
+
+        const bool is_last = field + 1 == type.fields.end();
+        const std::size_t next = is_last ? type.size : field[1].offset;
+        const bool looks_like_padding =
+            round_up(field->end(), is_last ? alignment : field[1].type->alignment) == next;
+        if (next == field->end() || (looks_like_padding && type.listed == members_listed::all)) {
+            members += formatted("    {}\n", member);
+        } else if (is_last && !(looks_like_padding && initialises_through_union(*field))) {
+            members += formatted("    {}\n    {}\n", member, filler(field->end(), next, type.alignment));
+        } else {
+            const bool is_uneven = next % field->type->alignment != 0;
+            needs_aligning = needs_aligning || is_uneven;
+            members += formatted("    union {}{{ {} {} }};\n", is_uneven ? "__attribute__((packed)) " : "",
+                                 member, filler(field->offset, next, type.alignment));
+        }
     }
-    pad_to(type.size, alignment);
 
     const int namesakes = ++struct_names_[type.name];
     std::string symbol =
-        namesakes == 1 && !is_builtin_name(type.name) ? type.name : concat(type.name, "_", namesakes);
+        namesakes == 1 && !is_builtin_name(type.name) ? type.name : formatted("{}_{}", type.name, namesakes);
     const std::string attribute =
-        alignment < type.alignment ? concat("__attribute__((aligned(", type.alignment, "))) ") : "";
-    definitions_ += concat(line_marker(1, "struct " + type.name), "typedef struct ", attribute, symbol,
-                           " {\n", members, "} ", symbol, ";\n", "typedef char ", symbol,
-                           "_has_its_host_size[sizeof(", symbol, ") == ", type.size, " ? 1 : -1];\n");
+        needs_aligning ? formatted("__attribute__((aligned({}))) ", type.alignment) : "";
+    const std::string definition = formatted(
+        "{}typedef struct {}{} {{\n{}}} {};\ntypedef char {}_has_its_host_size[sizeof({}) == {} ? 1 : -1];\n",
+        line_marker(1, "struct " + type.name), attribute, symbol, members, symbol, symbol, symbol, type.size);
+    definitions_ += macro_scope(author::library, definition);
     return symbol;
 }
 
@@ -85,14 +129,14 @@ void symbol_table::alias_structs(const type_info& type, aliases& names) {
 // A body may also call what its dependencies call; the nearer meaning of a name wins.
 void symbol_table::alias_dependencies(const function_info& function, aliases& names, std::string& text) {
     for (const auto& [alias, dependency] : function.dependencies)
-        names.emplace(alias, define(*dependency, text));
+        names.emplace(alias, call_of(*dependency, define(*dependency, text)));
     for (const auto& dependency : function.dependencies)
         alias_dependencies(*dependency.function, names, text);
 }
 
 std::string symbol_table::define(const function_info& function, std::string& text) {
     if (const auto known = symbols_.find(function.id.hex()); known != symbols_.end()) return known->second;
-    const std::string symbol = concat(function.name, "_fn", ++functions_);
+    const std::string symbol = formatted("{}_fn{}", function.name, ++functions_);
     define_as(function, symbol, text);
     return symbols_[function.id.hex()] = symbol;
 }
@@ -111,19 +155,24 @@ std::string symbol_table::write_from_body(const function_info& function, const s
     std::vector<std::string> parameters;
     for (const auto& [type, name] : function.parameters) {
         alias_structs(*type, names);
-        parameters.push_back(concat(spell(*type), " ", name));
+        parameters.push_back(formatted("{} {}", spell(*type), name));
     }
     std::erase_if(names, [](const auto& alias) { return alias.first == alias.second; });
     for (const auto& parameter : function.parameters)
         names.erase(parameter.name);
 
-    text += "\n";
-    if (!function.preamble.empty() && written_.insert(function.preamble).second)
-        text += concat(line_marker(1, "preamble of " + function.name), function.preamble, "\n");
-    text += concat(qualifiers_of(function, language_), spell(*function.result), " ", symbol, "(",
-                   join(parameters, ", "), ") {\n");
-    return text + with_aliases(names, concat(line_marker(1, "function " + function.name), "    ",
-                                             function.body, "\n}\n"));
+    // Functions that share a preamble share its definitions, but each needs its macros anew.
+    std::string definition;
+    if (written_.insert(function.preamble).second && !function.preamble.empty())
+        definition = formatted("{}{}\n", line_marker(1, "preamble of " + function.name), function.preamble);
+    else
+        for (const directive& each : directives_of(function.preamble))
+            if (each.keyword != "include") definition += each.text;
+    definition += formatted("{}{} {}({}) {{\n", qualifiers_of(function, language_), spell(*function.result),
+                            symbol, join(parameters, ", "));
+    definition += with_aliases(
+        names, formatted("{}    {}\n}}\n", line_marker(1, "function " + function.name), function.body));
+    return formatted("{}\n{}", text, macro_scope(function.written_by, definition));
 }
 
 std::string symbol_table::let_it_write(const function_info& function, const std::string& symbol) {
@@ -134,9 +183,12 @@ std::string symbol_table::let_it_write(const function_info& function, const std:
 
     backend::source_generator source(language_, shared_from_this());
     function.write(source, symbol);
-    const std::string text = concat(line_marker(1, "function " + function.name), source.text_.str(), "\n");
+    const std::string text =
+        formatted("{}{}\n", line_marker(1, "function " + function.name), source.text_.str());
     const bool keeps_own_name = text.find(symbol) == std::string::npos;
-    return "\n" + (keeps_own_name ? with_aliases({{function.name, symbol}}, text) : text);
+    return formatted("\n{}",
+                     macro_scope(function.written_by,
+                                 keeps_own_name ? with_aliases({{function.name, symbol}}, text) : text));
 }
 
 } // namespace vex::detail

@@ -1,8 +1,8 @@
 // Defines the types and functions of one program, each once, under symbols that cannot collide.
 #pragma once
 
-#include <vexil/detail/device_traits.hpp>
-#include <vexil/detail/function_info.hpp>
+#include <vexil/compiled/describe/device_traits.hpp>
+#include <vexil/compiled/describe/function_info.hpp>
 
 #include <map>
 #include <memory>
@@ -26,7 +26,7 @@ public:
     void define_as(const function_info& function, const std::string& symbol, std::string& text);
 
 private:
-    using aliases = std::map<std::string, std::string>; ///< from a name in a body to its symbol
+    using aliases = std::map<std::string, std::string>; ///< from a name in a body to what it stands for
 
     std::string define_struct(const type_info& type);
     void alias_structs(const type_info& type, aliases& names);

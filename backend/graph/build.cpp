@@ -1,19 +1,18 @@
 // The second half of building a graph: each device turns its sorted edges into rows.
-#include "core/concat.hpp"
+#include "algorithms/each/operands.hpp"
+#include "algorithms/each/repartition.hpp"
+#include "base/text.hpp"
 #include "graph/partitions.hpp"
-#include "graph/sorted_edges.hpp"
 #include "graph/structure.hpp"
-#include "primitives/operands.hpp"
-#include "primitives/repartition.hpp"
 
 #include <vexil/builtins.hpp>
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
-#include <vexil/permutation.hpp>
+#include <vexil/merge.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/scan.hpp>
-#include <vexil/search.hpp>
 #include <vexil/sort.hpp>
+#include <vexil/views/permutation.hpp>
 
 #include <algorithm>
 
@@ -40,19 +39,19 @@ vector<std::uint32_t> degrees_in(const edge_rows& rows) {
     constexpr std::uint64_t most = std::numeric_limits<std::uint32_t>::max();
     const auto lengths = row_lengths_of(rows.offsets);
     if (rows.ends.size() > most && Reductor<std::uint64_t, MAX>(rows.ends.queue_list())(lengths) > most)
-        throw error(concat("graph: a vertex may have at most ", most, " edges in each direction"));
+        throw error(formatted("graph: a vertex may have at most {} edges in each direction", most));
     return lengths;
 }
 
 /// Degrees count only to a factor of two, so that neighbouring vertices mostly stay neighbours. A vertex
-/// without out-edges gets no slot.
+/// without out-edges gets no ordinal.
 vector<vertex_id> order_by_degree(const vector<std::uint32_t>& degrees) {
     vector<std::uint8_t> classes = clz(degrees);
     vector<vertex_id> order(degrees.queue_list(), degrees.size());
     order = element_index();
     sort_by_key(classes, order);
-    const std::size_t slots = Reductor<std::size_t>(degrees.queue_list())(degrees != 0);
-    order.storage().adopt(layout::share(degrees.queue_list(), slots), {order(0)});
+    const std::size_t ordinals = Reductor<std::size_t>(degrees.queue_list())(degrees != 0);
+    order.storage().adopt(layout::share(degrees.queue_list(), ordinals), {order(0)});
     return order;
 }
 
@@ -62,7 +61,7 @@ vector<vertex_id> number_known_vertices(vector<std::uint64_t>& keys, const layou
     vector<std::uint8_t> is_known(keys.queue_list(), vertices.size());
     is_known = element_index() - vertices.offsets[part] < vertices.part_size(part);
     if (keys.size() > 0) {
-        const auto of_source = permutation(cast<vertex_id>(keys));
+        const auto of_source = permutation(unchecked(cast<vertex_id>(keys)));
         of_source(is_known) = 1;
         vector<vertex_id> numbers;
         exclusive_scan(cast<vertex_id>(is_known), numbers);
@@ -91,9 +90,9 @@ vector<std::uint32_t> fill_part(graph_structure& whole, std::size_t number, cons
     vector<std::uint32_t> out_degrees = degrees_in(part.out);
     part.vertex_of_slot = order_by_degree(out_degrees);
     if (part.edges() > 0) {
-        vector<std::uint32_t> slot_of_vertex(part.queues, known);
-        permutation(part.vertex_of_slot)(slot_of_vertex) = element_index();
-        part.in.ends = permutation(cast<vertex_id>(keys))(slot_of_vertex);
+        vector<std::uint32_t> ordinal_of_vertex(part.queues, known);
+        permutation(unchecked(part.vertex_of_slot))(ordinal_of_vertex) = element_index();
+        part.in.ends = permutation(unchecked(cast<vertex_id>(keys)))(ordinal_of_vertex);
     }
     return out_degrees;
 }
@@ -112,7 +111,8 @@ vector<std::uint32_t> add_up_counts(const graph_structure& whole, const vector_s
             const transfer& sent = whole.known.route(holder, part);
             const std::size_t end = sent.first + sent.count;
             if (sent.count > 0)
-                permutation(subrange(places, sent.first, end))(own) += subrange(addends, sent.first, end);
+                permutation(unchecked(subrange(places, sent.first, end)))(own) +=
+                    subrange(addends, sent.first, end);
         }
     });
     return sums;
@@ -141,7 +141,7 @@ void fill_parts(graph_structure& whole, const vector<std::uint64_t>& all_keys) {
 
 graph_handle make_graph(std::size_t vertices, const given_edges& edges, const graph_options& options) {
     if (vertices > most_vertices)
-        throw error(concat("graph: there are ", vertices, " vertices; the limit is ", most_vertices));
+        throw error(formatted("graph: there are {} vertices; the limit is {}", vertices, most_vertices));
 
     const auto whole = std::make_shared<graph_structure>();
     whole->options = options;

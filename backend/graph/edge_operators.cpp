@@ -1,16 +1,17 @@
-#include "engines/for_each.hpp"
-#include "engines/reduce_segments.hpp"
+#include "algorithms/each/aliasing.hpp"
+#include "algorithms/each/for_each.hpp"
+#include "algorithms/each/operands.hpp"
+#include "algorithms/segments/segment_operands.hpp"
+#include "algorithms/segments/segments.hpp"
 #include "graph/edge_terms.hpp"
 #include "graph/partitions.hpp"
-#include "primitives/aliasing.hpp"
-#include "primitives/operands.hpp"
-#include "primitives/segment_operands.hpp"
+#include "runtime/exchange/shared_call.hpp"
 
 namespace vex::detail {
 namespace {
 
-site whole_of(const vector_storage& items) {
-    return site::of(items.shape(), 0);
+work_range whole_of(const vector_storage& items) {
+    return work_range::of(items.shape(), 0);
 }
 
 /// Returns the values of one device's edges of the set.
@@ -31,6 +32,7 @@ void gather_edges(const edge_set& edges, term values, const term& totals, const 
     aliases.protect(bound, reach::elsewhere);
 
     const layout shape = layout_of(edges);
+    shared_call(operation, shape.queues).function(op).value("the identity", *totals.type(), identity);
     const auto fold_rows = [&](const vector_storage& output) {
         for_each_own_part(shape.queues, [&](std::size_t part) {
             const vector<std::uint64_t>& offsets = offsets_by_target(edges, part);

@@ -3,13 +3,12 @@
 #include "graph/partitions.hpp"
 #include "graph/tuning.hpp"
 
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
-#include <vexil/permutation.hpp>
-#include <vexil/raw_pointer.hpp>
+#include <vexil/merge.hpp>
 #include <vexil/scan.hpp>
-#include <vexil/search.hpp>
 #include <vexil/sort.hpp>
+#include <vexil/views/permutation.hpp>
 
 namespace vex {
 
@@ -20,8 +19,9 @@ namespace {
 vector<std::uint64_t> offsets_of_flagged(const edge_rows& rows, const vector<std::uint8_t>& flags) {
     vector<std::uint64_t> offsets(rows.offsets.queue_list(), rows.offsets.size());
     const auto position = element_index(0, offsets.size());
-    const auto lengths = raw_pointer(rows.offsets)[position + 1] - rows.offsets;
-    exclusive_scan(if_else(position < flags.size() && raw_pointer(flags)[position], lengths, 0), offsets);
+    const auto lengths = raw_pointer(rows.offsets)[unchecked(position + 1)] - rows.offsets;
+    exclusive_scan(if_else(position < flags.size() && raw_pointer(flags)[unchecked(position)], lengths, 0),
+                   offsets);
     return offsets;
 }
 
@@ -30,7 +30,7 @@ vector<std::uint64_t> places_of_flagged(const edge_rows& rows, const vector<std:
     vector<vertex_id> row;
     vector<std::uint64_t> places;
     expand_segments(flagged_offsets, row, places);
-    places += permutation(row)(rows.offsets);
+    places += permutation(unchecked(row))(rows.offsets);
     return places;
 }
 
@@ -43,9 +43,9 @@ vector<std::uint64_t> pushed_edges(const graph_part& part, const vector<std::uin
 }
 
 vector<std::uint64_t> pulled_edges(const graph_part& part, const vector<std::uint8_t>& flags) {
-    const vector<std::uint8_t> by_slot = permutation(part.vertex_of_slot)(flags);
+    const vector<std::uint8_t> by_ordinal = permutation(unchecked(part.vertex_of_slot))(flags);
     vector<std::uint64_t> numbers;
-    vex::copy_if(element_index(), permutation(part.in.ends)(by_slot), numbers);
+    vex::copy_if(element_index(), permutation(unchecked(part.in.ends))(by_ordinal), numbers);
     return numbers;
 }
 

@@ -1,12 +1,12 @@
 #include "graph/frontier_walk.hpp"
 
-#include "core/arithmetic.hpp"
-#include "core/concat.hpp"
-#include "runtime/buffer.hpp"
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+#include "runtime/memory/buffer.hpp"
 
 #include <vexil/element_index.hpp>
-#include <vexil/raw_pointer.hpp>
 #include <vexil/scan.hpp>
+#include <vexil/views/permutation.hpp>
 
 #include <bit>
 
@@ -21,12 +21,13 @@ constexpr std::size_t tally_bytes = sizeof(std::uint64_t);
 std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
     const device_traits& device = part.queue().device().traits();
     if (!device.has_wide_atomics)
-        throw error(concat(operation, ": it needs atomics on 64-bit words, which ", device.name, " lacks"));
+        throw error(
+            formatted("{}: it needs atomics on 64-bit words, which {} lacks", operation, device.name));
     const auto bits = static_cast<std::uint32_t>(std::bit_width(part.known_vertices()));
     if (part.edges() >> (64 - bits) != 0)
-        throw error(
-            concat(operation, ": ", part.known_vertices(), " vertices and ", part.edges(),
-                   " edges on one device are too many; the two numbers must fit in 64 bits together"));
+        throw error(formatted("{}: {} vertices and {} edges on one device are too many; the two numbers must "
+                              "fit in 64 bits together",
+                              operation, part.known_vertices(), part.edges()));
     return bits;
 }
 
@@ -37,10 +38,10 @@ frontier_walk::frontier_walk(const char* operation, const graph_part& part, cons
       vertices_(part.queues, queues_of_walk * capacity_), through_(part.queues, vertices_.size()),
       history_(part.queues, tallies_per_step * history_steps) {
     const auto offsets = raw_pointer(part.out.offsets);
-    inclusive_scan(((offsets[start + 1] - offsets[start]) << count_bits_) + 1,
+    inclusive_scan(((offsets[unchecked(start + 1)] - offsets[unchecked(start)]) << count_bits_) + 1,
                    subrange(through_, 0, start.size()));
     subrange(vertices_, 0, start.size()) = start;
-    history_ = if_else(element_index() == 0, raw_pointer(through_)[start.size() - 1], 0);
+    history_ = if_else(element_index() == 0, raw_pointer(through_)[unchecked(start.size() - 1)], 0);
 }
 
 void frontier_walk::make_room(unsigned steps) {
@@ -59,20 +60,21 @@ argument_list frontier_walk::arguments(unsigned steps_ahead) const {
     return list;
 }
 
-fragment frontier_walk::with_rows(fragment kernel, const edge_rows& rows) const {
+bound_recipe frontier_walk::with_rows(bound_recipe kernel, const edge_rows& rows) const {
     kernel.reader("offset", type_of<std::uint64_t>(), lower(as_node(rows.offsets)))
         .reader("end", type_of<std::uint32_t>(), lower(as_node(rows.ends)))
         .reader("out_offset", type_of<std::uint64_t>(), lower(as_node(part_.out.offsets)));
     return kernel;
 }
 
-void frontier_walk::launch_push(const fragment& kernel, const push_batch& batch, unsigned steps_ahead) const {
+void frontier_walk::launch_push(const bound_recipe& kernel, const push_batch& batch,
+                                unsigned steps_ahead) const {
     const bool in_chunks = batch.plan.order == schedule::chunks;
     argument_list list = arguments(steps_ahead);
     list.add(batch.most_edges);
     if (in_chunks) list.add(batch.steps_per_launch);
 
-    fragment launched = kernel;
+    bound_recipe launched = kernel;
     launched.include(in_chunks ? "device/push_chunks.cl" : "device/push_tiles.cl");
     launched.launch({part_.queue(), 0, 0, 0}, batch.plan, in_chunks ? "push_chunks" : "push_tiles",
                     batch.blocks, list);
@@ -88,33 +90,39 @@ void frontier_walk::read_history(unsigned steps, std::size_t most_edges) {
     }
 }
 
-void frontier_walk::push(const fragment& visiting, std::size_t most_edges) {
-    push_batch batch = plan_push(part_.queue(), edges_, step_ - first_push_);
-    batch.most_edges = std::min(batch.most_edges, most_edges);
-    const unsigned steps = batch.launches * batch.steps_per_launch;
-    make_room(steps);
+void frontier_walk::push(const bound_recipe& visiting, std::size_t most_edges) {
+    within_block_limits([&] {
+        push_batch batch = plan_push(part_.queue(), edges_, step_ - first_push_);
+        batch.most_edges = std::min(batch.most_edges, most_edges);
+        const unsigned steps = batch.launches * batch.steps_per_launch;
+        make_room(steps);
 
-    const fragment kernel = with_rows(visiting, part_.out).constant("LONG_ROWS", 0);
-    for (unsigned launch = 0; launch < batch.launches; ++launch)
-        launch_push(kernel, batch, launch);
-    read_history(steps, batch.most_edges);
+        const bound_recipe kernel = with_rows(visiting, part_.out).constant("LONG_ROWS", 0);
+        for (unsigned launch = 0; launch < batch.launches; ++launch)
+            launch_push(kernel, batch, launch);
+        read_history(steps, batch.most_edges);
+    });
 }
 
-void frontier_walk::pull(const fragment& searching) {
+void frontier_walk::pull(const bound_recipe& searching) {
     make_room(1);
-    const launch_plan plan = plan_pull(part_.queue());
-    const bool in_chunks = plan.order == schedule::chunks;
-    fragment rows = with_rows(searching, part_.in);
-    rows.include("thread/pull_level.cl");
+    bound_recipe rows = with_rows(searching, part_.in);
+    rows.include("parts/pull_level.cl");
 
-    fragment kernel = rows;
-    kernel.constant("EDGES_ALONE", edges_to_pull_alone(plan.shape))
-        .include(in_chunks ? "device/pull_chunks.cl" : "device/pull_tiles.cl");
-    const std::size_t tile = std::size_t{plan.shape.threads} * plan.shape.rows;
-    kernel.launch({part_.queue(), 0, 0, 0}, plan, in_chunks ? "pull_chunks" : "pull_tiles",
-                  divide_up(capacity_, tile), arguments(0));
+    const bool leaves_long_rows = within_block_limits([&] {
+        const launch_plan plan = plan_pull(part_.queue());
+        const bool in_chunks = plan.order == schedule::chunks;
+        bound_recipe kernel = rows;
+        kernel.constant("EDGES_ALONE", edges_to_pull_alone(plan.shape))
+            .include(in_chunks ? "device/pull_chunks.cl" : "device/pull_tiles.cl");
+        const std::size_t tile = std::size_t{plan.shape.threads} * plan.shape.rows;
+        kernel.launch({part_.queue(), 0, 0, 0}, plan, in_chunks ? "pull_chunks" : "pull_tiles",
+                      divide_up(capacity_, tile), arguments(0));
+        return !in_chunks;
+    });
 
-    if (!in_chunks) launch_push(rows.constant("LONG_ROWS", 1), plan_push(part_.queue(), 0, 0), 0);
+    rows.constant("LONG_ROWS", 1);
+    if (leaves_long_rows) within_block_limits([&] { launch_push(rows, plan_long_rows(part_.queue()), 0); });
     read_history(1, edges_);
     first_push_ = step_;
 }

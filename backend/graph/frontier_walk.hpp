@@ -9,9 +9,9 @@
 // nothing for those behind it.
 #pragma once
 
-#include "engines/fragment.hpp"
 #include "graph/structure.hpp"
 #include "graph/tuning.hpp"
+#include "launch/bound_recipe.hpp"
 
 #include <cstdint>
 
@@ -31,16 +31,16 @@ public:
 
     /// Runs a batch of steps, for as long as the frontier has at most `most_edges`. `visiting` gives what
     /// kernels/device/push_tiles.cl needs.
-    void push(const fragment& visiting, std::size_t most_edges);
+    void push(const bound_recipe& visiting, std::size_t most_edges);
 
-    /// Runs one step. `searching` gives what kernels/thread/pull_level.cl needs.
-    void pull(const fragment& searching);
+    /// Runs one step. `searching` gives what kernels/parts/pull_level.cl needs.
+    void pull(const bound_recipe& searching);
 
 private:
     void make_room(unsigned steps);
     argument_list arguments(unsigned steps_ahead) const;
-    fragment with_rows(fragment kernel, const edge_rows& rows) const;
-    void launch_push(const fragment& kernel, const push_batch& batch, unsigned steps_ahead) const;
+    bound_recipe with_rows(bound_recipe kernel, const edge_rows& rows) const;
+    void launch_push(const bound_recipe& kernel, const push_batch& batch, unsigned steps_ahead) const;
     void read_history(unsigned steps, std::size_t most_edges);
 
     const graph_part& part_;

@@ -1,13 +1,13 @@
 // A graph's partitions work apart, each as if it were the only device. These move between the two views.
 #pragma once
 
-#include "primitives/repartition.hpp"
-#include "runtime/ranks.hpp"
+#include "algorithms/each/repartition.hpp"
+#include "runtime/exchange/ranks.hpp"
 
 #include <vexil/copy.hpp>
-#include <vexil/search.hpp>
-#include <vexil/subrange.hpp>
+#include <vexil/merge.hpp>
 #include <vexil/vector.hpp>
+#include <vexil/views/subrange.hpp>
 
 #include <functional>
 

@@ -3,22 +3,25 @@
 // the values that it knows, and then sends those of its own that fell to the devices that know them.
 #include <vexil/graph/traversal.hpp>
 
-#include "engines/for_each.hpp"
+#include "algorithms/each/aliasing.hpp"
+#include "algorithms/each/for_each.hpp"
+#include "algorithms/each/repartition.hpp"
 #include "graph/edge_selection.hpp"
 #include "graph/edge_terms.hpp"
 #include "graph/frontier_walk.hpp"
 #include "graph/partitions.hpp"
-#include "primitives/aliasing.hpp"
-#include "primitives/repartition.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/formula.hpp"
+#include "runtime/exchange/shared_call.hpp"
+#include "runtime/memory/buffer.hpp"
+#include "terms/formula.hpp"
 
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
-#include <vexil/permutation.hpp>
-#include <vexil/raw_pointer.hpp>
+#include <vexil/reductor.hpp>
+#include <vexil/views/permutation.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <limits>
 
 namespace vex::detail {
 namespace {
@@ -27,6 +30,16 @@ namespace {
 void require_no_cycle(std::size_t steps, std::size_t vertices) {
     if (steps > vertices)
         throw error("relax: the values fall for ever, as they do around a cycle of negative length");
+}
+
+/// The stamp of a vertex that was offered less than its type holds.
+constexpr std::uint32_t too_low_stamp = std::numeric_limits<std::uint32_t>::max();
+
+std::uint64_t bits_of_largest(const type_info& type) {
+    if (type.kind == type_kind::real)
+        return type.size == 4 ? std::bit_cast<std::uint32_t>(std::numeric_limits<float>::max())
+                              : std::bit_cast<std::uint64_t>(std::numeric_limits<double>::max());
+    return ~std::uint64_t{0} >> (64 - 8 * type.size + (type.kind == type_kind::signed_integer ? 1 : 0));
 }
 
 class relaxation {
@@ -43,22 +56,34 @@ public:
         const type_ref& word = type_->size == 4 ? type_of<std::uint32_t>() : type_of<std::uint64_t>();
         const type_ref& words = type_->size == 4 ? type_of<std::uint32_t*>() : type_of<std::uint64_t*>();
         const term lengths = lengths_by_source(number);
-        fragment offering;
+        const bool sums_integers = extend_->facts.is_sum && type_->kind != type_kind::real;
+        const type_ref& length = sums_integers && lengths.type()->is_arithmetic() ? lengths.type() : type_;
+        bound_recipe offering;
         offering.constant("VALUE_BYTES", type_->size)
+            .constant("UNREACHED_WORD", bits_of_largest(*type_))
+            .constant("TOO_LOW", too_low_stamp)
+            .constant("SUMS_INTEGERS", sums_integers)
+            .constant("REAL_LENGTHS", length->kind == type_kind::real)
+            .alias("length_t", length)
             .alias("value_t", type_)
             .alias("value_word_t", word)
             .function("extend_path", type_, extend_)
-            .reader("length", type_, lengths)
+            .reader("length", length, lengths)
             .reader("first_vertex", type_of<vertex_id>(), scalar_of(first_vertex))
-            .reader("values", words, {make_leaf(node_kind::pointer, word), {{.memory = &values}}})
+            .reader("values", words, address_term(buffer_term(word, values)))
             .reader("stamps", type_of<std::uint32_t*>(), lower(raw_pointer(stamps)))
-            .include("thread/push_offer.cl");
+            .include("parts/push_offer.cl");
 
         frontier_walk walk("relax", part, start);
         while (walk.edges() > 0) {
             walk.push(offering, part.edges() + 1);
             require_no_cycle(walk.steps(), part.known_vertices());
         }
+        if (sums_integers && length->kind != type_kind::unsigned_integer && stamps.size() > 0 &&
+            Reductor<std::uint32_t, MAX>(part.queues)(stamps) == too_low_stamp)
+            throw error(
+                "relax: a value falls below the least that its type holds; the type is too narrow, or "
+                "there is a cycle of negative length");
     }
 
     vector<std::uint32_t> blank_stamps() const {
@@ -97,8 +122,10 @@ public:
 private:
     term lengths_by_source(std::size_t number) const {
         term own = part_of(lengths_, whole_.edges, number);
-        const auto is_scalar = [](const slot& place) { return place.leaf == node_kind::scalar; };
-        if (std::ranges::all_of(own.structure->slots, is_scalar)) return own;
+        const auto is_scalar = [](const operand& bound) {
+            return std::holds_alternative<scalar_data>(bound.data);
+        };
+        if (std::ranges::all_of(own.operands, is_scalar)) return own;
         return gather_term(whole_.parts[number].edge_numbers(), own);
     }
 
@@ -128,23 +155,23 @@ private:
             const vector<std::uint32_t> own_stamps = part_of(stamps, part);
             vector<std::uint64_t> fallen;
             if (own_picks.size() == 0 ||
-                vex::copy_if(element_index(), permutation(own_picks)(own_stamps), fallen) == 0)
+                vex::copy_if(element_index(), permutation(unchecked(own_picks))(own_stamps), fallen) == 0)
                 return;
             news.count(part, counts_below(fallen, whole_.known.group_starts(part)));
 
             const vector<vertex_id> own_addresses = part_of(addresses, part);
-            numbers[part] = vector<vertex_id>(permutation(fallen)(own_addresses))();
+            numbers[part] = vector<vertex_id>(permutation(unchecked(fallen))(own_addresses))();
             values[part] = {queues[part], fallen.size() * type_->size};
             const buffer own = own_values(part, copies);
-            for_each(site::of(fallen.storage().shape(), 0), buffer_term(type_, values[part]),
-                     gather_term(lower(permutation(fallen)(own_picks)), buffer_term(type_, own)));
+            for_each(work_range::of(fallen.storage().shape(), 0), buffer_term(type_, values[part]),
+                     gather_term(lower(permutation(unchecked(fallen))(own_picks)), buffer_term(type_, own)));
         });
 
         news.announce();
         vector<vertex_id> told = typed<vertex_id>(news.send(sizeof(vertex_id), std::move(numbers)));
         const vector_storage lower_values = news.send(type_->size, std::move(values));
         for (std::size_t part = 0; part < queues.size(); ++part)
-            for_each(site::of(lower_values.shape(), part),
+            for_each(work_range::of(lower_values.shape(), part),
                      gather_term(lower(as_node(told)), vector_term(type_, copies)),
                      vector_term(type_, lower_values));
         return told;
@@ -160,6 +187,7 @@ private:
 
 void relax(const vertex_subset& start, term lengths, const term& values, const function_ref& extend) {
     const graph_structure& whole = *start.parent().structure();
+    shared_call("relax", whole.vertices.queues).function(extend);
     if (vector_of(values).shape().parts() == 0)
         throw error("relax: the values have no size; give each vertex one to start from");
 

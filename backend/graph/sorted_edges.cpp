@@ -1,13 +1,14 @@
-#include "graph/sorted_edges.hpp"
-
-#include "core/concat.hpp"
+// The first half of building a graph: its edges are checked, put in order and dealt out to the devices.
+#include "algorithms/each/operands.hpp"
+#include "algorithms/each/repartition.hpp"
+#include "base/text.hpp"
+#include "generate/function_file.hpp"
 #include "graph/partitions.hpp"
-#include "primitives/operands.hpp"
-#include "primitives/repartition.hpp"
-#include "runtime/formula.hpp"
+#include "graph/structure.hpp"
+#include "terms/formula.hpp"
 
+#include <vexil/compaction.hpp>
 #include <vexil/sort.hpp>
-#include <vexil/unique.hpp>
 
 #include <algorithm>
 
@@ -19,15 +20,6 @@ namespace {
 enum edge_turn : int { as_given, upwards, downwards };
 
 constexpr std::uint64_t key_of_bad_edge = ~std::uint64_t{0};
-
-// A loop that is dropped sorts behind every vertex.
-VEX_FUNCTION(std::uint64_t, edge_key,
-             (std::uint64_t, source)(std::uint64_t, target)(std::uint64_t, vertices)(int, turn)(int,
-                                                                                                simple), //
-             if (source >= vertices || target >= vertices) return ~(ulong)0;
-             if (source == target && (simple || turn == 2)) return vertices << 32;
-             if (turn != 0 && (turn == 1) != (source < target)) return source << 32 | target;
-             return target << 32 | source;);
 
 vector_storage items_between(const vector_storage& items, std::size_t begin, std::size_t end) {
     vector_storage view(items.item_bytes());
@@ -51,14 +43,14 @@ public:
         if (given_.values) listed.values = vector_term(value_type(), values_);
         sort("graph", listed, make_order(direction::ascending, type_of<std::uint64_t>()));
         if (count_ > 0 && keys_[keys_.size() - 1] == key_of_bad_edge) refuse_first_bad_edge();
-        if (options_.simple) drop_repeats();
+        if (options_.simple || options_.distinct) drop_repeats();
         return deal_out();
     }
 
 private:
     const type_ref& value_type() const { return given_.values->type(); }
 
-    std::size_t count_edges() const {
+    std::size_t count_edges() {
         layout_finder operands("graph");
         operands.input("sources", given_.sources).input("targets", given_.targets);
         if (given_.values) operands.input("values", *given_.values);
@@ -69,8 +61,9 @@ private:
         const std::uint64_t vertices = vertices_.size();
         const int simple = options_.simple ? 1 : 0;
         assign(vector_term(type_of<std::uint64_t>(), items_between(keys_.storage(), first, first + count_)),
-               apply_function(edge_key.description(), {given_.sources, given_.targets, scalar_of(vertices),
-                                                       scalar_of(turn), scalar_of(simple)}));
+               apply_function(function_file<>{"parts/graph_ids.cl"}("edge_key"),
+                              {given_.sources, given_.targets, scalar_of(vertices), scalar_of(turn),
+                               scalar_of(simple)}));
         if (given_.values)
             assign(vector_term(value_type(), items_between(values_, first, first + count_)), *given_.values);
     }
@@ -89,9 +82,10 @@ private:
             const auto bad = std::ranges::find_if(ids, [&](auto id) { return id >= vertices_.size(); });
             if (bad == ids.end()) continue;
             const bool is_signed = ends->type()->kind == type_kind::signed_integer;
-            throw error(concat("graph: edge ", bad - ids.begin(), " has the ", name, " ",
-                               is_signed ? concat(static_cast<std::int64_t>(*bad)) : concat(*bad),
-                               ", but there are ", vertices_.size(), " vertices, numbered from 0"));
+            throw error(formatted(
+                "graph: edge {} has the {} {}, but there are {} vertices, numbered from 0", bad - ids.begin(),
+                name, is_signed ? formatted("{}", static_cast<std::int64_t>(*bad)) : formatted("{}", *bad),
+                vertices_.size()));
         }
         throw error("graph: the edges changed while they were read");
     }
@@ -106,10 +100,9 @@ private:
                                .body = "return a;"});
             vector_storage values(values_.item_bytes());
             term kept = vector_term(value_type(), values);
-            kept.operands.front().resizable = &values;
-            reduce_by_key({lower_vectors(keys_), vector_term(value_type(), values_), nullptr, first},
+            reduce_by_key({lower_vectors(keys_), vector_term(value_type(), values_), {}, {first}},
                           lower_vectors(keys), kept);
-            values_ = std::move(values);
+            values_ = values;
         } else {
             vex::unique(keys_, keys);
         }
@@ -149,7 +142,7 @@ private:
     }
 
     const layout& vertices_;
-    const given_edges& given_;
+    given_edges given_;
     const graph_options& options_;
     std::size_t count_;
     vector<std::uint64_t> keys_;

@@ -1,12 +1,12 @@
 #include "graph/structure.hpp"
 
-#include "engines/tuning.hpp"
 #include "graph/partitions.hpp"
+#include "launch/tuning.hpp"
 
 #include <vexil/element_index.hpp>
 #include <vexil/graph/edge_set.hpp>
-#include <vexil/permutation.hpp>
 #include <vexil/sort.hpp>
+#include <vexil/views/permutation.hpp>
 
 namespace vex {
 
@@ -16,7 +16,7 @@ detail::term detail::graph_part::edge_numbers() const {
         const type_ref& index = index_type_for(queue(), edges());
         numbering made{index, vector_storage(index->size, layout::share(queues, edges()))};
         if (edges() > 0)
-            argsort(lower(permutation(in.ends)(vertex_of_slot)), vector_term(index, made.numbers),
+            argsort(lower(permutation(unchecked(in.ends))(vertex_of_slot)), vector_term(index, made.numbers),
                     make_order(direction::ascending, type_of<vertex_id>()));
         return made;
     });

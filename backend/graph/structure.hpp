@@ -3,20 +3,37 @@
 // only what is known of its source has to travel. A device *knows* its own vertices and those sources, and
 // numbers them in order. On one device those numbers are the ids.
 //
-// In-edges name their source by a slot, not by its id. Slots are in order of falling out-degree, so the items
-// that most edges read lie side by side in the caches nearest to the processor.
+// In-edges name their source by an ordinal, not by its id. Ordinals are in order of falling out-degree, so
+// the items that most edges read lie side by side in the caches nearest to the processor.
 #pragma once
 
-#include "graph/lazy.hpp"
-#include "primitives/halo.hpp"
+#include "algorithms/each/halo.hpp"
 
 #include <vexil/graph/graph.hpp>
 
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <mutex>
+#include <optional>
 
 namespace vex::detail {
+
+/// A value that the first thread to ask for it makes. If making throws, the next call tries again.
+template <class T>
+class lazy {
+public:
+    template <class Make>
+    const T& get(Make make) const {
+        const std::scoped_lock lock(mutex_);
+        if (!value_) value_.emplace(make());
+        return *value_;
+    }
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::optional<T> value_;
+};
 
 /// One id is left over, to stand for no vertex.
 inline constexpr std::size_t most_vertices = std::numeric_limits<vertex_id>::max() - 1;
@@ -32,8 +49,8 @@ struct graph_part {
     queue_list queues;            ///< that device's alone
     std::size_t first_vertex = 0; ///< of its own, among those that it knows
 
-    edge_rows in;                     ///< a row for each own vertex, of slots; this is the order of the edges
-    edge_rows out;                    ///< a row for each known vertex, of own vertices
+    edge_rows in;  ///< a row for each own vertex, of ordinals; this is the order of the edges
+    edge_rows out; ///< a row for each known vertex, of own vertices
     vector<vertex_id> vertex_of_slot; ///< known vertices
 
     const backend::command_queue& queue() const { return queues.front(); }
@@ -62,5 +79,13 @@ struct graph_structure {
     vector<std::uint32_t> out_degrees;
     vector<std::uint32_t> in_degrees;
 };
+
+/// The key of an edge has its target above its source, so that sorting keys gives the order of the edges.
+inline constexpr int target_shift = 32;
+
+/// Each partition of the keys has the edges that enter that partition of the vertices. The ordered values, if
+/// any, are laid out alike.
+vector<std::uint64_t> sorted_edge_keys(const layout& vertices, const given_edges& edges,
+                                       const graph_options& options);
 
 } // namespace vex::detail

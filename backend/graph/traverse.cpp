@@ -7,24 +7,23 @@
 #include "graph/partitions.hpp"
 
 #include <vexil/graph/frontier.hpp>
-#include <vexil/permutation.hpp>
-#include <vexil/raw_pointer.hpp>
+#include <vexil/views/permutation.hpp>
 
 namespace vex {
 
 namespace detail {
 namespace {
 
-fragment with_levels(const vector<std::uint32_t>& levels) {
-    fragment code;
+bound_recipe with_levels(const vector<std::uint32_t>& levels) {
+    bound_recipe code;
     code.reader("levels", type_of<std::uint32_t*>(), lower(raw_pointer(levels)));
     return code;
 }
 
 void walk_levels(const graph_part& part, const vector<vertex_id>& start, vector<std::uint32_t>& levels) {
-    permutation(start)(levels) = 0U;
+    permutation(unchecked(start))(levels) = 0U;
     frontier_walk walk("traverse", part, start);
-    const fragment claiming = with_levels(levels).include("thread/push_level.cl");
+    const bound_recipe claiming = with_levels(levels).include("parts/push_level.cl");
 
     while (walk.edges() > 0) {
         const std::size_t explored = std::min(walk.earlier_edges() + walk.edges(), part.edges());
@@ -32,7 +31,8 @@ void walk_levels(const graph_part& part, const vector<vertex_id>& start, vector<
         if (walk.edges() <= most_edges) {
             walk.push(claiming, most_edges);
         } else {
-            const vector<std::uint8_t> reached = permutation(part.vertex_of_slot)(levels) != unreached;
+            const vector<std::uint8_t> reached =
+                permutation(unchecked(part.vertex_of_slot))(levels) != unreached;
             walk.pull(
                 with_levels(levels).reader("reached", type_of<std::uint8_t>(), lower(as_node(reached))));
         }

@@ -1,6 +1,7 @@
 #include "graph/tuning.hpp"
 
-#include "core/arithmetic.hpp"
+#include "base/sizes.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -8,20 +9,16 @@
 namespace vex::detail {
 namespace {
 
-// Measured on an H100 with the graph benchmark.
-constexpr unsigned pushing_threads = 256;
-constexpr unsigned pushing_blocks_per_unit = 8;
-constexpr tile_shape pulling_tile{.threads = 128, .rows = 2, .pack = 2};
-
 constexpr unsigned first_batch = 4;
 constexpr std::size_t lone_thread_edges = 8 << 10; // about the time of a launch and a wait
 constexpr unsigned pulling_chunk = 8 << 10;
 
-launch_plan plan_walk(const backend::command_queue& queue, tile_shape tile) {
+launch_plan plan_walk(const backend::command_queue& queue, const tile_budget& budget) {
     const schedule order = schedule_of(queue);
-    tile.threads = clamped(queue.device().traits().max_threads, warp_threads, tile.threads);
-    const tile_shape wanted = order == schedule::chunks ? tile_shape{1, pulling_chunk} : tile;
-    return {order, overrides_of(queue).forced_shape.value_or(wanted), variant_of(queue)};
+    const tile_shape wanted = order == schedule::chunks ? tile_shape{1, pulling_chunk} : tile_of(budget);
+    const std::optional<tile_shape>& forced = overrides_of(queue).forced_shape;
+    const bool is_forced = forced && (order != schedule::chunks || forced->threads == 1);
+    return {order, narrowed(is_forced ? *forced : wanted, queue), variant_of(queue)};
 }
 
 } // namespace
@@ -38,8 +35,9 @@ std::size_t most_edges_to_push(std::size_t vertices, std::size_t unexplored_edge
 push_batch plan_push(const backend::command_queue& queue, std::size_t frontier_edges,
                      std::size_t earlier_steps) {
     constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
-    const launch_plan plan = plan_walk(queue, {.threads = pushing_threads});
-    const std::size_t most_blocks = queue.device().traits().compute_units * pushing_blocks_per_unit;
+    const tile_budget budget = budget_for(queue, tile_use::push);
+    const launch_plan plan = plan_walk(queue, budget);
+    const std::size_t most_blocks = queue.device().traits().compute_units * budget.blocks_per_unit;
     if (plan.order != schedule::chunks)
         return {plan, most_blocks, clamped(earlier_steps, first_batch, longest_batch), 1, any};
 
@@ -48,8 +46,15 @@ push_batch plan_push(const backend::command_queue& queue, std::size_t frontier_e
     return {plan, std::min(most_blocks, divide_up(2 * frontier_edges, lone_edges)), 1, 1, any};
 }
 
+push_batch plan_long_rows(const backend::command_queue& queue) {
+    const push_batch batch = plan_push(queue, 0, 0);
+    if (batch.plan.order != schedule::chunks) return batch;
+    throw error(formatted("traverse: {} cannot run its kernel for long rows in blocks of {} threads",
+                          queue.device().name(), warp_threads));
+}
+
 launch_plan plan_pull(const backend::command_queue& queue) {
-    return plan_walk(queue, pulling_tile);
+    return plan_walk(queue, budget_for(queue, tile_use::pull));
 }
 
 unsigned edges_to_pull_alone(const tile_shape& shape) {

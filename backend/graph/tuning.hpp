@@ -1,7 +1,7 @@
-// Chooses directions and shapes. As in engines/tuning.hpp, timings play no part.
+// Chooses directions and shapes. As in launch/tuning.hpp, timings play no part.
 #pragma once
 
-#include "engines/tuning.hpp"
+#include "launch/tuning.hpp"
 
 #include <cstddef>
 
@@ -27,6 +27,9 @@ inline constexpr unsigned longest_batch = 256;
 /// `earlier_steps` have been pushed in a row, so about as many more are likely.
 push_batch plan_push(const backend::command_queue& queue, std::size_t frontier_edges,
                      std::size_t earlier_steps);
+
+/// For the in-edges that the tiles of a pull have left.
+push_batch plan_long_rows(const backend::command_queue& queue);
 
 /// A thread of a tile searches for `rows` vertices in step, and tries `pack` edges of each at once.
 launch_plan plan_pull(const backend::command_queue& queue);

@@ -1,17 +1,19 @@
 #include <vexil/graph/vertex_subset.hpp>
 
-#include "core/concat.hpp"
+#include "algorithms/each/operands.hpp"
+#include "base/text.hpp"
+#include "generate/function_file.hpp"
 #include "graph/partitions.hpp"
 #include "graph/structure.hpp"
-#include "primitives/operands.hpp"
-#include "runtime/buffer.hpp"
+#include "runtime/exchange/shared_call.hpp"
+#include "runtime/memory/buffer.hpp"
+#include "terms/formula.hpp"
 
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/replicate.hpp>
 #include <vexil/sort.hpp>
-#include <vexil/unique.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -30,20 +32,10 @@ struct detail::subset_forms {
 
 namespace {
 
-VEX_FUNCTION(
-    int, is_listed, (vertex_id, id)(const vertex_id*, ascending)(std::size_t, count), //
-    ulong first = 0;
-    while (count > 1) {
-        const ulong step = count / 2;
-        if (ascending[first + step] <= id) first += step;
-        count -= step;
-    } return count > 0 &&
-    ascending[first] == id;);
-
 void require_vertex(const graph<>& of, std::size_t id) {
     if (id >= of.vertices())
-        throw error(detail::concat("vertex_subset: there is no vertex ", id, "; the graph has ",
-                                   of.vertices(), ", numbered from 0"));
+        throw error(detail::formatted(
+            "vertex_subset: there is no vertex {}; the graph has {}, numbered from 0", id, of.vertices()));
 }
 
 } // namespace
@@ -57,6 +49,7 @@ vertex_subset::vertex_subset(const graph<>& of, std::initializer_list<vertex_id>
 vertex_subset::vertex_subset(const graph<>& of, std::vector<vertex_id> ids) : vertex_subset(of) {
     std::ranges::sort(ids);
     ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    detail::shared_call("vertex_subset", of.queue_list()).list("the vertices", ids);
     if (!ids.empty()) require_vertex(of, ids.back());
     forms_->given_queue.emplace(of.queue_list(), ids);
 }
@@ -72,11 +65,12 @@ vertex_subset::vertex_subset(const graph<>& of, const vector<vertex_id>& ids) : 
 }
 
 vertex_subset::vertex_subset(const graph<>& of, const detail::term& is_member) : vertex_subset(of) {
+    detail::term condition = is_member;
     detail::layout_finder("vertex_subset")
         .size("vertices of the graph", of.vertices())
-        .input_with_effects("condition", is_member);
+        .input_with_effects("condition", condition);
     auto& flags = forms_->given_flags.emplace(detail::laid_out<std::uint8_t>(of.structure()->vertices));
-    detail::assign(detail::lower_vectors(flags), is_member);
+    detail::assign(detail::lower_vectors(flags), std::move(condition));
 }
 
 vertex_subset vertex_subset::all(const graph<>& of) {
@@ -85,8 +79,8 @@ vertex_subset vertex_subset::all(const graph<>& of) {
 
 vertex_subset vertex_subset::range(const graph<>& of, std::size_t begin, std::size_t end) {
     if (begin > end || end > of.vertices())
-        throw error(detail::concat("vertex_subset: vertices [", begin, ", ", end,
-                                   ") do not lie within a graph of ", of.vertices()));
+        throw error(detail::formatted("vertex_subset: vertices [{}, {}) do not lie within a graph of {}",
+                                      begin, end, of.vertices()));
     return where(of, element_index() - begin < end - begin);
 }
 
@@ -108,7 +102,11 @@ const vector<std::uint8_t>& vertex_subset::flags() const {
     if (forms_->given_flags) return *forms_->given_flags;
     return forms_->flags.get([&] {
         auto flags = detail::laid_out<std::uint8_t>(parent_.structure()->vertices);
-        flags = is_listed(element_index(), replicate(ids()), ids().size());
+        const auto listed = replicate(ids());
+        detail::assign(detail::lower_vectors(flags),
+                       detail::apply_function(detail::function_file<>{"parts/graph_ids.cl"}("is_listed"),
+                                              {detail::indices(flags.size()), detail::lower(listed),
+                                               detail::scalar_of(ids().size())}));
         return flags;
     });
 }

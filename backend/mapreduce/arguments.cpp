@@ -1,10 +1,11 @@
 #include "mapreduce/arguments.hpp"
 
-#include "core/concat.hpp"
+#include "algorithms/each/operands.hpp"
+#include "algorithms/each/repartition.hpp"
+#include "base/text.hpp"
 #include "mapreduce/dataset.hpp"
-#include "primitives/operands.hpp"
-#include "primitives/repartition.hpp"
-#include "runtime/buffer.hpp"
+#include "runtime/exchange/shared_call.hpp"
+#include "runtime/memory/buffer.hpp"
 
 #include <algorithm>
 
@@ -49,10 +50,26 @@ bool may_be_passed(const type_info& given, const type_info& taken) {
 }
 
 std::string name_for_users(const type_info& type) {
-    if (type.pointee) return concat(name_for_users(*type.pointee), "*");
+    if (type.pointee) return formatted("{}*", name_for_users(*type.pointee));
     if (type.name != "vex_group") return spelling(type);
     const type_info& value = *type.fields[1].type->pointee;
-    return concat("value_group<", value.id == type_of<string_cell>()->id ? "bytes" : spelling(value), ">");
+    return formatted("value_group<{}>", value.id == type_of<string_cell>()->id ? "bytes" : spelling(value));
+}
+
+/// The rest of a job runs alone, so this is all that the ranks compare of it.
+void enter_job(shared_call call, const job_info& job, const job_input& input) {
+    if (!call) return;
+    call.function(job.map.function).function(job.reduce.function).function(job.combine).function(job.compare);
+    call.number("direction", static_cast<std::size_t>(job.way));
+    if (const auto* given = std::get_if<const text*>(&input.source))
+        call.vector((*given)->storage()).argument("the separators", digest_of((*given)->separators()));
+    if (const auto* given = std::get_if<const text_files*>(&input.source))
+        call.argument("the paths", digest_of(join((*given)->paths, "\n")))
+            .argument("the separators", digest_of((*given)->separators));
+    if (const auto* given = std::get_if<dataset_ref>(&input.source))
+        call.list("the records", (*given)->shares);
+    for (const term& argument : input.arguments)
+        enter_term(call, "arguments", argument);
 }
 
 } // namespace
@@ -61,6 +78,7 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
                              const job_input& input)
     : operation_(operation) {
     const auto [own, devices] = outline_of(input);
+    enter_job({operation, devices}, job, input);
     const auto& parameters = job.map.function->parameters;
     require_parameters(*job.map.function, 0, own);
     const bool takes_place = !own.empty() && parameters.size() > own.size() &&
@@ -75,9 +93,9 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
     }
     const std::vector<term>& given = input.arguments;
     if (given.size() != by_map + by_reduce)
-        throw error(concat(operation, ": there are ", given.size(), " arguments",
-                           own.empty() ? "" : " after the input", ", but the map takes ", by_map,
-                           " and the reduce ", by_reduce));
+        throw error(formatted("{}: there are {} arguments{}, but the map takes {} and the reduce {}",
+                              operation, given.size(), own.empty() ? "" : " after the input", by_map,
+                              by_reduce));
     for_map_.assign(given.data(), given.data() + by_map);
     for_reduce_.assign(given.data() + by_map, given.data() + given.size());
     require_parameters(*job.map.function, parameters.size() - by_map, types_of(for_map_));
@@ -85,7 +103,7 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
 
     if (own.empty()) {
         layout_finder finder(operation);
-        for (const term& argument : for_map_)
+        for (term& argument : for_map_)
             finder.input("arguments", argument);
         shape_ = finder.find_on(devices);
     } else {
@@ -100,21 +118,20 @@ void job_arguments::require_parameters(const function_info& function, std::size_
     for (std::size_t n = first; n < first + given.size(); ++n) {
         const type_info* taken = n < function.parameters.size() ? function.parameters[n].type.get() : nullptr;
         if (taken != nullptr && may_be_passed(*given[n - first], *taken)) continue;
-        throw error(concat(operation_, ": parameter ", n + 1, " of the ", function.name,
-                           " is given a value of type ", name_for_users(*given[n - first]), ", but it is ",
-                           taken == nullptr ? "missing" : name_for_users(*taken)));
+        throw error(formatted("{}: parameter {} of the {} is given a value of type {}, but it is {}",
+                              operation_, n + 1, function.name, name_for_users(*given[n - first]),
+                              taken == nullptr ? "missing" : name_for_users(*taken)));
     }
 }
 
 void job_arguments::require_side_data(const std::vector<term>& arguments) const {
     for (const term& argument : arguments) {
-        for (std::size_t n = 0; n < argument.operands.size(); ++n) {
-            const slot& place = argument.structure->slots[n];
-            if (place.leaf == node_kind::scalar) continue;
-            const vector_storage* items = argument.operands[n].vector;
-            if (place.leaf != node_kind::pointer || (place.role != slot_role::table && queues().size() > 1))
+        for (const operand& bound : argument.operands) {
+            if (std::holds_alternative<scalar_data>(bound.data)) continue;
+            const vector_storage* items = bound.vector();
+            if (!bound.is_pointer || (bound.reads != reading::own_partition && queues().size() > 1))
                 throw error(
-                    concat(operation_, ": side data must be a scalar, or a vector inside replicate()"));
+                    formatted("{}: side data must be a scalar, or a vector inside replicate()", operation_));
             if (items->shape().parts() > 0)
                 require_same_contexts(operation_, queues(), items->shape().queues);
         }

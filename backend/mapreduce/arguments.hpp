@@ -3,7 +3,7 @@
 
 #include "mapreduce/tasks.hpp"
 
-#include <vexil/mapreduce/compiled.hpp>
+#include <vexil/compiled/mapreduce/mapreduce.hpp>
 
 namespace vex::detail::mapreduce {
 

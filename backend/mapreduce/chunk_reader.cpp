@@ -6,7 +6,6 @@
 namespace vex::detail::mapreduce {
 namespace {
 
-constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 constexpr std::size_t first_buffer_bytes = std::size_t{64} << 10;
 constexpr std::size_t buffer_growth = 32;
 
@@ -45,15 +44,7 @@ void chunk_reader::open_next_file() {
     const std::string& path = files_.paths[file];
     label_ = file_label(path);
     source_.emplace(path, files_.options.progress, place{label_}, part);
-    offset_ = part.begin;
-    if (offset_ > 0) return;
-
-    fill(utf8_mark.size());
-
-    const std::string_view start(buffer_.data(), filled_);
-    if (start == utf8_mark) given_ = filled_;
-    if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff"))
-        place{label_}.fail("the bytes at offset 0 mark it as UTF-16; convert it to UTF-8");
+    offset_ = source_->first_offset();
 }
 
 // The buffer grows with what has come, so a small file costs little whatever the budget.

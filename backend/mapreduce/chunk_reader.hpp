@@ -1,15 +1,24 @@
 #pragma once
 
-#include "mapreduce/file_shares.hpp"
+#include "base/text_reader.hpp"
+#include "mapreduce/setting.hpp"
 #include "mapreduce/text_tasks.hpp"
-#include "runtime/pinned_bytes.hpp"
+#include "runtime/memory/pinned_bytes.hpp"
 
 #include <optional>
 #include <string>
 
 namespace vex::detail::mapreduce {
 
-/// Reads text files in chunks of whole pieces. No chunk spans two files.
+struct file_share {
+    std::size_t file; ///< among the paths
+    byte_range part{};
+};
+
+/// What this rank reads, in whole tokens. Throws at once if a file is missing.
+std::vector<file_share> own_file_shares(const job_setting& setting, const text_files& files);
+
+/// Reads text files in chunks of whole tokens. No chunk spans two files.
 class chunk_reader {
 public:
     struct chunk {
@@ -21,7 +30,7 @@ public:
     chunk_reader(const text_files& files, std::vector<file_share> shares,
                  const backend::command_queue& queue);
 
-    /// It has at most `wanted` bytes, unless a piece needs more. It is empty only at the end of the last
+    /// It has at most `wanted` bytes, unless a token needs more. It is empty only at the end of the last
     /// file.
     chunk next(std::size_t wanted);
 
@@ -34,7 +43,7 @@ private:
     separator_set separators_;
     std::size_t opened_ = 0;
     std::string label_;
-    std::optional<byte_source> source_; ///< until its end
+    std::optional<text_reader> source_; ///< until its end
 
     pinned_bytes buffer_;
     std::size_t filled_ = 0;

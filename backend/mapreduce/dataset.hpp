@@ -3,7 +3,7 @@
 
 #include "mapreduce/page_list.hpp"
 
-#include <vexil/mapreduce/compiled.hpp>
+#include <vexil/compiled/mapreduce/mapreduce.hpp>
 
 namespace vex::detail::mapreduce {
 
@@ -13,9 +13,13 @@ struct dataset {
     std::vector<std::size_t> shares{}; ///< where the records of each rank begin, and then their number
 
     // This rank's records.
-    std::vector<table> parts{}; ///< without file options, one for each device
+    std::vector<batch> parts{}; ///< without file options, one for each device
     page_list stored;           ///< with them
 };
+
+/// The same records with string keys that the host has rewritten, a page at a time; or null, if no rank
+/// changed any. They come from a job on files, and nothing else may read them meanwhile.
+dataset_ref with_rewritten_keys(const dataset& records, const key_rewriter& rewrite);
 
 class dataset_builder : public record_consumer {
 public:
@@ -23,7 +27,7 @@ public:
     dataset_builder(const job_setting& setting, const type_ref& key, const type_ref& value,
                     const std::shared_ptr<spill_file>& file = {});
 
-    void add(std::size_t device, table records) override;
+    void add(std::size_t device, batch records) override;
     void end_wave() override;
 
     /// In memory there is only one wave.
@@ -38,7 +42,7 @@ private:
     page_list stored_;
 
     // The current wave, by device.
-    std::vector<std::vector<table>> tables_;
+    std::vector<std::vector<batch>> batches_;
     std::vector<page_list> pages_;
 };
 

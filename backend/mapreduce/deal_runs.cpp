@@ -1,8 +1,8 @@
 // Every rank offers a sample of its pages' first keys, each with the bytes that it stands for. All sort the
 // same samples, and so choose the same splitters. Pages then travel as they are, a batch in each round.
-#include "mapreduce/deal_runs.hpp"
+#include "mapreduce/runs.hpp"
 
-#include "core/parcel.hpp"
+#include "base/message.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -44,25 +44,25 @@ private:
     std::string sample() const {
         const std::vector<std::uint64_t> pages = in_order(first_keys_);
         const std::size_t stride = std::reduce(page_bytes_.begin(), page_bytes_.end()) / samples_of_rank;
-        std::string parcel;
+        std::string message;
         for (auto page = pages.begin(); page != pages.end();) {
-            pack(parcel, first_keys_[*page]);
+            pack(message, first_keys_[*page]);
             std::size_t bytes = 0;
             while (page != pages.end() && bytes <= stride)
                 bytes += page_bytes_[*page++];
-            pack(parcel, bytes);
+            pack(message, bytes);
         }
-        return parcel;
+        return message;
     }
 
     /// The lowest key of each rank but the first. Ranks beyond the last splitter get nothing.
     host_column choose_splitters() const {
         host_column samples(map_.key);
         std::vector<std::size_t> bytes;
-        for (std::string_view parcel : ranks_.gather(sample())) {
-            while (!parcel.empty()) {
-                samples.push_back(unpacked<std::string>(parcel));
-                bytes.push_back(unpacked<std::size_t>(parcel));
+        for (std::string_view message : ranks_.gather(sample())) {
+            while (!message.empty()) {
+                samples.push_back(unpacked<std::string>(message));
+                bytes.push_back(unpacked<std::size_t>(message));
             }
         }
 
@@ -96,7 +96,7 @@ private:
     /// What each rank needs of each run. The page before its first one may end with its keys.
     std::vector<std::vector<page_list>> cut_runs(const host_column& splitters) const {
         const std::vector<std::size_t> ranks = ranks_of_pages(splitters);
-        std::vector<std::vector<page_list>> slices(ranks_.size());
+        std::vector<std::vector<page_list>> stretches(ranks_.size());
         std::span rest(ranks);
         for (const page_list& run : runs_) {
             const std::span own = rest.first(run.pages());
@@ -104,10 +104,10 @@ private:
             for (std::size_t rank = 0; rank <= splitters.size(); ++rank) {
                 const std::size_t begin = std::ranges::lower_bound(own, rank) - own.begin();
                 const std::size_t end = std::ranges::upper_bound(own, rank) - own.begin();
-                if (end > 0) slices[rank].push_back(run.slice(std::max<std::size_t>(begin, 1) - 1, end));
+                if (end > 0) stretches[rank].push_back(run.stretch(std::max<std::size_t>(begin, 1) - 1, end));
             }
         }
-        return slices;
+        return stretches;
     }
 
     /// How far the pages for one rank have been sent.
@@ -118,31 +118,31 @@ private:
 
     std::string next_parcel(const std::vector<page_list>& runs, cursor& next) const {
         const std::size_t room = std::min(setting_.batch_bytes, ranks_.round_bytes()) / ranks_.size();
-        std::string parcel;
-        while (next.run < runs.size() && parcel.size() <= room) {
-            pack(parcel, next.run);
-            runs[next.run].pack_page(next.page, parcel);
+        std::string message;
+        while (next.run < runs.size() && message.size() <= room) {
+            pack(message, next.run);
+            runs[next.run].pack_page(next.page, message);
             if (++next.page == runs[next.run].pages()) next = {next.run + 1, 0};
         }
-        return parcel;
+        return message;
     }
 
-    std::vector<page_list> send(std::vector<std::vector<page_list>> slices) const {
+    std::vector<page_list> send(std::vector<std::vector<page_list>> stretches) const {
         const page_list no_pages(make_spill_file(setting_), map_.key, map_.value);
         std::vector<std::vector<page_list>> received(ranks_.size());
-        received[ranks_.rank()].swap(slices[ranks_.rank()]);
+        received[ranks_.rank()].swap(stretches[ranks_.rank()]);
 
         for (std::vector<cursor> next(ranks_.size());;) {
-            std::vector<std::string> parcels(ranks_.size());
-            for (std::size_t rank = 0; rank < parcels.size(); ++rank)
-                parcels[rank] = next_parcel(slices[rank], next[rank]);
-            if (!ranks_.any(!std::ranges::all_of(parcels, &std::string::empty))) break;
+            std::vector<std::string> messages(ranks_.size());
+            for (std::size_t rank = 0; rank < messages.size(); ++rank)
+                messages[rank] = next_parcel(stretches[rank], next[rank]);
+            if (!ranks_.any(!std::ranges::all_of(messages, &std::string::empty))) break;
 
-            parcels = ranks_.exchange(std::move(parcels));
-            for (std::size_t rank = 0; rank < parcels.size(); ++rank) {
-                for (std::string_view parcel = parcels[rank]; !parcel.empty();) {
-                    received[rank].resize(unpacked<std::size_t>(parcel) + 1, no_pages);
-                    received[rank].back().unpack_page(parcel);
+            messages = ranks_.exchange(std::move(messages));
+            for (std::size_t rank = 0; rank < messages.size(); ++rank) {
+                for (std::string_view message = messages[rank]; !message.empty();) {
+                    received[rank].resize(unpacked<std::size_t>(message) + 1, no_pages);
+                    received[rank].back().unpack_page(message);
                 }
             }
         }

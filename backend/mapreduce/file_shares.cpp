@@ -1,6 +1,6 @@
-#include "mapreduce/file_shares.hpp"
-
-#include "core/parcel.hpp"
+// Deals text files out to the ranks, as one long text, so that the ranks' order is that of the files.
+#include "base/message.hpp"
+#include "mapreduce/chunk_reader.hpp"
 
 #include <unistd.h>
 
@@ -10,27 +10,28 @@
 namespace vex::detail::mapreduce {
 namespace {
 
-/// A plain file may be cut between any two pieces, and a compressed one not at all. A pipe reaches only the
-/// first rank, which must then read all that comes before it too.
+/// A plain file may be cut between any two tokens, and a compressed or decoded one not at all. A pipe reaches
+/// only the first rank, which must then read all that comes before it too.
 struct file_extent {
-    enum { plain, compressed, pipe } kind;
+    enum { divisible, whole, pipe } kind;
     std::uint64_t bytes;
 };
 
 file_extent extent_of(const std::string& path) {
     if (path == "-" || may_stall(path)) return {file_extent::pipe, 0};
-    if (const std::uint64_t bytes = plain_size(path)) return {file_extent::plain, bytes};
+    if (const std::uint64_t bytes = text_reader(path, {}, {path}).divisible_size())
+        return {file_extent::divisible, bytes};
     // Some files, as in /proc, have text but no size. They count as a byte, so that one rank reads them.
-    return {file_extent::compressed, std::max<std::uint64_t>(std::filesystem::file_size(path), 1)};
+    return {file_extent::whole, std::max<std::uint64_t>(std::filesystem::file_size(path), 1)};
 }
 
 std::vector<file_extent> extents_at_first_rank(rank_group& ranks, const std::vector<std::string>& paths) {
     std::vector<file_extent> extents;
     if (ranks.rank() == 0) std::ranges::transform(paths, std::back_inserter(extents), extent_of);
-    std::string parcel;
-    pack(parcel, extents);
-    parcel = ranks.broadcast(0, std::move(parcel));
-    std::string_view unread = parcel;
+    std::string message;
+    pack(message, extents);
+    message = ranks.broadcast(0, std::move(message));
+    std::string_view unread = message;
     return unpacked<std::vector<file_extent>>(unread);
 }
 
@@ -40,7 +41,7 @@ std::vector<file_share> own_file_shares(const job_setting& setting, const text_f
     const std::size_t rank = setting.ranks.rank();
     for (const std::string& path : files.paths)
         if (rank == 0 && path != "-" && access(path.c_str(), R_OK) != 0)
-            place{path}.fail("cannot open it: ", last_system_error());
+            place{path}.fail("cannot open it: {}", last_system_error());
 
     std::vector<file_extent> extents(files.paths.size(), {file_extent::pipe, 0});
     if (setting.ranks.size() > 1) extents = extents_at_first_rank(setting.ranks, files.paths);
@@ -65,7 +66,7 @@ std::vector<file_share> own_file_shares(const job_setting& setting, const text_f
         const std::uint64_t end = std::clamp(starts[rank + 1], offset, offset + bytes) - offset;
         if (begin == end) continue;
         if (extent_of(path).bytes != bytes) place{path}.fail("its size differs between the ranks");
-        if (kind == file_extent::plain)
+        if (kind == file_extent::divisible)
             own.push_back(
                 {file,
                  {next_boundary(path, begin, files.separators), next_boundary(path, end, files.separators)}});

@@ -2,7 +2,7 @@
 
 #include "mapreduce/chunk_reader.hpp"
 #include "mapreduce/dataset.hpp"
-#include "runtime/formula.hpp"
+#include "terms/formula.hpp"
 
 #include <algorithm>
 #include <future>
@@ -14,16 +14,12 @@ namespace {
 constexpr std::size_t chunks_in_batch = 5;
 constexpr std::size_t page_loads_in_batch = 2;
 
-VEX_FUNCTION(record_place, place_of_record, (std::uint64_t, index), {
-    record_place place = {index, 0};
-    return place;
-});
-
-tasks record_tasks(std::size_t device, const table& records, std::size_t first, place_parameter place) {
+tasks record_tasks(std::size_t device, const batch& records, std::size_t first, place_parameter place) {
     tasks work{device, records.size(), {records.keys.view(), records.values.view()}};
     if (place == place_parameter::present)
-        work.arguments.push_back(
-            apply_function(place_of_record.description(), {indices(records.size(), first)}));
+        work.arguments.push_back(formula(type_of<record_place>(),
+                                         "record_place place = {index, 0};\nreturn place;",
+                                         {{"index", indices(records.size(), first)}}));
     return work;
 }
 
@@ -98,7 +94,7 @@ void deal_tasks(const job_setting& setting, const text& input, const task_consum
     map.end_wave();
 }
 
-// A map has read its chunk by the time it returns, since it waits for its verdict.
+// A map has read its chunk by the time it returns, since it waits to learn whether it failed.
 void deal_tasks(const job_setting& setting, const text_files& input, const task_consumer& map) {
     chunk_uploader uploader(setting, input);
     std::vector<untyped_vector> separators;
@@ -146,7 +142,7 @@ void deal_tasks(const job_setting& setting, const dataset& input, const task_con
             first_record[device] = record;
         }
         setting.for_each_device([&](std::size_t device) {
-            const table loaded =
+            const batch loaded =
                 input.stored.read(first_page[device], first_page[device + 1]).upload(setting.queues[device]);
             map.run(record_tasks(device, loaded, first_record[device], map.place));
         });

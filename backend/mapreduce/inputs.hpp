@@ -3,7 +3,7 @@
 
 #include "mapreduce/tasks.hpp"
 
-#include <vexil/mapreduce/compiled.hpp>
+#include <vexil/compiled/mapreduce/mapreduce.hpp>
 
 namespace vex::detail::mapreduce {
 
@@ -13,7 +13,7 @@ struct task_consumer {
     std::function<void()> end_wave;
 };
 
-/// The tasks' arguments are the input's own: a piece of text, or a key and a value; and perhaps a place.
+/// The tasks' arguments are the input's own: a token of text, or a key and a value; and perhaps a place.
 void deal_tasks(const job_setting& setting, const text& input, const task_consumer& map);
 void deal_tasks(const job_setting& setting, const text_files& input, const task_consumer& map);
 void deal_tasks(const job_setting& setting, const dataset& input, const task_consumer& map);

@@ -1,7 +1,7 @@
-// Sorts, groups and combines the records of one table, none of which may be empty.
+// Sorts, groups and combines the records of one batch, none of which may be empty.
 #pragma once
 
-#include "mapreduce/table.hpp"
+#include "mapreduce/batch.hpp"
 
 #include <vexil/mapreduce/job.hpp>
 
@@ -14,26 +14,26 @@ public:
     bool is_built_in() const { return is_built_in_; }
 
     /// The keys in the form that is_before() takes.
-    term comparable(const column& keys) const { return keys.view(view_); }
+    term comparable(const device_column& keys) const { return keys.view(view_); }
     term is_before(const term& a, const term& b) const;
 
-    /// Stable. It may reorder the table that it is given.
-    table sorted(const table& records) const;
+    /// Stable. It may reorder the batch that it is given.
+    batch sorted(const batch& records) const;
 
     /// The index of each group's first record, as 64 bits, and then the number of records.
-    untyped_vector group_starts(const column& sorted_keys) const;
+    untyped_vector group_starts(const device_column& sorted_keys) const;
 
     /// A record for each group, with its first key and the fold of its values, in an order that repeats.
-    table combined(const table& records, const function_ref& op) const;
+    batch combined(const batch& records, const function_ref& op) const;
 
     /// The same for fixed-size records that are expressions, under the built-in order.
-    table combined(const backend::command_queue& queue, const records& terms, const function_ref& op) const;
+    batch combined(const backend::command_queue& queue, const records& terms, const function_ref& op) const;
 
     /// Sorts what combined() returns.
-    table sorted_once_combined(const table& records) const;
+    batch sorted_once_combined(const batch& records) const;
 
 private:
-    untyped_vector order_of_repeated_strings(const column& keys) const;
+    untyped_vector order_of_repeated_strings(const device_column& keys) const;
 
     bool is_built_in_;
     direction way_;

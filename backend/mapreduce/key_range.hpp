@@ -1,7 +1,7 @@
 // Keys that the host holds as bytes. It never compares them, so a device does.
 #pragma once
 
-#include "mapreduce/host_table.hpp"
+#include "mapreduce/batch.hpp"
 #include "mapreduce/key_order.hpp"
 
 #include <optional>
@@ -15,7 +15,7 @@ struct key_range {
 };
 
 /// The records whose keys lie in the range, in their order.
-table records_in(const key_range& range, const key_order& order, const table& records);
+batch records_in(const key_range& range, const key_order& order, const batch& records);
 
 struct ordered_keys {
     std::vector<std::uint64_t> indices;      ///< in the order of a stable sort

@@ -1,9 +1,9 @@
 // Only a device can compare keys. So the first keys of all the pages are sorted there, which cuts the keys
 // into buckets of a known size. A bucket is then independent of the others: a device loads the pages that may
 // hold its keys, drops what lies outside, and sorts the rest.
-#include "mapreduce/merge_runs.hpp"
+#include "mapreduce/runs.hpp"
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "mapreduce/dataset.hpp"
 #include "mapreduce/key_range.hpp"
 
@@ -14,12 +14,12 @@
 namespace vex::detail::mapreduce {
 namespace {
 
-/// The distinct first keys are numbered in order, and a bucket is a range of those ranks.
+/// The distinct first keys are numbered in order, and a bucket is a range of those ordinals.
 class run_merger {
 public:
     run_merger(const job_setting& setting, const job_info& job, std::span<const page_list> runs)
         : setting_(setting), job_(job), order_(job), runs_(runs) {
-        rank_pages();
+        number_pages();
         setting.empty_pools();
     }
 
@@ -27,8 +27,8 @@ public:
         const layout shares =
             setting_.files
                 ? setting_.shares_of_batch(1)
-                : layout::share(setting_.queues, std::reduce(rank_bytes_.begin(), rank_bytes_.end()));
-        for (std::vector<std::size_t> cuts{0}; cuts.back() < rank_bytes_.size();) {
+                : layout::share(setting_.queues, std::reduce(ordinal_bytes_.begin(), ordinal_bytes_.end()));
+        for (std::vector<std::size_t> cuts{0}; cuts.back() < ordinal_bytes_.size();) {
             cuts = cut_wave(cuts.back(), shares);
             setting_.for_each_device([&](std::size_t device) {
                 if (cuts[device] == cuts[device + 1]) return;
@@ -40,7 +40,7 @@ public:
     }
 
 private:
-    void rank_pages() {
+    void number_pages() {
         host_column firsts(job_.map.key);
         std::vector<std::size_t> page_bytes;
         for (const page_list& run : runs_) {
@@ -52,39 +52,39 @@ private:
         }
         const auto [pages, starts] = put_in_order(firsts, order_, setting_.queues.front());
 
-        rank_of_page_.resize(pages.size());
-        rank_bytes_.resize(starts.size() - 1);
-        for (std::size_t rank = 0; rank < rank_bytes_.size(); ++rank) {
-            page_of_rank_.push_back(pages[starts[rank]]);
-            for (std::size_t n = starts[rank]; n < starts[rank + 1]; ++n) {
-                rank_of_page_[pages[n]] = rank;
-                rank_bytes_[rank] += page_bytes[pages[n]];
+        ordinal_of_page_.resize(pages.size());
+        ordinal_bytes_.resize(starts.size() - 1);
+        for (std::size_t ordinal = 0; ordinal < ordinal_bytes_.size(); ++ordinal) {
+            page_of_ordinal_.push_back(pages[starts[ordinal]]);
+            for (std::size_t n = starts[ordinal]; n < starts[ordinal + 1]; ++n) {
+                ordinal_of_page_[pages[n]] = ordinal;
+                ordinal_bytes_[ordinal] += page_bytes[pages[n]];
             }
         }
     }
 
-    /// Each device's bucket ends with the rank that fills its share.
-    std::vector<std::size_t> cut_wave(std::size_t rank, const layout& shares) const {
-        std::vector<std::size_t> cuts{rank};
+    /// Each device's bucket ends with the ordinal that fills its share.
+    std::vector<std::size_t> cut_wave(std::size_t ordinal, const layout& shares) const {
+        std::vector<std::size_t> cuts{ordinal};
         for (std::size_t device = 0, filled = 0; device < shares.parts(); ++device) {
-            for (; rank < rank_bytes_.size() && filled < shares.offsets[device + 1]; ++rank) {
-                require_room_for(rank);
-                filled += rank_bytes_[rank];
+            for (; ordinal < ordinal_bytes_.size() && filled < shares.offsets[device + 1]; ++ordinal) {
+                require_room_for(ordinal);
+                filled += ordinal_bytes_[ordinal];
             }
-            cuts.push_back(rank);
+            cuts.push_back(ordinal);
         }
         return cuts;
     }
 
     /// Of a run's pages that begin with one key, all but the last hold nothing else.
     /// One record may have any size.
-    void require_room_for(std::size_t rank) const {
-        if (!setting_.files || job_.combine || rank_bytes_[rank] <= setting_.files->memory) return;
+    void require_room_for(std::size_t ordinal) const {
+        if (!setting_.files || job_.combine || ordinal_bytes_[ordinal] <= setting_.files->memory) return;
         std::size_t own_bytes = 0;
         std::size_t own_records = 0;
         for (std::size_t run = 0; run < runs_.size(); ++run) {
-            const std::size_t end = pages_below(run, rank + 1);
-            for (std::size_t page = pages_below(run, rank); page < end; ++page) {
+            const std::size_t end = pages_below(run, ordinal + 1);
+            for (std::size_t page = pages_below(run, ordinal); page < end; ++page) {
                 if (page + 1 == end && runs_[run].page_records(page) > 1) continue;
                 own_bytes += runs_[run].page_bytes(page);
                 own_records += runs_[run].page_records(page);
@@ -93,13 +93,13 @@ private:
         if (own_bytes > setting_.files->memory && own_records > 1) refuse_large_key(own_bytes);
     }
 
-    std::size_t pages_below(std::size_t run, std::size_t rank) const {
-        const auto ranks = std::span(rank_of_page_).subspan(first_page_[run], runs_[run].pages());
-        return std::ranges::lower_bound(ranks, rank) - ranks.begin();
+    std::size_t pages_below(std::size_t run, std::size_t ordinal) const {
+        const auto ordinals = std::span(ordinal_of_page_).subspan(first_page_[run], runs_[run].pages());
+        return std::ranges::lower_bound(ordinals, ordinal) - ordinals.begin();
     }
 
-    table bucket(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
-        table loaded = load(queue, begin, end);
+    batch bucket(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
+        batch loaded = load(queue, begin, end);
         loaded = records_in({key_of(begin), key_of(end)}, order_, loaded);
         if (!job_.combine) return order_.sorted(loaded);
         loaded = order_.combined(loaded, job_.combine);
@@ -107,7 +107,7 @@ private:
     }
 
     /// The page before a run's first one in the bucket may end with its keys.
-    table load(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
+    batch load(const backend::command_queue& queue, std::size_t begin, std::size_t end) const {
         std::vector<page_range> ranges;
         ranges.reserve(runs_.size());
         for (std::size_t run = 0; run < runs_.size(); ++run)
@@ -116,17 +116,17 @@ private:
         return page_list::read(ranges).upload(queue);
     }
 
-    std::optional<std::string> key_of(std::size_t rank) const {
-        if (rank == page_of_rank_.size()) return std::nullopt;
-        const std::size_t page = page_of_rank_[rank];
+    std::optional<std::string> key_of(std::size_t ordinal) const {
+        if (ordinal == page_of_ordinal_.size()) return std::nullopt;
+        const std::size_t page = page_of_ordinal_[ordinal];
         const std::size_t run = std::ranges::upper_bound(first_page_, page) - first_page_.begin() - 1;
         return runs_[run].first_key(page - first_page_[run]);
     }
 
     [[noreturn]] void refuse_large_key(std::size_t own_bytes) const {
-        throw error(concat(setting_.operation, ": the records of one key take ", own_bytes,
-                           " bytes or more, and the memory budget is ", setting_.files->memory,
-                           "; give the job a combiner, or more memory"));
+        throw error(formatted("{}: the records of one key take {} bytes or more, and the memory budget is "
+                              "{}; give the job a combiner, or more memory",
+                              setting_.operation, own_bytes, setting_.files->memory));
     }
 
     const job_setting& setting_;
@@ -134,9 +134,9 @@ private:
     key_order order_;
     std::span<const page_list> runs_;
     std::vector<std::size_t> first_page_; ///< of each run, among those of all
-    std::vector<std::size_t> rank_of_page_;
-    std::vector<std::size_t> rank_bytes_;   ///< of the pages that begin with the key
-    std::vector<std::size_t> page_of_rank_; ///< one of those
+    std::vector<std::size_t> ordinal_of_page_;
+    std::vector<std::size_t> ordinal_bytes_;   ///< of the pages that begin with the key
+    std::vector<std::size_t> page_of_ordinal_; ///< one of those
 };
 
 /// How many of the first runs can be merged at once. Each bucket loads a page too many of each.

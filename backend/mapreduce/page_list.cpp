@@ -1,6 +1,7 @@
 #include "mapreduce/page_list.hpp"
 
-#include "core/parcel.hpp"
+#include "base/message.hpp"
+#include "base/threads.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -60,9 +61,9 @@ std::string page_list::first_key(std::size_t number) const {
     return bytes_at(cell.size > longest_in_cell ? stored.records * sizeof cell : 0, cell.size);
 }
 
-void page_list::write(const table& records, const job_setting& setting) {
-    const host_table all(records);
-    host_table next(key_, value_);
+void page_list::write(const batch& records, const job_setting& setting) {
+    const host_batch all(records);
+    host_batch next(key_, value_);
     for (std::size_t begin = 0, end = 0; begin < all.size(); begin = end) {
         // A merge holds the first key of every page, so long keys make longer pages.
         constexpr std::size_t keys_in_page = 128;
@@ -73,11 +74,11 @@ void page_list::write(const table& records, const job_setting& setting) {
         next.keys.resize(0, 0);
         next.values.resize(0, 0);
         next.append(all, begin, end);
-        write_page(next);
+        pages_.push_back(stored_page(next));
     }
 }
 
-void page_list::write_page(const host_table& records) {
+page_list::page page_list::stored_page(const host_batch& records) const {
     const std::size_t bytes = records.keys.items.size() + records.values.items.size() +
                               8 * (records.keys.heap.size() + records.values.heap.size());
     std::string content;
@@ -86,9 +87,9 @@ void page_list::write_page(const host_table& records) {
         content.append(part->items.data(), part->items.size());
         content.append(reinterpret_cast<const char*>(part->heap.data()), 8 * part->heap.size());
     }
-    pages_.push_back({file_->append(std::move(content)), bytes, records.size(),
-                      static_cast<std::uint32_t>(records.keys.heap.size()),
-                      static_cast<std::uint32_t>(records.values.heap.size())});
+    return {file_->append(std::move(content)), bytes, records.size(),
+            static_cast<std::uint32_t>(records.keys.heap.size()),
+            static_cast<std::uint32_t>(records.values.heap.size())};
 }
 
 void page_list::take(page_list& other) {
@@ -96,26 +97,47 @@ void page_list::take(page_list& other) {
     other.pages_.clear();
 }
 
-page_list page_list::slice(std::size_t begin, std::size_t end) const {
+page_list page_list::stretch(std::size_t begin, std::size_t end) const {
     page_list some(file_, key_, value_);
     std::ranges::copy(pages_in(begin, end), std::back_inserter(some.pages_));
     return some;
 }
 
-void page_list::pack_page(std::size_t number, std::string& parcel) const {
+bool page_list::rewrite_keys(const key_rewriter& rewrite) {
+    constexpr std::size_t keys_per_thread = 2048;
+    bool has_changed = false;
+    for (std::size_t number = 0; number < pages(); ++number) {
+        host_batch records = read(number, number + 1);
+        std::vector<std::optional<std::string>> changes(records.size());
+        in_parallel(changes.size(), keys_per_thread, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i)
+                changes[i] = rewrite(records.keys[i]);
+        });
+        if (std::ranges::none_of(changes, [](const auto& change) { return change.has_value(); })) continue;
+
+        const host_column old = std::exchange(records.keys, host_column(key_));
+        for (std::size_t i = 0; i < changes.size(); ++i)
+            records.keys.push_back(changes[i] ? *changes[i] : old[i]);
+        pages_[number] = stored_page(records);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+void page_list::pack_page(std::size_t number, std::string& message) const {
     const page& stored = pages_[number];
-    pack(parcel, stored);
-    parcel.resize(parcel.size() + stored.bytes);
-    file_->read(stored.offset, stored.bytes, &parcel[parcel.size() - stored.bytes]);
+    pack(message, stored);
+    message.resize(message.size() + stored.bytes);
+    file_->read(stored.offset, stored.bytes, &message[message.size() - stored.bytes]);
 }
 
-void page_list::unpack_page(std::string_view& parcel) {
-    page& stored = pages_.emplace_back(unpacked<page>(parcel));
-    stored.offset = file_->append(std::string(parcel.substr(0, stored.bytes)));
-    parcel.remove_prefix(stored.bytes);
+void page_list::unpack_page(std::string_view& message) {
+    page& stored = pages_.emplace_back(unpacked<page>(message));
+    stored.offset = file_->append(std::string(message.substr(0, stored.bytes)));
+    message.remove_prefix(stored.bytes);
 }
 
-host_table page_list::read(const std::vector<page_range>& ranges) {
+host_batch page_list::read(const std::vector<page_range>& ranges) {
     std::size_t size = 0;
     std::size_t key_words = 0;
     std::size_t value_words = 0;
@@ -128,7 +150,7 @@ host_table page_list::read(const std::vector<page_range>& ranges) {
     }
 
     const page_list& first = ranges.front().list;
-    host_table records(first.key_, first.value_);
+    host_batch records(first.key_, first.value_);
     column_loader keys(records.keys, first.key_, size, key_words);
     column_loader values(records.values, first.value_, size, value_words);
     for (const auto& [list, begin, end] : ranges) {

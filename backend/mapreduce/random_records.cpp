@@ -1,8 +1,8 @@
-#include "core/concat.hpp"
+#include "base/text.hpp"
 #include "mapreduce/dataset.hpp"
 #include "mapreduce/tasks.hpp"
 
-#include <vexil/detail/random_info.hpp>
+#include <vexil/compiled/generate/random_info.hpp>
 #include <vexil/mapreduce/random.hpp>
 
 #include <limits>
@@ -14,11 +14,13 @@ namespace {
 /// of its own. A string's letters come from the stream that its first number seeds.
 std::string draw_part(function_info& map, const type_ref& type, const char* part, int stream) {
     const type_ref& drawn = is_string(type) ? type_of<std::uint32_t>() : type;
-    map.dependencies.push_back({concat("random_", part), make_uniform_random(random_method::philox, drawn)});
-    std::string number = concat("random_", part, "(index, 2 * seed + ", stream, ")");
+    map.dependencies.push_back(
+        {formatted("random_{}", part), make_uniform_random(random_method::philox, drawn)});
+    std::string number = formatted("random_{}(index, 2 * seed + {})", part, stream);
     if (!is_string(type)) return number;
-    map.body += concat("const uint ", part, " = ", number, ";\nfor (uint i = 0; i <= ", part,
-                       " % longest; ++i) put_", part, "('a' + random_", part, "(i, ", part, ") % 26);\n");
+    map.body += formatted("const uint {} = {};\nfor (uint i = 0; i <= {} % longest; ++i) put_{}('a' + "
+                          "random_{}(i, {}) % 26);\n",
+                          part, number, part, part, part, part);
     return "no_bytes()";
 }
 
@@ -36,7 +38,7 @@ dataset_ref random_dataset(const queue_list& queues, const type_ref& key, const 
                       .body = ""};
     const std::string drawn_key = draw_part(map, key, "key", 0);
     const std::string drawn_value = draw_part(map, value, "value", 1);
-    map.body += concat("emit(", drawn_key, ", ", drawn_value, ");");
+    map.body += formatted("emit({}, {});", drawn_key, drawn_value);
     const stage drawing{make_function(std::move(map)), key, value};
 
     const job_setting setting("random_records", queues);
@@ -46,7 +48,7 @@ dataset_ref random_dataset(const queue_list& queues, const type_ref& key, const 
         const std::size_t part = setting.first_device + device;
         const std::size_t own = shape.part_size(part);
         run_tasks(setting, drawing,
-                  {device, own, {indices(own, shape.offsets[part]), held(seed), held(longest)}},
+                  {device, own, {indices(own, shape.offsets[part]), scalar_of(seed), scalar_of(longest)}},
                   std::numeric_limits<std::size_t>::max(), results);
     };
     setting.ranks.alone([&] { setting.for_each_device(draw); });

@@ -1,10 +1,10 @@
 // A job is a chain of consumers: map, shuffle, reduce, and the builder of the results.
-#include "core/parcel.hpp"
+#include "base/message.hpp"
 #include "mapreduce/arguments.hpp"
 #include "mapreduce/dataset.hpp"
 #include "mapreduce/inputs.hpp"
 #include "mapreduce/shuffle.hpp"
-#include "runtime/formula.hpp"
+#include "terms/formula.hpp"
 
 #include <limits>
 
@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::size_t in_one_batch = std::numeric_limits<std::size_t>::max();
 
-/// The groups of a sorted table.
-struct table_groups {
-    table_groups(const key_order& order, const table& records)
+/// The groups of a sorted batch.
+struct batch_groups {
+    batch_groups(const key_order& order, const batch& records)
         : starts(order.group_starts(records.keys)), count(starts.size() - 1),
           begin(gather_term(indices(count), starts.items())),
           size(formula(starts.type(), "return end - begin;",
@@ -33,8 +33,8 @@ public:
             record_consumer& next)
         : setting_(setting), job_(job), arguments_(arguments), order_(job), next_(next) {}
 
-    void add(std::size_t device, table records) override {
-        const table_groups groups(order_, records);
+    void add(std::size_t device, batch records) override {
+        const batch_groups groups(order_, records);
         const term values = formula(make_group_type(job_.map.value),
                                     "vex_group values = {size, items + begin, heap};\nreturn values;",
                                     {{"size", groups.size},
@@ -62,10 +62,10 @@ public:
     group_lister(const job_setting& setting, const job_info& job, record_consumer& next)
         : order_(job), sizes_(setting, job.map.key, type_of<std::uint64_t>()), next_(next) {}
 
-    void add(std::size_t device, table records) override {
-        const table_groups groups(order_, records);
-        table sizes{records.keys.gathered(groups.begin), {groups.size.type(), records.queue()}};
-        sizes.values.items = {records.queue(), groups.size};
+    void add(std::size_t device, batch records) override {
+        const batch_groups groups(order_, records);
+        batch sizes{records.keys.gathered(groups.begin), {groups.size.type(), records.queue()}};
+        sizes.values.items = evaluated(records.queue(), groups.size);
         sizes_.add(device, std::move(sizes));
         next_.add(device, std::move(records));
     }

@@ -1,12 +1,12 @@
 #include "mapreduce/setting.hpp"
 
-#include "core/concat.hpp"
-#include "core/in_parallel.hpp"
-#include "engines/records.hpp"
-#include "runtime/pool.hpp"
-#include "runtime/state.hpp"
+#include "algorithms/each/records.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
+#include "runtime/memory/pool.hpp"
+#include "runtime/queues/state.hpp"
 
-#include <vexil/detail/view_primitives.hpp>
+#include <vexil/compiled/algorithms/views.hpp>
 
 #include <malloc.h>
 
@@ -54,8 +54,8 @@ job_setting::job_setting(const char* name, queue_list on, std::optional<streamin
     }
     if (!files) return;
     if (files->memory < least_budget)
-        throw error(concat(operation, ": the memory budget is ", files->memory, " bytes; the least is ",
-                           least_budget));
+        throw error(formatted("{}: the memory budget is {} bytes; the least is {}", operation, files->memory,
+                              least_budget));
     batch_bytes = std::min(batch_bytes, files->memory / batches_in_budget / queues.size());
     page_bytes = std::max(batch_bytes / pages_in_batch, smallest_page);
 }
@@ -89,7 +89,7 @@ void job_setting::empty_pools() const {
 void record_consumer::add_terms(std::size_t device, const backend::command_queue& queue,
                                 const records& terms) {
     const std::size_t size = properties_of(terms.keys).second;
-    table stored{{terms.keys.type(), queue, size}, {terms.values->type(), queue, size}};
+    batch stored{{terms.keys.type(), queue, size}, {terms.values->type(), queue, size}};
     assign(tuple_term({stored.keys.items.items(), stored.values.items.items()}), side_by_side(terms));
     add(device, std::move(stored));
 }

@@ -2,8 +2,8 @@
 // devices, which it numbers from 0, and they meet only in the shuffle.
 #pragma once
 
-#include "mapreduce/table.hpp"
-#include "runtime/ranks.hpp"
+#include "mapreduce/batch.hpp"
+#include "runtime/exchange/ranks.hpp"
 
 #include <vexil/mapreduce/text.hpp>
 
@@ -53,8 +53,8 @@ public:
     record_consumer& operator=(const record_consumer&) = delete;
     virtual ~record_consumer() = default;
 
-    /// The table is not empty, and nothing else uses it.
-    virtual void add(std::size_t device, table records) = 0;
+    /// The batch is not empty, and nothing else uses it.
+    virtual void add(std::size_t device, batch records) = 0;
 
     /// The same for fixed-size records that are still expressions.
     virtual void add_terms(std::size_t device, const backend::command_queue& queue, const records& terms);

@@ -1,20 +1,19 @@
 #include "mapreduce/shuffle.hpp"
 
-#include "core/arithmetic.hpp"
-#include "mapreduce/deal_runs.hpp"
-#include "mapreduce/merge_runs.hpp"
+#include "base/sizes.hpp"
+#include "mapreduce/runs.hpp"
 
 #include <utility>
 
 namespace vex::detail::mapreduce {
 namespace {
 
-// A table of totals stands in for the records kept so far, and for their copies.
+// A hash map of totals stands in for the records kept so far, and for their copies.
 constexpr std::size_t batches_in_totals = 4;
 
 /// Combining records again does not pay unless they leave much room for more. A GPU needs less, since it
 /// combines far faster than the host spills.
-bool is_worth_keeping(const table& combined, std::size_t room) {
+bool is_worth_keeping(const batch& combined, std::size_t room) {
     const bool is_host = combined.queue().device().traits().is_host();
     return combined.bytes_held() <= (is_host ? room / 2 : room / 4 * 3);
 }
@@ -24,7 +23,7 @@ public:
     range_filter(const key_range& keys, const key_order& order, record_consumer& next)
         : keys_(keys), order_(order), next_(next) {}
 
-    void add(std::size_t device, table records) override {
+    void add(std::size_t device, batch records) override {
         records = records_in(keys_, order_, records);
         if (records.size() > 0) next_.add(device, std::move(records));
     }
@@ -47,7 +46,7 @@ shuffle::shuffle(const job_setting& setting, const job_info& job)
             devices_[device].totals.emplace(job, queue, batches_in_totals * setting.batch_bytes);
 }
 
-void shuffle::add(std::size_t device, table records) {
+void shuffle::add(std::size_t device, batch records) {
     device_state& own = devices_[device];
     if (own.totals) return own.totals->add(records, [&] { move_totals_on(own); });
     if (job_.combine) records = order_.combined(records, job_.combine);
@@ -59,51 +58,51 @@ void shuffle::add_terms(std::size_t device, const backend::command_queue& queue,
     hold(devices_[device], order_.combined(queue, terms, job_.combine));
 }
 
-void shuffle::hold(device_state& own, table records) {
-    if (setting_.files && !own.tables.empty() &&
+void shuffle::hold(device_state& own, batch records) {
+    if (setting_.files && !own.batches.empty() &&
         own.bytes_held + records.bytes_held() > setting_.batch_bytes) {
-        table all = take_tables(own);
+        batch all = take_batches(own);
         if (job_.combine && is_worth_keeping(all, setting_.batch_bytes)) {
             own.bytes_held = all.bytes_held();
-            own.tables.push_back(std::move(all));
+            own.batches.push_back(std::move(all));
         } else {
             spill(own, all);
         }
     }
     own.bytes_held += records.bytes_held();
-    own.tables.push_back(std::move(records));
+    own.batches.push_back(std::move(records));
 }
 
 // A sort needs several times the room of its records, so the totals are spilled a batch at a time.
 void shuffle::move_totals_on(device_state& own) {
     if (!own.totals || own.totals->is_empty()) return;
     setting_.empty_pools();
-    table totals = own.totals->take();
+    batch totals = own.totals->take();
     if (!setting_.files || totals.bytes_held() <= setting_.batch_bytes) return hold(own, std::move(totals));
 
     setting_.empty_pools();
-    if (!own.tables.empty()) spill(own, take_tables(own));
+    if (!own.batches.empty()) spill(own, take_batches(own));
     const std::size_t step = divide_up(totals.size(), divide_up(totals.bytes_held(), setting_.batch_bytes));
     for (std::size_t first = 0; first < totals.size(); first += step) {
-        table some = totals.gathered(indices(std::min(step, totals.size() - first), first));
+        batch some = totals.gathered(indices(std::min(step, totals.size() - first), first));
         some.keys = some.keys.packed();
         spill(own, some);
     }
     setting_.empty_pools();
 }
 
-table shuffle::take_tables(device_state& own) const {
-    const bool needs_combining = job_.combine && own.tables.size() > 1;
+batch shuffle::take_batches(device_state& own) const {
+    const bool needs_combining = job_.combine && own.batches.size() > 1;
     own.bytes_held = 0;
-    table all = joined(std::exchange(own.tables, {}));
+    batch all = joined(std::exchange(own.batches, {}));
     return needs_combining ? order_.combined(all, job_.combine) : all;
 }
 
-table shuffle::in_order(const table& records) const {
+batch shuffle::in_order(const batch& records) const {
     return job_.combine ? order_.sorted_once_combined(records) : order_.sorted(records);
 }
 
-void shuffle::spill(device_state& own, const table& records) {
+void shuffle::spill(device_state& own, const batch& records) {
     own.runs.emplace_back(file_, job_.map.key, job_.map.value).write(in_order(records), setting_);
 }
 
@@ -111,7 +110,7 @@ void shuffle::spill_all() {
     setting_.for_each_device([&](std::size_t device) {
         device_state& own = devices_[device];
         move_totals_on(own);
-        if (!own.tables.empty()) spill(own, take_tables(own));
+        if (!own.batches.empty()) spill(own, take_batches(own));
     });
     for (device_state& own : devices_)
         for (page_list& run : std::exchange(own.runs, {}))
@@ -131,9 +130,9 @@ void shuffle::end_wave() {
 void shuffle::finish(record_consumer& next) && {
     setting_.for_each_device([&](std::size_t device) { move_totals_on(devices_[device]); });
     if (device_state& own = devices_.front(); setting_.all_queues.size() == 1 && own.runs.empty()) {
-        if (own.tables.empty()) return;
+        if (own.batches.empty()) return;
         setting_.empty_pools();
-        table all = in_order(take_tables(own));
+        batch all = in_order(take_batches(own));
         next.add(0, std::move(all));
         return next.end_wave();
     }

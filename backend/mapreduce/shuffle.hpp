@@ -12,27 +12,27 @@ class shuffle : public record_consumer {
 public:
     shuffle(const job_setting& setting, const job_info& job);
 
-    void add(std::size_t device, table records) override;
+    void add(std::size_t device, batch records) override;
     void add_terms(std::size_t device, const backend::command_queue& queue, const records& terms) override;
     void end_wave() override;
 
-    /// `next` gets sorted tables of whole groups.
+    /// `next` gets sorted batches of whole groups.
     void finish(record_consumer& next) &&;
 
 private:
-    /// Tables are combined before they come here.
+    /// Batches are combined before they come here.
     struct device_state {
         std::optional<string_totals> totals; ///< if they suit, records go there first
-        std::vector<table> tables;
+        std::vector<batch> batches;
         std::size_t bytes_held = 0;
         std::vector<page_list> runs; ///< of the current wave
     };
 
-    void hold(device_state& own, table records);
+    void hold(device_state& own, batch records);
     void move_totals_on(device_state& own);
-    table take_tables(device_state& own) const;
-    table in_order(const table& records) const;
-    void spill(device_state& own, const table& records);
+    batch take_batches(device_state& own) const;
+    batch in_order(const batch& records) const;
+    void spill(device_state& own, const batch& records);
     void spill_all();
 
     const job_setting& setting_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/file_handle.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -16,9 +18,6 @@ public:
     /// An empty `folder` is the system's for temporary files.
     spill_file(std::string folder, std::size_t most_held)
         : folder_(std::move(folder)), most_held_(most_held) {}
-    spill_file(const spill_file&) = delete;
-    spill_file& operator=(const spill_file&) = delete;
-    ~spill_file();
 
     /// Returns their offset. Threads may append side by side, or read side by side.
     std::uint64_t append(std::string added);
@@ -36,7 +35,7 @@ private:
     std::mutex mutex_;
     std::map<std::uint64_t, std::string> held_; ///< by offset
     std::uint64_t size_ = 0;
-    int descriptor_ = -1;
+    file_handle file_;
 };
 
 } // namespace vex::detail::mapreduce

@@ -1,12 +1,13 @@
 #include "mapreduce/tasks.hpp"
 
-#include "core/concat.hpp"
-#include "core/pointer_types.hpp"
-#include "engines/any_item.hpp"
-#include "engines/for_each.hpp"
+#include "algorithms/each/for_each.hpp"
+#include "algorithms/groups/bins.hpp"
+#include "base/text.hpp"
 #include "mapreduce/emitter.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/formula.hpp"
+#include "runtime/memory/buffer.hpp"
+#include "terms/formula.hpp"
+
+#include <vexil/compiled/describe/type_info.hpp>
 
 #include <algorithm>
 #include <array>
@@ -35,11 +36,11 @@ public:
         members_.push_back({"records", "out", &tally::records});
         if (is_string(step.key)) members_.push_back({"key_words", "out.key", &tally::key_words});
         if (is_string(step.value)) members_.push_back({"value_words", "out.value", &tally::value_words});
-        std::vector<field_info> fields;
+        std::vector<record_member> fields;
         fields.reserve(members_.size());
         for (const tally_member& member : members_)
-            fields.push_back({member.name, type_of<std::uint64_t>(), 8 * fields.size(), {}});
-        tally_type_ = make_record_type("vex_tally", 8 * members_.size(), 8, std::move(fields));
+            fields.push_back({member.name, type_of<std::uint64_t>()});
+        tally_type_ = make_plain_record("vex_tally", fields);
     }
 
     void run(std::size_t batch_bytes, record_consumer& next) const {
@@ -64,8 +65,8 @@ public:
                 end = begin + 1 + (std::ranges::partition_point(later, fits_with) - later.begin());
                 amount = emitted(end);
             }
-            if (table batch = write(starts, begin, end, amount); batch.size() > 0)
-                next.add(work_.device, std::move(batch));
+            if (batch written = write(starts, begin, end, amount); written.size() > 0)
+                next.add(work_.device, std::move(written));
             setting_.trim_pool(work_.device);
         }
     }
@@ -79,10 +80,11 @@ private:
     /// Calls a function that does `before`, the task and `after`. It takes `own`, then the task's arguments.
     term call(emit_pass pass, const type_ref& result, const std::vector<named_term>& own,
               const std::string& before, const std::string& after) const {
-        function_info outer{.name = "task",
-                            .result = result,
-                            .parameters = {},
-                            .body = concat("vex_emitter out = {0};\n", before, "run(&out PASSED);\n", after)};
+        function_info outer{
+            .name = "task",
+            .result = result,
+            .parameters = {},
+            .body = formatted("vex_emitter out = {{0}};\n{}run(&out PASSED);\n{}", before, after)};
         std::vector<term> arguments;
         for (const auto& [name, value] : own) {
             outer.parameters.push_back({value.type(), name});
@@ -109,7 +111,7 @@ private:
 
     term kept(const char* part, const type_ref& type) const {
         return call(emit_pass::keep, type, {{"task", indices(work_.size)}}, "",
-                    concat("return out.kept_", part, ";"));
+                    formatted("return out.kept_{};", part));
     }
 
     /// Item i is the tally of the tasks before task i. There is one more for all of them.
@@ -117,13 +119,13 @@ private:
         std::string counts;
         std::string sums;
         for (const tally_member& member : members_) {
-            counts += concat(member.cursor, ".at, ");
-            sums += concat("a.", member.name, " += b.", member.name, ";\n");
+            counts += formatted("{}.at, ", member.cursor);
+            sums += formatted("a.{} += b.{};\n", member.name, member.name);
         }
         const untyped_vector tallies(tally_type_, queue_, work_.size + 1);
         for_each({queue_, 0, 0, work_.size}, tallies.items(),
                  call(emit_pass::count, tally_type_, {}, "",
-                      concat("vex_tally own = {", counts, "};\nreturn own;")),
+                      formatted("vex_tally own = {{{}}};\nreturn own;", counts)),
                  item_weight::heavy);
 
         const tally none;
@@ -147,43 +149,43 @@ private:
         return before;
     }
 
-    table write(const untyped_vector& starts, std::size_t begin, std::size_t end, const tally& amount) const {
-        const table batch{{step_.key, queue_, amount.records, amount.key_words},
-                          {step_.value, queue_, amount.records, amount.value_words}};
-        const untyped_vector verdict(type_of<std::uint32_t>(), queue_, 2);
-        fill_zero(queue_, verdict.memory());
+    batch write(const untyped_vector& starts, std::size_t begin, std::size_t end, const tally& amount) const {
+        const batch written{{step_.key, queue_, amount.records, amount.key_words},
+                            {step_.value, queue_, amount.records, amount.value_words}};
+        const untyped_vector faults(type_of<std::uint32_t>(), queue_, 2);
+        fill_zero(queue_, faults.memory());
 
         std::string before = "out.keys = keys;\nout.values = values;\nout.key.heap = key_heap;\n"
                              "out.value.heap = value_heap;\n";
-        std::string after = "if (out.rejected.file != 0) verdict[1] = 1;\n";
+        std::string after = "if (out.rejected.file != 0) faults[1] = 1;\n";
         for (const auto& [name, cursor, on_host] : members_) {
-            before += concat(cursor, ".at = starts[task].", name, " - starts[first].", name, ";\n", cursor,
-                             ".end = starts[task + 1].", name, " - starts[first].", name, ";\n");
-            after += concat("if (", cursor, ".at != ", cursor, ".end) verdict[0] = 1;\n");
+            before += formatted("{}.at = starts[task].{} - starts[first].{};\n{}.end = starts[task + 1].{} - "
+                                "starts[first].{};\n",
+                                cursor, name, name, cursor, name, name);
+            after += formatted("if ({}.at != {}.end) faults[0] = 1;\n", cursor, cursor);
         }
         const term task = call(emit_pass::write, type_of<int>(),
                                {{"starts", starts.address()},
-                                {"first", held(begin)},
+                                {"first", scalar_of(begin)},
                                 {"task", indices(work_.size)},
-                                {"keys", batch.keys.items.address()},
-                                {"values", batch.values.items.address()},
-                                {"key_heap", batch.keys.heap.address()},
-                                {"value_heap", batch.values.heap.address()},
-                                {"verdict", verdict.address()}},
+                                {"keys", written.keys.items.address()},
+                                {"values", written.values.items.address()},
+                                {"key_heap", written.keys.heap.address()},
+                                {"value_heap", written.values.heap.address()},
+                                {"faults", faults.address()}},
                                before, after + "return 0;");
         for_each({queue_, 0, 0, end - begin}, gather_term(indices(end - begin, begin), task),
                  item_weight::heavy);
 
         std::array<std::uint32_t, 2> flags{};
-        verdict.read(0, flags.size(), flags.data());
+        faults.read(0, flags.size(), flags.data());
         const auto [has_strayed, has_rejected] = flags;
         if (has_rejected != 0) report_rejection(begin, end);
         if (has_strayed != 0)
-            throw error(
-                concat(setting_.operation, ": the ", step_.function->name,
-                       " emitted more or less on its second pass than on its first; it must not depend "
-                       "on anything that it changes"));
-        return batch;
+            throw error(formatted("{}: the {} emitted more or less on its second pass than on its first; it "
+                                  "must not depend on anything that it changes",
+                                  setting_.operation, step_.function->name));
+        return written;
     }
 
     /// The tasks run again, to tell which was the first.
@@ -197,8 +199,8 @@ private:
         const auto first = std::ranges::find_if(places, &record_place::file);
         const record_place place =
             first == places.end() ? record_place{} : record_place{first->position, first->file - 1};
-        throw rejected_input(concat(setting_.operation, ": the ", step_.function->name, " rejected position ",
-                                    place.position, " of file ", place.file),
+        throw rejected_input(formatted("{}: the {} rejected position {} of file {}", setting_.operation,
+                                       step_.function->name, place.position, place.file),
                              place);
     }
 

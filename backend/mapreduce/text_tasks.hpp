@@ -1,4 +1,5 @@
-// A map over text. Each task takes a stride of bytes, and calls the map for the pieces that begin there.
+// A map over text. Each task takes a stride of bytes, and calls the map for the tokens that begin there. A
+// token is what the manual calls a piece of text.
 #pragma once
 
 #include "mapreduce/tasks.hpp"
@@ -26,7 +27,7 @@ struct text_origin {
 };
 VEX_STRUCT(text_origin, at, place);
 
-/// The first `size` bytes of the memory are whole pieces. The origins ascend from 0.
+/// The first `size` bytes of the memory are whole tokens. The origins ascend from 0.
 tasks text_tasks(std::size_t device, const untyped_vector& separators, const buffer& memory, std::size_t size,
                  const std::vector<text_origin>& origins, place_parameter place);
 

@@ -1,10 +1,23 @@
 #include <vexil/mpi.hpp>
 
 #include "files/formats.hpp"
-#include "mpi/join_queues.hpp"
-#include "runtime/ranks.hpp"
+#include "mpi/devices.hpp"
+#include "runtime/exchange/ranks.hpp"
+#include "runtime/exchange/shared_call.hpp"
 
 namespace vex::mpi {
+namespace {
+
+detail::digest hash_of(const read_options& options) {
+    // The binding fails to compile if an option is added.
+    const auto& [format, header, weight, names, progress, from, to, comments, needs_weights] = options;
+    const auto number_of = [](const auto& choice) { return choice ? 1 + static_cast<unsigned>(*choice) : 0; };
+    detail::hasher all;
+    all.add(number_of(format)).add(number_of(header)).add(number_of(comments));
+    return all.add(weight).add(from).add(to).add(names).add(needs_weights).finish();
+}
+
+} // namespace
 
 Context::Context(MPI_Comm ranks, const Filter::General& filter, const options& chosen,
                  const backend::driver& source)
@@ -59,6 +72,9 @@ traffic Context::traffic() const {
 }
 
 graph_file read_graph(const Context& context, const std::string& path, const read_options& options) {
+    detail::shared_call("read_graph", context.queue())
+        .argument(path, {})
+        .argument("the options", hash_of(options));
     return detail::read_graph_share(path, options, detail::ranks_of(context.queue()));
 }
 

@@ -1,7 +1,7 @@
-#include "mpi/remote_device.hpp"
+#include "mpi/devices.hpp"
 
-#include "core/concat.hpp"
-#include "runtime/state.hpp"
+#include "base/text.hpp"
+#include "runtime/queues/state.hpp"
 
 namespace vex::detail {
 namespace {
@@ -51,7 +51,7 @@ class remote_stream final : public driver::stream {
     void finish() override {}
 
     [[noreturn]] static void refuse(const char* action) {
-        throw error(concat("the items are on a device of another rank, so they cannot be ", action));
+        throw error(formatted("the items are on a device of another rank, so they cannot be {}", action));
     }
 };
 
@@ -85,7 +85,7 @@ constexpr backend::driver remote_driver{[] { return std::vector<std::unique_ptr<
 } // namespace
 
 backend::device make_remote_device(device_traits traits, std::size_t owner) {
-    traits.identity = concat("rank ", owner, ": ", traits.identity);
+    traits.identity = formatted("rank {}: {}", owner, traits.identity);
     return backend::device(
         std::make_shared<device_state>(remote_driver, std::make_unique<remote_device>(std::move(traits))));
 }

@@ -1,7 +1,7 @@
 #include "sparse/column_map.hpp"
 
-#include "core/concat.hpp"
-#include "core/in_parallel.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
 #include "sparse/tuning.hpp"
 
 #include <vexil/error.hpp>
@@ -78,8 +78,9 @@ column_map::column_map(const host_rows& matrix, const layout& rows, const layout
     }
     if (copied_.empty()) return;
     if (copied_.size() > std::numeric_limits<std::uint32_t>::max())
-        throw error(concat(matrix.source().name, ": device ", part, " needs ", copied_.size(),
-                           " copied items, and the limit is 2^32 - 1; use more devices"));
+        throw error(
+            formatted("{}: device {} needs {} copied items, and the limit is 2^32 - 1; use more devices",
+                      matrix.source().name, part, copied_.size()));
 
     copy_numbers_ = std::move(counts);
     for (std::size_t copy = 0; copy < copied_.size(); ++copy)

@@ -1,7 +1,7 @@
 #include "sparse/host_rows.hpp"
 
-#include "core/concat.hpp"
-#include "core/in_parallel.hpp"
+#include "base/text.hpp"
+#include "base/threads.hpp"
 
 #include <vexil/error.hpp>
 
@@ -14,7 +14,7 @@ bool wraps_below_zero(std::size_t number) {
 
 std::string spell_index(const index_array& array, std::size_t i) {
     const std::size_t index = index_at(array, i);
-    return array.is_signed ? concat(static_cast<std::ptrdiff_t>(index)) : concat(index);
+    return array.is_signed ? formatted("{}", static_cast<std::ptrdiff_t>(index)) : formatted("{}", index);
 }
 
 } // namespace
@@ -22,8 +22,8 @@ std::string spell_index(const index_array& array, std::size_t i) {
 host_rows::host_rows(const compressed_rows& source) : source_(source) {
     for (const std::size_t size : {source.rows, source.columns, source.pattern_count})
         if (wraps_below_zero(size))
-            throw error(concat(source.name, ": a size is ", static_cast<std::ptrdiff_t>(size),
-                               "; sizes cannot be negative"));
+            throw error(formatted("{}: a size is {}; sizes cannot be negative", source.name,
+                                  static_cast<std::ptrdiff_t>(size)));
     if (source.rows == 0) return;
     if (source.row_patterns) check_patterns();
     check_offsets();
@@ -42,9 +42,9 @@ void host_rows::require_length(const char* what, const void* data, std::size_t l
                                std::size_t needed) const {
     if (length < needed)
         throw error(
-            concat(source_.name, ": ", needed, " ", what, " are needed, but there are only ", length));
+            formatted("{}: {} {} are needed, but there are only {}", source_.name, needed, what, length));
     if (data == nullptr && needed > 0)
-        throw error(concat(source_.name, ": ", needed, " ", what, " are needed, but their pointer is null"));
+        throw error(formatted("{}: {} {} are needed, but their pointer is null", source_.name, needed, what));
 }
 
 void host_rows::check_patterns() const {
@@ -52,9 +52,9 @@ void host_rows::check_patterns() const {
     require_length("pattern numbers", patterns.data, patterns.length, source_.rows);
     for (std::size_t number = 0; number < source_.rows; ++number)
         if (pattern_of(number) >= source_.pattern_count)
-            throw error(concat(source_.name, ": row ", number, " follows pattern ",
-                               spell_index(patterns, number), ", but there are ", source_.pattern_count,
-                               " patterns, numbered from 0"));
+            throw error(formatted("{}: row {} follows pattern {}, but there are {} patterns, numbered from 0",
+                                  source_.name, number, spell_index(patterns, number),
+                                  source_.pattern_count));
 }
 
 void host_rows::check_offsets() const {
@@ -66,11 +66,12 @@ void host_rows::check_offsets() const {
     for (std::size_t i = 0; i <= last; ++i) {
         const std::size_t offset = index_at(offsets, i);
         if (wraps_below_zero(offset))
-            throw error(concat(source_.name, ": row offset ", i, " is ", spell_index(offsets, i),
-                               ", which is not the place of any entry"));
+            throw error(formatted("{}: row offset {} is {}, which is not the place of any entry",
+                                  source_.name, i, spell_index(offsets, i)));
         if (offset < end)
-            throw error(concat(source_.name, ": row offset ", i, " is ", offset,
-                               ", but the one before it is ", end, "; offsets must not decrease"));
+            throw error(
+                formatted("{}: row offset {} is {}, but the one before it is {}; offsets must not decrease",
+                          source_.name, i, offset, end));
         end = offset;
     }
     require_length("column indices", source_.column_indices.data, source_.column_indices.length, end);
@@ -83,9 +84,10 @@ void host_rows::check_columns(std::size_t first_row, std::size_t end_row) const 
         const auto [first, count, origin] = row(number);
         for (std::size_t k = first; k < first + count; ++k)
             if (origin + index_at(columns, k) >= source_.columns)
-                throw error(concat(source_.name, ": entry ", k, ", in row ", number, ", has column ",
-                                   spell_index(columns, k), source_.row_patterns ? " from the diagonal" : "",
-                                   ", but there are ", source_.columns, " columns, numbered from 0"));
+                throw error(formatted(
+                    "{}: entry {}, in row {}, has column {}{}, but there are {} columns, numbered from 0",
+                    source_.name, k, number, spell_index(columns, k),
+                    source_.row_patterns ? " from the diagonal" : "", source_.columns));
     }
 }
 

@@ -1,7 +1,7 @@
 // Integers whose width is known only at run time.
 #pragma once
 
-#include <vexil/sparse/compiled.hpp>
+#include <vexil/compiled/sparse/sparse.hpp>
 
 #include <cstdint>
 #include <cstring>

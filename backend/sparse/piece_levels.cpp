@@ -1,6 +1,5 @@
-#include "sparse/piece_levels.hpp"
-
-#include "core/in_parallel.hpp"
+#include "base/threads.hpp"
+#include "sparse/matrix.hpp"
 #include "sparse/tuning.hpp"
 
 #include <algorithm>
@@ -22,7 +21,7 @@ struct piece {
     std::uint64_t likeness = 0; ///< pieces in which it is close read much the same items
 };
 
-/// Longest first within each window, so that the lanes of a slice have equal work.
+/// Longest first within each window, so that the lanes of a band have equal work.
 void sort_pieces(std::vector<piece>& pieces, std::size_t window) {
     in_parallel(pieces.size(), window, [&](std::size_t begin, std::size_t end) {
         std::ranges::sort(std::span(pieces).subspan(begin, end - begin), [](const piece& a, const piece& b) {
@@ -33,7 +32,7 @@ void sort_pieces(std::vector<piece>& pieces, std::size_t window) {
 }
 
 /// Of ascending columns: roughly how far they spread, and then where they centre.
-std::uint64_t likeness_of(const slice_source& source, const entry_range& entries) {
+std::uint64_t likeness_of(const band_source& source, const entry_range& entries) {
     const std::uint64_t spread = source.column(entries, entries.count - 1) - source.column(entries, 0);
     return static_cast<std::uint64_t>(std::bit_width(spread)) << 32U |
            source.column(entries, entries.count / 2);
@@ -42,7 +41,7 @@ std::uint64_t likeness_of(const slice_source& source, const entry_range& entries
 class level_maker {
 public:
     /// The first piece is empty, and its sum serves all empty rows.
-    level_maker(const slice_source& rows, long_rows splitting)
+    level_maker(const band_source& rows, long_rows splitting)
         : splitting_(splitting), places_(rows.rows), pieces_(1) {
         for (std::size_t number = 0; number < rows.rows; ++number)
             if (const entry_range entries = rows.row(number); entries.count > 0)
@@ -57,7 +56,7 @@ public:
     const std::size_t* positions() const { return positions_.data(); }
 
     /// Takes the columns and values of the open rows from `level`.
-    slices next(slice_source level, bool is_by_popularity) {
+    bands next(band_source level, bool is_by_popularity) {
         cut_rows();
         for (piece& each : pieces_)
             if (is_by_popularity && each.entries.count >= shortest_matched_piece())
@@ -65,8 +64,8 @@ public:
         sort_pieces(pieces_, is_by_popularity ? pieces_.size() : sorting_window());
 
         level.rows = pieces_.size();
-        level.row = [&](std::size_t rank) { return pieces_[rank].entries; };
-        slices made = make_listed_slices(level, listed_widths(level));
+        level.row = [&](std::size_t ordinal) { return pieces_[ordinal].entries; };
+        bands made = make_listed_bands(level, listed_widths(level));
         made.neighbours_share_items = is_by_popularity;
         place_sums();
         return made;
@@ -89,8 +88,8 @@ private:
 
     void place_sums() {
         positions_.resize(pieces_.size());
-        for (std::size_t rank = 0; rank < pieces_.size(); ++rank)
-            positions_[pieces_[rank].number] = sums_ + rank;
+        for (std::size_t ordinal = 0; ordinal < pieces_.size(); ++ordinal)
+            positions_[pieces_[ordinal].number] = sums_ + ordinal;
         if (sums_ == 0) std::ranges::fill(places_, positions_.front());
         for (const auto& [number, entries] : open_)
             places_[number] = positions_[entries.first];
@@ -109,7 +108,7 @@ private:
 
 } // namespace
 
-void cut_into_levels(const slice_source& rows, long_rows splitting, partition_format& format) {
+void cut_into_levels(const band_source& rows, long_rows splitting, partition_format& format) {
     level_maker levels(rows, splitting);
     format.levels.push_back(levels.next(rows, format.is_by_popularity));
     while (!levels.is_done())

@@ -1,13 +1,13 @@
-#include "sparse/sorted_rows.hpp"
+#include "sparse/bands.hpp"
 
-#include "core/in_parallel.hpp"
+#include "base/threads.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace vex::detail {
 
-sorted_rows::sorted_rows(const slice_source& given) : source_(given) {
+sorted_rows::sorted_rows(const band_source& given) : source_(given) {
     const std::size_t base = given.row(0).first;
     const entry_range last = given.row(given.rows - 1);
     const std::size_t entries = last.first + last.count - base;

@@ -7,13 +7,10 @@ namespace vex::detail {
 namespace {
 
 // Measured on an H100 with the sparse rows of benchmarks/. Scattered items need more loads in flight.
-constexpr unsigned slice_threads = 128;
-constexpr unsigned sharing_threads = 1024;
 constexpr unsigned listed_batch = 8;
 constexpr unsigned diagonal_batch = 4;
-constexpr std::size_t batch_bytes = 128; // of entries and items, in each thread's registers
 
-constexpr unsigned chunk_slices = 64;
+constexpr unsigned chunk_bands = 64;
 
 } // namespace
 
@@ -41,13 +38,13 @@ std::size_t sorting_window() {
 }
 
 std::size_t most_diagonals(std::size_t longest_row) {
-    return 4 * longest_row + slice_lanes;
+    return 4 * longest_row + band_lanes;
 }
 
 bool diagonals_pay(std::size_t diagonal_steps, std::size_t listed_steps, std::size_t value_bytes) {
-    const std::size_t step_values = slice_lanes * value_bytes;
+    const std::size_t step_values = band_lanes * value_bytes;
     return diagonal_steps * (step_values + 2 * sizeof(std::uint32_t)) <
-           listed_steps * (step_values + slice_lanes * sizeof(std::uint32_t));
+           listed_steps * (step_values + band_lanes * sizeof(std::uint32_t));
 }
 
 // A short vector stays in the caches anyway, and items must be read several times to be worth a copy.
@@ -68,22 +65,24 @@ bool copying_pays(std::size_t popular_samples, std::size_t samples) {
     return popular_samples > samples / 3;
 }
 
-launch_plan plan_slices(const backend::command_queue& queue, const slices& rows, std::size_t step_bytes) {
+launch_plan plan_bands(const backend::command_queue& queue, const bands& rows, std::size_t step_bytes) {
     const schedule order = schedule_of(queue);
     const std::optional<tile_shape>& forced = overrides_of(queue).forced_shape;
     if (order == schedule::chunks)
-        return {order, {1, forced ? forced->rows : chunk_slices}, variant_of(queue)};
+        return {order, {1, forced ? forced->rows : chunk_bands}, variant_of(queue)};
 
     const device_traits& device = queue.device().traits();
-    tile_shape wanted{
-        clamped(device.max_threads, 1, slice_threads),
-        clamped(batch_bytes / step_bytes, 1, rows.kind == step_kind::listed ? listed_batch : diagonal_batch)};
+    const tile_budget budget = budget_for(queue, tile_use::sparse_rows);
+    tile_shape wanted{budget.threads,
+                      clamped(budget.thread_bytes / step_bytes, 1,
+                              rows.kind == step_kind::listed ? listed_batch : diagonal_batch)};
 
     // A block shares an L1 cache. It grows while each compute unit still gets several, and registers suffice.
-    if (rows.neighbours_share_items && device.has_ptx() && step_bytes * listed_batch <= batch_bytes)
-        wanted.threads =
-            std::bit_floor(clamped(rows.rows / (8 * device.compute_units), slice_threads, sharing_threads));
-    return {order, forced.value_or(wanted), variant_of(queue)};
+    const tile_budget sharing = budget_for(queue, tile_use::sharing_sparse_rows);
+    if (rows.neighbours_share_items && step_bytes * listed_batch <= sharing.thread_bytes)
+        wanted.threads = std::bit_floor(clamped(rows.rows / (sharing.blocks_per_unit * device.compute_units),
+                                                budget.threads, std::max(budget.threads, sharing.threads)));
+    return {order, narrowed(forced.value_or(wanted), queue), variant_of(queue)};
 }
 
 } // namespace vex::detail

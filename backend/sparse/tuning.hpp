@@ -1,15 +1,15 @@
-// Chooses formats and shapes. As in engines/tuning.hpp, timings play no part.
+// Chooses formats and shapes. As in launch/tuning.hpp, timings play no part.
 #pragma once
 
-#include "engines/tuning.hpp"
-#include "sparse/slices.hpp"
+#include "launch/tuning.hpp"
+#include "sparse/bands.hpp"
 
 namespace vex::detail {
 
 struct row_lengths {
     std::size_t rows;
     std::size_t entries;
-    std::size_t padded_entries; ///< if the rows went into slices as they come
+    std::size_t padded_entries; ///< if the rows went into bands as they come
     std::size_t longest;
 };
 
@@ -22,7 +22,7 @@ std::size_t shortest_matched_piece();
 /// How many adjacent pieces are sorted by length, where nearby rows may read nearby items.
 std::size_t sorting_window();
 
-/// The search for a slice's diagonals ends at this many.
+/// The search for a band's diagonals ends at this many.
 std::size_t most_diagonals(std::size_t longest_row);
 bool diagonals_pay(std::size_t diagonal_steps, std::size_t listed_steps, std::size_t value_bytes);
 
@@ -32,8 +32,8 @@ std::size_t sampling_stride(std::size_t entries);
 std::size_t popular_count(std::size_t columns, std::size_t samples);
 bool copying_pays(std::size_t popular_samples, std::size_t samples);
 
-/// The shape's `rows` are the steps that a tile's thread loads at once, or the slices of a chunk.
+/// The shape's `rows` are the steps that a tile's thread loads at once, or the bands of a chunk.
 /// `step_bytes` is the size of an entry and an item.
-launch_plan plan_slices(const backend::command_queue& queue, const slices& rows, std::size_t step_bytes);
+launch_plan plan_bands(const backend::command_queue& queue, const bands& rows, std::size_t step_bytes);
 
 } // namespace vex::detail

@@ -17,12 +17,15 @@ struct byte_counter {
     template <class Work>
     std::size_t operator()(const Work& work) const {
         if (is_one_of<Work, upload, download, launches>) return 0;
-        const bool writes_little = std::is_base_of_v<graph_work, Work> || requires { work.shape; } ||
-                                   is_one_of<Work, sum, top_k, histogram, reduce_by_group, pipeline>;
+        const bool writes_little = std::is_base_of_v<graph_work, Work> || requires {
+            work.shape;
+        } || is_one_of<Work, sum, dot_product, top_k, histogram, reduce_by_group, pipeline>;
         return work.input_bytes() * (writes_little ? 1 : 2);
     }
 
     std::size_t operator()(const saxpy& work) const { return 3 * work.x.bytes(); }
+    std::size_t operator()(const axpy& work) const { return 3 * work.x.bytes(); }
+    std::size_t operator()(const damped_wave& work) const { return 3 * work.x.bytes(); }
     std::size_t operator()(const multivector_saxpy& work) const { return 3 * work.x.bytes(); }
     std::size_t operator()(const scan_by_key& work) const { return work.input_bytes() + work.values.bytes(); }
     std::size_t operator()(const reduce_by_key& work) const { return work.input_bytes() + 8 * work.runs(); }

@@ -83,7 +83,7 @@ bool measure(lineup field, const options& chosen) {
                                    items_for(size),
                                    input_bytes,
                                    bandwidth > 0 ? static_cast<double>(least_bytes(work)) / bandwidth : 0,
-                                   race(field.libraries, work, chosen.rounds)};
+                                   race(field.libraries, work, chosen.rounds, field.warm_up)};
                 if (!chosen.json.empty()) append_result(chosen.json, field, measured);
                 results.add(measured);
             });

@@ -3,6 +3,7 @@
 
 #include "harness/contender.hpp"
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@ namespace bench {
 struct lineup {
     std::string device;
     std::vector<library> libraries;
+    std::chrono::milliseconds warm_up{}; ///< the untimed start of each turn
 };
 
 struct program {

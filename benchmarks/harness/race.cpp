@@ -32,11 +32,14 @@ public:
         });
     }
 
-    /// An untimed call first takes the device, its caches and its cores over from the last library.
-    void take_turn() {
+    /// Untimed calls first take the device, its caches and its cores over from the last library.
+    void take_turn(clock::duration warm_up) {
         if (!contender_) return;
         guarded([&] {
+            const clock::time_point warm = clock::now() + warm_up;
             if (samples_.empty() || samples_.back() < long_call) call();
+            while (clock::now() < warm)
+                call();
             const clock::time_point deadline = clock::now() + least_turn;
             do {
                 samples_.push_back(call());
@@ -86,14 +89,16 @@ private:
 
 } // namespace
 
-std::vector<outcome> race(const std::vector<library>& libraries, const workload& work, int rounds) {
+std::vector<outcome> race(const std::vector<library>& libraries, const workload& work, int rounds,
+                          std::chrono::milliseconds warm_up) {
     std::vector<lane> lanes;
     lanes.reserve(libraries.size());
     for (const library& entrant : libraries)
         lanes.emplace_back(entrant, work);
 
     for (int round = 0; round < rounds; ++round)
-        std::ranges::for_each(lanes, &lane::take_turn);
+        for (lane& each : lanes)
+            each.take_turn(warm_up);
 
     std::vector<outcome> outcomes(lanes.size());
     std::ranges::transform(lanes, outcomes.begin(), &lane::finish);

@@ -4,6 +4,7 @@
 #include "harness/contender.hpp"
 #include "harness/workloads.hpp"
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -18,7 +19,9 @@ struct outcome {
     std::size_t warm_allocations = 0;     ///< made by all the later calls
 };
 
-/// One outcome per library. The libraries take `rounds` turns each, so that drift affects them alike.
-std::vector<outcome> race(const std::vector<library>& libraries, const workload& work, int rounds);
+/// One outcome per library. The libraries take `rounds` turns each, so that drift affects them alike. Each
+/// turn begins with untimed calls, for at least `warm_up`.
+std::vector<outcome> race(const std::vector<library>& libraries, const workload& work, int rounds,
+                          std::chrono::milliseconds warm_up = {});
 
 } // namespace bench

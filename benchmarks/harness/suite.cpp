@@ -43,6 +43,14 @@ void visit_streams(std::size_t size, const row_visitor& visit) {
     visit("filter, map and reduce_by_key", pipeline{random_runs(size, 1.0 / 16, 34), x});
 }
 
+void visit_loops(std::size_t size, const row_visitor& visit) {
+    const input<double> x = random_items<double>(size, 37);
+    const input<double> z = random_items<double>(size, 38);
+    visit("y = x + 2 * z, double", axpy{{x, z}});
+    visit("sum(x * z), double", dot_product{{x, z}});
+    visit("y = sin(x) * exp(-z), double", damped_wave{{x, z}});
+}
+
 void visit_host(std::size_t size, const row_visitor& visit) {
     const input<float> x = random_items<float>(size, 35);
     visit("upload", upload{x});
@@ -157,9 +165,10 @@ struct row_family {
     void (*visit_rows)(std::size_t size, const row_visitor& visit);
 };
 
-constexpr std::array families{row_family{"streams", visit_streams}, row_family{"sorts", visit_sorts},
-                              row_family{"blocks", visit_blocks},   row_family{"numerics", visit_numerics},
-                              row_family{"graphs", visit_graphs},   row_family{"host", visit_host}};
+constexpr std::array families{row_family{"streams", visit_streams},   row_family{"sorts", visit_sorts},
+                              row_family{"blocks", visit_blocks},     row_family{"loops", visit_loops},
+                              row_family{"numerics", visit_numerics}, row_family{"graphs", visit_graphs},
+                              row_family{"host", visit_host}};
 
 } // namespace
 

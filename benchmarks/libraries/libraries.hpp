@@ -18,10 +18,14 @@ library boost_compute_library(const std::string& device_name);
 library boost_graph_library();
 library eigen_library();
 library igraph_library();
+library ips4o_library();
+library lean_loop_library();
 library networkit_library();
+library openmp_library();
 library parallel_std_library();
 library parallel_stable_sort_library();
 library serial_library();
+library vector_loop_library();
 library vqsort_library();
 
 // On the first CUDA device.

@@ -1,7 +1,7 @@
 // Customers, orders and their lines, distributed as in TPC-H, with only the columns that the queries read.
 #pragma once
 
-#include "sql/sqlite.hpp"
+#include "sql/sqlite/sqlite.hpp"
 
 #include <chrono>
 #include <cstdio>

@@ -18,7 +18,7 @@
 
 namespace {
 
-using vex::detail::concat;
+using vex::detail::formatted;
 using numbers = std::vector<double>;
 
 /// Tables, and the columns of each that a query reads.
@@ -97,7 +97,7 @@ double bare_scan(const std::string& path, const column_lists& columns) {
     sqlite3_exec(handle, map_the_file, nullptr, nullptr, nullptr);
     const double seconds = seconds_of([&] {
         for (const auto& [table, names] : columns) {
-            const std::string scan = concat("SELECT ", vex::detail::join(names, ", "), " FROM ", table);
+            const std::string scan = formatted("SELECT {} FROM {}", vex::detail::join(names, ", "), table);
             sqlite3_stmt* rows = nullptr;
             sqlite3_prepare_v2(handle, scan.c_str(), -1, &rows, nullptr);
             std::string types(sqlite3_column_count(rows), ' ');
@@ -157,7 +157,8 @@ std::vector<std::pair<std::string, vex::Context>> devices_to_measure() {
         for (const auto& [name, driver] : drivers) {
             try {
                 const vex::Context device(*driver, vex::Filter::Env && kind && vex::Filter::Count(1));
-                if (!device.empty()) found.emplace_back(concat(device.device(0).name(), ", ", name), device);
+                if (!device.empty())
+                    found.emplace_back(formatted("{}, {}", device.device(0).name(), name), device);
             } catch (const vex::backend::error& missing) {
                 complaint = missing.what();
             }
@@ -211,11 +212,11 @@ auto on_one_core(Work work) {
 void measure(const std::string& path, const std::string& folder, const std::string& peer_command) {
     const auto devices = devices_to_measure();
     std::vector<std::string> queries;
-    std::string peer_arguments = concat(" '", path, "'");
+    std::string peer_arguments = formatted(" '{}'", path);
     for (const workload& each : workloads) {
-        const std::string file = concat(folder, "/query_", each.number, ".sql");
+        const std::string file = formatted("{}/query_{}.sql", folder, each.number);
         queries.push_back(read_query(file));
-        peer_arguments += concat(" '", file, "'");
+        peer_arguments += formatted(" '{}'", file);
     }
 
     std::vector<std::shared_future<timed_answer>> in_sqlite;

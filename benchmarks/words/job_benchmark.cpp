@@ -8,8 +8,8 @@
 
 #include <vexil/copy.hpp>
 #include <vexil/element_index.hpp>
+#include <vexil/grouping.hpp>
 #include <vexil/random.hpp>
-#include <vexil/reduce_by_group.hpp>
 
 #include <array>
 #include <chrono>

@@ -7,11 +7,15 @@
 #include <string>
 #include <vector>
 
-/// Prefers a GPU to any other device, and CUDA to OpenCL. $OCL_DEVICE and its kin narrow the choice.
+/// Prefers a GPU to any other device, and the native backends to OpenCL. $OCL_DEVICE and its kin narrow the
+/// choice.
 inline vex::Context best_device() {
     const std::vector<const vex::backend::driver*> drivers{
 #ifdef VEXCL_BACKEND_CUDA
         &vex::backend::cuda(),
+#endif
+#ifdef VEXCL_BACKEND_JIT
+        &vex::backend::cpu(),
 #endif
 #ifdef VEXCL_BACKEND_OPENCL
         &vex::backend::opencl(),
@@ -29,8 +33,7 @@ inline vex::Context best_device() {
             }
         }
     }
-    throw vex::error(
-        "no device found. Install an OpenCL driver (Debian: pocl-opencl-icd), or check the OCL_* "
-        "environment variables." +
-        missing_driver);
+    throw vex::error("no device found. Install a GPU's driver or a C++ compiler, or check the OCL_* "
+                     "environment variables." +
+                     missing_driver);
 }

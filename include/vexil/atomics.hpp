@@ -1,4 +1,4 @@
-// Atomic functions, under OpenCL's names and CUDA's on both backends. Each takes an address, such as
+// Atomic functions, under OpenCL's names and CUDA's on every backend. Each takes an address, such as
 // `&permutation(i)(y)`, and gives the value that was there. Like any expression it does nothing until it is
 // assigned or passed to `eval`.
 #pragma once

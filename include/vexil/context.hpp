@@ -30,7 +30,8 @@ constexpr if_empty empty_contexts = if_empty::accept;
 
 namespace backend {
 
-/// The devices that pass the filter, which is copied, so that one that counts can be used again.
+/// The devices that pass the filter, which is copied, so that one that counts can be used again. Those
+/// that have an obstacle() are left out; if no others pass, it is thrown as a backend::error.
 std::vector<device> device_list(const Filter::General& filter, const driver& source = default_driver());
 
 /// A new context and queue for each device that passes the filter.

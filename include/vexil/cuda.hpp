@@ -3,7 +3,7 @@
 #pragma once
 
 #include <vexil/backend.hpp>
-#include <vexil/detail/adopt.hpp>
+#include <vexil/vector.hpp>
 
 #include <cuda.h>
 
@@ -35,12 +35,6 @@ inline backend::event adopt(CUevent event) {
 template <class T>
 vector<T> adopt(const backend::command_queue& queue, CUdeviceptr address, std::size_t size) {
     return detail::adopt_vector<T>(backend::cuda(), queue, address, size);
-}
-
-template <class T>
-    requires detail::device_value<T>
-vector<T> adopt(const backend::command_queue& queue, T* items, std::size_t size) {
-    return detail::adopt_vector<T>(backend::cuda(), queue, items, size);
 }
 
 } // namespace vex

@@ -10,7 +10,7 @@ namespace vex {
 namespace detail {
 
 struct position : leaf<node_kind::position, std::size_t> {
-    void collect(const collector& into) const { into.add({.value = &offset, .length = length}); }
+    void collect(const collector& into) const { into.add_position(offset, length); }
 
     std::uint64_t offset;
     std::size_t length;
@@ -20,8 +20,7 @@ struct position : leaf<node_kind::position, std::size_t> {
 
 /// The item's position in the whole vector, plus `offset`. `length` gives a size to an expression that has
 /// no vector.
-inline const detail::position element_index(std::size_t offset = 0,
-                                            std::size_t length = detail::operand::no_length) {
+inline const detail::position element_index(std::size_t offset = 0, std::size_t length = detail::no_length) {
     return {{}, offset, length};
 }
 

@@ -12,39 +12,65 @@ namespace vex {
 
 namespace detail {
 
+#define VEXIL_FOR_EACH_UPDATE(macro) \
+    macro(+) macro(-) macro(*) macro(/) macro(%) macro(&) macro(|) macro(^) macro(<<) macro(>>)
+
+/// One target that is assigned to on other queues, as `tied` is for several.
 template <class Target>
-class enqueued {
+class target_on_queues {
 public:
-    enqueued(Target target, queue_list queues) : target_(std::move(target)), queues_(std::move(queues)) {}
-    enqueued& operator=(const enqueued&) = delete;
+    target_on_queues(Target target, queue_list queues)
+        : target_(std::move(target)), queues_(std::move(queues)) {}
 
     template <expression_of<typename Target::value_type> E>
-    const enqueued& operator=(const E& value) const {
-        detail::assign_node(target_, as_node(value), queues_);
+    const target_on_queues& operator=(const E& value) const {
+        assign(lower(target_), detail::lower_operand(value), queues_);
         return *this;
     }
 
-#define VEXIL_ENQUEUED_OPERATOR(op)                         \
-    template <expression_or_scalar E>                       \
-    const enqueued& operator op##=(const E & value) const { \
-        return *this = target_ op value;                    \
+#define VEXIL_ENQUEUED_OPERATOR(op)                                                 \
+    template <expression_or_scalar E>                                               \
+    const target_on_queues& operator op##=(const E & value) const {                 \
+        if constexpr (vector_node<Target>)                                          \
+            *this = target_ op value;                                               \
+        else                                                                        \
+            update(lower(target_), detail::lower_operand(value),                    \
+                   std::array{rule_for<#op, Target, node_t<const E&>>()}, queues_); \
+        return *this;                                                               \
     }
-    VEXIL_ENQUEUED_OPERATOR(+)
-    VEXIL_ENQUEUED_OPERATOR(-)
-    VEXIL_ENQUEUED_OPERATOR(*)
-    VEXIL_ENQUEUED_OPERATOR(/)
-    VEXIL_ENQUEUED_OPERATOR(%)
-    VEXIL_ENQUEUED_OPERATOR(&)
-    VEXIL_ENQUEUED_OPERATOR(|)
-    VEXIL_ENQUEUED_OPERATOR(^)
-    VEXIL_ENQUEUED_OPERATOR(<<)
-    VEXIL_ENQUEUED_OPERATOR(>>)
+    VEXIL_FOR_EACH_UPDATE(VEXIL_ENQUEUED_OPERATOR)
 #undef VEXIL_ENQUEUED_OPERATOR
 
 private:
     Target target_;
     queue_list queues_;
 };
+
+/// Makes the assignments of `Targets`, and leaves their order against other queues to the user.
+template <class Targets>
+class enqueued {
+public:
+    explicit enqueued(Targets targets) : targets_(std::move(targets)) {}
+    enqueued(const enqueued&) = default;
+    enqueued& operator=(const enqueued&) = delete;
+
+#define VEXIL_ENQUEUED_OPERATOR(op)                                                         \
+    template <class E>                                                                      \
+        requires requires(const Targets& targets, const E& value) { targets op## = value; } \
+    const enqueued& operator op##=(const E & value) const {                                 \
+        const chosen_queues unordered;                                                      \
+        targets_ op## = value;                                                              \
+        return *this;                                                                       \
+    }
+    VEXIL_ENQUEUED_OPERATOR()
+    VEXIL_FOR_EACH_UPDATE(VEXIL_ENQUEUED_OPERATOR)
+#undef VEXIL_ENQUEUED_OPERATOR
+
+private:
+    Targets targets_;
+};
+
+#undef VEXIL_FOR_EACH_UPDATE
 
 /// A multivector, or what vex::tie returns.
 template <class Target>
@@ -59,9 +85,9 @@ template <class Target>
 [[nodiscard]] auto enqueue(const detail::some_queues& queues, Target&& target) {
     if (queues.list.empty()) throw error("enqueue: the list of queues is empty; give one for each partition");
     if constexpr (detail::several_targets<Target>)
-        return target.assigned_on(queues.list);
+        return detail::enqueued(target.assigned_on(queues.list));
     else
-        return detail::enqueued(detail::as_node(target), queues.list);
+        return detail::enqueued(detail::target_on_queues(detail::as_node(target), queues.list));
 }
 
 } // namespace vex

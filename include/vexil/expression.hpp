@@ -2,9 +2,10 @@
 // its operands on each use; the compiled library does the rest.
 #pragma once
 
-#include <vexil/detail/immortal.hpp>
-#include <vexil/detail/primitives.hpp>
-#include <vexil/detail/term.hpp>
+#include <vexil/compiled/algorithms/assign.hpp>
+#include <vexil/compiled/algorithms/fold.hpp>
+#include <vexil/compiled/base/lifetimes.hpp>
+#include <vexil/compiled/terms/term.hpp>
 #include <vexil/types.hpp>
 
 #include <algorithm>
@@ -47,16 +48,7 @@ concept expression_or_scalar =
 
 namespace detail {
 
-/// Receives the operands of a node, in the order of its slots.
-struct collector {
-    void add(operand next) const { operands.push_back(std::move(next)); }
-
-    std::vector<operand>& operands;
-    std::size_t component = 0; ///< which one to take from each multivector
-    bool is_assigned = false;  ///< the term goes straight to `assign`, as its value
-};
-
-/// A node also has `value_type`, `operand_count`, `structure()` and `collect(const collector&)`.
+/// A node also has `value_type`, `structure()` and `collect(const collector&)`.
 struct node_base : expression_base {
     static constexpr bool is_lvalue = false;
 
@@ -79,7 +71,6 @@ using storable_t = std::conditional_t<std::same_as<T, bool>, int, T>;
 template <node_kind Kind, class Item, class Value = Item>
 struct leaf : node_base {
     using value_type = Value;
-    static constexpr std::size_t operand_count = 1;
 
     static const expr& structure() {
         static const immortal<expr> description{make_leaf(Kind, type_of<Item>())};
@@ -90,40 +81,52 @@ struct leaf : node_base {
 template <class T>
 struct scalar : leaf<node_kind::scalar, T> {
     explicit scalar(const T& held) : value(held) {}
-    void collect(const collector& into) const { into.add({.value = std::addressof(value)}); }
+    void collect(const collector& into) const { into.add_scalar(type_of<T>(), std::addressof(value)); }
 
     T value;
 };
 
-/// `Vector` is a vector<T>, const unless the expression may write to it.
-template <class Vector>
-struct vector_ref : leaf<node_kind::vector, typename Vector::value_type> {
-    static constexpr bool is_lvalue = !std::is_const_v<Vector>;
+/// Stands for a value that the compiled library supplies.
+template <class T, std::size_t Number>
+struct parameter : node_base {
+    using value_type = T;
 
-    explicit vector_ref(Vector* referred) : target(referred) {}
-
-    void collect(const collector& into) const {
-        into.add({.vector = &target->storage()});
-        if constexpr (is_lvalue) into.operands.back().resizable = &target->storage();
+    static const expr& structure() {
+        static const immortal<expr> description{make_parameter(type_of<T>(), Number)};
+        return *description;
     }
 
-    Vector* target;
+    void collect(const collector&) const {}
+};
+
+/// It follows the vector through resizes and swaps, and keeps its items alive. `Item` is const unless the
+/// expression may write to them.
+template <class Item>
+struct vector_ref : leaf<node_kind::vector, std::remove_const_t<Item>> {
+    static constexpr bool is_lvalue = !std::is_const_v<Item>;
+
+    explicit vector_ref(const vector_storage& referred) : storage(referred) {}
+    void collect(const collector& into) const {
+        into.add_vector(type_of<std::remove_const_t<Item>>(), storage);
+    }
+
+    vector_storage storage;
 };
 
 template <class T>
-vector_ref<vector<T>> refer_to(vector<T>& items) {
-    return vector_ref<vector<T>>(std::addressof(items));
+vector_ref<T> refer_to(vector<T>& items) {
+    return vector_ref<T>(items.storage());
 }
 
 template <class T>
-vector_ref<const vector<T>> refer_to(const vector<T>& items) {
-    return vector_ref<const vector<T>>(std::addressof(items));
+vector_ref<const T> refer_to(const vector<T>& items) {
+    return vector_ref<const T>(items.storage());
 }
 
 template <class V>
 concept is_vector = requires(V& items) { detail::refer_to(items); };
 
-/// The node that stands for an operand: vectors are held by reference, everything else by value.
+/// The node that stands for an operand.
 template <expression_or_scalar E>
 auto as_node(E&& operand) {
     if constexpr (adapted_operand<E>)
@@ -152,7 +155,7 @@ template <class E>
 concept integer_expression = expression<E> && std::integral<value_t<const E&>>;
 
 template <class Node>
-concept vector_node = requires(const Node& node) { node.target->storage(); };
+concept vector_node = requires(const Node& node) { node.storage.shape(); };
 
 /// A temporary that owns its items would take the results with it.
 template <class V>
@@ -165,13 +168,10 @@ concept output_vector = is_vector<V> && !is_temporary_copy<V> && lvalue_expressi
 template <class V>
 concept integer_output = output_vector<V> && std::integral<value_t<V>>;
 
-/// The node must outlive the term, which points to its scalars.
 template <class Node>
-term lower_component(const Node& node, std::size_t component, bool is_assigned = false) {
-    term lowered{Node::structure(), {}};
-    lowered.operands.reserve(Node::operand_count);
-    node.collect({lowered.operands, component, is_assigned});
-    if (lowered.structure->adapts_to_data) specialise(lowered);
+term lower_component(const Node& node, std::size_t component) {
+    term lowered(Node::structure());
+    node.collect({lowered.operands, component});
     return lowered;
 }
 
@@ -181,11 +181,13 @@ term lower(const Node& node) {
     return detail::lower_component(node, 0);
 }
 
-/// Every assignment ends here. With `queues`, it runs on those in place of the target's own.
-template <class Target, class Value>
-void assign_node(const Target& target, const Value& value, const queue_list& queues = {}) {
-    static_assert(Value::components == 0, "a multivector expression cannot be assigned to a vector");
-    assign(lower(target), detail::lower_component(value, 0, true), queues);
+/// As `lower`, for any operand. It saves the copy that as_node makes of a node.
+template <class E>
+term lower_operand(const E& value) {
+    if constexpr (std::same_as<E, node_t<const E&>>)
+        return detail::lower(value);
+    else
+        return detail::lower(detail::as_node(value));
 }
 
 /// Whether the device can turn a `From` into a `To`.
@@ -222,14 +224,42 @@ struct operation : text_type<Text> {
     }
 };
 
+/// An operator that may change its operand.
+template <node_kind Kind, fixed_text Text>
+struct addressing : operation<Kind, Text> {
+    static void note(const collector& into, std::size_t first, const expr_node&, const expr& item) {
+        into.note_address(first, *item);
+    }
+};
+
+/// Lighter to compile than a std::tuple.
+template <std::size_t Number, class Node>
+struct child {
+    Node value;
+};
+
+template <std::size_t Number, class Node>
+const Node& child_at(const child<Number, Node>& found) {
+    return found.value;
+}
+
+template <class Numbers, class... Nodes>
+struct child_list;
+
+template <std::size_t... Numbers, class... Nodes>
+struct child_list<std::index_sequence<Numbers...>, Nodes...> : child<Numbers, Nodes>... {
+    void collect([[maybe_unused]] const collector& into) const {
+        (child<Numbers, Nodes>::value.collect(into), ...);
+    }
+};
+
 template <class Value, class Operation, class... Children>
 struct node;
 
 /// Nodes are returned const, so that `std::tie(x + y, x - y)` binds to them.
 template <class Value, class Operation, class... Operands>
 const node<Value, Operation, node_t<Operands>...> apply_to(Operands&&... operands) {
-    return node<Value, Operation, node_t<Operands>...>(std::in_place,
-                                                       as_node(std::forward<Operands>(operands))...);
+    return node<Value, Operation, node_t<Operands>...>(std::in_place, std::forward<Operands>(operands)...);
 }
 
 /// `p[i]` and `*p` can be assigned to unless they point to const.
@@ -243,11 +273,12 @@ decltype(auto) dereference(const Operands&... operands) {
 template <class Value, class Operation, class... Children>
 struct node : node_base {
     using value_type = Value;
-    static constexpr std::size_t operand_count = (0 + ... + Children::operand_count);
     static constexpr bool is_lvalue = Operation::is_lvalue;
     static constexpr std::size_t components = components_of<Children...>();
 
-    explicit node(std::in_place_t, const Children&... operands) : children(operands...) {}
+    template <class... Operands>
+    explicit node(std::in_place_t, Operands&&... operands)
+        : children{{as_node(std::forward<Operands>(operands))}...} {}
     node(const node&) = default;
 
     static const expr& structure() {
@@ -256,22 +287,29 @@ struct node : node_base {
         return *description;
     }
 
+    /// An operation that has something to say about its children's operands has a `note`.
     void collect(const collector& into) const {
-        std::apply([&](const Children&... child) { (child.collect(into), ...); }, children);
+        if constexpr (requires { &Operation::note; }) {
+            const std::size_t first = into.count();
+            children.collect(into);
+            Operation::note(into, first, *structure(), Children::structure()...);
+        } else {
+            children.collect(into);
+        }
     }
 
     /// Assignment stores items; it never rebinds the node.
     template <expression_of<Value> E>
         requires is_lvalue
     const node& operator=(const E& value) const {
-        detail::assign_node(*this, as_node(value));
+        assign(detail::lower(*this), detail::lower_operand(value));
         return *this;
     }
 
     const node& operator=(const node& value) const
         requires is_lvalue
     {
-        detail::assign_node(*this, value);
+        assign(detail::lower(*this), detail::lower(value));
         return *this;
     }
 
@@ -281,7 +319,7 @@ struct node : node_base {
         return dereference<node_kind::subscript, "", Value>(*this, index);
     }
 
-    std::tuple<Children...> children;
+    child_list<std::index_sequence_for<Children...>, Children...> children;
 };
 
 } // namespace detail

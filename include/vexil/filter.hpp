@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vexil/backend/device.hpp>
-#include <vexil/detail/digest.hpp>
+#include <vexil/compiled/base/digest.hpp>
 
 #include <concepts>
 #include <cstdint>

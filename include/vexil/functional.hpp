@@ -1,7 +1,7 @@
 // The standard operators and orders, as dual functors.
 #pragma once
 
-#include <vexil/detail/complex_info.hpp>
+#include <vexil/compiled/describe/complex_info.hpp>
 #include <vexil/function.hpp>
 
 #include <functional>

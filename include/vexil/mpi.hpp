@@ -2,6 +2,7 @@
 // docs/mpi.md is the manual.
 #pragma once
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/graph/file.hpp>
 #include <vexil/vector.hpp>
 
@@ -88,7 +89,7 @@ private:
     Context(std::shared_ptr<detail::communicator> ranks, const Filter::General& filter, device_choice choice,
             const backend::driver& source);
 
-    std::shared_ptr<detail::communicator> ranks_;
+    detail::checked<std::shared_ptr<detail::communicator>> ranks_;
 };
 
 /// A vector of the items of every rank in turn. Each gives any number.

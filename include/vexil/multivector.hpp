@@ -26,6 +26,7 @@ class multivector : public expression_base {
 
     using queues = std::vector<backend::command_queue>;
     using vectors = detail::component_vectors<T, N>;
+    using reference = detail::multivector_ref<T, N>;
     static constexpr backend::mem_flags read_write = backend::MEM_READ_WRITE;
 
 public:
@@ -43,15 +44,31 @@ public:
     /// Has no queues. As the target of an assignment it takes the size and queues of the source.
     multivector() = default;
 
-    /// `size` items in each component. Without host data the contents are unspecified.
-    multivector(const queues& on, std::size_t size, const T* host = nullptr,
-                backend::mem_flags flags = read_write) {
+    /// `size` items in each component, whose contents are unspecified.
+    multivector(const queues& on, std::size_t size) {
+        for (subtype& component : components_)
+            component.resize(on, size);
+    }
+
+    /// A null pointer gives zeros.
+    multivector(const queues& on, std::size_t size, const T* host, backend::mem_flags flags = read_write) {
         for (std::size_t c = 0; c < N; ++c)
             components_[c].resize(on, size, host == nullptr ? nullptr : host + c * size, flags);
     }
 
     multivector(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
         : multivector(on, share_of(host.size()), host.data(), flags) {}
+
+    multivector(const queues& on, std::initializer_list<T> host, backend::mem_flags flags = read_write)
+        : multivector(on, share_of(host.size()), host.begin(), flags) {}
+
+    /// Every item is a copy of `value`.
+    template <detail::fill_value<T> Value>
+    multivector(const queues& on, std::size_t size, const Value& value,
+                backend::mem_flags flags = read_write) {
+        for (subtype& component : components_)
+            component.resize(on, size, value, flags);
+    }
 
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     /// On the current context.
@@ -109,7 +126,7 @@ public:
             component.clear();
     }
 
-    void swap(multivector& other) noexcept { components_.swap(other.components_); }
+    void swap(multivector& other) noexcept { components_.trade_contents(other.components_); }
 
     /// Of each component.
     std::size_t size() const { return components_[0].size(); }
@@ -127,12 +144,13 @@ public:
     const_iterator end() const { return {components_, size()}; }
 
     /// The address of each item, in an expression. It also converts to a pointer to this multivector.
-    const detail::multivector_address<multivector> operator&() {
-        return detail::multivector_address<multivector>(this);
+    const detail::item_address<multivector, T, reference> operator&() { return {this, refer()}; }
+    const detail::item_address<const multivector, const T, reference> operator&() const {
+        return {this, refer()};
     }
-    const detail::multivector_address<const multivector> operator&() const {
-        return detail::multivector_address<const multivector>(this);
-    }
+
+    /// What stands for it in an expression.
+    reference refer() const { return reference(components_); }
 
     /// The components as the targets of one assignment, which runs on `on` if that has any queues.
     auto assigned_on(const queues& on) {
@@ -159,9 +177,7 @@ private:
 
 template <class T, std::size_t N>
 struct operand_traits<multivector<T, N>> {
-    static auto as_expression(const multivector<T, N>& items) {
-        return detail::multivector_ref<const multivector<T, N>>(std::addressof(items));
-    }
+    static auto as_expression(const multivector<T, N>& items) { return items.refer(); }
 };
 
 template <class T, std::size_t N>

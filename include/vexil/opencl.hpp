@@ -22,7 +22,7 @@
 #endif
 
 #include <vexil/backend.hpp>
-#include <vexil/detail/adopt.hpp>
+#include <vexil/vector.hpp>
 
 #include <concepts>
 #include <cstddef>

@@ -6,6 +6,7 @@
 #include <vexil/detail/return_type.hpp>
 #include <vexil/expression.hpp>
 
+#include <array>
 #include <concepts>
 #include <type_traits>
 #include <utility>
@@ -21,6 +22,14 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
     not_a_vector_or_scalar_that_this_operator_accepts(const T&);
 };
 
+/// How `target SYMBOL= value` changes an item.
+template <fixed_text Symbol, class Target, class Value>
+update_rule rule_for() {
+    using step = decltype(apply_operator<Symbol>(parameter<typename Target::value_type, 0>(),
+                                                 parameter<typename Value::value_type, 1>()));
+    return {Symbol.characters, step::structure()};
+}
+
 } // namespace detail
 
 #define VEXIL_BINARY_OPERATOR(op)                                      \
@@ -35,11 +44,17 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
         return detail::apply_operator<#op>(left, right);               \
     }
 
-#define VEXIL_COMPOUND_OPERATOR(op)                                                                \
-    template <detail::lvalue_expression Target, class Value>                                       \
-        requires requires(Target& target, const Value& value) { target = target op value; }        \
-    const std::remove_reference_t<Target>& operator op##=(Target && target, const Value & value) { \
-        return target = target op value;                                                           \
+#define VEXIL_COMPOUND_OPERATOR(op)                                                                          \
+    template <detail::lvalue_expression Target, class Value>                                                 \
+        requires requires(Target& target, const Value& value) { target = target op value; }                  \
+    const std::remove_reference_t<Target>& operator op##=(Target && target, const Value & value) {           \
+        if constexpr (detail::vector_node<detail::node_t<Target&>>)                                          \
+            target = target op value;                                                                        \
+        else                                                                                                 \
+            detail::update(                                                                                  \
+                detail::lower(detail::as_node(target)), detail::lower_operand(value),                        \
+                std::array{detail::rule_for<#op, detail::node_t<Target&>, detail::node_t<const Value&>>()}); \
+        return target;                                                                                       \
     }
 
 #define VEXIL_REJECT_OTHER_OPERANDS(op)                                                                 \
@@ -65,16 +80,16 @@ struct not_a_vector_or_scalar_that_this_operator_accepts {
         return detail::apply_operator<#op>(operand);          \
     }
 
-#define VEXIL_STEP_OPERATOR(op)                                                                          \
-    template <detail::lvalue_expression E>                                                               \
-    [[nodiscard]] decltype(auto) operator op(E&& target) {                                               \
-        return detail::apply_to<detail::value_t<E>, detail::operation<detail::node_kind::prefix, #op>>(  \
-            target);                                                                                     \
-    }                                                                                                    \
-    template <detail::lvalue_expression E>                                                               \
-    [[nodiscard]] decltype(auto) operator op(E&& target, int) {                                          \
-        return detail::apply_to<detail::value_t<E>, detail::operation<detail::node_kind::postfix, #op>>( \
-            target);                                                                                     \
+#define VEXIL_STEP_OPERATOR(op)                                                                           \
+    template <detail::lvalue_expression E>                                                                \
+    [[nodiscard]] decltype(auto) operator op(E&& target) {                                                \
+        return detail::apply_to<detail::value_t<E>, detail::addressing<detail::node_kind::prefix, #op>>(  \
+            target);                                                                                      \
+    }                                                                                                     \
+    template <detail::lvalue_expression E>                                                                \
+    [[nodiscard]] decltype(auto) operator op(E&& target, int) {                                           \
+        return detail::apply_to<detail::value_t<E>, detail::addressing<detail::node_kind::postfix, #op>>( \
+            target);                                                                                      \
     }
 
 VEXIL_ARITHMETIC_OPERATOR(+)
@@ -119,19 +134,18 @@ decltype(auto) operator*(const E& pointer) {
 
 namespace detail {
 
-using address_operation = operation<node_kind::prefix, "&">;
+using address_operation = addressing<node_kind::prefix, "&">;
 
-template <class Vector>
-using item_pointer_t = std::conditional_t<std::is_const_v<Vector>, const typename Vector::value_type*,
-                                          typename Vector::value_type*>;
+/// `&x`: in an expression, the address of the current item; in host code, the address of x, which `Ref`
+/// stands for.
+template <class Whole, class Item, class Ref>
+struct item_address : node<Item*, address_operation, Ref> {
+    item_address(Whole* items, const Ref& ref) : item_address::node(std::in_place, ref), whole(items) {}
 
-/// `&x`: in an expression, the address of the current item; in host code, the address of the vector.
-template <class Vector>
-struct vector_address : node<item_pointer_t<Vector>, address_operation, vector_ref<Vector>> {
-    explicit vector_address(Vector* items) : vector_address::node(std::in_place, vector_ref<Vector>(items)) {}
+    operator Whole*() const { return whole; }
+    Whole* operator->() const { return whole; }
 
-    operator Vector*() const { return std::get<0>(this->children).target; }
-    Vector* operator->() const { return *this; }
+    Whole* whole;
 };
 
 } // namespace detail

@@ -3,6 +3,7 @@
 
 #include <vexil/backend/command_queue.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -21,5 +22,17 @@ double equal_weights(const backend::command_queue& queue);
 
 /// The default weight: an estimate from the device's properties. Nothing is timed, so results repeat.
 double device_vector_perf(const backend::command_queue& queue);
+
+// Rounds sizes up.
+
+/// The least multiple of `multiple` that is not below `size`.
+constexpr std::size_t alignup(std::size_t size, std::size_t multiple = 16) {
+    return size % multiple == 0 ? size : size - size % multiple + multiple;
+}
+
+/// The least power of two that is not below `size`; 0 for 0.
+constexpr std::size_t nextpow2(std::size_t size) {
+    return size == 0 ? 0 : std::bit_ceil(size);
+}
 
 } // namespace vex

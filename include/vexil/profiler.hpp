@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vexil/backend/command_queue.hpp>
-#include <vexil/detail/timings.hpp>
+#include <vexil/compiled/runtime/timings.hpp>
 
 #include <chrono>
 #include <cstddef>

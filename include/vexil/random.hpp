@@ -2,7 +2,7 @@
 // does not depend on how its vector is partitioned.
 #pragma once
 
-#include <vexil/detail/random_info.hpp>
+#include <vexil/compiled/generate/random_info.hpp>
 #include <vexil/function.hpp>
 
 #include <concepts>
@@ -55,13 +55,12 @@ struct threefry : detail::random_generator<detail::random_method::threefry> {};
 
 } // namespace random
 
-/// `Random<T>()(index, seed)`. Integers cover their range, and reals [0, 1]. Only the low 32 bits of the
-/// index and of the seed count, unless T has 32 bytes.
+/// `Random<T>()(index, seed)`. Integers cover their range, and reals [0, 1).
 template <detail::numeric T, class Generator = random::philox>
     requires(sizeof(T) <= 32 && !std::same_as<T, bool>)
 struct Random : detail::distribution<T, Generator::method, detail::make_uniform_random> {};
 
-/// The standard normal distribution; always finite. Only the low 32 bits of the index and of the seed count.
+/// The standard normal distribution; always finite.
 template <detail::numeric T, class Generator = random::philox>
     requires std::floating_point<detail::lane_t<T>>
 struct RandomNormal : detail::distribution<T, Generator::method, detail::make_normal_random> {};

@@ -2,8 +2,8 @@
 // Keys are an expression or a tuple of them. All forms block, and return the number of runs.
 #pragma once
 
+#include <vexil/compiled/algorithms/fold.hpp>
 #include <vexil/detail/keys.hpp>
-#include <vexil/detail/primitives.hpp>
 #include <vexil/functional.hpp>
 #include <vexil/vector.hpp>
 
@@ -13,13 +13,11 @@ namespace vex {
 
 namespace detail {
 
-using run_reducer = std::size_t (*)(keyed_values, const term&, const term&);
-
 template <class Equal, class Op, class Keys, class E, class RunKeys, class T>
-std::size_t reduce_runs(run_reducer reducer, const Keys& keys, const E& values, RunKeys& run_keys,
+std::size_t reduce_runs(output_size size, const Keys& keys, const E& values, RunKeys& run_keys,
                         vector<T>& totals) {
-    return with_keyed_values<Equal, Op>(keys, values, [&](keyed_values input) {
-        return reducer(std::move(input), lower_columns(as_columns(run_keys)), lower(as_node(totals)));
+    return with_keyed_values<Equal, Op>(keys, values, [&](const keyed_values& input) {
+        return reduce_by_key(input, lower_columns(as_columns(run_keys)), lower(as_node(totals)), size);
     });
 }
 
@@ -30,7 +28,7 @@ std::size_t reduce_runs(run_reducer reducer, const Keys& keys, const E& values, 
 template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys>
 std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals) {
-    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::reduce_by_key, keys, values,
+    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::output_size::fitted, keys, values,
                                                                   run_keys, totals);
 }
 
@@ -39,14 +37,14 @@ template <detail::columns Keys, detail::output_vector Output, class T = detail::
           detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
 std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals,
                           const Equal&, const Op&) {
-    return detail::reduce_runs<Equal, Op>(detail::reduce_by_key, keys, values, run_keys, totals);
+    return detail::reduce_runs<Equal, Op>(detail::output_size::fitted, keys, values, run_keys, totals);
 }
 
 /// Writes to the front of outputs that the caller has sized, and throws if they are too small.
 template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys>
 std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals) {
-    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::reduce_by_key_into, keys, values,
+    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::output_size::given, keys, values,
                                                                   run_keys, totals);
 }
 
@@ -55,7 +53,7 @@ template <detail::columns Keys, detail::output_vector Output, class T = detail::
           detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
 std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals,
                                const Equal&, const Op&) {
-    return detail::reduce_runs<Equal, Op>(detail::reduce_by_key_into, keys, values, run_keys, totals);
+    return detail::reduce_runs<Equal, Op>(detail::output_size::given, keys, values, run_keys, totals);
 }
 
 } // namespace vex

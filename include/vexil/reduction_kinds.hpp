@@ -1,7 +1,7 @@
 // The kinds of reduction that a Reductor knows by name.
 #pragma once
 
-#include <vexil/detail/reduction_info.hpp>
+#include <vexil/compiled/describe/function_info.hpp>
 #include <vexil/functional.hpp>
 
 #include <algorithm>

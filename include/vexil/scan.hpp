@@ -2,16 +2,31 @@
 // return once the work is queued, unless the input spans several devices.
 #pragma once
 
-#include <vexil/detail/primitives.hpp>
+#include <vexil/compiled/algorithms/fold.hpp>
+#include <vexil/detail/keys.hpp>
 #include <vexil/functional.hpp>
-#include <vexil/subrange.hpp>
+#include <vexil/vector.hpp>
+#include <vexil/views/subrange.hpp>
 
+#include <concepts>
 #include <memory>
 #include <type_traits>
 
 namespace vex {
 
 namespace detail {
+
+/// The address of `init`, or null if it equals `T()`.
+template <class T>
+const T* unless_default(const T& init) {
+    if constexpr (opaque_type<T> && std::regular<T>) {
+        if (init == T()) return nullptr;
+    } else if constexpr (std::default_initializable<T>) {
+        const T none = T();
+        if (members_agree(*type_of<T>(), std::addressof(init), std::addressof(none))) return nullptr;
+    }
+    return std::addressof(init);
+}
 
 template <class Op, class E, class T>
 void scan(scan_kind kind, const E& input, vector<T>& output, const std::type_identity_t<T>* init) {
@@ -32,11 +47,11 @@ void inclusive_scan(const E& input, vector<T>& output, const Op&, const std::typ
     detail::scan<Op>(detail::scan_kind::inclusive, input, output, std::addressof(init));
 }
 
-/// The sum, and VexCL's forms. As there, an `init` that comes before the operator has no effect.
+/// The sum, and VexCL's forms. Its programs pass 0 beside any operator, so an `init` of `T()` means none.
 template <class T, detail::expression_of<T> E, operator_on<T> Op = plus<T>>
-void inclusive_scan(const E& input, vector<T>& output, const std::type_identity_t<T>& /*init*/ = T(),
+void inclusive_scan(const E& input, vector<T>& output, const std::type_identity_t<T>& init = T(),
                     const Op& = Op()) {
-    detail::scan<Op>(detail::scan_kind::inclusive, input, output, nullptr);
+    detail::scan<Op>(detail::scan_kind::inclusive, input, output, detail::unless_default(init));
 }
 
 /// `output[i]` is the fold of `init` and `input[0..i)`.
@@ -50,9 +65,9 @@ void exclusive_scan(const E& input, vector<T>& output, const std::type_identity_
 // too.
 
 template <class T, operator_on<T> Op = plus<T>>
-void inclusive_scan(const vector<T>& input, vector<T>& output, const std::type_identity_t<T>& /*init*/,
+void inclusive_scan(const vector<T>& input, vector<T>& output, const std::type_identity_t<T>& init,
                     const Op& = Op()) {
-    detail::scan<Op>(detail::scan_kind::inclusive, input, output, nullptr);
+    detail::scan<Op>(detail::scan_kind::inclusive, input, output, detail::unless_default(init));
 }
 
 template <class T, operator_on<T> Op>
@@ -72,6 +87,59 @@ template <class E, class T, class... Rest>
     requires(!std::is_const_v<T>)
 void exclusive_scan(const E& input, subrange<T>&& output, const Rest&... rest) {
     vex::exclusive_scan(input, output, rest...);
+}
+
+// Scans that restart wherever two adjacent keys differ. Keys are an expression or a tuple of them.
+
+namespace detail {
+
+template <class Equal, class Op, class Keys, class E, class T>
+void scan_by_key(scan_kind kind, const Keys& keys, const E& values, vector<T>& output,
+                 const std::type_identity_t<T>* init) {
+    with_keyed_values<Equal, Op>(keys, values, [&](keyed_values input) {
+        scan_by_key(kind, std::move(input), lower(as_node(output)), init);
+    });
+}
+
+} // namespace detail
+
+/// `init` comes before each run's first item. As in inclusive_scan, `T()` means none.
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E>
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output,
+                           const std::type_identity_t<T>& init = T()) {
+    detail::scan_by_key<detail::default_equality, plus<T>>(detail::scan_kind::inclusive, keys, values, output,
+                                                           detail::unless_default(init));
+}
+
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&) {
+    detail::scan_by_key<Equal, Op>(detail::scan_kind::inclusive, keys, values, output, nullptr);
+}
+
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&,
+                           const std::type_identity_t<T>& init) {
+    detail::scan_by_key<Equal, Op>(detail::scan_kind::inclusive, keys, values, output,
+                                   detail::unless_default(init));
+}
+
+/// Every run starts from `init`.
+template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
+          detail::expression_of<T> E>
+void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output,
+                           const std::type_identity_t<T>& init = T()) {
+    detail::scan_by_key<detail::default_equality, plus<T>>(detail::scan_kind::exclusive, keys, values, output,
+                                                           std::addressof(init));
+}
+
+template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
+          detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
+void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&,
+                           const std::type_identity_t<T>& init = T()) {
+    detail::scan_by_key<Equal, Op>(detail::scan_kind::exclusive, keys, values, output, std::addressof(init));
 }
 
 } // namespace vex

@@ -2,17 +2,18 @@
 // Numbers under `less` or `greater` get a radix sort, unless they are few, and everything else a merge sort.
 #pragma once
 
+#include <vexil/compiled/algorithms/order.hpp>
 #include <vexil/detail/order.hpp>
-#include <vexil/detail/sort_primitives.hpp>
 #include <vexil/vector.hpp>
 
 #include <concepts>
+#include <cstddef>
 
 namespace vex {
 
 template <detail::vectors Keys, detail::order_on<Keys> Less = less<>>
 void sort(Keys&& keys, const Less& = Less()) {
-    detail::sort("sort", {detail::lower_vectors(keys)}, detail::order_of<Less, Keys>());
+    detail::sort("sort", detail::records{detail::lower_vectors(keys)}, detail::order_of<Less, Keys>());
 }
 
 template <detail::vectors Keys, detail::vectors Values, detail::order_on<Keys> Less = less<>>
@@ -24,8 +25,8 @@ void sort_by_key(Keys&& keys, Values&& values, const Less& = Less()) {
 /// Keys are compared once they have the types of `sorted_keys`.
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Sorted, detail::order_on<Sorted> Less = less<>>
 void sort(const Keys& keys, Sorted&& sorted_keys, const Less& = Less()) {
-    detail::sort("sort", {detail::lower_columns(detail::as_columns(keys))},
-                 {detail::lower_vectors(sorted_keys)}, detail::order_of<Less, Sorted>());
+    detail::sort("sort", detail::records{detail::lower_columns(detail::as_columns(keys))},
+                 detail::records{detail::lower_vectors(sorted_keys)}, detail::order_of<Less, Sorted>());
 }
 
 template <detail::columns Keys, detail::columns Values, detail::vectors_for_keys<Keys> SortedKeys,
@@ -50,6 +51,25 @@ void argsort(const Keys& keys, Indices&& indices, const Less& = Less()) {
 template <detail::columns Keys, detail::order_on<Keys> Less = less<>>
 bool is_sorted(const Keys& keys, const Less& = Less()) {
     return detail::is_sorted(detail::lower_columns(detail::as_columns(keys)), detail::order_of<Less, Keys>());
+}
+
+// The keys that a stable sort would put first, in that order: by default, the largest.
+// The outputs are resized to `count`, or to the number of keys if that is less. Blocks.
+
+template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::order_on<Keys> Order = greater<>>
+    requires detail::same_columns<Keys, Top>
+void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& = Order()) {
+    detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,
+                  detail::records{detail::lower_vectors(top_keys)}, detail::order_of<Order, Keys>());
+}
+
+template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::integer_output Indices,
+          detail::order_on<Keys> Order = greater<>>
+    requires detail::same_columns<Keys, Top>
+void top_k(const Keys& keys, std::size_t count, Top&& top_keys, Indices&& indices, const Order& = Order()) {
+    detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,
+                  {detail::lower_vectors(top_keys), detail::lower_vectors(indices)},
+                  detail::order_of<Order, Keys>());
 }
 
 } // namespace vex

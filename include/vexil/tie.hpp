@@ -1,12 +1,14 @@
 // Several assignments in one kernel.
 #pragma once
 
-#include <vexil/detail/column_primitives.hpp>
+#include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/detail/components.hpp>
 #include <vexil/detail/tuples.hpp>
 #include <vexil/operators.hpp>
 
+#include <array>
 #include <cstddef>
+#include <memory>
 #include <tuple>
 #include <utility>
 
@@ -25,8 +27,8 @@ class tied {
     static constexpr std::size_t count = sizeof...(Targets);
 
 public:
-    explicit tied(tuple_node<Targets...> targets, queue_list queues = {})
-        : targets_(std::move(targets)), queues_(std::move(queues)) {}
+    explicit tied(const tuple_node<Targets...>& targets, queue_list queues = {})
+        : targets_(targets), queues_(std::move(queues)) {}
     tied(const tied&) = default;
 
     /// The same targets, assigned to on other queues of their contexts.
@@ -42,7 +44,7 @@ public:
     template <values_for<count> Value>
         requires(!standard_tuple<Value>) && (expression_of<Value, typename Targets::value_type> && ...)
     const tied& operator=(const Value& value) const {
-        return update(value, [](const auto&, const auto& replacement) { return replacement; });
+        return store(every_component<node_t<const Value&>, count>{as_node(value)});
     }
 
     const tied& operator=(const tied& values) const { return store(values.targets_); }
@@ -53,10 +55,15 @@ public:
         return store(values.targets_);
     }
 
-#define VEXIL_TIED_OPERATOR(op)                                                                       \
-    template <values_for<count> Values>                                                               \
-    const tied& operator op##=(const Values & values) const {                                         \
-        return update(values, [](const auto& target, const auto& value) { return target op value; }); \
+#define VEXIL_TIED_OPERATOR(op)                                                                  \
+    template <values_for<count> Values>                                                          \
+    const tied& operator op##=(const Values & values) const {                                    \
+        if constexpr ((vector_node<Targets> && ...))                                             \
+            return store(for_each_target(                                                        \
+                values, [](const auto& target, const auto& value) { return target op value; })); \
+        else                                                                                     \
+            return update<#op>(                                                                  \
+                for_each_target(values, [](const auto&, const auto& value) { return value; }));  \
     }
     VEXIL_TIED_OPERATOR(+)
     VEXIL_TIED_OPERATOR(-)
@@ -78,24 +85,30 @@ private:
     const tied& store(const Values& values) const {
         static const bool fits = fits_one_kernel(targets_.structure(), Values::structure());
         if (fits)
-            detail::assign_node(targets_, values, queues_);
+            assign(lower(targets_), lower(values), queues_);
         else
             assign_in_groups(lower(targets_), lower(values), queues_);
         return *this;
     }
 
-    /// Stores `combine(target, value)` in each target.
+    template <fixed_text Symbol, class... Values>
+    const tied& update(const tuple_node<Values...>& values) const {
+        detail::update(lower(targets_), lower(values), std::array{rule_for<Symbol, Targets, Values>()...},
+                       queues_);
+        return *this;
+    }
+
+    /// The columns `combine(target, value)`.
     template <class Values, class Combine>
-    const tied& update(const Values& values, Combine combine) const {
-        return [&]<std::size_t... I>(std::index_sequence<I...>) -> const tied& {
+    auto for_each_target(const Values& values, Combine combine) const {
+        return [&]<std::size_t... I>(std::index_sequence<I...>) {
             const auto& targets = targets_.members;
             if constexpr (standard_tuple<Values>) {
-                return store(detail::tuple_of(combine(std::get<I>(targets), std::get<I>(values))...));
+                return detail::tuple_of(combine(std::get<I>(targets), std::get<I>(values))...);
             } else {
-                const auto whole = as_node(values);
-                using part = component_of<std::remove_const_t<decltype(whole)>>;
-                return store(
-                    detail::tuple_of(combine(std::get<I>(targets), part{{}, std::addressof(whole), I})...));
+                const auto whole = std::make_shared<const node_t<const Values&>>(as_node(values));
+                using part = component_of<node_t<const Values&>>;
+                return detail::tuple_of(combine(std::get<I>(targets), part{{}, whole, I})...);
             }
         }(std::index_sequence_for<Targets...>{});
     }

@@ -1,9 +1,9 @@
 // The host types that device code can use, and their names there.
 #pragma once
 
-#include <vexil/detail/immortal.hpp>
-#include <vexil/detail/type_info.hpp>
-#include <vexil/vector_types.hpp>
+#include <vexil/compiled/base/lifetimes.hpp>
+#include <vexil/compiled/describe/type_info.hpp>
+#include <vexil/types/vector_types.hpp>
 
 #include <concepts>
 #include <string>

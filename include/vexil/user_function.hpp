@@ -8,6 +8,12 @@
 #include <utility>
 #include <vector>
 
+/// It is in no namespace, since GCC would leave that one out of the type's name.
+template <class Function>
+const char* vexil_detail_instance_for() {
+    return __PRETTY_FUNCTION__;
+}
+
 namespace vex {
 
 namespace detail {
@@ -17,7 +23,10 @@ struct call_operation {
     static constexpr bool is_lvalue = false;
 
     static expr describe(const type_ref& result, std::vector<expr> arguments) {
-        return make_call(Function::description(), result, std::move(arguments));
+        function_ref function = Function::description();
+        for (std::size_t i = 0; function->widens_with_zeros && i < arguments.size(); ++i)
+            if (arguments[i]->type->size <= 4) function = with_narrow_parameter(function, i);
+        return make_call(function, result, std::move(arguments));
     }
 };
 
@@ -116,6 +125,7 @@ private:
                 .preamble = Self::preamble(),
                 .dependencies = Self::dependencies(),
                 .facts = Self::facts(),
+                .written_by = detail::author_of(vexil_detail_instance_for<Self>()),
                 .write = writer};
     }
 };

@@ -1,15 +1,16 @@
 // A vector whose items live on one or more devices.
 #pragma once
 
+#include <vexil/compiled/runtime/vector_storage.hpp>
 #include <vexil/context.hpp>
 #include <vexil/detail/vector_iterator.hpp>
-#include <vexil/detail/vector_storage.hpp>
 #include <vexil/error.hpp>
 #include <vexil/expression.hpp>
 #include <vexil/operators.hpp>
 #include <vexil/partition.hpp>
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -29,6 +30,11 @@ struct item_count {
     item_count(std::size_t items) : value(items) {}
     std::size_t value;
 };
+
+/// What a vector of `T` can be filled with. A literal 0 is one of these, and not a null pointer.
+template <class Value, class T>
+concept fill_value = std::convertible_to<Value, T> && !std::is_pointer_v<Value> && !std::is_array_v<Value> &&
+                     !std::is_null_pointer_v<Value>;
 
 } // namespace detail
 
@@ -51,18 +57,32 @@ public:
     /// Has no queues. As the target of an operation it takes the size and queues of the source.
     vector() = default;
 
-    /// Without host data the contents are unspecified.
-    vector(const queues& on, std::size_t size, const T* host = nullptr,
-           backend::mem_flags flags = read_write) {
+    /// The contents are unspecified.
+    vector(const queues& on, std::size_t size) { resize(on, size); }
+
+    /// A null pointer, which is also what a `0` or a `{}` becomes here, gives zeros.
+    vector(const queues& on, std::size_t size, const T* host, backend::mem_flags flags = read_write) {
         resize(on, size, host, flags);
     }
 
     vector(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
         : vector(on, host.size(), host.data(), flags) {}
 
+    vector(const queues& on, std::initializer_list<T> host, backend::mem_flags flags = read_write)
+        : vector(on, host.size(), host.begin(), flags) {}
+
+    /// Every item is a copy of `value`.
+    template <detail::fill_value<T> Value>
+    vector(const queues& on, std::size_t size, const Value& value, backend::mem_flags flags = read_write) {
+        resize(on, size, value, flags);
+    }
+
     // On a list of cl::CommandQueue.
     template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
-    vector(const std::vector<Queue>& on, std::size_t size, const T* host = nullptr,
+    vector(const std::vector<Queue>& on, std::size_t size) : vector(queues(on.begin(), on.end()), size) {}
+
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    vector(const std::vector<Queue>& on, std::size_t size, const T* host,
            backend::mem_flags flags = read_write)
         : vector(queues(on.begin(), on.end()), size, host, flags) {}
 
@@ -70,12 +90,26 @@ public:
     vector(const std::vector<Queue>& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
         : vector(on, host.size(), host.data(), flags) {}
 
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
+    vector(const std::vector<Queue>& on, std::initializer_list<T> host, backend::mem_flags flags = read_write)
+        : vector(on, host.size(), host.begin(), flags) {}
+
+    template <detail::cl_wrapper_of<_cl_command_queue*> Queue, detail::fill_value<T> Value>
+    vector(const std::vector<Queue>& on, std::size_t size, const Value& value,
+           backend::mem_flags flags = read_write)
+        : vector(queues(on.begin(), on.end()), size, value, flags) {}
+
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     // On the current context.
-    explicit vector(detail::item_count size, const T* host = nullptr, backend::mem_flags flags = read_write)
+    explicit vector(detail::item_count size) : vector(current_context(), size.value) {}
+    explicit vector(detail::item_count size, const T* host, backend::mem_flags flags = read_write)
         : vector(current_context(), size.value, host, flags) {}
     vector(const std::vector<T>& host, backend::mem_flags flags = read_write)
         : vector(current_context(), host, flags) {}
+
+    template <std::integral Size, detail::fill_value<T> Value>
+    vector(Size size, const Value& value, backend::mem_flags flags = read_write)
+        : vector(current_context(), static_cast<std::size_t>(size), value, flags) {}
 #endif
 
     /// Shares the first `size` items of a buffer; 0 means all of it.
@@ -97,7 +131,8 @@ public:
     }
 #endif
 
-    vector(vector&& other) noexcept { swap(other); }
+    /// A sub-range or a component keeps its memory, so its items are copied.
+    vector(vector&& other) noexcept { storage_.take_from(other.storage_); }
 
     /// Takes the size and queues of the expression.
     template <expression E>
@@ -109,7 +144,7 @@ public:
     /// One kernel evaluates the expression. The sizes must match.
     template <detail::expression_of<T> E>
     const vector& operator=(const E& value) {
-        detail::assign_node(detail::as_node(*this), detail::as_node(value));
+        detail::assign(detail::lower(detail::as_node(*this)), detail::lower_operand(value));
         return *this;
     }
 
@@ -122,20 +157,51 @@ public:
         return *this;
     }
 
-    const vector& operator=(vector&& other) noexcept {
-        swap(other);
+    /// Takes the other's memory, whatever its size. With a sub-range or a component on either side, it
+    /// copies.
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): a copy can fail
+    const vector& operator=(vector&& other) & {
+        if (!other.storage_.is_fixed() && !storage_.is_fixed())
+            storage_.trade_contents(other.storage_);
+        else if (!storage_.is_fixed())
+            storage_.copy_from(other.storage_);
+        else
+            detail::copy_items(other.storage_, storage_);
+        return *this;
+    }
+
+    /// A temporary target, such as `x.reinterpret<U>()`, is there for the memory that it shares.
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): a copy can fail
+    const vector& operator=(vector&& other) && {
+        detail::copy_items(other.storage_, storage_);
         return *this;
     }
 
     // All forms of resize discard the contents.
-    void resize(const queues& on, std::size_t size, const T* host = nullptr,
-                backend::mem_flags flags = read_write) {
+    void resize(const queues& on, std::size_t size) { storage_.allocate(detail::layout::share(on, size)); }
+    void resize(const queues& on, std::size_t size, const T* host, backend::mem_flags flags = read_write) {
         storage_.allocate(detail::layout::share(on, size), host, flags);
+        if (host == nullptr) clear();
     }
     void resize(const queues& on, const std::vector<T>& host, backend::mem_flags flags = read_write) {
         resize(on, host.size(), host.data(), flags);
     }
-    void resize(detail::item_count size, const T* host = nullptr, backend::mem_flags flags = read_write) {
+    void resize(const queues& on, std::initializer_list<T> host, backend::mem_flags flags = read_write) {
+        resize(on, host.size(), host.begin(), flags);
+    }
+    template <detail::fill_value<T> Value>
+    void resize(const queues& on, std::size_t size, const Value& value,
+                backend::mem_flags flags = read_write) {
+        const auto item = static_cast<T>(value);
+        storage_.allocate(detail::layout::share(on, size), nullptr, flags);
+        storage_.fill(std::addressof(item));
+    }
+    template <std::integral Size, detail::fill_value<T> Value>
+    void resize(Size size, const Value& value, backend::mem_flags flags = read_write) {
+        resize(current_context(), static_cast<std::size_t>(size), value, flags);
+    }
+    void resize(detail::item_count size) { resize(current_context(), size.value); }
+    void resize(detail::item_count size, const T* host, backend::mem_flags flags = read_write) {
         resize(current_context(), size.value, host, flags);
     }
     void resize(const vector& other, backend::mem_flags flags = read_write) {
@@ -145,7 +211,9 @@ public:
     /// Writes zeros. The size stays.
     void clear() { storage_.fill_zero(); }
 
-    void swap(vector& other) noexcept { std::swap(storage_, other.storage_); }
+    /// With a sub-range or a component on either side, it swaps the items, and the sizes must match.
+    // NOLINTNEXTLINE(performance-noexcept-swap): copies can fail
+    void swap(vector& other) { detail::swap_items(storage_, other.storage_); }
 
     std::size_t size() const { return storage_.size(); }
     std::size_t nparts() const { return storage_.shape().parts(); }
@@ -168,9 +236,7 @@ public:
     /// The same memory as items of another type.
     template <class U>
     vector<U> reinterpret() const {
-        vector<U> view;
-        view.storage().alias(storage_);
-        return view;
+        return vector<U>(storage_);
     }
 
     element operator[](std::size_t index) { return {storage_, index}; }
@@ -184,15 +250,22 @@ public:
     const_iterator end() const { return {storage_, size()}; }
 
     /// The address of each item, in an expression. It also converts to a pointer to this vector.
-    const detail::vector_address<vector> operator&() { return detail::vector_address<vector>(this); }
-    const detail::vector_address<const vector> operator&() const {
-        return detail::vector_address<const vector>(this);
+    const detail::item_address<vector, T, detail::vector_ref<T>> operator&() {
+        return {this, detail::refer_to(*this)};
+    }
+    const detail::item_address<const vector, const T, detail::vector_ref<const T>> operator&() const {
+        return {this, detail::refer_to(*this)};
     }
 
     detail::vector_storage& storage() { return storage_; }
     const detail::vector_storage& storage() const { return storage_; }
 
 private:
+    template <class>
+    friend class vector;
+
+    explicit vector(const detail::vector_storage& shared) { storage_.alias(shared); }
+
     static std::shared_ptr<detail::buffer> make_handle() {
         return std::make_shared<backend::device_vector<T>>();
     }
@@ -213,8 +286,33 @@ struct operand_traits<detail::item_proxy<Item>> {
 };
 
 template <class T>
-void swap(vector<T>& a, vector<T>& b) noexcept {
+void swap(vector<T>& a, vector<T>& b) { // NOLINT(performance-noexcept-swap): as the member
     a.swap(b);
 }
 
+namespace detail {
+
+template <class T, class Raw>
+vector<T> adopt_vector(const backend::driver& source, const backend::command_queue& queue, Raw memory,
+                       std::size_t size) {
+    const buffer items = buffer::adopt(source, to_handle(memory), queue, size, sizeof(T), alignof(T));
+    return vector<T>(queue, backend::device_vector<T>(items));
+}
+
+} // namespace detail
+
+/// A vector over items that stay the caller's: in the host's memory on the CPU backend, and in device or
+/// managed memory on CUDA.
+template <class T>
+    requires detail::device_value<T>
+vector<T> adopt(const backend::command_queue& queue, T* items, std::size_t size) {
+    const auto memory = detail::buffer::adopt_pointer(queue, items, size, sizeof(T), alignof(T));
+    return vector<T>(queue, backend::device_vector<T>(memory));
+}
+
 } // namespace vex
+
+// The general std::swap goes through moves, and those must leave a sub-range or a component where it is.
+namespace std {
+using vex::swap; // NOLINT(bugprone-std-namespace-modification)
+} // namespace std

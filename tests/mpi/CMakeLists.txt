@@ -1,6 +1,6 @@
-add_library(vexil_mpi_tests OBJECT costs.cpp faults.cpp graphs.cpp jobs.cpp ranks.cpp vectors.cpp)
+add_library(vexil_mpi_tests OBJECT costs.cpp faults.cpp graphs.cpp jobs.cpp ranks.cpp steps.cpp vectors.cpp)
 target_link_libraries(vexil_mpi_tests PRIVATE vexil_test_backends vexil_internal Vexil::MPI Boost::headers ZLIB::ZLIB)
-set_target_properties(vexil_mpi_tests PROPERTIES UNITY_BUILD ON)
+set_target_properties(vexil_mpi_tests PROPERTIES UNITY_BUILD ${vexil_unity})
 target_link_libraries(vexil_tests PRIVATE vexil_mpi_tests)
 
 # The ranks may outnumber the cores, and CI runs as root. Each test finds the kernels of the one before in the cache.
@@ -23,6 +23,9 @@ set(suites compaction histogram merge reduce_by_group segments stencil subranges
 list(JOIN suites , listed)
 string(APPEND listed :!subranges/host_access_reaches_the_right_items :!stencil/products_and_operators_fuse_into_one_kernel)
 add_mpi_test(mpi_other_suites "${suites}" ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:vexil_tests> --run_test=${listed})
+
+add_mpi_test(large_mpi mpi_4 ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:vexil_tests> --run_test=large_mpi)
+set_tests_properties(large_mpi PROPERTIES LABELS long)
 
 if(TARGET vexil)
     add_mpi_test(command_mpi "command_graphs;command_words;mpi_4" ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:vexil>)

@@ -6,6 +6,8 @@
 
 #include <vexil/vexil.hpp>
 
+#include <future>
+
 using namespace test;
 
 namespace {
@@ -69,6 +71,31 @@ BOOST_AUTO_TEST_CASE(ranks_that_leave_or_fall_out_of_step_are_noticed) {
     const vex::mpi::Context context = make_world();
     const vex::vector<int> items(context, std::vector<int>(is_last_rank() ? 1000 : 2000));
     BOOST_TEST(throws([&] { download(items); }, {"out of step"}));
+}
+
+// The last rank drops out of one context while the others wait for it in another.
+BOOST_AUTO_TEST_CASE(an_exception_with_two_contexts_open_reaches_every_rank) {
+    const std::string long_message = "a bad line" + std::string(100'000, '.');
+    for (const bool is_shared : {false, true}) {
+        const auto work = [&] {
+            const vex::mpi::Context outer = make_world();
+            const vex::mpi::Context inner = make_world();
+            if (is_last_rank() && is_shared) inner.fail(long_message);
+            vex::precondition(!is_last_rank(), "a bad line");
+            outer.barrier();
+        };
+        BOOST_TEST(throws<std::exception>(work, {is_last_rank() ? "a bad line" : "has closed its context"}));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(another_thread_is_refused_unless_mpi_allows_it) {
+    int level = 0;
+    MPI_Query_thread(&level);
+    BOOST_REQUIRE(level == MPI_THREAD_FUNNELED);
+    const auto on_another_thread = [](auto work) { std::async(std::launch::async, work).get(); };
+    BOOST_TEST(throws([&] { on_another_thread([] { world().barrier(); }); }, {"MPI_THREAD_SERIALIZED"}));
+    BOOST_TEST(throws([&] { on_another_thread([] { make_world(); }); }, {"MPI_THREAD_SERIALIZED"}));
+    world().barrier();
 }
 
 BOOST_AUTO_TEST_CASE(a_save_that_one_rank_abandons_leaves_no_file) {

@@ -106,6 +106,7 @@ BOOST_AUTO_TEST_CASE(each_rank_reads_a_share_of_the_edges) {
                   "from;to;weight\r\n" +
                       edge_lines("v#;v#;0,5\r\n")},
         {"g.csv", edge_lines("v#,v#\n")},
+        {"g.csv", "0,5,2\n5,0,7\n2,7,1\n"},
         {"out.g", "% bip unweighted\n% 200 90 97\n" + plain},
         {"g.e", plain},
         {"g.adjlist", edge_lines("# # #\n", 100)},
@@ -129,6 +130,7 @@ BOOST_AUTO_TEST_CASE(every_rank_hears_of_the_first_bad_line) {
     BOOST_TEST(all_refuse("g.el", "0100 1\n" + plain + "100 1\n", "one vertex or two"));
     BOOST_TEST(
         all_refuse("g.el", "-1 1\n" + plain + "18446744073709551615 1\n", "neither signed nor unsigned"));
+    BOOST_TEST(all_refuse("g.csv", "0,5,2\n5,0,7\n2,7,0\n", "adjacency matrix"));
     BOOST_TEST(all_refuse("g.csv", "1;2;0,5\n" + edge_lines("#;#;1\n") + "1;2;0.5\n", "points and commas"));
     BOOST_TEST(all_refuse("g.mtx", matrix + "201\n" + plain, ":202: the file ends after 200"));
     BOOST_TEST(all_refuse("g.mtx", matrix + "199\n" + plain, "more entries"));

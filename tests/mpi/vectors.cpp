@@ -163,7 +163,7 @@ BOOST_AUTO_TEST_CASE(a_sparse_product_fetches_the_items_that_its_rows_use) {
 BOOST_AUTO_TEST_SUITE_END()
 
 // It needs two ranks and 16 GB.
-BOOST_AUTO_TEST_SUITE(large_mpi, *boost::unit_test::disabled())
+BOOST_AUTO_TEST_SUITE(large_mpi, *boost::unit_test::precondition(is_long_run))
 
 BOOST_AUTO_TEST_CASE(more_than_2_GiB_pass_between_two_ranks) {
     constexpr std::size_t half = (std::size_t{1} << 28) + 4096;

@@ -3,9 +3,16 @@ cmake_minimum_required(VERSION 3.22)
 project(VexilConsumer LANGUAGES CXX)
 
 enable_testing()
-add_subdirectory(vexcl)
+option(WITH_VEXCL_NAMES "The package has them" ON)
+if(WITH_VEXCL_NAMES)
+    add_subdirectory(vexcl)
+endif()
 
-find_package(Vexil 0.1 REQUIRED COMPONENTS OpenCL SQL MPI OPTIONAL_COMPONENTS CUDA)
+find_package(Vexil 0.1 REQUIRED COMPONENTS CPU OpenCL SQL MPI OPTIONAL_COMPONENTS CUDA)
+
+add_executable(on_cpu main.cpp)
+target_link_libraries(on_cpu PRIVATE Vexil::CPU)
+add_test(NAME computes_on_the_cpu COMMAND on_cpu)
 
 add_executable(on_opencl main.cpp)
 target_link_libraries(on_opencl PRIVATE Vexil::OpenCL)

@@ -1,4 +1,4 @@
-// One source for both backends.
+// One source for every backend.
 #include <vexil/vexil.hpp>
 
 #include <cstdlib>

@@ -1,9 +1,10 @@
-target_sources(vexil_tests
-    PRIVATE database.cpp parser.cpp queries.cpp random.cpp random_query.cpp reference.cpp small.cpp)
+set(sources random.cpp queries.cpp database.cpp connection.cpp parser.cpp)
+target_sources(vexil_tests PRIVATE ${sources} random_query.cpp reference.cpp small.cpp)
 target_link_libraries(vexil_tests PRIVATE Vexil::SQL)
 target_compile_definitions(vexil_tests PRIVATE VEXIL_TEST_SQL)
 
-foreach(suite sql_random sql_queries sql_database sql_parser)
+suites_in(suites ${sources})
+foreach(suite IN LISTS suites)
     add_suite(${suite})
 endforeach()
 add_small_suite(small_sql)

@@ -1,7 +1,7 @@
 // The parser on random text. It needs no device.
+#include "sql/parse/syntax.hpp"
 #include "sql/reference.hpp"
-#include "sql/sqlite.hpp"
-#include "sql/syntax.hpp"
+#include "sql/sqlite/sqlite.hpp"
 
 #include <random>
 
@@ -65,7 +65,7 @@ std::string random_expression(std::mt19937& random, int depth) {
             text += is_case ? "CASE 1 WHEN " : "(";
             text += random_expression(random, depth - 1) + (is_case ? " THEN 5 END" : ")");
         }
-        if (operands > 0) text += vex::detail::concat(" ", one_of(fuzz_operators), " ");
+        if (operands > 0) text += vex::detail::formatted(" {} ", one_of(fuzz_operators));
     }
     return text;
 }

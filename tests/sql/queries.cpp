@@ -1,7 +1,11 @@
 // Queries that random ones seldom reach: large ones, and those that SQLite must run.
 #include "sql/reference.hpp"
+#include "sql/run/execute.hpp"
 
 #include <sqlite3.h>
+
+#include <bit>
+#include <random>
 
 using namespace test;
 
@@ -28,6 +32,26 @@ const std::string shop_tables =
     "('east', 'C');"
     "CREATE VIEW cheap AS SELECT * FROM item WHERE price < 3";
 
+/// The rows that the devices give beside a SQLite that compensates its sums, whether or not this one does.
+std::vector<vex::sql::row> with_compensation(sqlite3* handle, const queue_list& queues, std::size_t budget,
+                                             const std::string& query) {
+    namespace sql = vex::detail::sql;
+    sql::connection sqlite(handle);
+    sql::catalog schema(sqlite);
+    sql::resident_tables tables(sqlite, queues, budget);
+    const vex::sql::row parameters;
+    sql::evaluator evaluate(sqlite, parameters);
+    const sql::execution done = sql::execute(sql::make_plan(sql::parse_select(query), schema), tables,
+                                             evaluate, sql::summation::compensated);
+    BOOST_TEST((done.chunks > 1) == (budget > 0));
+
+    std::vector<vex::sql::row> rows(done.columns.front().size());
+    for (const auto& column : done.columns)
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            rows[i].push_back(sql::value_of(column[i]));
+    return rows;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(sql_queries)
@@ -50,6 +74,8 @@ BOOST_AUTO_TEST_CASE(joins_groups_and_names_follow_sqlite) {
          {"SELECT * FROM sale LEFT JOIN town USING (shop)",
           "SELECT name, town FROM item LEFT JOIN sale ON item = id, town t WHERE t.shop = sale.shop",
           "SELECT name, round(total(price) / 3, 2) AS id FROM item GROUP BY id ORDER BY id, name",
+          "SELECT id IN (9, 8, 7, 6, 5, 4, 2, 0, -1), name IN ('a', 'b', 'c', 'd', 'e', 'f', 'g', 'ink', "
+          "'pen') FROM item",
           "SELECT strftime('%Y', made), price * 2 AS twice FROM item WHERE made >= '2021' OR twice = '4' OR "
           "name < 9"})
         BOOST_TEST(sqlite.agrees_on_device(ours, query));
@@ -57,11 +83,60 @@ BOOST_AUTO_TEST_CASE(joins_groups_and_names_follow_sqlite) {
                                        {2, "x", vex::sql::blob{}}));
 }
 
+BOOST_AUTO_TEST_CASE(keys_of_any_width_group_the_rows_that_a_filter_keeps) {
+    reference_database sqlite(
+        "CREATE TABLE t(id, few, spread, x);" + counting_to(300) +
+        "INSERT INTO t SELECT i, i % 3, i % 7 * 100000000, nullif(i % 5, 2) / 4.0 FROM n");
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    for (const char* keys : {"few", "spread", "x", "x, few"}) {
+        const std::string query =
+            vex::detail::formatted("SELECT {0}, sum(id) FROM t WHERE id > ? GROUP BY {0} ORDER BY {0}", keys);
+        for (const int least : {100, 300})
+            BOOST_TEST(sqlite.agrees_on_device(ours, query, {least}));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(products_are_rounded_before_they_are_added) {
     reference_database sqlite("CREATE TABLE t(x REAL);" + counting_to(100) +
                               "INSERT INTO t SELECT i / 7.0 FROM n");
     vex::sql::database ours(make_queues(), sqlite.handle());
     BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT x * x - x * 0.1, x * 7 - 3 FROM t"));
+}
+
+BOOST_AUTO_TEST_CASE(sums_keep_what_they_round_off_where_sqlite_does) {
+    reference_database sqlite(
+        "CREATE TABLE t(k, r REAL, n INT);" + counting_to(400) +
+        "INSERT INTO t SELECT i % 2, CASE WHEN i < 3 THEN 1e16 WHEN i > 398 THEN -1e16 ELSE 1 END,"
+        "CASE WHEN i < 3 THEN 1 << 62 WHEN i > 398 THEN -1 << 62 ELSE 1 END FROM n");
+    const vex::backend::context shared = make_queues()[0].context();
+    const queue_list one{vex::command_queue(shared)};
+    const queue_list three{one[0], vex::command_queue(shared), vex::command_queue(shared)};
+    const std::string sums = "SELECT sum(r), avg(r), total(n) FROM t";
+    const std::vector<vex::sql::row> whole{{396.0, 0.99, 396.0}};
+    const std::vector<vex::sql::row> halves(2, {198.0, 0.99, 198.0});
+    BOOST_TEST((with_compensation(sqlite.handle(), one, 0, sums) == whole));
+    BOOST_TEST((with_compensation(sqlite.handle(), one, 3000, sums) == whole));
+    BOOST_TEST((with_compensation(sqlite.handle(), three, 0, sums + " GROUP BY k") == halves));
+    BOOST_TEST((with_compensation(sqlite.handle(), one, 0, sums + " GROUP BY k * 0.5") == halves));
+
+    sqlite.execute("CREATE TABLE u(x); INSERT INTO u VALUES (1e16), (1), (-1e16)");
+    vex::sql::database ours(one, sqlite.handle());
+    BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT sum(x), total(x), avg(x) FROM u"));
+}
+
+BOOST_AUTO_TEST_CASE(a_real_is_printed_as_sqlite_prints_it) {
+    const reference_database sqlite;
+    vex::detail::sql::connection asked(sqlite.handle());
+    std::vector<double> reals{0.0,  -0.0, 0.1,    0.1 + 0.2, 1.0 / 3,  1e15,
+                              1e16, 1e17, 5e-324, HUGE_VAL,  -HUGE_VAL};
+    std::mt19937_64 random(1);
+    for (int n = 0; n < 1000; ++n) {
+        reals.push_back(std::bit_cast<double>(random() & ~(std::uint64_t{1} << 52)));
+        reals.push_back(static_cast<double>(random() % 1'000'000) / -1e8);
+    }
+    for (const double real : reals)
+        BOOST_TEST(vex::sql::to_string(real) ==
+                   std::get<std::string>(asked.evaluate("CAST(?1 AS TEXT)", {real})));
 }
 
 BOOST_AUTO_TEST_CASE(a_query_may_have_more_columns_than_a_kernel_has_arguments) {
@@ -125,7 +200,7 @@ BOOST_AUTO_TEST_CASE(odd_keys_and_huge_function_tables_go_to_sqlite) {
     BOOST_TEST(mentions(sqlite.explanation, {"too large"}));
 }
 
-BOOST_AUTO_TEST_CASE(infinities_that_cancel_in_one_piece_spoil_the_whole_sum) {
+BOOST_AUTO_TEST_CASE(infinities_that_cancel_on_one_device_spoil_the_whole_sum) {
     reference_database sqlite("CREATE TABLE f(r REAL); INSERT INTO f VALUES (9e999), (-9e999);" +
                               counting_to(99) + "INSERT INTO f SELECT 1 FROM n");
     vex::sql::database ours(make_queues(2), sqlite.handle());

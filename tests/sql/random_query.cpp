@@ -1,6 +1,6 @@
 #include "sql/random_query.hpp"
 
-#include "core/concat.hpp"
+#include "base/text.hpp"
 
 #include <limits>
 #include <map>
@@ -8,7 +8,7 @@
 namespace test {
 namespace {
 
-using vex::detail::concat;
+using vex::detail::formatted;
 using vex::detail::join;
 
 const std::vector<std::string> sample_words{"",
@@ -93,9 +93,10 @@ vex::sql::row query_maker::random_row(int id, bool has_nulls) {
 
 void query_maker::fill(const reference_database& database, int rows) {
     for (const std::string table : {"t", "u"}) {
-        database.execute(concat("DROP TABLE IF EXISTS ", table, "; CREATE TABLE ", table,
-                                "(id INTEGER PRIMARY KEY, few INT, many INT, huge INT, real REAL, wild REAL, "
-                                "price DECIMAL, word TEXT, words TEXT, data BLOB)"));
+        database.execute(
+            formatted("DROP TABLE IF EXISTS {}; CREATE TABLE {}(id INTEGER PRIMARY KEY, few INT, many INT, "
+                      "huge INT, real REAL, wild REAL, price DECIMAL, word TEXT, words TEXT, data BLOB)",
+                      table, table));
         const bool has_nulls = below(4) > 0;
         std::vector<vex::sql::row> all(table == "t" ? rows : below(30));
         for (int id = 0; id < std::ssize(all); ++id)
@@ -106,12 +107,12 @@ void query_maker::fill(const reference_database& database, int rows) {
 
 std::string query_maker::column(const std::vector<std::string>& names) {
     const std::string table = one_of(tables_);
-    return concat(table, ".", one_of(names));
+    return formatted("{}.{}", table, one_of(names));
 }
 
 std::string query_maker::parameter(vex::sql::value item) {
     parameters.push_back(std::move(item));
-    return concat("?", parameters.size());
+    return formatted("?{}", parameters.size());
 }
 
 std::string query_maker::part(char letter, int depth) {
@@ -119,7 +120,8 @@ std::string query_maker::part(char letter, int depth) {
     case 'i': return column({"id", "few", "many"});
     case 't': return column({"word", "words"});
     case 'x': return column({"huge", "wild"});
-    case 'w': return below(3) == 0 ? parameter(one_of(sample_words)) : concat("'", one_of(sample_words), "'");
+    case 'w':
+        return below(3) == 0 ? parameter(one_of(sample_words)) : formatted("'{}'", one_of(sample_words));
     case 'k':
         return below(3) == 0 ? parameter(below(9) - 3)
                              : one_of({"0", "1", "(-1)", "3", "10", "0.1", "2.0", "NULL"});
@@ -164,7 +166,7 @@ std::vector<std::string> query_maker::plain_outputs() {
 }
 
 std::string query_maker::aggregate() {
-    if (below(30) == 0) return concat("sum(", column({"huge"}), ")");
+    if (below(30) == 0) return formatted("sum({})", column({"huge"}));
     return expand(one_of({"count(*)", "count($s)", "count(DISTINCT $t)", "count(DISTINCT $i)", "sum($n)",
                           "sum(DISTINCT $i)", "total($n)", "avg($n)", "min($s)", "max($t)", "min($x)",
                           "max($x)", "max($i * $i) - min($i)"}),
@@ -175,11 +177,12 @@ std::string query_maker::aggregate() {
 std::string query_maker::order(std::size_t columns) {
     std::vector<std::string> terms;
     for (std::size_t n = 1; n <= columns; ++n) {
-        const std::string term = concat(n, one_of({"", " DESC", " NULLS LAST", " DESC NULLS FIRST"}));
+        const std::string term =
+            formatted("{}{}", n, one_of({"", " DESC", " NULLS LAST", " DESC NULLS FIRST"}));
         terms.insert(terms.begin() + below(static_cast<int>(n)), term);
     }
-    return concat(" ORDER BY ", join(terms, ", "),
-                  one_of({"", "", " LIMIT 5", " LIMIT 40 OFFSET 3", " LIMIT 2, -1"}));
+    return formatted(" ORDER BY {}{}", join(terms, ", "),
+                     one_of({"", "", " LIMIT 5", " LIMIT 40 OFFSET 3", " LIMIT 2, -1"}));
 }
 
 std::string query_maker::query() {
@@ -196,21 +199,22 @@ std::string query_maker::query() {
     const int shape = below(6);
     if (shape < 3) {
         std::vector<std::string> outputs = shape == 0 ? plain_keys(1 + below(3)) : plain_outputs();
-        std::string text = concat(shape == 0 ? "SELECT DISTINCT " : "SELECT ", join(outputs, ", "), source);
+        std::string text =
+            formatted("{}{}{}", shape == 0 ? "SELECT DISTINCT " : "SELECT ", join(outputs, ", "), source);
         if (below(2) == 0) return text;
         return shape == 0 ? text + order(outputs.size())
-                          : concat(text, " ORDER BY ", one_of({"1", "1 DESC"}), ", t.id",
-                                   tables_.size() > 1 ? ", u.id" : "", one_of({"", " LIMIT 9 OFFSET 1"}));
+                          : formatted("{} ORDER BY {}, t.id{}{}", text, one_of({"1", "1 DESC"}),
+                                      tables_.size() > 1 ? ", u.id" : "", one_of({"", " LIMIT 9 OFFSET 1"}));
     }
 
     const std::vector<std::string> keys = plain_keys(below(3));
     std::vector<std::string> outputs = keys;
     for (int n = below(7); n >= 0; --n)
         outputs.push_back(aggregate());
-    std::string text = concat("SELECT ", join(outputs, ", "), source);
+    std::string text = formatted("SELECT {}{}", join(outputs, ", "), source);
     if (keys.empty()) return text;
-    text += concat(" GROUP BY ", join(keys, ", "),
-                   one_of({"", "", " HAVING count(*) > 1", " HAVING min(t.few) < 0"}));
+    text += formatted(" GROUP BY {}{}", join(keys, ", "),
+                      one_of({"", "", " HAVING count(*) > 1", " HAVING min(t.few) < 0"}));
     return below(2) == 0 ? text : text + order(keys.size());
 }
 

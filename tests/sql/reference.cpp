@@ -1,6 +1,6 @@
 #include "sql/reference.hpp"
 
-#include "sql/sqlite.hpp"
+#include "sql/sqlite/sqlite.hpp"
 
 #include <sqlite3.h>
 
@@ -46,7 +46,8 @@ verdict has_same_rows(std::vector<row> actual, std::vector<row> expected, const 
 
 reference_database::reference_database(const std::string& script, const std::string& path) {
     sqlite3* opened = nullptr;
-    BOOST_REQUIRE(sqlite3_open(path.c_str(), &opened) == SQLITE_OK);
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI;
+    BOOST_REQUIRE(sqlite3_open_v2(path.c_str(), &opened, flags, nullptr) == SQLITE_OK);
     handle_.reset(opened, sqlite3_close_v2);
     execute(script);
 }
@@ -60,7 +61,7 @@ void reference_database::insert(const std::string& table, const std::vector<row>
     for (const row& items : rows) {
         const std::string places = vex::detail::join(std::vector<std::string>(items.size(), "?"), ", ");
         vex::detail::sql::connection(handle()).rows(
-            vex::detail::concat("INSERT INTO ", table, " VALUES (", places, ")"), items);
+            vex::detail::formatted("INSERT INTO {} VALUES ({})", table, places), items);
     }
 }
 

@@ -1,7 +1,7 @@
 // The choice of device at run time.
 //
-// $VEXIL_TEST_BACKEND is `opencl` or `cuda`, and $VEXIL_TEST_DEVICE is `cpu` or `gpu`. By default any device
-// of the first backend serves, among those that Filter::Env accepts. Having none is a failure.
+// $VEXIL_TEST_BACKEND is `cpu`, `opencl` or `cuda`, and $VEXIL_TEST_DEVICE is `cpu` or `gpu`. By default any
+// device of the first backend serves, among those that Filter::Env accepts. Having none is a failure.
 #pragma once
 
 #include <vexil/backend/select.hpp>
@@ -20,6 +20,9 @@ inline std::string variable(const char* name) {
 
 inline const vex::backend::driver& driver() {
     const std::string name = variable("VEXIL_TEST_BACKEND");
+#ifdef VEXIL_TEST_CPU
+    if (name.empty() || name == "cpu") return vex::backend::cpu();
+#endif
 #ifdef VEXIL_TEST_OPENCL
     if (name.empty() || name == "opencl") return vex::backend::opencl();
 #endif

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vexil/backend/command_queue.hpp>
-#include <vexil/vector_types.hpp>
+#include <vexil/types/vector_types.hpp>
 
 #include <boost/mpl/list.hpp>
 

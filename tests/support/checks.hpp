@@ -1,6 +1,8 @@
 // Predicates for BOOST_TEST that explain their failures.
 #pragma once
 
+#include "support/backends.hpp"
+
 #include <vexil/copy.hpp>
 
 #include <boost/test/unit_test.hpp>
@@ -8,6 +10,7 @@
 #include <algorithm>
 #include <functional>
 #include <initializer_list>
+#include <iostream>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -22,6 +25,18 @@ verdict failure(const Parts&... explanation) {
     verdict result(false);
     (result.message() << ... << explanation);
     return result;
+}
+
+/// For the precondition of a suite. CTest shows a test that prints this as skipped.
+inline verdict holds_or_skips(bool is_met, std::string_view need) {
+    if (!is_met) std::cout << "skipped: " << need << '\n';
+    return is_met;
+}
+
+/// The precondition of the suites that take long or need a large GPU.
+inline verdict is_long_run(boost::unit_test::test_unit_id) {
+    return holds_or_skips(!variable("VEXIL_TEST_LONG").empty(),
+                          "set VEXIL_TEST_LONG, as docs/contributing.md tells");
 }
 
 template <class T>

@@ -1,6 +1,6 @@
 #include "support/devices.hpp"
 
-#include "driver/driver.hpp"
+#include "drivers/driver.hpp"
 
 #include <vexil/partition.hpp>
 
@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -47,22 +46,25 @@ bool is_brief() {
     return !variable("VEXIL_TEST_BRIEF").empty();
 }
 
-/// PoCL takes about a second for each kernel, and a CPU runs tiles only in tests. So there each case takes
-/// one of its tile plans, which its name picks, unless VEXIL_TEST_ALL_PLANS is set. The small suites take
-/// all.
-plan_list affordable(const plan_list& plans) {
-    const std::string name = boost::unit_test::framework::current_test_case().full_name();
-    const bool is_cpu = shared_contexts()[0].device().traits().is_host();
-    if (!is_cpu || name.starts_with("small") || !variable("VEXIL_TEST_ALL_PLANS").empty()) return plans;
+/// PoCL takes about a second for each kernel, and a CPU runs tiles only in tests. So there a list keeps its
+/// chunks and one plan for tiles, unless VEXIL_TEST_ALL_PLANS is set: look-back if it forces small shapes,
+/// and else two passes. On the CPU backend, a list of nothing but tiles gets the device's own schedule.
+plan_list affordable(plan_list plans) {
+    const auto is_tiled = [](const plan& each) {
+        return each.choices.forced_schedule.value_or(schedule::chunks) != schedule::chunks;
+    };
+    if (!has_tiles()) {
+        std::erase_if(plans, is_tiled);
+        return plans.empty() ? plan_list{plan{}} : plans;
+    }
+    if (!shared_contexts()[0].device().traits().is_host() || !variable("VEXIL_TEST_ALL_PLANS").empty())
+        return plans;
 
-    plan_list chosen;
-    plan_list tiled;
-    std::ranges::partition_copy(
-        plans, std::back_inserter(chosen), std::back_inserter(tiled), [](const plan& each) {
-            return each.choices.forced_schedule.value_or(schedule::chunks) == schedule::chunks;
-        });
-    if (!tiled.empty()) chosen.push_back(tiled[std::accumulate(name.begin(), name.end(), 0U) % tiled.size()]);
-    return chosen;
+    const auto tiled = std::ranges::stable_partition(plans, std::not_fn(is_tiled));
+    if (tiled.empty()) return plans;
+    if (!tiled.front().choices.forced_shape) std::ranges::reverse(tiled);
+    plans.erase(tiled.begin() + 1, tiled.end());
+    return plans;
 }
 
 class narrowed_device final : public vex::detail::driver::device {
@@ -91,6 +93,10 @@ void replace_shared_contexts(std::vector<vex::backend::context> contexts) {
 
 void release_shared_contexts() {
     open_contexts.clear();
+}
+
+bool has_tiles(unsigned long) {
+    return shared_contexts()[0].device().traits().max_threads > 1;
 }
 
 int repetitions(int wanted) {
@@ -143,7 +149,7 @@ queue_list plan::applied_to(queue_list queues) const {
 plan_list tuned_shapes(const vex::device& device) {
     plan_list plans{{"look-back", {.forced_schedule = schedule::look_back}},
                     {"two-pass", {.forced_schedule = schedule::two_pass}},
-                    {"chunks", {.forced_schedule = schedule::chunks}}};
+                    {"chunks", {.forced_schedule = schedule::chunks, .no_cache = true}}};
     if (device.traits().has_ptx()) {
         plans.push_back({"portable look-back", {.forced_schedule = schedule::look_back, .portable = true}});
         plans.push_back({"portable two-pass", {.forced_schedule = schedule::two_pass, .portable = true}});
@@ -157,6 +163,7 @@ plan_list small_shapes(const vex::device& device) {
         each.name += " with a small shape";
         each.choices.forced_shape =
             each.choices.forced_schedule == schedule::chunks ? small_chunk : small_tile;
+        each.choices.no_cache = false;
     }
     return plans;
 }

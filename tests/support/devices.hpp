@@ -1,7 +1,7 @@
 // Queues to test on, and the ways in which work is laid out on them.
 #pragma once
 
-#include "engines/schedule.hpp"
+#include "launch/schedule.hpp"
 #include "support/backends.hpp"
 
 #include <vexil/context.hpp>
@@ -33,6 +33,9 @@ void replace_shared_contexts(std::vector<vex::backend::context> contexts);
 
 /// Oclgrind corrupts its heap if it is called while statics are being destroyed.
 void release_shared_contexts();
+
+/// The precondition of cases that need blocks of several threads. CTest runs them through OpenCL.
+bool has_tiles(unsigned long test_unit = 0);
 
 /// How often to repeat a launch: `wanted` times, or twice if VEXIL_TEST_BRIEF is set.
 int repetitions(int wanted);

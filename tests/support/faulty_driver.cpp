@@ -1,9 +1,11 @@
 #include "support/faulty_driver.hpp"
 
-#include "driver/driver.hpp"
+#include "drivers/driver.hpp"
 
 #include <vexil/error.hpp>
 #include <vexil/partition.hpp>
+
+#include <algorithm>
 
 namespace test {
 
@@ -36,6 +38,31 @@ public:
 
 private:
     std::unique_ptr<memory> real_;
+};
+
+struct limited_function final : native::function {
+    explicit limited_function(std::unique_ptr<function> found) : real(std::move(found)) {}
+
+    native::function_limits limits() const override {
+        native::function_limits lowered = real->limits();
+        lowered.max_threads = std::min(lowered.max_threads, current_plan->max_threads);
+        return lowered;
+    }
+
+    std::unique_ptr<function> real;
+};
+
+class limited_program final : public native::program {
+public:
+    explicit limited_program(std::unique_ptr<program> real) : real_(std::move(real)) {}
+
+    std::unique_ptr<native::function> find(const std::string& name) const override {
+        return std::make_unique<limited_function>(real_->find(name));
+    }
+    std::string binary() const override { return real_->binary(); }
+
+private:
+    std::unique_ptr<program> real_;
 };
 
 class faulty_stream final : public native::stream {
@@ -75,7 +102,8 @@ public:
         std::vector<native::argument> unwrapped(arguments.begin(), arguments.end());
         for (native::argument& each : unwrapped)
             if (each.buffer != nullptr) each.buffer = &counted_memory::real(*each.buffer);
-        real_->launch(kernel, shape, unwrapped);
+        if (shape.threads[0] > current_plan->max_threads) throw vex::backend::error("the block is too large");
+        real_->launch(*static_cast<const limited_function&>(kernel).real, shape, unwrapped);
     }
 
     std::unique_ptr<native::event> mark() override { return real_->mark(); }
@@ -95,11 +123,11 @@ public:
     }
     std::unique_ptr<native::program> compile(const std::string& text, const std::string& options) override {
         pass_or_fail(fault::build);
-        return real_->compile(text, options);
+        return std::make_unique<limited_program>(real_->compile(text, options));
     }
     std::unique_ptr<native::program> load(const std::string& binary, const std::string& options) override {
         pass_or_fail(fault::build);
-        return real_->load(binary, options);
+        return std::make_unique<limited_program>(real_->load(binary, options));
     }
 
 private:
@@ -110,6 +138,7 @@ class faulty_device final : public native::device {
 public:
     explicit faulty_device(std::unique_ptr<device> real) : real_(std::move(real)), traits_(real_->traits()) {
         traits_.identity += " with faults";
+        if (current_plan->max_threads < traits_.max_threads) traits_.understates_block_limits = false;
     }
 
     const vex::detail::device_traits& traits() const override { return traits_; }

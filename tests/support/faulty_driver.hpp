@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <limits>
 
 namespace test {
 
@@ -17,6 +18,9 @@ struct fault_plan {
         has_struck = false;
         armed = kind;
     }
+
+    /// The limit that kernels report for their blocks. A larger launch fails.
+    std::size_t max_threads = std::numeric_limits<std::size_t>::max();
 
     std::atomic<fault> armed = fault::none;
     std::atomic<long> successes_left = 0;

@@ -52,7 +52,7 @@ struct host_graph {
             if (source != target && options.undirected) result.edges.push_back({target, source, weight});
         }
         std::ranges::stable_sort(result.edges, {}, ends);
-        if (options.simple)
+        if (options.simple || options.distinct)
             result.edges.erase(std::ranges::unique(result.edges, {}, ends).begin(), result.edges.end());
         return result;
     }
@@ -133,20 +133,27 @@ inline ids levels(const host_graph& g, const ids& sources) {
     });
 }
 
-inline std::vector<double> pagerank(const host_graph& g, std::size_t iterations) {
+inline std::vector<double> pagerank(const host_graph& g, std::size_t iterations, bool weighted = false,
+                                    double damping = 0.85, std::vector<double> liked = {}) {
+    liked.resize(g.vertices, 1);
+    const double all_liked = std::accumulate(liked.begin(), liked.end(), 0.0);
     const auto n = static_cast<double>(g.vertices);
     std::vector<double> degree(g.vertices);
     for (const host_edge& edge : g.edges)
-        ++degree[edge.source];
+        degree[edge.source] += weighted ? edge.weight : 1;
 
     std::vector<double> rank(g.vertices, 1 / n);
     for (std::size_t i = 0; i < iterations; ++i) {
         double stranded = 0;
         for (std::size_t v = 0; v < g.vertices; ++v)
             stranded += degree[v] == 0 ? rank[v] : 0;
-        std::vector<double> next(g.vertices, (0.15 + 0.85 * stranded) / n);
+        std::vector<double> next = tabulate(g.vertices, [&](std::size_t v) {
+            return (1 - damping + damping * stranded) * liked[v] / all_liked;
+        });
         for (const host_edge& edge : g.edges)
-            next[edge.target] += 0.85 * rank[edge.source] / degree[edge.source];
+            if (degree[edge.source] > 0)
+                next[edge.target] +=
+                    damping * rank[edge.source] * (weighted ? edge.weight : 1) / degree[edge.source];
         rank = next;
     }
     return rank;

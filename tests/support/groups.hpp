@@ -1,15 +1,14 @@
 // Serial references for histogram and reduce_by_group, and checks against them.
 #pragma once
 
-#include "engines/key_numbers.hpp"
-#include "engines/records.hpp"
-#include "engines/table.hpp"
-#include "runtime/exchange.hpp"
+#include "algorithms/each/records.hpp"
+#include "algorithms/groups/bins.hpp"
+#include "algorithms/groups/key_numbers.hpp"
+#include "runtime/exchange/exchange.hpp"
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 
-#include <vexil/histogram.hpp>
-#include <vexil/reduce_by_group.hpp>
+#include <vexil/grouping.hpp>
 
 #include <cstdint>
 #include <map>
@@ -22,8 +21,8 @@ namespace test {
 
 using vex::detail::group_method;
 
-/// Look-back and two-pass tiles run the same table kernels, so one of them stands for both.
-inline plan_list table_plans(plan_list plans) {
+/// Look-back and two-pass tiles run the same bin kernels, so one of them stands for both.
+inline plan_list bin_plans(plan_list plans) {
     std::erase_if(plans, [](const plan& each) {
         return each.choices.forced_schedule == vex::detail::schedule::two_pass;
     });
@@ -65,34 +64,34 @@ verdict agree(const Columns& actual, const Columns& expected) {
     return keys_agree ? holds(actual.second, expected.second) : keys_agree;
 }
 
-/// Runs the table engine alone, on one queue. All the slots lie within the table.
+/// Runs the bins engine alone, on one queue. All the bins lie within the bin set.
 template <class T, class Op>
-std::pair<std::vector<int>, std::vector<T>> table_of(const queue_list& queues, const std::vector<int>& slots,
-                                                     std::size_t size, const std::vector<T>& values) {
+std::pair<std::vector<int>, std::vector<T>> bins_of(const queue_list& queues, const std::vector<int>& bins,
+                                                    std::size_t size, const std::vector<T>& values) {
     using namespace vex::detail;
-    const vex::vector<int> device_slots(queues, slots);
+    const vex::vector<int> device_bins(queues, bins);
     const vex::vector<T> device_values(queues, values);
-    const layout& shape = device_slots.storage().shape();
-    slot_tables tables(lower(as_node(device_values)), type_of<T>(), function_of<Op>(), shape);
-    tables.fill(lower(as_node(device_slots)), tables_for(shape, size));
+    const layout& shape = device_bins.storage().shape();
+    bin_sets sets(lower(as_node(device_values)), type_of<T>(), function_of<Op>(), shape);
+    sets.fill(lower(as_node(device_bins)), bins_for(shape, size));
 
     vex::vector<T> totals;
-    assign(lower(as_node(totals)), tables.totals());
+    assign(lower(as_node(totals)), sets.totals());
     const std::vector<T> all = download(totals);
-    const std::vector<std::byte> marks = all_gather(vector_of(tables.marks()));
+    const std::vector<std::byte> marks = all_gather(vector_of(sets.marks()));
     std::pair<std::vector<int>, std::vector<T>> marked;
-    for (std::size_t slot = 0; slot < all.size(); ++slot) {
-        if (marks[slot] == std::byte{0}) continue;
-        marked.first.push_back(static_cast<int>(slot));
-        marked.second.push_back(all[slot]);
+    for (std::size_t bin = 0; bin < all.size(); ++bin) {
+        if (marks[bin] == std::byte{0}) continue;
+        marked.first.push_back(static_cast<int>(bin));
+        marked.second.push_back(all[bin]);
     }
     return marked;
 }
 
 template <class T, class Op>
-verdict fills_table_serially(const queue_list& queues, const std::vector<int>& slots, std::size_t size,
-                             const std::vector<T>& values, Op op) {
-    return agree(table_of<T, Op>(queues, slots, size, values), serial_groups(slots, values, op));
+verdict fills_bins_serially(const queue_list& queues, const std::vector<int>& bins, std::size_t size,
+                            const std::vector<T>& values, Op op) {
+    return agree(bins_of<T, Op>(queues, bins, size, values), serial_groups(bins, values, op));
 }
 
 /// Each item's number leads back to its key, and there are as many numbers as keys.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vexil/function.hpp>
-#include <vexil/struct.hpp>
+#include <vexil/types/struct.hpp>
 
 #include <array>
 #include <bit>

@@ -1,9 +1,10 @@
 #include "support/mock_driver.hpp"
 
-#include "driver/driver.hpp"
+#include "drivers/driver.hpp"
 
 #include <vexil/error.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -56,7 +57,8 @@ struct mock_event final : counted<driver::event> {
 struct mock_function final : counted<driver::function> {
     using counted::counted;
     driver::function_limits limits() const override {
-        return {.max_threads = machine().traits.max_threads, .thread_multiple = 32};
+        return {.max_threads = std::min(machine().traits.max_threads, machine().kernel_threads),
+                .thread_multiple = 32};
     }
 };
 
@@ -90,7 +92,12 @@ struct mock_stream final : counted<driver::stream> {
     void write(const driver::memory&, std::size_t, std::size_t, const void*) override {}
     void copy(const driver::memory&, std::size_t, const driver::memory&, std::size_t, std::size_t) override {}
     void fill_zero(const driver::memory&, std::size_t, std::size_t) override {}
-    void launch(const driver::function&, const driver::grid&, std::span<const driver::argument>) override {}
+    void launch(const driver::function&, const driver::grid& shape,
+                std::span<const driver::argument>) override {
+        const std::scoped_lock lock(machine().launching);
+        machine().launched_threads.push_back(shape.threads[0]);
+    }
+    void wait_for(const driver::event&) override { ++machine().waits_between_queues; }
     void finish() override {}
 };
 
@@ -113,7 +120,8 @@ struct mock_context final : counted<driver::context> {
 class mock_device final : public driver::device {
 public:
     /// Each has an identity of its own, so that the runtime never takes it for an earlier one.
-    explicit mock_device(mock_machine& machine) : machine_(machine), traits_(machine.traits) {
+    mock_device(mock_machine& machine, std::string obstacle)
+        : machine_(machine), traits_(machine.traits), obstacle_(std::move(obstacle)) {
         static int made = 0;
         traits_.identity = "mock " + std::to_string(made++);
     }
@@ -122,10 +130,12 @@ public:
     std::shared_ptr<driver::context> make_context() const override {
         return std::make_shared<mock_context>(machine_);
     }
+    std::string obstacle() const override { return obstacle_; }
 
 private:
     mock_machine& machine_;
     vex::detail::device_traits traits_;
+    std::string obstacle_;
 };
 
 } // namespace
@@ -141,6 +151,8 @@ vex::detail::device_traits h100_traits() {
             .is_gpu = true,
             .has_doubles = true,
             .has_wide_atomics = true,
+            .blocks_make_progress = true,
+            .family = vex::detail::gpu_family::nvidia,
             .compute_capability = 90,
             .compute_units = 132,
             .max_threads = 1024,
@@ -155,7 +167,9 @@ const vex::backend::driver& driver_of(mock_machine& machine) {
     static mock_machine* current = nullptr;
     static constexpr vex::backend::driver mock{[] {
         std::vector<std::unique_ptr<driver::device>> devices;
-        devices.push_back(std::make_unique<mock_device>(*current));
+        devices.reserve(current->obstacles.size());
+        for (const std::string& obstacle : current->obstacles)
+            devices.push_back(std::make_unique<mock_device>(*current, obstacle));
         return devices;
     }};
 

@@ -9,6 +9,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -27,17 +28,26 @@ struct mock_machine {
     /// Allocations fail once they would hold more than this, whatever the traits say.
     std::size_t capacity = std::numeric_limits<std::size_t>::max();
 
+    /// What every kernel reports as the limit of its blocks.
+    std::size_t kernel_threads = 1024;
+
     bool refuses_binaries = false;
+
+    /// It has a device for each, which says that of itself.
+    std::vector<std::string> obstacles{""};
 
     /// Is called for each read, and gives all its bytes.
     std::function<int()> read_byte = [] { return 0; };
 
     std::vector<std::string> loaded_binaries;
+    std::vector<std::size_t> launched_threads; ///< in a block of each launch
+    std::mutex launching;
+    std::atomic<int> waits_between_queues = 0;
     std::atomic<std::size_t> held_bytes = 0;
     std::atomic<int> live_objects = 0; ///< contexts, and all that they have made
 };
 
-/// It finds one device, on the machine that was given last.
+/// It finds the devices of the machine that was given last.
 const vex::backend::driver& driver_of(mock_machine& machine);
 
 /// A queue in a new context. The machine must outlive it.

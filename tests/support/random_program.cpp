@@ -1,16 +1,16 @@
 #include "support/random_program.hpp"
 
-#include "runtime/formula.hpp"
 #include "support/serial.hpp"
+#include "terms/formula.hpp"
 
-#include <vexil/detail/compaction_primitives.hpp>
-#include <vexil/detail/group_primitives.hpp>
-#include <vexil/detail/primitives.hpp>
-#include <vexil/detail/sort_primitives.hpp>
+#include <vexil/compiled/algorithms/assign.hpp>
+#include <vexil/compiled/algorithms/compaction.hpp>
+#include <vexil/compiled/algorithms/fold.hpp>
+#include <vexil/compiled/algorithms/groups.hpp>
+#include <vexil/compiled/algorithms/order.hpp>
 
 #include <array>
 #include <cstring>
-#include <deque>
 #include <numeric>
 #include <random>
 
@@ -97,9 +97,7 @@ private:
 
     term new_vector(const type_ref& type) {
         log_ += " -> " + type->name;
-        term vector = untyped::vector_term(type, vectors_.emplace_back(type->size));
-        vector.operands.front().resizable = &vectors_.back();
-        return vector;
+        return untyped::vector_term(type, untyped::vector_storage(type->size));
     }
 
     /// A sub-range, which may begin anywhere in a pack. Its items come in runs.
@@ -119,7 +117,7 @@ private:
         untyped::vector_storage whole(type->size);
         whole.allocate(untyped::layout::share(queues_, lead + size), bytes.data());
         const term column = new_vector(type);
-        vectors_.back().view(whole, lead, lead + size);
+        untyped::resizable_of(column).view(whole, lead, lead + size);
         return {column, host};
     }
 
@@ -137,8 +135,7 @@ private:
     }
 
     twin scalar(std::uint64_t value) {
-        return tabulated(untyped::scalar_of(scalars_.emplace_back(value)),
-                         [&](std::size_t) { return value; });
+        return tabulated(untyped::scalar_of(value), [&](std::size_t) { return value; });
     }
 
     /// On 64-bit words, for which every result is defined.
@@ -146,10 +143,8 @@ private:
         const type_ref& word = untyped::type_of<std::uint64_t>();
         const twin a = cast(left, word);
         const twin b = cast(right, word);
-        term node{untyped::make_node(untyped::node_kind::infix, word, symbol,
-                                     {a.device.structure, b.device.structure}),
-                  a.device.operands};
-        node.operands.insert(node.operands.end(), b.device.operands.begin(), b.device.operands.end());
+        const term node = untyped::combine({.kind = untyped::node_kind::infix, .type = word, .text = symbol},
+                                           std::array{a.device, b.device});
         return tabulated(node, [&](std::size_t i) -> std::uint64_t {
             const auto x = static_cast<std::uint64_t>(a.host[i]);
             const auto y = static_cast<std::uint64_t>(b.host[i]);
@@ -169,9 +164,7 @@ private:
     twin operand(std::size_t depth) {
         switch (below(depth == 0 ? 2 : 4)) {
         case 0: return scalar(random_() >> below(64));
-        case 1:
-            return tabulated(untyped::position_term(&scalars_.emplace_back(0)),
-                             [](std::size_t i) { return i; });
+        case 1: return tabulated(untyped::position_term(), [](std::size_t i) { return i; });
         default: return integers(depth - 1);
         }
     }
@@ -250,8 +243,8 @@ private:
         const operation op = operation_on(x.type());
         const term output = new_vector(x.type());
         const std::uint64_t zero = 0;
-        untyped::scan_by_key(untyped::scan_kind::exclusive, {keys.device, x.device, nullptr, op.device},
-                             output, &zero);
+        untyped::scan_by_key(untyped::scan_kind::exclusive, {keys.device, x.device, {}, op.device}, output,
+                             &zero);
         columns_[below(2)] = {output, serial::exclusive_scan_by_key(keys.host, x.host, number{0}, op.host)};
     }
 
@@ -262,7 +255,7 @@ private:
         const operation op = operation_on(x.type());
         columns_ = {twin{new_vector(keys.type()), serial::run_heads(keys.host, keys.host)},
                     twin{new_vector(x.type()), serial::run_totals(keys.host, x.host, op.host)}};
-        untyped::reduce_by_key({keys.device, x.device, nullptr, op.device}, columns_[0].device,
+        untyped::reduce_by_key({keys.device, x.device, {}, op.device}, columns_[0].device,
                                columns_[1].device);
     }
 
@@ -315,8 +308,6 @@ private:
     std::mt19937_64 random_;
     std::string log_;
     queue_list queues_;
-    std::deque<untyped::vector_storage> vectors_;
-    std::deque<std::uint64_t> scalars_;
     std::array<twin, 2> columns_;
 };
 

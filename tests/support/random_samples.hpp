@@ -9,6 +9,7 @@
 #include <vexil/random.hpp>
 #include <vexil/tie.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -17,16 +18,16 @@
 
 namespace test {
 
-/// Philox with 10 rounds, and the key of VexCL's streams.
+/// Philox with 10 rounds. The key is that of VexCL's streams, with these bits flipped.
 template <class Word, std::size_t N>
-std::array<Word, N> philox(std::array<Word, N> x) {
+std::array<Word, N> philox(std::array<Word, N> x, std::array<Word, 2> flipped = {}) {
     constexpr bool is_wide = sizeof(Word) == 8;
     const auto either = [](std::uint64_t narrow, std::uint64_t wide) {
         return Word(is_wide ? wide : narrow);
     };
     const auto high = [](Word a, Word b) { return Word(__uint128_t{a} * b >> 8 * sizeof(Word)); };
 
-    std::array<Word, 2> key{0x12345678, 0x12345678};
+    std::array<Word, 2> key{0x12345678 ^ flipped[0], 0x12345678 ^ flipped[1]};
     for (int round = 0; round < 10; ++round) {
         if constexpr (N == 2) {
             const Word m = either(0xD256D193, 0xD2B74407B1CE6E93);
@@ -47,7 +48,17 @@ std::array<Word, N> counter_of(std::uint64_t index, std::uint64_t seed) {
     std::array<Word, N> counter{};
     for (std::size_t k = 0; k < N; ++k)
         counter[k] = static_cast<Word>(k % 2 == 0 ? index : seed);
+    if (sizeof(Word) == 4 && N == 2) counter[1] ^= static_cast<Word>((index >> 32) * 0x85EBCA6B);
     return counter;
+}
+
+/// What the high halves of the index and of the seed do to the key.
+template <class Word, std::size_t N>
+std::array<Word, 2> key_bits_of(std::uint64_t index, std::uint64_t seed) {
+    if (sizeof(Word) == 8) return {};
+    const auto of_seed = static_cast<Word>(seed >> 32);
+    const auto of_index = static_cast<Word>((index >> 32) * 0x9E3779B9);
+    return {N == 2 ? of_seed ^ of_index : of_seed, of_index};
 }
 
 /// The first bytes of `words`, as lanes.
@@ -69,8 +80,13 @@ using lanes_of = std::array<vex::detail::lane_t<T>, vex::detail::lane_count<T>>;
 template <class T>
 lanes_of<T> expected_lanes(vex::Random<T>, std::uint64_t index, std::uint64_t seed) {
     using word = std::conditional_t<sizeof(T) < 32, std::uint32_t, std::uint64_t>;
-    return uniform_lanes<vex::detail::lane_t<T>, vex::detail::lane_count<T>>(
-        philox(counter_of<word, sizeof(T) <= 8 ? 2 : 4>(index, seed)));
+    using lane = vex::detail::lane_t<T>;
+    constexpr std::size_t words = sizeof(T) <= 8 ? 2 : 4;
+    lanes_of<T> lanes = uniform_lanes<lane, vex::detail::lane_count<T>>(
+        philox(counter_of<word, words>(index, seed), key_bits_of<word, words>(index, seed)));
+    if constexpr (std::floating_point<lane>)
+        std::ranges::replace(lanes, lane{1}, std::nextafter(lane{1}, lane{0}));
+    return lanes;
 }
 
 template <class T>
@@ -79,7 +95,7 @@ lanes_of<T> expected_lanes(vex::RandomNormal<T>, std::uint64_t index, std::uint6
     auto words = counter_of<std::uint32_t, sizeof(lane) / 2>(index, seed);
     lanes_of<T> lanes{};
     for (std::size_t k = 0; k < lanes.size(); ++k) {
-        if (k % 2 == 0) words = philox(words);
+        if (k % 2 == 0) words = philox(words, key_bits_of<std::uint32_t, sizeof(lane) / 2>(index, seed));
         const auto [u, v] = uniform_lanes<lane, 2>(words);
         const double angle = 2 * std::numbers::pi * v;
         lanes[k] = static_cast<lane>(std::sqrt(-2 * std::log(u == 0 ? 0x1p-33 : double{u})) *

@@ -3,11 +3,8 @@
 
 #include "support/devices.hpp"
 
-#include <vexil/copy_if.hpp>
-#include <vexil/min_element.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/operators.hpp>
-#include <vexil/stable_partition.hpp>
-#include <vexil/unique.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -8,6 +8,8 @@ namespace test {
 
 inline void use_graph(const vex::command_queue& queue, mock_machine& machine) {
     const vex::graph<double> g = path_graph(1000).on({queue});
+    vex::rmat_edges({queue}, 4);
+    vex::vertex_subset(g, {0}).flags();
     vex::vector<double> distances({queue}, g.vertices());
     vex::relax({g, {0}}, 1.0, distances);
 

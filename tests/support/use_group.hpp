@@ -3,8 +3,7 @@
 
 #include "support/devices.hpp"
 
-#include <vexil/histogram.hpp>
-#include <vexil/reduce_by_group.hpp>
+#include <vexil/grouping.hpp>
 
 #include <cstdint>
 
@@ -18,6 +17,9 @@ inline void use_group(const queue_list& queues) {
         vex::vector<std::uint32_t> counts(queues, bins);
         vex::histogram(keys, counts);
     }
+
+    vex::vector<std::uint32_t> thirds(queues, 3);
+    vex::histogram(reals, 0.1, 0.7, thirds);
 
     vex::vector<int> group_keys;
     vex::vector<std::int64_t> sums;

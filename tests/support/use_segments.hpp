@@ -4,9 +4,7 @@
 #include "support/devices.hpp"
 #include "support/items.hpp"
 
-#include <vexil/expand_segments.hpp>
-#include <vexil/segmented_reduce.hpp>
-#include <vexil/segmented_sort.hpp>
+#include <vexil/segments.hpp>
 #include <vexil/vector.hpp>
 
 namespace test {

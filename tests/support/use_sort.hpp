@@ -4,7 +4,7 @@
 #include "support/devices.hpp"
 #include "support/sorting.hpp"
 
-#include <vexil/search.hpp>
+#include <vexil/merge.hpp>
 #include <vexil/sort.hpp>
 
 namespace test {
@@ -13,6 +13,7 @@ namespace test {
 inline void use_sort(const queue_list& queues) {
     vex::vector<float> reals({queues.front()}, 1 << 16);
     vex::vector<std::uint32_t> words({queues.front()}, 1 << 16);
+    vex::sort(words);
     vex::sort_by_key(reals, words);
     vex::sort_by_key(words, reals, by_remainder{});
     vex::lower_bound(reals, reals, words);

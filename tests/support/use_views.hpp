@@ -5,11 +5,11 @@
 
 #include <vexil/element_index.hpp>
 #include <vexil/eval.hpp>
-#include <vexil/raw_pointer.hpp>
-#include <vexil/reduce_axes.hpp>
-#include <vexil/stencil.hpp>
-#include <vexil/tag.hpp>
 #include <vexil/vector.hpp>
+#include <vexil/views/permutation.hpp>
+#include <vexil/views/reduce_axes.hpp>
+#include <vexil/views/stencil.hpp>
+#include <vexil/views/tag.hpp>
 
 namespace test {
 
@@ -25,6 +25,12 @@ inline void use_views(const queue_list& queues) {
     const auto t = vex::make_temp<1>(matrix + 1);
     vex::vector<double> sums = vex::reduce<vex::SUM>(vex::extents[64][64], t * t, 1);
     vex::eval(add_first(&sums, vex::constant_pointer(matrix)));
+
+    // Stores through indices: the search for repeats, and updates that go one after another.
+    const vex::vector<int> places({queues.front()}, {1, 0, 1});
+    vex::permutation(places)(sums) /= vex::raw_pointer(matrix)[places];
+    vex::vector<double> fewer({queues.front()}, 2);
+    vex::permutation(places)(fewer) /= places;
 }
 
 } // namespace test

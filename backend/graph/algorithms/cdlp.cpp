@@ -2,7 +2,7 @@
 // the complement of its label makes a score whose maximum is the commonest label, and the smallest on a tie.
 #include <vexil/element_index.hpp>
 #include <vexil/graph/algorithms.hpp>
-#include <vexil/scan_by_key.hpp>
+#include <vexil/scan.hpp>
 #include <vexil/sort.hpp>
 
 namespace vex {

@@ -1,5 +1,5 @@
 // Triangles, and the clustering coefficient. Each edge counts the neighbours that its two ends share.
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/graph/algorithms.hpp>
 #include <vexil/reductor.hpp>
@@ -9,20 +9,26 @@
 namespace vex {
 namespace {
 
+// The first place from `first` on whose item is not less, found in steps that double and then halve.
+VEX_FUNCTION_S(std::uint64_t, gallop,
+               (const vertex_id*, list)(std::uint64_t, first)(std::uint64_t, size)(vertex_id, item), R"(
+    ulong step = 1;
+    for (; first + step <= size && list[first + step - 1] < item; step *= 2)
+        first += step;
+    for (step /= 2; step > 0; step /= 2)
+        if (first + step <= size && list[first + step - 1] < item) first += step;
+    return first;)");
+
 // Each item of the shorter list gallops through the longer, so a hub costs its neighbours little.
-VEX_FUNCTION_S(std::uint32_t, shared_items,
-               (const vertex_id*, a)(std::uint32_t, a_size)(const vertex_id*, b)(std::uint32_t, b_size), R"(
+VEX_FUNCTION_SD(std::uint32_t, shared_items,
+                (const vertex_id*, a)(std::uint32_t, a_size)(const vertex_id*, b)(std::uint32_t, b_size),
+                (gallop), R"(
     const bool swaps = a_size > b_size;
     const ulong few = min(a_size, b_size), many = max(a_size, b_size);
     uint count = 0;
     for (ulong i = 0, first = 0; i < few && first < many; ++i) {
-        const uint item = (swaps ? b : a)[i];
-        ulong step = 1;
-        for (; first + step <= many && (swaps ? a : b)[first + step - 1] < item; step *= 2)
-            first += step;
-        for (step /= 2; step > 0; step /= 2)
-            if (first + step <= many && (swaps ? a : b)[first + step - 1] < item) first += step;
-        count += first < many && (swaps ? a : b)[first] == item;
+        first = gallop(swaps ? a : b, first, many, (swaps ? b : a)[i]);
+        count += first < many && (swaps ? a : b)[first] == (swaps ? b : a)[i];
     }
     return count;)");
 
@@ -66,9 +72,9 @@ vector<double> lcc(const graph<>& g) {
 // Edges lead from the end of higher degree, so every list is short and a triangle is counted once.
 std::uint64_t triangles(const graph<>& g) {
     const graph<> both_ways = simplified(g, true);
-    const auto rank = cast<std::uint64_t>(both_ways.in_degrees()) << 32 | element_index();
+    const auto standing = cast<std::uint64_t>(both_ways.in_degrees()) << 32 | element_index();
     vector<std::uint8_t> descends;
-    collect_edges(both_ways, at_source(rank) > at_target(rank), descends);
+    collect_edges(both_ways, at_source(standing) > at_target(standing), descends);
 
     vector<vertex_id> sources = both_ways.sources();
     vector<vertex_id> targets = both_ways.targets();

@@ -2,11 +2,10 @@
 // remain are contracted in rounds: each component joins the smallest of its neighbours, which at least halves
 // their number every two rounds.
 #include <vexil/builtins.hpp>
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/graph/algorithms.hpp>
-#include <vexil/logical.hpp>
-#include <vexil/min_element.hpp>
+#include <vexil/reductor.hpp>
 #include <vexil/replicate.hpp>
 
 namespace vex {

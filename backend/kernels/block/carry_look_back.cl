@@ -23,13 +23,13 @@ DEVICE uint take_tile(const carry_source* source, IN_SHARED uint* ticket) {
 
 // The first tile posts the partition's carry as part of its own total.
 DEVICE void offer_total(const operands* io, const carry_source* source, uint number, acc_t total) {
-    if (number == 0) total = after(initial_carry(io, source->summaries, source->summary_count), total);
+    if (number == 0) total = after(io, initial_carry(io, source->summaries, source->summary_count), total);
     post(source->board, number, POSTED_TOTAL, total);
 }
 
 DEVICE carry_t find_carry(const operands* io, const carry_source* source, uint number, acc_t total) {
     if (number == 0) return initial_carry(io, source->summaries, source->summary_count);
-    return carry_of(look_back(source->board, number, block_count(), total).value);
+    return carry_of(look_back(io, source->board, number, block_count(), total).value);
 }
 
 DEVICE bool can_skip_carry(uint number) {

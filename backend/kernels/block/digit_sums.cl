@@ -15,10 +15,10 @@ DEVICE bool has_digit(void) {
 
 // The sum of the counts of the lower values. The whole block calls it, and must pass a barrier before it
 // calls it again with the same storage.
-DEVICE uint sum_below(uint count, IN_SHARED digit_sums_storage* shared) {
+DEVICE uint sum_below(const operands* io, uint count, IN_SHARED digit_sums_storage* shared) {
     const uint own_warp = thread_index() / WARP;
     acc_t through = count;
-    warp_scan(&through, WARP, &shared->scan);
+    warp_scan(io, &through, WARP, &shared->scan);
     if (has_digit() && thread_index() % WARP == WARP - 1) shared->warps[own_warp] = through;
     block_barrier();
     UNROLLED_FOR (uint warp = 0; warp + 1 < RADIX / WARP; ++warp)

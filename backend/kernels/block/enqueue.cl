@@ -4,7 +4,7 @@
 
 typedef ulong acc_t;
 
-DEVICE acc_t combine(acc_t left, acc_t right) {
+DEVICE acc_t combine(const operands* io, acc_t left, acc_t right) {
     return left + right;
 }
 
@@ -17,10 +17,11 @@ typedef struct {
 } enqueue_storage;
 
 // Returns the frontier's tally before this thread's own.
-DEVICE ulong reserve_entries(frontier_t frontier, ulong own, IN_SHARED enqueue_storage* shared) {
+DEVICE ulong reserve_entries(const operands* io, frontier_t frontier, ulong own,
+                             IN_SHARED enqueue_storage* shared) {
     const uint warp = thread_index() / WARP;
     ulong through = own;
-    warp_scan(&through, WARP, &shared->scan);
+    warp_scan(io, &through, WARP, &shared->scan);
     if (thread_index() % WARP == WARP - 1) shared->warps[warp] = through;
     block_barrier();
 
@@ -39,12 +40,12 @@ DEVICE ulong reserve_entries(frontier_t frontier, ulong own, IN_SHARED enqueue_s
 }
 
 // A thread gives a vertex for each row, and the number of edges to queue it with; with none, it is left out.
-DEVICE void enqueue_rows(frontier_t frontier, const uint* vertices, const uint* edges,
+DEVICE void enqueue_rows(const operands* io, frontier_t frontier, const uint* vertices, const uint* edges,
                          IN_SHARED enqueue_storage* shared) {
     ulong tally = 0;
     FOR_EACH_ROW (row)
         tally += tally_of(frontier, edges[row]);
-    tally = reserve_entries(frontier, tally, shared);
+    tally = reserve_entries(io, frontier, tally, shared);
     FOR_EACH_ROW (row)
         if (edges[row] != 0) store_entry(frontier, vertices[row], tally += tally_of(frontier, edges[row]));
 }

@@ -107,36 +107,36 @@ DEVICE void stage_pieces(const operands* io, segment_tile_t tile, index_t n,
     block_barrier();
 }
 
-DEVICE acc_t restart_or_combine(uint restarts, acc_t running, acc_t next) {
-    if (!restarts) next = combine(running, next);
+DEVICE acc_t restart_or_combine(const operands* io, uint restarts, acc_t running, acc_t next) {
+    if (!restarts) next = combine(io, running, next);
     return next;
 }
 
 // The fold of the strip since its last start.
-DEVICE acc_t fold_strip(IN_SHARED const acc_t* strip, uint starts) {
+DEVICE acc_t fold_strip(const operands* io, IN_SHARED const acc_t* strip, uint starts) {
     acc_t running = strip[0];
     UNROLLED_FOR (uint k = 1; k < STRIP; ++k)
-        running = restart_or_combine(starts & 1u << k, running, strip[k]);
+        running = restart_or_combine(io, starts & 1u << k, running, strip[k]);
     return running;
 }
 
-DEVICE void scan_strip(IN_SHARED acc_t* strip, uint starts, acc_t running) {
+DEVICE void scan_strip(const operands* io, IN_SHARED acc_t* strip, uint starts, acc_t running) {
     FOR_EACH_ROW (row) {
         acc_t through[PACK];
         FOR_EACH_IN_PACK (k)
             through[k] = running =
-                restart_or_combine(starts & 1u << (row * PACK + k), running, strip[row * PACK + k]);
+                restart_or_combine(io, starts & 1u << (row * PACK + k), running, strip[row * PACK + k]);
         FOR_EACH_IN_PACK (k)
             strip[row * PACK + k] = through[k];
     }
 }
 
 // The fold of the earlier warps since their last start. The first warp always has one.
-DEVICE carry_t before_warp(IN_SHARED const piece_storage* shared) {
+DEVICE carry_t before_warp(const operands* io, IN_SHARED const piece_storage* shared) {
     acc_t running = shared->warps[0];
     UNROLLED_FOR (uint warp = 1; warp < THREADS / WARP; ++warp)
         if (warp < thread_index() / WARP)
-            running = restart_or_combine(shared->warp_starts[warp], running, shared->warps[warp]);
+            running = restart_or_combine(io, shared->warp_starts[warp], running, shared->warps[warp]);
     return carry_of(running);
 }
 
@@ -146,16 +146,16 @@ DEVICE bool strip_ends_piece(IN_SHARED const piece_storage* shared) {
 }
 
 // Only strips in which a piece ends are scanned, so long segments cost what a plain reduction does.
-DEVICE void scan_pieces(segment_tile_t tile, IN_SHARED piece_storage* shared) {
+DEVICE void scan_pieces(const operands* io, segment_tile_t tile, IN_SHARED piece_storage* shared) {
     IN_SHARED acc_t* strip = shared->staged.items + thread_index() * STRIP;
     const uint starts = shared->starts[thread_index()];
     const uint lane = thread_index() % WARP;
     const bool is_live = strip_in_tile(tile) != 0;
 
     acc_t total = no_carry().value;
-    if (is_live) total = fold_strip(strip, starts);
+    if (is_live) total = fold_strip(io, strip, starts);
     uint starting_lanes;
-    carry_t before = warp_run_scan(&total, starts != 0, &starting_lanes, &shared->scan);
+    carry_t before = warp_run_scan(io, &total, starts != 0, &starting_lanes, &shared->scan);
     if (lane == WARP - 1) {
         shared->warps[thread_index() / WARP] = total;
         shared->warp_starts[thread_index() / WARP] = starting_lanes;
@@ -164,8 +164,8 @@ DEVICE void scan_pieces(segment_tile_t tile, IN_SHARED piece_storage* shared) {
 
     if (is_live && strip_ends_piece(shared)) {
         const bool reaches_earlier_warps = (starts & 1) == 0 && (starting_lanes & ((1u << lane) - 1)) == 0;
-        if (reaches_earlier_warps) before = join(before_warp(shared), before);
-        scan_strip(strip, starts, before.value);
+        if (reaches_earlier_warps) before = join(io, before_warp(io, shared), before);
+        scan_strip(io, strip, starts, before.value);
     }
     block_barrier();
 }

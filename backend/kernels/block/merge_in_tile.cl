@@ -27,12 +27,12 @@ DEVICE uint first_own(void) {
     return thread_index() * ROWS;
 }
 
-DEVICE uint split_runs(runs_t runs, uint first, IN_SHARED const key_t* keys) {
+DEVICE uint split_runs(const operands* io, runs_t runs, uint first, IN_SHARED const key_t* keys) {
     uint low = first - min(first - runs.begin, runs.end - runs.middle);
     uint high = min(first, runs.middle);
     while (low < high) {
         const uint left = (low + high) / 2;
-        if (comes_before(keys[runs.middle + first - left - 1], keys[left]))
+        if (comes_before(io, keys[runs.middle + first - left - 1], keys[left]))
             high = left;
         else
             low = left + 1;
@@ -41,9 +41,9 @@ DEVICE uint split_runs(runs_t runs, uint first, IN_SHARED const key_t* keys) {
 }
 
 // Gives offsets in the tile as origins. Returns where the left run's remaining keys begin.
-DEVICE uint merge_own(runs_t runs, own_items* own, IN_SHARED merge_storage* shared) {
+DEVICE uint merge_own(const operands* io, runs_t runs, own_items* own, IN_SHARED merge_storage* shared) {
     const uint first = min(first_own(), runs.end);
-    uint left = split_runs(runs, first, shared->keys);
+    uint left = split_runs(io, runs, first, shared->keys);
     uint right = runs.middle + first - left;
     shared->splits[thread_index()] = left;
 
@@ -51,7 +51,7 @@ DEVICE uint merge_own(runs_t runs, own_items* own, IN_SHARED merge_storage* shar
     key_t right_key = shared->keys[right];
     FOR_EACH_ROW (row) {
         const bool takes_right =
-            right < runs.end && (left >= runs.middle || comes_before(right_key, left_key));
+            right < runs.end && (left >= runs.middle || comes_before(io, right_key, left_key));
         const uint taken = takes_right ? right : left;
         own->keys[row] = takes_right ? right_key : left_key;
         own->origins[row] = taken;

@@ -8,12 +8,12 @@ typedef struct {
     acc_t carry;
 } sink_storage;
 
-DEVICE void line_up_rows(tile_t tile, const pack_t* packs, IN_SHARED const tile_storage* shared,
-                         IN_SHARED line_t* line) {
+DEVICE void line_up_rows(const operands* io, tile_t tile, const pack_t* packs,
+                         IN_SHARED const tile_storage* shared, IN_SHARED line_t* line) {
     FOR_EACH_ROW (row) {
         const uint place = place_in(row);
         const uint live = live_items(tile, place);
-        if (live > 0) line_up(&packs[row], place, live, before_pack(place, shared).value, line);
+        if (live > 0) line_up(io, &packs[row], place, live, before_pack(place, shared).value, line);
     }
 }
 
@@ -21,16 +21,16 @@ DEVICE void finish_tile(const operands* io, const carry_source* carries, uint nu
                         const pack_t* packs, carry_t in_warp, IN_SHARED tile_storage* shared,
                         IN_SHARED sink_storage* sink) {
     const tile_t tile = nth_tile(number, n);
-    const uint kept = tile_total(tile, shared);
+    const uint kept = tile_total(io, tile, shared);
 #if CAN_RETURN_BEFORE_BARRIER && !APPENDS_REJECTED
     if (kept == 0 && tile.first + tile.count < n && can_skip_carry(number)) return;
 #endif
 
-    scan_tile(tile, in_warp, shared);
+    scan_tile(io, tile, in_warp, shared);
     if (tile.count == TILE_ITEMS)
-        line_up_rows(as_full(tile), packs, shared, &sink->line);
+        line_up_rows(io, as_full(tile), packs, shared, &sink->line);
     else
-        line_up_rows(tile, packs, shared, &sink->line);
+        line_up_rows(io, tile, packs, shared, &sink->line);
 
     if (thread_index() < WARP) {
         const acc_t carry = find_carry(io, carries, number, kept).value;

@@ -20,7 +20,7 @@ DEVICE void store_rows(const operands* io, tile_t tile, const pack_t* packs, car
         const uint live = live_items(tile, place_in(row));
         if (live > 0)
             store_pack(io, pack_start(tile, place_in(row)), live, &packs[row],
-                       join(carry, before_pack(place_in(row), shared)));
+                       join(io, carry, before_pack(place_in(row), shared)));
     }
 }
 
@@ -32,7 +32,7 @@ DEVICE void store_rows_in_turns(const operands* io, tile_t tile, const pack_t* p
     const carry_t carry = sink->carry;
     FOR_EACH_ROW (row) {
         result_t results[PACK];
-        find_results(io, PACK, &packs[row], join(carry, before_pack(place_in(row), shared)), results);
+        find_results(io, PACK, &packs[row], join(io, carry, before_pack(place_in(row), shared)), results);
         FOR_EACH_IN_PACK (k)
             line[lane * PACK + k] = results[k];
         warp_barrier();
@@ -49,10 +49,10 @@ DEVICE void finish_tile(const operands* io, const carry_source* carries, uint nu
                         IN_SHARED sink_storage* sink) {
     const tile_t tile = nth_tile(number, n);
     if (thread_index() < WARP) {
-        const carry_t found = find_carry(io, carries, number, tile_total(tile, shared));
+        const carry_t found = find_carry(io, carries, number, tile_total(io, tile, shared));
         if (thread_index() == 0) sink->carry = found;
     }
-    scan_tile(tile, in_warp, shared); // its barrier also publishes the carry
+    scan_tile(io, tile, in_warp, shared); // its barrier also publishes the carry
 
     if (tile.count != TILE_ITEMS) {
         store_rows(io, tile, packs, sink->carry, shared);

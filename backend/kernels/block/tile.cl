@@ -23,7 +23,7 @@ DEVICE void fold_packs(const operands* io, tile_t tile, pack_t* packs, IN_SHARED
         const uint live = live_items(tile, place_in(row));
         if (live == 0) continue;
         settle_pack(io, tile, place_in(row), live, &packs[row]);
-        shared->packs[place_in(row)] = fold_pack(&packs[row], live);
+        shared->packs[place_in(row)] = fold_pack(io, &packs[row], live);
     }
 }
 
@@ -48,42 +48,42 @@ DEVICE uint own_totals(tile_t tile) {
 }
 
 // Returns the fold of the totals that the earlier lanes of this thread's warp took.
-DEVICE carry_t fold_tile(tile_t tile, IN_SHARED tile_storage* shared) {
+DEVICE carry_t fold_tile(const operands* io, tile_t tile, IN_SHARED tile_storage* shared) {
     IN_SHARED const acc_t* own = shared->packs + thread_index() * ROWS;
     acc_t total = no_carry().value;
     if (own_totals(tile) > 0) total = own[0];
     UNROLLED_FOR (uint i = 1; i < ROWS; ++i)
-        if (i < own_totals(tile)) total = combine(total, own[i]);
+        if (i < own_totals(tile)) total = combine(io, total, own[i]);
 
     const uint warp = thread_index() / WARP;
     const uint live_lanes = live_among(warp * WARP, WARP, (live_packs(tile) + ROWS - 1) / ROWS);
-    const carry_t before = warp_scan(&total, live_lanes, &shared->scan);
+    const carry_t before = warp_scan(io, &total, live_lanes, &shared->scan);
     if (thread_index() % WARP + 1 == live_lanes) shared->warps[warp] = total;
     block_barrier();
     return before;
 }
 
-DEVICE carry_t fold_warps(uint count, IN_SHARED const tile_storage* shared) {
+DEVICE carry_t fold_warps(const operands* io, uint count, IN_SHARED const tile_storage* shared) {
     carry_t fold = no_carry();
     UNROLLED_FOR (uint warp = 0; warp < THREADS / WARP; ++warp)
-        if (warp < count) fold = extend(fold, shared->warps[warp]);
+        if (warp < count) fold = extend(io, fold, shared->warps[warp]);
     return fold;
 }
 
 // Any thread may call this one alone.
-DEVICE acc_t tile_total(tile_t tile, IN_SHARED const tile_storage* shared) {
-    return fold_warps((live_packs(tile) + WARP * ROWS - 1) / (WARP * ROWS), shared).value;
+DEVICE acc_t tile_total(const operands* io, tile_t tile, IN_SHARED const tile_storage* shared) {
+    return fold_warps(io, (live_packs(tile) + WARP * ROWS - 1) / (WARP * ROWS), shared).value;
 }
 
 // `in_warp` is what fold_tile returned.
-DEVICE void scan_tile(tile_t tile, carry_t in_warp, IN_SHARED tile_storage* shared) {
+DEVICE void scan_tile(const operands* io, tile_t tile, carry_t in_warp, IN_SHARED tile_storage* shared) {
     if (own_totals(tile) > 0) {
         IN_SHARED acc_t* own = shared->packs + thread_index() * ROWS;
-        carry_t running = join(fold_warps(thread_index() / WARP, shared), in_warp);
+        carry_t running = join(io, fold_warps(io, thread_index() / WARP, shared), in_warp);
         running.exists = thread_index() > 0;
         UNROLLED_FOR (uint i = 0; i < ROWS; ++i) {
             if (i >= own_totals(tile)) continue;
-            running = extend(running, own[i]);
+            running = extend(io, running, own[i]);
             own[i] = running.value;
         }
     }

@@ -40,7 +40,7 @@ KERNEL void count_all_digits(index_t n, GLOBAL digit_board* board, OPERANDS) {
         uint count = 0;
         UNROLLED_FOR (uint copy = 0; copy < COPIES; ++copy)
             if (has_digit()) count += counters[(place * RADIX + thread_index()) * COPIES + copy];
-        const uint lower = sum_below(count, &sums);
+        const uint lower = sum_below(&io, count, &sums);
         if (has_digit()) add_wide(&board->starts[place][thread_index()], lower);
     }
 }

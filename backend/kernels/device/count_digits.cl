@@ -12,10 +12,10 @@ DEVICE void count_key(key_t key, uint shift, IN_SHARED uint* counters) {
         atomic_add_shared(counters + digit_of(key, shift), 1);
 }
 
-KERNEL void count_digits(index_t n, uint shift, GLOBAL count_t* counts, OPERANDS) {
+KERNEL void count_digits(index_t n, uint shift, GLOBAL count_t* counts, index_t tile_items, OPERANDS) {
     SHARED uint counters[COPIES][RADIX];
     const operands io = BIND_OPERANDS;
-    const tile_t tile = nth_tile(block_index(), n);
+    const tile_t tile = nth_chunk(block_index(), tile_items, n);
 
     for (uint digit = thread_index(); digit < RADIX; digit += THREADS)
         UNROLLED_FOR (uint copy = 0; copy < COPIES; ++copy)

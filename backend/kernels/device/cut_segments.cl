@@ -2,7 +2,7 @@
 // those after them, if any, check a tile of offsets each. Whatever the offsets hold, the search ends and
 // stays within them.
 // Needs: load_offset().
-#include "thread/verdict.cl"
+#include "thread/offset_check.cl"
 
 #define LONG_SEGMENT_TILES 16 // about where a walk back over the tiles takes as long as a scan of them
 #define WAYS 4                // a step of the search waits for memory, so it makes several probes at once
@@ -45,8 +45,8 @@ DEVICE index_t longest_in_pack(const operands* io, index_t first, index_t segmen
     return longest;
 }
 
-KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOBAL verdict_t* verdict,
-                         GLOBAL verdict_t* notice, uint tiles, uint tile_steps, OPERANDS) {
+KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOBAL findings_t* found,
+                         GLOBAL findings_t* notice, uint tiles, uint tile_steps, OPERANDS) {
     const operands io = BIND_OPERANDS;
     const uint cutting_blocks = tiles / THREADS + 1;
 
@@ -62,8 +62,8 @@ KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOB
 
         const bool misses_an_end =
             first == 0 && (load_offset(&io, 0) != 0 || (index_t)load_offset(&io, segments) != n);
-        if (misses_an_end || longest > n) verdict->refused = notice->refused = 1;
+        if (misses_an_end || longest > n) found->refused = notice->refused = 1;
         if (longest > (index_t)LONG_SEGMENT_TILES * tile_steps)
-            verdict->has_long_segment = notice->has_long_segment = 1;
+            found->has_long_segment = notice->has_long_segment = 1;
     }
 }

@@ -12,7 +12,7 @@ DEVICE index_t find_split(const operands* io, merge_pairs pairs, pair_t pair, in
     while (low < high) {
         const index_t left = low + (high - low) / 2;
         const index_t right = pair.middle + (first - left - 1);
-        if (comes_before(load_right_key(io, pairs.right_origin + right),
+        if (comes_before(io, load_right_key(io, pairs.right_origin + right),
                          load_left_key(io, pairs.left_origin + left)))
             high = left;
         else
@@ -22,17 +22,21 @@ DEVICE index_t find_split(const operands* io, merge_pairs pairs, pair_t pair, in
 }
 
 KERNEL void find_splits(merge_pairs pairs, GLOBAL index_t* splits, GLOBAL uint* board, OPERANDS) {
-    SHARED index_t found[THREADS];
+    SHARED index_t found[TILE_ITEMS];
     const operands io = BIND_OPERANDS;
-    const uint number = block_index() * (THREADS - 1) + thread_index();
-    const index_t first = (index_t)number * MERGED_ITEMS;
-    const pair_t pair = pair_of(pairs, number);
 
-    if (first < pairs.n) found[thread_index()] = find_split(&io, pairs, pair, first);
+    for (uint place = thread_index(); place < TILE_ITEMS; place += THREADS) {
+        const uint number = block_index() * (TILE_ITEMS - 1) + place;
+        const index_t first = (index_t)number * MERGED_ITEMS;
+        if (first < pairs.n) found[place] = find_split(&io, pairs, pair_of(pairs, number), first);
+    }
     block_barrier();
-    if (first < pairs.n && thread_index() + 1 < THREADS) {
-        const index_t split = splits[number] = found[thread_index()];
-        if (first + MERGED_ITEMS < pair.end && found[thread_index() + 1] - split > MERGED_ITEMS)
+    for (uint place = thread_index(); place + 1 < TILE_ITEMS; place += THREADS) {
+        const uint number = block_index() * (TILE_ITEMS - 1) + place;
+        const index_t first = (index_t)number * MERGED_ITEMS;
+        if (first >= pairs.n) return;
+        const index_t split = splits[number] = found[place];
+        if (first + MERGED_ITEMS < pair_of(pairs, number).end && found[place + 1] - split > MERGED_ITEMS)
             atomic_write_half(board + UNUSABLE_MARK, pairs.epoch);
     }
 }

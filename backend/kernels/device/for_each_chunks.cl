@@ -1,8 +1,8 @@
 // Stores each item of an expression. One thread per chunk.
 // Needs: value_t, load_value(), store_target().
-KERNEL void for_each_chunks(index_t n, OPERANDS) {
+KERNEL void for_each_chunks(index_t n, index_t chunk_items, OPERANDS) {
     const operands io = BIND_OPERANDS;
-    const tile_t chunk = nth_tile(block_index(), n);
+    const tile_t chunk = nth_chunk(block_index(), chunk_items, n);
     const index_t end = chunk.first + chunk.count;
 
     index_t i = chunk.first;

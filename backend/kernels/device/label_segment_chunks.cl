@@ -1,6 +1,6 @@
 // Labels the items of each chunk of the merge path with their segments. One thread per chunk.
 // Needs: what label_sink.cl needs.
-#include "thread/label_sink.cl"
+#include "parts/label_sink.cl"
 
 KERNEL void label_segment_chunks(SEGMENT_PARAMETERS, OPERANDS) {
     const operands io = BIND_OPERANDS;

@@ -1,7 +1,7 @@
 // Labels the items of each tile of the merge path with their segments. One block per tile. The ends of the
 // pieces go to shared memory, where each pack searches for its first item, and walks on from there.
 // Needs: what label_sink.cl needs.
-#include "thread/label_sink.cl"
+#include "parts/label_sink.cl"
 
 // The piece that holds a position of the tile. It is among [low, high], and most often one of the first two.
 DEVICE uint piece_at(uint position, uint low, uint high, IN_SHARED const ushort* ends) {

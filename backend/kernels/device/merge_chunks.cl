@@ -5,7 +5,7 @@
 
 KERNEL void merge_chunks(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* board,
                          OPERANDS) {
-    SHARED record_t sides[2][TILE_ITEMS];
+    LARGE_SHARED(two_sides, sides);
     const operands io = BIND_OPERANDS;
     const share_t share = share_of(pairs, block_index(), splits, board);
 
@@ -13,6 +13,6 @@ KERNEL void merge_chunks(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL
         sides[0][i] = LOAD_RECORD(load_left, &io, share.left + i);
     for (long i = share.left_count; i < share.count; ++i)
         sides[0][i] = LOAD_RECORD(load_right, &io, share.right + i);
-    merge_records(sides[0], 0, share.left_count, share.count, sides[1]);
+    merge_records(&io, sides[0], 0, share.left_count, share.count, sides[1]);
     store_records(&io, share.output, sides[1], share.count);
 }

@@ -53,7 +53,7 @@ KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL 
 
     const runs_t runs = {0, (uint)share.left_count, (uint)share.count};
     own_items own;
-    const uint left = merge_own(runs, &own, &shared);
+    const uint left = merge_own(&io, runs, &own, &shared);
     block_barrier();
     check_split(runs, left, &shared);
     put_back(&own, &shared);

@@ -29,15 +29,15 @@ DEVICE void start_searches(const operands* io, const uint* vertices, search_t* s
 
 // Returns whether any search goes on.
 DEVICE bool try_next_edges(const operands* io, search_t* searches) {
-    uint slots[ROWS][PACK];
+    uint ordinals[ROWS][PACK];
     FOR_EACH_ROW (row)
         FOR_EACH_IN_PACK (k)
-            slots[row][k] = k < searches[row].left ? load_end(io, searches[row].next + k) : 0;
+            ordinals[row][k] = k < searches[row].left ? load_end(io, searches[row].next + k) : 0;
 
     uint reached[ROWS][PACK];
     FOR_EACH_ROW (row)
         FOR_EACH_IN_PACK (k)
-            reached[row][k] = k < searches[row].left ? load_reached(io, slots[row][k]) : 0;
+            reached[row][k] = k < searches[row].left ? load_reached(io, ordinals[row][k]) : 0;
 
     uint left = 0;
     FOR_EACH_ROW (row) {
@@ -74,6 +74,6 @@ KERNEL void pull_tiles(WALK_PARAMETERS, OPERANDS) {
     }
     FOR_EACH_ROW (row)
         if (searches[row].found) load_levels(&io, 0)[own[row]] = walk.step + 1;
-    enqueue_rows(next_frontier(&walk), own, degrees, &shared);
-    enqueue_rows(long_rows(&walk), own, left, &shared);
+    enqueue_rows(&io, next_frontier(&walk), own, degrees, &shared);
+    enqueue_rows(&io, long_rows(&walk), own, left, &shared);
 }

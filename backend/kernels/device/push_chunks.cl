@@ -6,14 +6,14 @@
 DEVICE void push_share(const operands* io, const walk_t* walk, ulong total) {
     const frontier_t frontier = this_frontier(walk);
     const index_t end = edges_in(frontier, total) * (block_index() + 1) / block_count();
-    index_t rank = edges_in(frontier, total) * block_index() / block_count();
+    index_t ordinal = edges_in(frontier, total) * block_index() / block_count();
 
     pending_t pending;
     pending.count = 0;
-    for (uint entry = entry_of(frontier, count_in(frontier, total), rank); rank < end; ++entry) {
+    for (uint entry = entry_of(frontier, count_in(frontier, total), ordinal); ordinal < end; ++entry) {
         const uint vertex = frontier.vertices[entry];
         const index_t stop = min(end, edges_in(frontier, frontier.through[entry]));
-        for (index_t edge = edge_of(io, frontier, entry, rank); rank < stop; ++rank, ++edge) {
+        for (index_t edge = edge_of(io, frontier, entry, ordinal); ordinal < stop; ++ordinal, ++edge) {
             const uint joining = visit(io, walk->step, vertex, edge);
             if (joining != NO_VERTEX) enqueue_vertex(io, next_frontier(walk), &pending, joining);
         }

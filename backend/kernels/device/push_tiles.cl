@@ -17,15 +17,15 @@ KERNEL void push_tiles(WALK_PARAMETERS, index_t most_edges, OPERANDS) {
         uint joining[ROWS];
         uint degrees[ROWS];
         FOR_EACH_ROW (row) {
-            const index_t rank = first + row * THREADS + thread_index();
+            const index_t ordinal = first + row * THREADS + thread_index();
             joining[row] = NO_VERTEX;
-            if (rank < edges) {
-                const uint entry = entry_of(frontier, count_in(frontier, total), rank);
+            if (ordinal < edges) {
+                const uint entry = entry_of(frontier, count_in(frontier, total), ordinal);
                 joining[row] =
-                    visit(&io, walk.step, frontier.vertices[entry], edge_of(&io, frontier, entry, rank));
+                    visit(&io, walk.step, frontier.vertices[entry], edge_of(&io, frontier, entry, ordinal));
             }
             degrees[row] = out_degree(&io, joining[row]);
         }
-        enqueue_rows(next_frontier(&walk), joining, degrees, &shared);
+        enqueue_rows(&io, next_frontier(&walk), joining, degrees, &shared);
     }
 }

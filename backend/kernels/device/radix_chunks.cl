@@ -47,10 +47,10 @@ DEVICE void store_stretch(const operands* io, stretch_t stretch, IN_SHARED const
     store_records(io, stretch.begin + done, records + done, count - done);
 }
 
-KERNEL void radix_chunks(index_t n, uint shift, GLOBAL const count_t* starts, OPERANDS) {
-    SHARED line_storage line;
+KERNEL void radix_chunks(index_t n, uint shift, GLOBAL const count_t* starts, index_t chunk_items, OPERANDS) {
+    LARGE_SHARED(line_storage, line);
     const operands io = BIND_OPERANDS;
-    const tile_t chunk = nth_tile(block_index(), n);
+    const tile_t chunk = nth_chunk(block_index(), chunk_items, n);
     for (uint digit = 0, place = 0; digit < RADIX; ++digit) {
         const stretch_t stretch = stretch_of(digit, starts, n);
         line.ends[digit] = place;

@@ -3,8 +3,8 @@
 // memory takes them, so tiles are as large as registers allow, and may cross the line in several rounds.
 //
 // Needs: the records' hooks; a way of finding destinations; origin_t, the signed count_t; LINE_ROWS.
+#include "block/place_keys.cl"
 #include "block/prefetch_tile.cl"
-#include "block/rank_tile.cl"
 
 #define LINE_ITEMS (LINE_ROWS * THREADS)
 #define FOR_EACH_ROUND(first) UNROLLED_FOR (uint first = 0; first < ROWS; first += LINE_ROWS)
@@ -12,21 +12,21 @@
 
 // What crosses the line for a value: the value, or else its offset in the tile.
 #if HAS_VALUES && STAGES_VALUES
-typedef value_t parcel_t;
+typedef value_t message_t;
 #define WRAP(io, tile, offset) load_value(io, (tile).first + (offset))
-#define UNWRAP(io, tile, parcel) (parcel)
+#define UNWRAP(io, tile, message) (message)
 #elif HAS_VALUES
-typedef ushort parcel_t;
+typedef ushort message_t;
 #define WRAP(io, tile, offset) (offset)
-#define UNWRAP(io, tile, parcel) load_value(io, (tile).first + (parcel))
+#define UNWRAP(io, tile, message) load_value(io, (tile).first + (message))
 #else
-typedef key_t parcel_t;
+typedef key_t message_t;
 #endif
 
 typedef union {
-    rank_storage ranks;
+    place_storage placing;
     key_t keys[LINE_ITEMS];
-    parcel_t parcels[LINE_ITEMS];
+    message_t messages[LINE_ITEMS];
 } line_storage;
 
 // Where a place lies in the line of the round that begins with row `first`.
@@ -79,8 +79,8 @@ DEVICE void line_up_values(const operands* io, tile_t tile, const uint* places, 
                            IN_SHARED line_storage* line) {
     FOR_EACH_ROW (row) {
         if (tile.count != TILE_ITEMS && offset_in(row) >= tile.count) continue;
-        const parcel_t parcel = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
-        if (is_in_round(places[row], first)) line->parcels[in_line(places[row], first)] = parcel;
+        const message_t message = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
+        if (is_in_round(places[row], first)) line->messages[in_line(places[row], first)] = message;
     }
 }
 
@@ -94,9 +94,9 @@ DEVICE void move_values(const operands* io, tile_t tile, const uint* places, con
             line_up_values(io, tile, places, first, line);
         block_barrier();
         FOR_EACH_LINE_ROW (row, first) {
-            const parcel_t parcel = line->parcels[(row - first) * THREADS + thread_index()];
+            const message_t message = line->messages[(row - first) * THREADS + thread_index()];
             if (is_stored(tile, row))
-                store_value(io, destination(origins[row], row), UNWRAP(io, tile, parcel));
+                store_value(io, destination(origins[row], row), UNWRAP(io, tile, message));
         }
     }
 }
@@ -117,18 +117,18 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, OPERANDS)
     prefetch_ahead(&io, tile, n);
 
     if (thread_index() == 0) same_shift = shift;
-    clear_counters(&line.ranks);
+    clear_counters(&line.placing);
     block_barrier();
-    count_keys(keys, shift, &line.ranks);
+    count_keys(keys, shift, &line.placing);
     block_barrier();
 
-    const uint count = digit_count(&line.ranks);
+    const uint count = digit_count(&line.placing);
     if (has_digit()) offer_count(targets, number, count);
-    const uint first_place = aim_counters(count, &line.ranks);
+    const uint first_place = aim_counters(&io, count, &line.placing);
     block_barrier();
 
     uint places[ROWS];
-    find_places(keys, same_shift, places, &line.ranks);
+    find_places(keys, same_shift, places, &line.placing);
 
     if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
 

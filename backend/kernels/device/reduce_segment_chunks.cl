@@ -1,7 +1,7 @@
 // Folds the segments of each chunk of the merge path, one after another. One thread per chunk.
 // Needs: an operator, value_source.cl, and what piece_sink.cl needs.
+#include "parts/piece_sink.cl"
 #include "thread/chunk.cl"
-#include "thread/piece_sink.cl"
 
 #define LANES 8
 #define LONG_PIECE \
@@ -9,7 +9,7 @@
 
 DEVICE acc_t extend_by_items(const operands* io, acc_t running, index_t begin, index_t end) {
     for (index_t i = begin; i < end; ++i)
-        running = combine(running, load_value(io, i));
+        running = combine(io, running, load_value(io, i));
     return running;
 }
 
@@ -20,10 +20,10 @@ DEVICE acc_t fold_in_lanes(const operands* io, index_t next, index_t end) {
         lanes[k] = load_value(io, next + k);
     ROLLED_FOR (next += LANES; next + LANES <= end; next += LANES)
         UNROLLED_FOR (uint k = 0; k < LANES; ++k)
-            lanes[k] = combine(lanes[k], load_value(io, next + k));
+            lanes[k] = combine(io, lanes[k], load_value(io, next + k));
     UNROLLED_FOR (uint width = LANES / 2; width > 0; width /= 2)
         UNROLLED_FOR (uint k = 0; k < width; ++k)
-            lanes[k] = combine(lanes[k], lanes[k + width]);
+            lanes[k] = combine(io, lanes[k], lanes[k + width]);
     return extend_by_items(io, lanes[0], next, end);
 }
 
@@ -40,7 +40,7 @@ DEVICE carry_t fold_piece(const operands* io, segment_tile_t chunk, piece_t piec
         const tile_t packs = {aligned, (uint)(end - aligned) / PACK * PACK};
         acc_t through_stretch[STRETCHES];
         running =
-            combine(extend_by_items(io, running, next, aligned), fold_chunk(io, packs, through_stretch));
+            combine(io, extend_by_items(io, running, next, aligned), fold_chunk(io, packs, through_stretch));
         next = aligned + packs.count;
     }
     return carry_of(extend_by_items(io, running, next, end));

@@ -1,7 +1,7 @@
 // Folds the segments of each tile of the merge path. One block per tile.
 // Needs: an operator, value_source.cl, and what piece_sink.cl needs.
 #include "block/fold_pieces.cl"
-#include "thread/piece_sink.cl"
+#include "parts/piece_sink.cl"
 
 KERNEL void reduce_segment_tiles(SEGMENT_PARAMETERS, OPERANDS) {
     SHARED piece_storage shared;
@@ -11,7 +11,7 @@ KERNEL void reduce_segment_tiles(SEGMENT_PARAMETERS, OPERANDS) {
         prefetch_bytes(cuts + block_index() + PREFETCH_TILES, sizeof(index_t));
 
     stage_pieces(&io, tile, n, &shared);
-    scan_pieces(tile, &shared);
+    scan_pieces(&io, tile, &shared);
 
     ROLLED_FOR (uint first = 1 + thread_index(); first < tile.ends; first += BATCH * THREADS) {
         piece_t pieces[BATCH];

@@ -9,15 +9,15 @@
 #include "thread/status_board.cl"
 
 // The whole block calls it after fold_tile. Each total takes the place of a pack's.
-DEVICE void gather_totals(board_t board, uint number, tile_t tile, GLOBAL acc_t* result,
+DEVICE void gather_totals(const operands* io, board_t board, uint number, tile_t tile, GLOBAL acc_t* result,
                           IN_SHARED tile_storage* shared) {
 #if CAN_RETURN_BEFORE_BARRIER
     if (block_count() == 1) {
-        if (thread_index() == 0) *result = tile_total(tile, shared);
+        if (thread_index() == 0) *result = tile_total(io, tile, shared);
         return;
     }
 #endif
-    if (thread_index() == 0) post(board, number, POSTED_TOTAL, tile_total(tile, shared));
+    if (thread_index() == 0) post(board, number, POSTED_TOTAL, tile_total(io, tile, shared));
     const uint count = number + 1 == block_count() ? block_count() : 0;
 #if CAN_RETURN_BEFORE_BARRIER
     if (count == 0) return;
@@ -28,8 +28,8 @@ DEVICE void gather_totals(board_t board, uint number, tile_t tile, GLOBAL acc_t*
     block_barrier();
 
     const tile_t totals = {0, count * PACK};
-    fold_tile(totals, shared);
-    if (thread_index() == 0 && count > 0) *result = tile_total(totals, shared);
+    fold_tile(io, totals, shared);
+    if (thread_index() == 0 && count > 0) *result = tile_total(io, totals, shared);
 }
 #endif
 
@@ -47,10 +47,10 @@ KERNEL void reduce_tiles(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, 
 
     pack_t packs[ROWS];
     load_tile(&io, tile, n, packs, &shared);
-    fold_tile(tile, &shared);
+    fold_tile(&io, tile, &shared);
 #if GATHERS
-    gather_totals(board, number, tile, totals, &shared);
+    gather_totals(&io, board, number, tile, totals, &shared);
 #else
-    if (thread_index() == 0) totals[number] = tile_total(tile, &shared);
+    if (thread_index() == 0) totals[number] = tile_total(&io, tile, &shared);
 #endif
 }

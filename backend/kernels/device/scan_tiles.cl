@@ -14,7 +14,7 @@ KERNEL void scan_tiles(index_t n, GLOBAL const acc_t* summaries, uint summary_co
 
     pack_t packs[ROWS];
     load_tile(&io, tile, n, packs, &shared);
-    const carry_t in_warp = fold_tile(tile, &shared);
-    if (thread_index() == 0) offer_total(&io, &carries, number, tile_total(tile, &shared));
+    const carry_t in_warp = fold_tile(&io, tile, &shared);
+    if (thread_index() == 0) offer_total(&io, &carries, number, tile_total(&io, tile, &shared));
     finish_tile(&io, &carries, number, n, packs, in_warp, &shared, &sink);
 }

@@ -6,8 +6,8 @@
 //
 // Needs: key_t, load_sorted(), load_sample(), load_needle(), load_position(), store_position(),
 //        comes_before(); UPPER, whether equivalent keys count as before.
-DEVICE bool lies_before(key_t key, key_t needle) {
-    return UPPER ? !comes_before(needle, key) : comes_before(key, needle) != 0;
+DEVICE bool lies_before(const operands* io, key_t key, key_t needle) {
+    return UPPER ? !comes_before(io, needle, key) : comes_before(io, key, needle) != 0;
 }
 
 // Each answer lies in [found, found + range].
@@ -18,7 +18,7 @@ DEVICE void narrow_down(const operands* io, bool in_samples, index_t range, cons
         FOR_EACH_IN_PACK (k) {
             const index_t probe = found[k] + step - 1;
             const key_t key = in_samples ? load_sample(io, probe) : load_sorted(io, probe);
-            found[k] += step & -(index_t)lies_before(key, needles[k]);
+            found[k] += step & -(index_t)lies_before(io, key, needles[k]);
         }
     }
 }

@@ -4,7 +4,7 @@
 #include "thread/merge_in_chunk.cl"
 
 KERNEL void sort_chunks(index_t n, OPERANDS) {
-    SHARED record_t sides[2][TILE_ITEMS];
+    LARGE_SHARED(two_sides, sides);
     const operands io = BIND_OPERANDS;
     const tile_t chunk = first_run(&io, n);
 
@@ -13,7 +13,7 @@ KERNEL void sort_chunks(index_t n, OPERANDS) {
     uint side = 0;
     for (uint width = 1; width < chunk.count; width *= 2, side = !side)
         for (uint begin = 0; begin < chunk.count; begin += 2 * width)
-            merge_records(sides[side], begin, min(begin + width, chunk.count),
+            merge_records(&io, sides[side], begin, min(begin + width, chunk.count),
                           min(begin + 2 * width, chunk.count), sides[!side]);
     store_records(&io, chunk.first, sides[side], chunk.count);
 }

@@ -23,12 +23,12 @@ DEVICE uint last_within(uint low, uint high, uint offset, IN_SHARED const segmen
     return low;
 }
 
-DEVICE uint place_among(IN_SHARED const key_t* keys, uint length, uint own) {
+DEVICE uint place_among(const operands* io, IN_SHARED const key_t* keys, uint length, uint own) {
     const key_t key = keys[own];
     uint place = 0;
     for (uint i = 0; i < length; ++i) {
-        const bool wins_tie = (i < own) & !comes_before(key, keys[i]);
-        place += comes_before(keys[i], key) | wins_tie;
+        const bool wins_tie = (i < own) & !comes_before(io, key, keys[i]);
+        place += comes_before(io, keys[i], key) | wins_tie;
     }
     return place;
 }
@@ -50,7 +50,7 @@ DEVICE void sort_batch(const operands* io, index_t origin, uint begin, uint end,
         const uint segment = last_within(begin, end, first + i, shared);
         const uint start = shared->offsets[segment] - first;
         const uint length = shared->offsets[segment + 1] - first - start;
-        const index_t to = origin + first + start + place_among(shared->keys + start, length, i - start);
+        const index_t to = origin + first + start + place_among(io, shared->keys + start, length, i - start);
         store_key(io, to, shared->keys[i]);
 #if HAS_VALUES
         store_value(io, to, shared->values[i]);
@@ -60,7 +60,7 @@ DEVICE void sort_batch(const operands* io, index_t origin, uint begin, uint end,
 }
 
 KERNEL void sort_short_segments(index_t segments, uint group, OPERANDS) {
-    SHARED segment_storage shared;
+    LARGE_SHARED(segment_storage, shared);
     const operands io = BIND_OPERANDS;
     const index_t first_segment = (index_t)block_index() * group;
     const uint count = min(segments - first_segment, (index_t)group);

@@ -1,21 +1,34 @@
 // Sorts each tile, stably: each thread its own items, and then the block merges runs of 1, 2, 4... threads'
 // items. The output may be the input.
-// Needs: the records' hooks; comes_before(); what thread/first_run.cl does.
+// Needs: the records' hooks; comes_before(); UNROLLS_ROUNDS; what thread/first_run.cl does.
 #include "block/merge_in_tile.cl"
 #include "thread/first_run.cl"
 
-// Only neighbours change places, so equal keys keep their order.
-DEVICE void sort_own(uint live, own_items* own) {
-    FOR_EACH_ROW (round) {
-        UNROLLED_FOR (uint row = round % 2; row + 1 < ROWS; row += 2) {
-            const bool swaps = row + 1 < live && comes_before(own->keys[row + 1], own->keys[row]);
-            const key_t key = own->keys[row];
-            const uint origin = own->origins[row];
-            own->keys[row] = swaps ? own->keys[row + 1] : key;
-            own->keys[row + 1] = swaps ? key : own->keys[row + 1];
-            own->origins[row] = swaps ? own->origins[row + 1] : origin;
-            own->origins[row + 1] = swaps ? origin : own->origins[row + 1];
-        }
+// Orders every other pair of neighbours, from row `first` on. Equal keys keep their order.
+DEVICE void order_pairs(const operands* io, uint first, uint live, own_items* own) {
+    UNROLLED_FOR (uint row = first; row + 1 < ROWS; row += 2) {
+        const bool swaps = row + 1 < live && comes_before(io, own->keys[row + 1], own->keys[row]);
+        const key_t key = own->keys[row];
+        const uint origin = own->origins[row];
+        own->keys[row] = swaps ? own->keys[row + 1] : key;
+        own->keys[row + 1] = swaps ? key : own->keys[row + 1];
+        own->origins[row] = swaps ? own->origins[row + 1] : origin;
+        own->origins[row + 1] = swaps ? origin : own->origins[row + 1];
+    }
+}
+
+#if UNROLLS_ROUNDS
+#define ROUNDS_FOR UNROLLED_FOR
+#else
+#define ROUNDS_FOR ROLLED_FOR
+#endif
+
+// Odd-even transposition, in ROWS rounds, which is an odd number.
+DEVICE void sort_own(const operands* io, uint live, own_items* own) {
+    order_pairs(io, 0, live, own);
+    ROUNDS_FOR(uint round = 1; round < ROWS; round += 2) {
+        order_pairs(io, 1, live, own);
+        order_pairs(io, 0, live, own);
     }
 }
 
@@ -32,21 +45,22 @@ DEVICE void sort_threads(const operands* io, tile_t tile, IN_SHARED merge_storag
         own.origins[row] = first_own() + row;
     }
     if (tile.count == TILE_ITEMS)
-        sort_own(ROWS, &own);
+        sort_own(io, ROWS, &own);
     else
-        sort_own(live_among(first_own(), ROWS, tile.count), &own);
+        sort_own(io, live_among(first_own(), ROWS, tile.count), &own);
     put_back(&own, shared);
     block_barrier();
 }
 
-DEVICE void merge_threads(tile_t tile, uint threads_per_run, IN_SHARED merge_storage* shared) {
+DEVICE void merge_threads(const operands* io, tile_t tile, uint threads_per_run,
+                          IN_SHARED merge_storage* shared) {
     const uint begin = (thread_index() & ~(2 * threads_per_run - 1)) * ROWS;
     const uint width = threads_per_run * ROWS;
     const runs_t runs = {min(begin, tile.count), min(begin + width, tile.count),
                          min(begin + 2 * width, tile.count)};
 
     own_items own;
-    const uint left = merge_own(runs, &own, shared);
+    const uint left = merge_own(io, runs, &own, shared);
     FOR_EACH_ROW (row)
         if (HAS_VALUES) own.origins[row] = shared->origins[own.origins[row]];
     block_barrier();
@@ -64,7 +78,7 @@ KERNEL void sort_tiles(index_t n, OPERANDS) {
     if (thread_index() == 0) shared.spoilt = 0;
     sort_threads(&io, tile, &shared);
     ROLLED_FOR (uint threads_per_run = 1; threads_per_run * ROWS < tile.count; threads_per_run *= 2)
-        merge_threads(tile, threads_per_run, &shared);
+        merge_threads(&io, tile, threads_per_run, &shared);
 
     const bool spoilt = shared.spoilt;
 #if HAS_VALUES

@@ -1,4 +1,4 @@
-// Atomic functions made of compare-and-swap, in both dialects, on demand. generate/prelude.cpp explains the
+// Atomic functions made of compare-and-swap, in every dialect, on demand. generate/prelude.cpp explains the
 // `//:` lines.
 // clang-format off
 

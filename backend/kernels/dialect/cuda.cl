@@ -1,10 +1,13 @@
 // The vocabulary of the library's kernels, in CUDA.
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS)
 #define DEVICE static __device__ __forceinline__
+#define NEVER_INLINED static __device__ __noinline__
 #define GLOBAL
 #define SHARED __shared__ // declares a block's variable
 #define IN_SHARED         // qualifies a pointer to one
+#define LARGE_SHARED(type, name) SHARED type name
 #define UNROLLED_FOR _Pragma("unroll") for
+#define LANEWISE_FOR UNROLLED_FOR // over the items of a pack
 #define ROLLED_FOR _Pragma("unroll 1") for
 
 typedef ulong index_t;

@@ -1,10 +1,13 @@
 // The vocabulary of the library's kernels, in OpenCL C 1.2.
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
 #define DEVICE static inline __attribute__((always_inline))
+#define NEVER_INLINED __attribute__((noinline)) // if it were static, PoCL would miscompile a printf in it
 #define GLOBAL __global
 #define SHARED __local    // declares a block's variable
 #define IN_SHARED __local // qualifies a pointer to one
+#define LARGE_SHARED(type, name) SHARED type name
 #define UNROLLED_FOR _Pragma("unroll") for
+#define LANEWISE_FOR UNROLLED_FOR // over the items of a pack
 #define ROLLED_FOR _Pragma("unroll 1") for
 
 typedef ulong index_t;

@@ -15,18 +15,18 @@ DEVICE carry_t carry_of(acc_t value) {
     return carry;
 }
 
-DEVICE acc_t after(carry_t carry, acc_t next) {
-    if (carry.exists) next = combine(carry.value, next);
+DEVICE acc_t after(const operands* io, carry_t carry, acc_t next) {
+    if (carry.exists) next = combine(io, carry.value, next);
     return next;
 }
 
-DEVICE carry_t extend(carry_t carry, acc_t next) {
-    return carry_of(after(carry, next));
+DEVICE carry_t extend(const operands* io, carry_t carry, acc_t next) {
+    return carry_of(after(io, carry, next));
 }
 
 // The flags are not simply or-ed: CUDA 13.0's assembler miscompiles that beside an operator that selects.
-DEVICE carry_t join(carry_t left, carry_t right) {
-    if (right.exists) left.value = after(left, right.value);
+DEVICE carry_t join(const operands* io, carry_t left, carry_t right) {
+    if (right.exists) left.value = after(io, left, right.value);
     if (right.exists) left.exists = 1;
     return left;
 }

@@ -10,7 +10,7 @@ DEVICE carry_t initial_carry(const operands* io, GLOBAL const acc_t* summaries, 
     carry = carry_of(load_init(io, 0));
 #endif
     ROLLED_FOR (uint i = 0; i < count; ++i)
-        carry = extend(carry, summaries[i]);
+        carry = extend(io, carry, summaries[i]);
     return carry;
 }
 
@@ -24,9 +24,9 @@ DEVICE void fetch_pack(const operands* io, tile_t tile, uint place, uint live, p
 }
 
 // The pack has at least one live item.
-DEVICE acc_t fold_pack(const pack_t* pack, uint live) {
+DEVICE acc_t fold_pack(const operands* io, const pack_t* pack, uint live) {
     acc_t total = item_of(pack, 0);
     UNROLLED_FOR (uint k = 1; k < PACK; ++k)
-        if (k < live) total = combine(total, item_of(pack, k));
+        if (k < live) total = combine(io, total, item_of(pack, k));
     return total;
 }

@@ -66,19 +66,19 @@ DEVICE uint out_degree(const operands* io, uint vertex) {
     return vertex == NO_VERTEX ? 0 : load_out_offset(io, (index_t)vertex + 1) - load_out_offset(io, vertex);
 }
 
-// The entry, among `count`, that has the frontier's edge of that rank.
-DEVICE uint entry_of(frontier_t frontier, uint count, index_t rank) {
+// The entry, among `count`, that has the frontier's edge of that ordinal.
+DEVICE uint entry_of(frontier_t frontier, uint count, index_t ordinal) {
     uint entry = 0;
     while (count > 1) {
         const uint lower = count / 2;
-        if (edges_in(frontier, frontier.through[entry + lower - 1]) <= rank) entry += lower;
+        if (edges_in(frontier, frontier.through[entry + lower - 1]) <= ordinal) entry += lower;
         count -= lower;
     }
     return entry;
 }
 
 // That edge's place in the rows. An entry has the last edges of its row, if it does not have all.
-DEVICE index_t edge_of(const operands* io, frontier_t frontier, uint entry, index_t rank) {
+DEVICE index_t edge_of(const operands* io, frontier_t frontier, uint entry, index_t ordinal) {
     const index_t row_end = load_offset(io, (index_t)frontier.vertices[entry] + 1);
-    return row_end - (edges_in(frontier, frontier.through[entry]) - rank);
+    return row_end - (edges_in(frontier, frontier.through[entry]) - ordinal);
 }

@@ -4,7 +4,7 @@
 
 #define TILE_PACKS (THREADS * ROWS)
 #define TILE_ITEMS (TILE_PACKS * PACK)
-#define FOR_EACH_IN_PACK(k) UNROLLED_FOR (uint k = 0; k < PACK; ++k)
+#define FOR_EACH_IN_PACK(k) LANEWISE_FOR (uint k = 0; k < PACK; ++k)
 #define FOR_EACH_ROW(row) UNROLLED_FOR (uint row = 0; row < ROWS; ++row)
 
 typedef uchar word1_t;
@@ -19,11 +19,12 @@ typedef uint word4_t;
 #endif
 
 // Defines the type `pack`, and read_ and write_ functions that move it as `word`s.
+#ifndef DEFINE_PACK
 #define DEFINE_PACK(pack, type, word)                                   \
     typedef union {                                                     \
         type item[PACK];                                                \
         word words[PACK * sizeof(type) / sizeof(word)];                 \
-    } pack;                                                             \
+    } pack, loaded_##pack;                                              \
     DEVICE pack read_##pack(GLOBAL const type* from) {                  \
         pack items;                                                     \
         UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w) \
@@ -34,6 +35,7 @@ typedef uint word4_t;
         UNROLLED_FOR (uint w = 0; w < sizeof(pack) / sizeof(word); ++w) \
             STORE_WORD((GLOBAL word*)to + w, items->words[w]);          \
     }
+#endif
 
 // Items [first, first + count). Offsets within a tile are 32-bit.
 typedef struct {
@@ -41,10 +43,14 @@ typedef struct {
     uint count;
 } tile_t;
 
+DEVICE tile_t nth_chunk(uint number, uint items, index_t n) {
+    const index_t first = (index_t)number * items;
+    const tile_t chunk = {first, n - first < items ? (uint)(n - first) : items};
+    return chunk;
+}
+
 DEVICE tile_t nth_tile(uint number, index_t n) {
-    const index_t first = (index_t)number * TILE_ITEMS;
-    const tile_t tile = {first, n - first < TILE_ITEMS ? (uint)(n - first) : TILE_ITEMS};
-    return tile;
+    return nth_chunk(number, TILE_ITEMS, n);
 }
 
 // The same tile with a count that the compiler knows, so that the bounds checks fold away.

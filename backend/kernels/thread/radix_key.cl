@@ -12,8 +12,8 @@
 DEVICE key_t ascending_bits(key_t key) {
     if (!KEY_IS_REAL) return KEY_IS_SIGNED ? key ^ SIGN_BIT : key;
     const key_t magnitude = key & ~SIGN_BIT;
-    if (magnitude > INFINITY_BITS) return ALL_BITS;
-    return key & SIGN_BIT ? INFINITY_BITS - magnitude : INFINITY_BITS + magnitude;
+    const key_t negative = 0 - (key >> (8 * KEY_DIGITS - 1)); // a mask, where a CPU would mispredict a branch
+    return magnitude > INFINITY_BITS ? ALL_BITS : INFINITY_BITS + ((magnitude ^ negative) - negative);
 }
 
 DEVICE key_t ordered_bits(key_t key) {

@@ -1,12 +1,12 @@
-// A tile of the merge path, which engines/segments.hpp describes. The ends of segments divide its items into
-// pieces, one more than there are ends: the head continues the tile before, and the tail is left open.
-// The inner pieces between them are whole segments.
-// Needs: load_offset(); TILE_STEPS; ALIGNMENT, in items.
-#include "thread/verdict.cl"
+// A tile of the merge path, which algorithms/segments/segments.hpp describes. The ends of segments divide its
+// items into pieces, one more than there are ends: the head continues the tile before, and the tail is left
+// open. The inner pieces between them are whole segments. Needs: load_offset(); TILE_STEPS; ALIGNMENT, in
+// items.
+#include "thread/offset_check.cl"
 
 #define SEGMENT_PARAMETERS \
-    index_t n, index_t segments, GLOBAL const index_t *cuts, GLOBAL const verdict_t *verdict
-#define OWN_SEGMENT_TILE nth_segment_tile(block_index(), n + segments, cuts, verdict)
+    index_t n, index_t segments, GLOBAL const index_t *cuts, GLOBAL const findings_t *found
+#define OWN_SEGMENT_TILE nth_segment_tile(block_index(), n + segments, cuts, found)
 
 typedef struct {
     tile_t window; // the items, preceded by as many of the tile before as make wide loads aligned
@@ -23,7 +23,7 @@ typedef struct {
 
 // If the offsets were refused, the cuts mean nothing, and every tile is empty.
 DEVICE segment_tile_t nth_segment_tile(uint number, index_t steps, GLOBAL const index_t* cuts,
-                                       GLOBAL const verdict_t* verdict) {
+                                       GLOBAL const findings_t* found) {
     const index_t first_step = (index_t)number * TILE_STEPS;
     const index_t first_segment = cuts[number];
     const uint ends = cuts[number + 1] - first_segment;
@@ -32,7 +32,7 @@ DEVICE segment_tile_t nth_segment_tile(uint number, index_t steps, GLOBAL const 
     const uint lead = first_item % ALIGNMENT;
 
     segment_tile_t tile = {{first_item - lead, lead + items}, lead, first_segment, ends};
-    if (verdict->refused) tile.window.count = tile.lead = tile.ends = 0;
+    if (found->refused) tile.window.count = tile.lead = tile.ends = 0;
     return tile;
 }
 

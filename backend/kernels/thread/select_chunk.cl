@@ -3,7 +3,7 @@
 // Needs: select_sink.cl; a carry that always exists.
 #include "thread/chunk.cl"
 
-#define CHUNK_MEMORY SHARED // ordinary memory on a CPU, of a size that the device states
+#define CHUNK_MEMORY LARGE_SHARED // ordinary memory on a CPU, of a size that the device states
 
 typedef struct {
     line_t line;
@@ -15,7 +15,7 @@ DEVICE uint select_pack(const operands* io, tile_t chunk, uint place, uint live,
                         IN_SHARED line_t* line) {
     pack_t pack;
     fetch_pack(io, chunk, place, live, &pack);
-    if (APPENDS_REJECTED || pack.kept != 0) line_up(&pack, place, live, position, line);
+    if (APPENDS_REJECTED || pack.kept != 0) line_up(io, &pack, place, live, position, line);
     return popcount(pack.kept);
 }
 

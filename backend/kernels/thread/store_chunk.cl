@@ -3,7 +3,7 @@
 #include "thread/chunk.cl"
 #include "thread/store_pack.cl"
 
-#define CHUNK_MEMORY // the state is small enough to be private
+#define CHUNK_MEMORY(type, name) type name // the state is small enough to be private
 
 typedef struct {
     acc_t through_stretch[STRETCHES];
@@ -25,7 +25,7 @@ DEVICE void finish_chunk(const operands* io, tile_t chunk, index_t n, index_t ah
             running.value = store_pack(io, pack_start(chunk, place), PACK, &pack, running);
             running.exists = 1;
         }
-        running = extend(carry, state->through_stretch[begin / STRETCH_PACKS]);
+        running = extend(io, carry, state->through_stretch[begin / STRETCH_PACKS]);
     }
     if (chunk.count % PACK != 0) {
         fetch_pack(io, chunk, whole_packs(chunk), chunk.count % PACK, &pack);

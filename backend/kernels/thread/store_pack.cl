@@ -6,8 +6,8 @@
 DEVICE acc_t find_results(const operands* io, uint live, const pack_t* pack, carry_t carry,
                           result_t* results) {
     acc_t through[PACK];
-    const acc_t last = scan_items(pack, live, carry, through);
-    FOR_EACH_IN_PACK (k)
+    const acc_t last = scan_items(io, pack, live, carry, through);
+    UNROLLED_FOR (uint k = 0; k < PACK; ++k)
         if (k < live)
             results[k] = result_of(io, item_of(pack, k), k == 0 ? carry.value : through[k - 1], through[k]);
     return last;

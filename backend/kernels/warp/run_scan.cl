@@ -9,7 +9,7 @@ typedef struct {
 
 // `value` becomes the fold through this lane, from the nearest one that `starts`. Returns that of the lane
 // below. Bit i of `starting_lanes` says whether lane i starts.
-DEVICE carry_t warp_run_scan(acc_t* value, bool starts, uint* starting_lanes,
+DEVICE carry_t warp_run_scan(const operands* io, acc_t* value, bool starts, uint* starting_lanes,
                              IN_SHARED warp_run_storage* shared) {
     const uint lane = thread_index() % WARP;
     IN_SHARED acc_t* own = shared->lanes + thread_index();
@@ -19,7 +19,7 @@ DEVICE carry_t warp_run_scan(acc_t* value, bool starts, uint* starting_lanes,
     block_barrier();
     if (lane == 0) {
         for (uint i = 1; i < WARP; ++i) {
-            if (!flags[i]) own[i] = combine(own[i - 1], own[i]);
+            if (!flags[i]) own[i] = combine(io, own[i - 1], own[i]);
             flags[0] |= flags[i] << i;
         }
     }

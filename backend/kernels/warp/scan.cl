@@ -11,14 +11,14 @@ typedef struct {
 
 // Of each warp, the first `live` lanes have a value. Returns the fold of those before this lane; in a live
 // lane, `value` becomes the fold through it.
-DEVICE carry_t warp_scan(acc_t* value, uint live, IN_SHARED warp_scan_storage* shared) {
+DEVICE carry_t warp_scan(const operands* io, acc_t* value, uint live, IN_SHARED warp_scan_storage* shared) {
     const uint lane = thread_index() % WARP;
     IN_SHARED acc_t* own = shared->lanes + thread_index();
     if (lane < live) *own = *value;
     block_barrier();
     if (lane == 0)
         for (uint i = 1; i < live; ++i)
-            own[i] = combine(own[i - 1], own[i]);
+            own[i] = combine(io, own[i - 1], own[i]);
     block_barrier();
 
     if (lane < live) *value = *own;

@@ -39,11 +39,11 @@ DEVICE uint warp_vote(uint condition) {
 
 // Of each warp, the first `live` lanes have a value. Returns the fold of those before this lane; in a live
 // lane, `value` becomes the fold through it.
-DEVICE carry_t warp_scan(acc_t* value, uint live, IN_SHARED warp_scan_storage* unused) {
+DEVICE carry_t warp_scan(const operands* io, acc_t* value, uint live, IN_SHARED warp_scan_storage* unused) {
     const uint lane = thread_index() % WARP;
     UNROLLED_FOR (uint distance = 1; distance < WARP; distance *= 2) {
         const acc_t below = from_lane_below(*value, distance);
-        if (lane >= distance && lane < live) *value = combine(below, *value);
+        if (lane >= distance && lane < live) *value = combine(io, below, *value);
     }
     carry_t before = carry_of(from_lane_below(*value, 1));
     before.exists = lane > 0 && lane < live;

@@ -1,9 +1,9 @@
-// How look-back uses the status board. Tiles form spans of one warp's width. Slots [0, tiles) belong to the
+// How look-back uses the status board. Tiles form spans of one warp's width. Entries [0, tiles) belong to the
 // tiles, and the spans' follow.
 #include "thread/status_board.cl"
 #include "warp/scan.cl"
 
-DEVICE uint span_slot(uint span, uint tiles) {
+DEVICE uint span_entry(uint span, uint tiles) {
     return tiles + span;
 }
 

@@ -1,12 +1,10 @@
 #include "libraries/vexil/entries.hpp"
 #include "libraries/vexil/row_queue.hpp"
 
-#include <vexil/copy_if.hpp>
-#include <vexil/histogram.hpp>
+#include <vexil/compaction.hpp>
+#include <vexil/grouping.hpp>
 #include <vexil/merge.hpp>
-#include <vexil/reduce_by_group.hpp>
-#include <vexil/search.hpp>
-#include <vexil/segmented_reduce.hpp>
+#include <vexil/segments.hpp>
 
 #include <cstdint>
 
@@ -17,7 +15,9 @@ contender vexil_entries::operator()(const copy_if& work) const {
     const auto x = queue.view(work.x);
     const vexil_output<std::uint32_t> kept(queue.get(), x->size());
     const host_array<std::uint32_t> count(1);
-    const auto call = [=] { count[0] = static_cast<std::uint32_t>(vex::copy_if(*x, *x % 2U != 0U, *kept)); };
+    const auto call = [=] {
+        count[0] = static_cast<std::uint32_t>(vex::copy_if(*x, (*x & 1U) != 0U, *kept));
+    };
     return queue.queued(work, call, kept, count);
 }
 

@@ -22,6 +22,10 @@ struct vexil_entries {
     contender operator()(const reduce_by_key& work) const;
     contender operator()(const pipeline& work) const;
 
+    contender operator()(const axpy& work) const;
+    contender operator()(const dot_product& work) const;
+    contender operator()(const damped_wave& work) const;
+
     contender operator()(const upload& work) const;
     contender operator()(const download& work) const;
     contender operator()(const launches& work) const;

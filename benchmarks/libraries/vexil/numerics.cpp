@@ -3,7 +3,7 @@
 
 #include <vexil/multivector.hpp>
 #include <vexil/spmat.hpp>
-#include <vexil/stencil.hpp>
+#include <vexil/views/stencil.hpp>
 
 #include <memory>
 #include <vector>

@@ -1,13 +1,13 @@
 // Puts a row's inputs and outputs on Vexil's device, and waits for its calls.
 #pragma once
 
-#include "engines/schedule.hpp"
 #include "harness/contender.hpp"
+#include "launch/schedule.hpp"
 
 #include <vexil/backend/statistics.hpp>
 #include <vexil/copy.hpp>
-#include <vexil/subrange.hpp>
 #include <vexil/vector.hpp>
+#include <vexil/views/subrange.hpp>
 
 #include <cstddef>
 #include <memory>

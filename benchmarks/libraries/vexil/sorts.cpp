@@ -3,9 +3,8 @@
 
 #include <vexil/function.hpp>
 #include <vexil/functional.hpp>
-#include <vexil/segmented_sort.hpp>
+#include <vexil/segments.hpp>
 #include <vexil/sort.hpp>
-#include <vexil/top_k.hpp>
 
 #include <cstdint>
 

@@ -1,13 +1,12 @@
 #include "libraries/vexil/entries.hpp"
 #include "libraries/vexil/row_queue.hpp"
 
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/function.hpp>
 #include <vexil/reduce_by_key.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/scan.hpp>
-#include <vexil/scan_by_key.hpp>
-#include <vexil/struct.hpp>
+#include <vexil/types/struct.hpp>
 
 #include <cstdint>
 

@@ -3,10 +3,10 @@
 #pragma once
 
 // First, so that the driver's header chooses the version of OpenCL.
-#if defined(VEXCL_BACKEND_CUDA) && !defined(VEXCL_BACKEND_OPENCL)
-#include <vexil/cuda.hpp>
-#else
+#if defined(VEXCL_BACKEND_OPENCL) || !(defined(VEXCL_BACKEND_CUDA) || defined(VEXCL_BACKEND_JIT))
 #include <vexil/opencl.hpp>
+#elif defined(VEXCL_BACKEND_CUDA)
+#include <vexil/cuda.hpp>
 #endif
 
 #include <vexcl/detail/conversion_traits.hpp>

@@ -3,7 +3,7 @@
 
 #include <vexil/backend/native.hpp>
 #include <vexil/backend/select.hpp>
-#include <vexil/detail/device_traits.hpp>
+#include <vexil/compiled/describe/device_traits.hpp>
 
 #include <cstddef>
 #include <iosfwd>
@@ -43,6 +43,9 @@ public:
     std::tuple<int, int> compute_capability() const {
         return {traits().compute_capability / 10, traits().compute_capability % 10};
     }
+
+    /// Why it cannot run Vexil's kernels, and what to do about that; empty if it can.
+    std::string obstacle() const;
 
     bool operator==(const device& other) const;
 

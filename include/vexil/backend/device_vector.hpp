@@ -81,6 +81,11 @@ public:
     static buffer adopt(const backend::driver& source, native_handle handle,
                         const backend::command_queue& queue, std::size_t items, std::size_t item_bytes,
                         std::size_t item_alignment);
+
+    /// The same for a pointer, which the queue's backend interprets.
+    static buffer adopt_pointer(const backend::command_queue& queue, void* first, std::size_t items,
+                                std::size_t item_bytes, std::size_t item_alignment);
+
     static constexpr std::size_t all_items = ~std::size_t{0};
 
 private:

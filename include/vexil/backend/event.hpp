@@ -11,7 +11,21 @@
 namespace vex {
 
 namespace detail {
+
 struct event_state;
+
+/// While one is alive, this thread's work is on queues that the user has chosen, and is theirs to order.
+class chosen_queues {
+public:
+    chosen_queues();
+    chosen_queues(const chosen_queues&) = delete;
+    chosen_queues& operator=(const chosen_queues&) = delete;
+    ~chosen_queues();
+
+private:
+    bool were_chosen_;
+};
+
 } // namespace detail
 
 namespace backend {

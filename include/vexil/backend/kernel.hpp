@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vexil/backend/command_queue.hpp>
-#include <vexil/detail/argument_list.hpp>
+#include <vexil/compiled/runtime/argument_list.hpp>
 
 #include <array>
 #include <concepts>

@@ -11,10 +11,10 @@ namespace vex {
 
 namespace detail {
 
-class attachments;
+class owned_objects;
 
 /// Where a cache's entry for one context or queue is kept. It does not keep that owner alive.
-using cache_place = std::weak_ptr<attachments>;
+using cache_place = std::weak_ptr<owned_objects>;
 
 struct index_by_context {
     static cache_place get(const backend::command_queue& queue);

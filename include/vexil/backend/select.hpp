@@ -1,19 +1,20 @@
 // The one place that reads the compile flag.
 #pragma once
 
-#include <vexil/detail/device_traits.hpp>
+#include <vexil/compiled/describe/device_traits.hpp>
 
-#if !defined(VEXCL_BACKEND_OPENCL) && !defined(VEXCL_BACKEND_CUDA)
+#if !defined(VEXCL_BACKEND_OPENCL) && !defined(VEXCL_BACKEND_CUDA) && !defined(VEXCL_BACKEND_JIT)
 #define VEXCL_BACKEND_OPENCL
 #endif
 
 namespace vex::backend {
 
-/// OpenCL or CUDA. A program that links both may pass either to a Context at run time.
+/// OpenCL, CUDA or the CPU. A program that links several may pass any of them to a Context at run time.
 class driver;
 
 const driver& opencl(); ///< in Vexil::OpenCL
 const driver& cuda();   ///< in Vexil::CUDA
+const driver& cpu();    ///< in Vexil::CPU
 
 // The inline namespaces let files built with different flags share a program.
 #ifdef VEXCL_BACKEND_OPENCL
@@ -23,13 +24,20 @@ inline const driver& default_driver() {
     return opencl();
 }
 } // namespace flag_opencl
-#else
+#elif defined(VEXCL_BACKEND_CUDA)
 inline namespace flag_cuda {
 inline constexpr detail::dialect default_dialect = detail::dialect::cuda;
 inline const driver& default_driver() {
     return cuda();
 }
 } // namespace flag_cuda
+#else
+inline namespace flag_cpu {
+inline constexpr detail::dialect default_dialect = detail::dialect::cpu;
+inline const driver& default_driver() {
+    return cpu();
+}
+} // namespace flag_cpu
 #endif
 
 } // namespace vex::backend

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <vexil/backend/select.hpp>
-#include <vexil/detail/device_traits.hpp>
-#include <vexil/detail/function_info.hpp>
+#include <vexil/compiled/describe/device_traits.hpp>
+#include <vexil/compiled/describe/function_info.hpp>
 #include <vexil/types.hpp>
 
 #include <memory>
@@ -93,7 +93,7 @@ public:
     /// emits nothing in the other dialect.
     template <class T>
     source_generator& smem_parameter(std::string_view name = "smem") {
-        return language_ == detail::dialect::opencl ? parameter<shared_ptr<T>>(name) : *this;
+        return takes_shared_as_parameter() ? parameter<shared_ptr<T>>(name) : *this;
     }
 
     template <class T>
@@ -130,7 +130,7 @@ private:
     source_generator(detail::dialect language, std::shared_ptr<detail::symbol_table> symbols);
 
     source_generator& declare_dynamic_shared(std::string_view type, std::string_view name);
-    std::string coordinate(std::string_view opencl, std::string_view cuda, int axis) const;
+    bool takes_shared_as_parameter() const;
 
     detail::dialect language_;
     bool for_host_ = false;

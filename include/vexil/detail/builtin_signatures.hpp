@@ -1,5 +1,5 @@
 // The families of built-ins. The declaration `of` says, for the arguments' types, what they are converted to
-// and what the result is. Converting them all makes both dialects pick the same overload.
+// and what the result is. Converting them all makes every dialect pick the same overload.
 #pragma once
 
 #include <vexil/detail/mended_builtins.hpp>

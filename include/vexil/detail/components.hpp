@@ -9,6 +9,7 @@
 #include <memory>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
 namespace vex {
 
@@ -18,7 +19,9 @@ template <class T, std::size_t N>
 struct component_scalars : leaf<node_kind::scalar, T> {
     static constexpr std::size_t components = N;
 
-    void collect(const collector& into) const { into.add({.value = std::addressof(values[into.component])}); }
+    void collect(const collector& into) const {
+        into.add_scalar(type_of<T>(), std::addressof(values[into.component]));
+    }
 
     std::array<T, N> values;
 };
@@ -33,19 +36,34 @@ component_scalars<storable_t<T>, N> scalars_of(const Values& values) {
         values);
 }
 
-/// One component of a multivector expression, as a vector expression. The whole must outlive it.
+/// One component of a multivector expression, as a vector expression.
 template <class Node>
 struct component_of : node_base {
     using value_type = typename Node::value_type;
-    static constexpr std::size_t operand_count = Node::operand_count;
 
     static const expr& structure() { return Node::structure(); }
-    void collect(const collector& into) const {
-        whole->collect({into.operands, component, into.is_assigned});
+    void collect(const collector& into) const { whole->collect({into.operands, component}); }
+
+    std::shared_ptr<const Node> whole;
+    std::size_t component;
+};
+
+/// A tuple of N columns, which are the components of an expression.
+template <class Node, std::size_t N>
+struct every_component {
+    static constexpr std::size_t components = 0;
+
+    static const expr& structure() {
+        static const immortal<expr> description{detail::make_tuple(std::vector(N, Node::structure()))};
+        return *description;
     }
 
-    const Node* whole;
-    std::size_t component;
+    void collect(const collector& into) const {
+        for (std::size_t component = 0; component < N; ++component)
+            whole.collect({into.operands, component});
+    }
+
+    Node whole;
 };
 
 } // namespace detail

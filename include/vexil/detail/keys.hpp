@@ -41,7 +41,6 @@ concept same_columns =
     columns<Columns> &&
     std::same_as<typename columns_t<Columns>::value_type, typename columns_t<Others>::value_type>;
 
-/// The term points to the vectors alone, so it needs no node kept alive.
 template <class Vectors>
 term lower_vectors(Vectors& items) {
     return lower_columns(as_columns(items));

@@ -17,7 +17,6 @@ using constant_t = std::conditional_t<std::same_as<T, long double>, double, stor
 template <class Source, class T = constant_t<decltype(Source::get())>>
 struct literal : node_base {
     using value_type = T;
-    static constexpr std::size_t operand_count = 0;
 
     static const expr& structure() {
         static const auto value = static_cast<T>(Source::get());

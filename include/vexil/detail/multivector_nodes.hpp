@@ -13,6 +13,20 @@ namespace vex::detail {
 
 template <class T, std::size_t N>
 struct component_vectors : std::array<vector<T>, N> {
+    component_vectors() { fix(); }
+    component_vectors(const component_vectors& other) : std::array<vector<T>, N>(other) { fix(); }
+    component_vectors(component_vectors&& other) noexcept : component_vectors() { trade_contents(other); }
+
+    void fix() {
+        for (vector<T>& component : *this)
+            component.storage().make_component();
+    }
+
+    void trade_contents(component_vectors& other) noexcept {
+        for (std::size_t c = 0; c < N; ++c)
+            (*this)[c].storage().trade_contents(other[c].storage());
+    }
+
     friend void read_item(const component_vectors& items, std::size_t index, void* host) {
         for (std::size_t c = 0; c < N; ++c)
             detail::read_item(items[c].storage(), index, static_cast<std::byte*>(host) + c * sizeof(T));
@@ -36,30 +50,17 @@ std::size_t total_size(const Multivector& items) {
     return Multivector::NDIM * items.size();
 }
 
-/// `Multivector` is const unless the expression may write to it through its address.
-template <class Multivector>
-struct multivector_ref : leaf<node_kind::vector, typename Multivector::sub_value_type> {
-    static constexpr std::size_t components = Multivector::NDIM;
+template <class T, std::size_t N>
+struct multivector_ref : leaf<node_kind::vector, T> {
+    static constexpr std::size_t components = N;
 
-    explicit multivector_ref(Multivector* referred) : target(referred) {}
-    void collect(const collector& into) const { detail::refer_to((*target)(into.component)).collect(into); }
+    explicit multivector_ref(const component_vectors<T, N>& items)
+        : storages(std::apply([](const auto&... each) { return std::array{each.storage()...}; },
+                              static_cast<const std::array<vector<T>, N>&>(items))) {}
 
-    Multivector* target;
-};
+    void collect(const collector& into) const { into.add_vector(type_of<T>(), storages[into.component]); }
 
-template <class Multivector>
-using component_pointer_t =
-    item_pointer_t<std::remove_reference_t<decltype(std::declval<Multivector&>()(0))>>;
-
-/// `&x`: in an expression, the address of the current item; in host code, the address of the multivector.
-template <class Multivector>
-struct multivector_address
-    : node<component_pointer_t<Multivector>, address_operation, multivector_ref<Multivector>> {
-    explicit multivector_address(Multivector* items)
-        : multivector_address::node(std::in_place, multivector_ref<Multivector>(items)) {}
-
-    operator Multivector*() const { return std::get<0>(this->children).target; }
-    Multivector* operator->() const { return *this; }
+    std::array<vector_storage, N> storages;
 };
 
 } // namespace vex::detail

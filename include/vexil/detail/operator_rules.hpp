@@ -1,7 +1,7 @@
 // What an operator makes of each kind of operand. A rule that applies has a `result` and an `apply`.
 #pragma once
 
-#include <vexil/detail/complex_info.hpp>
+#include <vexil/compiled/describe/complex_info.hpp>
 #include <vexil/detail/result_types.hpp>
 #include <vexil/expression.hpp>
 

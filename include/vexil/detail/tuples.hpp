@@ -11,7 +11,6 @@ namespace vex::detail {
 template <class... Members>
 struct tuple_node {
     using value_type = std::tuple<typename Members::value_type...>;
-    static constexpr std::size_t operand_count = (0 + ... + Members::operand_count);
     static constexpr std::size_t components = components_of<Members...>();
 
     static const expr& structure() {

@@ -1,8 +1,8 @@
 // Access to single items of a vector. Each read or write is a blocking transfer.
 #pragma once
 
-#include <vexil/detail/vector_storage.hpp>
-#include <vexil/vector_types.hpp>
+#include <vexil/compiled/runtime/vector_storage.hpp>
+#include <vexil/types/vector_types.hpp>
 
 #include <array>
 #include <bit>

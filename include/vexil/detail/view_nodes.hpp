@@ -1,10 +1,10 @@
 // A view is a gather whose index comes from a slice, and whose source is checked against it.
 #pragma once
 
-#include <vexil/detail/view_primitives.hpp>
+#include <vexil/compiled/algorithms/views.hpp>
 #include <vexil/expression.hpp>
-#include <vexil/extents.hpp>
-#include <vexil/permutation.hpp>
+#include <vexil/views/extents.hpp>
+#include <vexil/views/permutation.hpp>
 
 #include <array>
 #include <concepts>
@@ -47,10 +47,10 @@ struct per_axis {
 
     template <std::integral T>
     per_axis(const std::initializer_list<T>& numbers)
-        : per_axis((require_rank(numbers.size(), N), numbers.begin())) {}
+        : per_axis((require_one_per_axis(numbers.size(), N), numbers.begin())) {}
 
     per_axis(std::initializer_list<any_integer> numbers) {
-        require_rank(numbers.size(), N);
+        require_one_per_axis(numbers.size(), N);
         for (std::size_t k = 0; k < N; ++k)
             values[k] = numbers.begin()[k].value;
     }
@@ -68,9 +68,13 @@ slice_data<N> row_major(const std::array<std::size_t, N>& lengths) {
 }
 
 template <std::size_t N>
+struct type_description<slice_data<N>> {
+    static type_ref make() { return slice_type(N); }
+};
+
+template <std::size_t N>
 struct slice_index : node_base {
     using value_type = std::size_t;
-    static constexpr std::size_t operand_count = 2;
 
     static const expr& structure() {
         static const immortal<expr> description{slice_index_structure(N)};
@@ -78,48 +82,47 @@ struct slice_index : node_base {
     }
 
     void collect(const collector& into) const {
-        static constexpr std::uint64_t no_offset = 0;
-        into.add({.value = &no_offset, .length = slice.ref().size()});
-        into.add({.value = &slice});
+        add_slice_index(into, slice.ref(), type_of<slice_data<N>>(), &slice);
     }
 
     slice_data<N> slice;
 };
 
-/// A source that must have `needed` items each time that it is used, since vectors can be resized.
-template <class Source>
-struct bounded : node_base {
+/// A source of which a slice is read. It is checked each time that it is used, since vectors can be resized.
+template <class Source, std::size_t N>
+struct sliced : node_base {
     using value_type = typename Source::value_type;
-    static constexpr std::size_t operand_count = Source::operand_count;
     static constexpr std::size_t components = Source::components;
-    static constexpr bool is_lvalue = Source::is_lvalue;
 
-    bounded(const char* name, const Source& items, const slice_ref& slice)
-        : operation(name), source(items), needed(slice.items_needed()) {
+    sliced(const char* name, const Source& items, const slice_data<N>& read)
+        : operation(name), source(items), slice(read) {
+        const std::size_t needed = slice.ref().items_needed();
         if constexpr (vector_node<Source>)
-            if (source.target->nparts() > 0) require_items(operation, needed, source.target->size());
+            if (source.storage.shape().parts() > 0) require_items(operation, needed, source.storage.size());
     }
 
     static const expr& structure() { return Source::structure(); }
 
     void collect(const collector& into) const {
-        const std::size_t first = into.operands.size();
-        source.collect({into.operands, into.component});
-        require_items(operation, needed,
-                      size_of_source(operation, "it", *structure(), into.operands.data() + first));
+        const std::size_t first = into.count();
+        source.collect(into);
+        note_sliced(into, first, *structure(), slice.ref(), operation);
     }
 
     const char* operation;
     Source source;
-    std::size_t needed;
+    slice_data<N> slice;
 };
 
 template <std::size_t N, class Source>
-using view = node<typename Source::value_type, gather_operation<Source>, slice_index<N>, bounded<Source>>;
+using view = node<typename Source::value_type,
+                  operation<node_kind::gather, "", Source::is_lvalue ? category::lvalue : category::rvalue>,
+                  slice_index<N>, sliced<Source, N>>;
 
 template <std::size_t N, class Source>
 const view<N, Source> make_view(const char* operation, const slice_data<N>& slice, const Source& source) {
-    return view<N, Source>(std::in_place, {{}, slice}, {operation, source, slice.ref()});
+    return view<N, Source>(std::in_place, slice_index<N>{{}, slice},
+                           sliced<Source, N>(operation, source, slice));
 }
 
 } // namespace vex::detail

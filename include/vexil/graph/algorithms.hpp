@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <type_traits>
 
 namespace vex {
@@ -33,10 +34,39 @@ auto sssp(const graph<Edge>& g, std::size_t source) {
                                                                                         source);
 }
 
-/// Ranks start at 1/n and add up to 1. Vertices without out-edges share theirs among all.
+template <std::floating_point Real = double>
+struct pagerank_options {
+    /// One for each edge, as `g.values()` has. A vertex divides its rank in proportion to its out-edges'; if
+    /// those are all 0, it is as one without. They must be finite, and 0 or more.
+    std::optional<vector<Real>> weights{};
+
+    /// One for each vertex, under the same rule, and not all 0. The rank that follows no edge is divided in
+    /// proportion to these, and not evenly.
+    std::optional<vector<Real>> personalisation{};
+
+    double damping = 0.85;
+
+    /// Stops once an iteration changes the ranks by no more than this in all, and throws if none does.
+    std::optional<double> tolerance{};
+
+    /// By default 20; with a tolerance it is the limit, by default 10,000.
+    std::optional<std::size_t> iterations{};
+
+    iteration_callback progress{};
+
+    std::size_t most_iterations() const { return iterations.value_or(tolerance ? 10'000 : 20); }
+};
+
+/// Ranks start at 1/n and add up to 1. Vertices without out-edges share theirs among all. Unless the options
+/// have weights, every edge counts the same, loops and repeats included.
+template <std::floating_point Real = double>
+vector<Real> pagerank(const graph<>& g, const pagerank_options<Real>& options = {});
+
 template <std::floating_point Real = double>
 vector<Real> pagerank(const graph<>& g, std::size_t iterations, double damping = 0.85,
-                      const iteration_callback& progress = {});
+                      const iteration_callback& progress = {}) {
+    return vex::pagerank<Real>(g, {.damping = damping, .iterations = iterations, .progress = progress});
+}
 
 /// Weakly connected components: the smallest id in each vertex's.
 vector<vertex_id> wcc(const graph<>& g);

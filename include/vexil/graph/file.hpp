@@ -14,15 +14,15 @@
 namespace vex {
 
 namespace detail {
-class id_table;
+class id_lookup;
 } // namespace detail
 
 /// What a file calls its vertices. They are numbered from 0 in ascending order of id: by value if all ids
-/// are integers, and otherwise by their bytes. Copies share one table.
+/// are integers, and otherwise by their bytes. Copies share one lookup.
 class vertex_ids {
 public:
     vertex_ids() = default;
-    explicit vertex_ids(std::shared_ptr<const detail::id_table> table) : table_(std::move(table)) {}
+    explicit vertex_ids(std::shared_ptr<const detail::id_lookup> lookup) : lookup_(std::move(lookup)) {}
 
     std::size_t size() const;
 
@@ -33,7 +33,7 @@ public:
     std::optional<std::uint32_t> find(std::string_view id) const;
 
 private:
-    std::shared_ptr<const detail::id_table> table_;
+    std::shared_ptr<const detail::id_lookup> lookup_;
 };
 
 /// The edges in the order of the file, with its loops and repeats.
@@ -48,7 +48,7 @@ struct graph_file {
 
 enum class graph_format { edge_list, adjacency_list, graphalytics, matrix_market, metis, dimacs };
 
-/// Error messages call the first four by the flags of the `vexil` command: --format, --header and so on.
+/// Error messages call these by the flags of the `vexil` command: --format, --header and so on.
 struct read_options {
     /// By default the file's name tells.
     std::optional<graph_format> format{};
@@ -64,6 +64,17 @@ struct read_options {
 
     /// Called now and then with the bytes read and the size of the file, which is 0 for a pipe.
     std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
+
+    /// An edge list's columns of sources and of targets, by name or by position from 1.
+    std::string from{};
+    std::string to{};
+
+    /// Whether an edge list's lines that begin with # or % are comments. By default they are, but one that
+    /// could be a row is refused.
+    std::optional<bool> comments{};
+
+    /// If not, weights are dropped, and a file need not show which column holds them.
+    bool needs_weights = true;
 };
 
 /// The file may be compressed with gzip, and "-" is standard input. One that is malformed, truncated or

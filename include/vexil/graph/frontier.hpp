@@ -2,7 +2,7 @@
 // with an item for each vertex.
 #pragma once
 
-#include <vexil/copy_if.hpp>
+#include <vexil/compaction.hpp>
 #include <vexil/graph/edge_set.hpp>
 #include <vexil/reductor.hpp>
 

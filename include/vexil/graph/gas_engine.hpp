@@ -28,6 +28,11 @@ concept gathers = requires(const Program& program) { program.gather; };
 template <class Program>
 concept scatters = requires(const Program& program) { program.scatter; };
 
+// nvcc finds such requirements unmet if they are written in a member function.
+template <class Program, class Values, class... Total>
+concept applies_without_step =
+    requires(Program& program, Values& values, const Total&... total) { program.apply(&values, total...); };
+
 template <class Program>
 struct total_of {
     using type = char;
@@ -122,7 +127,7 @@ private:
 
     template <class... Total>
     void apply_with(const Total&... total) {
-        if constexpr (requires { program_.apply(&values_, total...); })
+        if constexpr (detail::applies_without_step<Program, vector<Vertex>, Total...>)
             set_waking(vex::vertex_filter(active_, program_.apply(&values_, total...)));
         else
             set_waking(vex::vertex_filter(active_, program_.apply(&values_, total..., steps_)));

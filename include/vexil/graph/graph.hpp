@@ -2,7 +2,8 @@
 // in order of target, then of source, then as they were given.
 #pragma once
 
-#include <vexil/expand_segments.hpp>
+#include <vexil/compiled/base/lifetimes.hpp>
+#include <vexil/segments.hpp>
 #include <vexil/vector.hpp>
 
 #include <concepts>
@@ -19,12 +20,13 @@ using vertex_id = std::uint32_t;
 struct graph_options {
     bool undirected = false; ///< each edge but a loop stands for two, one in each direction
     bool simple = false;     ///< drop loops, and all but the first of the edges from one vertex to another
+    bool distinct = false;   ///< drop those repeats, but keep a vertex's first loop
 };
 
 namespace detail {
 
 struct graph_structure;
-using graph_handle = std::shared_ptr<const graph_structure>;
+using graph_handle = checked<std::shared_ptr<const graph_structure>>;
 
 struct given_edges {
     term sources;

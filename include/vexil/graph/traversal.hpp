@@ -29,7 +29,9 @@ void relax(const vertex_subset& start, term lengths, const term& values, const f
 /// Each edge from the frontier offers its target `extend(the source's value, the edge's length)`. A vertex
 /// that is offered less than it has takes that, and joins the next frontier. `extend` must never make a
 /// larger offer from a smaller value; the result then does not depend on timing. Values that still fall after
-/// as many steps as there are vertices throw; integers that overflow sooner can hide such a cycle.
+/// as many steps as there are vertices throw. A vertex with the largest value of the type, or infinity, is
+/// unreached and offers nothing. With `plus`, integers never wrap: a sum that is too high is no offer, and
+/// one that is too low throws.
 template <detail::output_vector Values, detail::relaxable T = detail::value_t<Values>,
           detail::expression_of<T> Lengths, operator_on<T> Extend = plus<T>>
 void relax(const vertex_subset& start, const Lengths& lengths, Values&& values, const Extend& = Extend()) {

@@ -1,6 +1,7 @@
 // Some of a graph's vertices.
 #pragma once
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/graph/graph.hpp>
 
 #include <cstddef>
@@ -55,7 +56,7 @@ private:
     vertex_subset(const graph<>& of, const detail::term& is_member);
 
     graph<> parent_;
-    std::shared_ptr<detail::subset_forms> forms_;
+    detail::checked<std::shared_ptr<detail::subset_forms>> forms_;
 };
 
 } // namespace vex

@@ -2,7 +2,7 @@
 // it.
 #pragma once
 
-#include <vexil/mapreduce/compiled.hpp>
+#include <vexil/compiled/mapreduce/mapreduce.hpp>
 
 #include <cstddef>
 #include <iterator>

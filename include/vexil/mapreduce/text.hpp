@@ -2,6 +2,7 @@
 // separator.
 #pragma once
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/vector.hpp>
 
 #include <cstddef>
@@ -36,7 +37,7 @@ public:
     const std::string& separators() const { return separators_; }
 
 private:
-    std::shared_ptr<const detail::vector_storage> storage_;
+    detail::checked<std::shared_ptr<const detail::vector_storage>> storage_;
     std::string separators_;
 };
 

@@ -2,20 +2,13 @@
 #pragma once
 
 #include <vexil/error.hpp>
-#include <vexil/struct.hpp>
+#include <vexil/types/struct.hpp>
 
 #include <concepts>
 #include <cstdint>
 #include <string>
 
 namespace vex {
-
-/// A string of any bytes. On the host, a key or a value of this type is a std::string.
-struct bytes {
-    const std::uint8_t* data;
-    std::uint64_t size;
-};
-VEXIL_DETAIL_VIEW(bytes, data, size);
 
 /// Where a map's input came from.
 struct record_place {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <vexil/backend/source_generator.hpp>
+#include <vexil/compiled/sparse/sparse.hpp>
 #include <vexil/operators.hpp>
-#include <vexil/sparse/compiled.hpp>
 
 #include <string>
 #include <utility>
@@ -67,13 +67,13 @@ struct product_arithmetic {
             backend::source_generator body(language);
             emit(body);
             body.new_line() << "return " << sum << ";";
-            return call_on_scalars(body.str(), type, std::move(parameters));
+            return call_on_parameters(body.str(), type, std::move(parameters));
         };
 
         row_arithmetic arithmetic;
         arithmetic.zero = emitted([&](auto& src) { ops::decl_accum_var(src, sum); }, {});
         arithmetic.add_product = emitted([&](auto& src) { ops::append_product(src, sum, entry, item); },
-                                         {{type, sum}, {type_of<Val>(), entry}, {type, item}});
+                                         {{type, sum}, {type, item}, {type_of<Val>(), entry}});
         if constexpr (has_addable_sums<Val, X>)
             arithmetic.add =
                 emitted([&](auto& src) { ops::append(src, sum, item); }, {{type, sum}, {type, item}});
@@ -87,11 +87,10 @@ struct product_arithmetic<Val, X> {
     using sum_type = value_t<decltype(std::declval<scalar<Val>>() * std::declval<scalar<X>>())>;
 
     static row_arithmetic describe(dialect) {
-        using sum = scalar<sum_type>;
-        using add_product =
-            node_t<decltype(std::declval<sum>() + std::declval<scalar<Val>>() * std::declval<scalar<X>>())>;
-        using add = node_t<decltype(std::declval<sum>() + std::declval<sum>())>;
-        return {sum::structure(), add_product::structure(), add::structure()};
+        using sum = parameter<sum_type, 0>;
+        using add_product = decltype(sum() + parameter<Val, 2>() * parameter<X, 1>());
+        using add = decltype(sum() + parameter<sum_type, 1>());
+        return {scalar<sum_type>::structure(), add_product::structure(), add::structure()};
     }
 };
 
@@ -103,8 +102,8 @@ const row_arithmetic& arithmetic_in() {
 
 template <class Val, class X>
 const row_arithmetic& arithmetic_of(dialect language) {
-    return language == dialect::cuda ? arithmetic_in<Val, X, dialect::cuda>()
-                                     : arithmetic_in<Val, X, dialect::opencl>();
+    if (language == dialect::cuda) return arithmetic_in<Val, X, dialect::cuda>();
+    return arithmetic_in<Val, X, dialect::opencl>(); // the CPU reads OpenCL's spellings too
 }
 
 } // namespace detail

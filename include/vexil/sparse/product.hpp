@@ -1,8 +1,8 @@
 // What all sparse matrix classes have in common: their sizes, and `A * x`.
 #pragma once
 
+#include <vexil/compiled/sparse/sparse.hpp>
 #include <vexil/sparse/arithmetic.hpp>
-#include <vexil/sparse/compiled.hpp>
 #include <vexil/vector.hpp>
 
 #include <cstddef>
@@ -19,9 +19,8 @@ struct product
     product(sparse_handle left, const Items& right) : matrix(std::move(left)), items(right) {}
 
     void collect(const collector& into) const {
-        into.add(sparse_product(matrix, detail::lower_component(items, into.component, true),
-                                arithmetic_of<Val, typename Items::value_type>(matrix.language),
-                                into.is_assigned));
+        add_sparse_product(into, matrix, detail::lower_component(items, into.component),
+                           arithmetic_of<Val, typename Items::value_type>(matrix.language));
     }
 
     sparse_handle matrix;

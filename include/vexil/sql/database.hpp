@@ -1,6 +1,7 @@
 // A SQLite database whose queries run on devices.
 #pragma once
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/sql/result.hpp>
 #include <vexil/sql/table.hpp>
 
@@ -44,7 +45,7 @@ public:
 
 private:
     class state;
-    std::unique_ptr<state> state_;
+    detail::checked<std::unique_ptr<state>> state_;
 };
 
 } // namespace vex::sql

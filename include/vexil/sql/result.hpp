@@ -1,6 +1,7 @@
 // The rows that a query gives, on the host.
 #pragma once
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/sql/value.hpp>
 
 #include <concepts>
@@ -117,7 +118,7 @@ private:
         if (!is_null(where)) read(where, into.emplace());
     }
 
-    std::shared_ptr<const detail::sql::answer> answer_;
+    detail::checked<std::shared_ptr<const detail::sql::answer>> answer_;
 };
 
 } // namespace sql

@@ -1,6 +1,7 @@
 // Rows of a database as columns on the devices.
 #pragma once
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/sql/result.hpp>
 #include <vexil/vector.hpp>
 
@@ -44,7 +45,7 @@ private:
     void copy_column(std::size_t number, const detail::type_ref& type, const void* for_null,
                      const detail::vector_storage& into) const;
 
-    std::shared_ptr<const detail::sql::loaded_rows> rows_;
+    detail::checked<std::shared_ptr<const detail::sql::loaded_rows>> rows_;
 };
 
 } // namespace sql

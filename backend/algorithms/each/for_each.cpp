@@ -1,0 +1,47 @@
+#include "algorithms/each/for_each.hpp"
+
+#include <vexil/compiled/algorithms/views.hpp>
+#include <vexil/types.hpp>
+
+namespace vex::detail {
+
+void for_each(const work_range& where, const term& target, const term& value, item_weight weight) {
+    if (where.size == 0) return;
+
+    within_block_limits([&] {
+        bound_recipe kernel;
+        kernel.alias("value_t", target.type())
+            .reader("value", target.type(), value)
+            .writer("target", target.type(), target);
+        workload work{.held_item = target.type()->size};
+        kernel.measure(work);
+        launch_plan plan = plan_launch(where.queue, engine::for_each, work, where.size);
+        const bool in_chunks = plan.order == schedule::chunks;
+
+        if (weight == item_weight::heavy || value.structure->has_loops) {
+            plan.shape = {.threads = plan.shape.threads};
+            plan.chunk_items = in_chunks ? 32 : 0;
+        }
+
+        kernel.include(in_chunks ? "device/for_each_chunks.cl" : "device/for_each_tiles.cl");
+        argument_list arguments;
+        arguments.add(where.size);
+        if (in_chunks) arguments.add(plan.chunk_items);
+        kernel.launch(where, plan, in_chunks ? "for_each_chunks" : "for_each_tiles", plan.blocks(where.size),
+                      arguments);
+    });
+}
+
+void for_each(const work_range& where, term value, item_weight weight) {
+    static const immortal<expr> nowhere{make_node(node_kind::discard, type_of<int>(), "", {})};
+    value.structure = make_node(node_kind::discard, type_of<int>(), "", {value.structure});
+    for_each(where, term(*nowhere), value, weight);
+}
+
+untyped_vector evaluated(const backend::command_queue& queue, const term& value) {
+    untyped_vector items(value.type(), queue, properties_of(value).second);
+    for_each({queue, 0, 0, items.size()}, items.items(), value);
+    return items;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,165 @@
+// The host's side of kernels/parts/stencil.cl.
+#include "algorithms/each/operands.hpp"
+#include "base/text.hpp"
+#include "runtime/memory/buffer.hpp"
+
+#include <vexil/compiled/algorithms/assign.hpp>
+#include <vexil/compiled/algorithms/views.hpp>
+#include <vexil/compiled/base/lifetimes.hpp>
+#include <vexil/error.hpp>
+#include <vexil/types.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+
+namespace vex::detail {
+namespace {
+
+/// What a stencil's kernel knows of one partition.
+struct stencil_frame {
+    std::int64_t size;
+    std::int64_t width;
+    std::int64_t before;
+    std::int64_t has_halo;
+};
+
+const type_ref& stencil_frame_type() {
+    const type_ref& word = type_of<std::int64_t>();
+    static const immortal<type_ref> type{make_plain_record(
+        "vex_stencil_frame", {{"size", word}, {"width", word}, {"before", word}, {"has_halo", word}})};
+    return *type;
+}
+
+scalar_data frames_of(const layout& shape, window around) {
+    scalar_data frames{.bytes = {}, .stride = sizeof(stencil_frame)};
+    for (std::size_t part = 0; part < std::max<std::size_t>(shape.parts(), 1); ++part) {
+        const stencil_frame frame{static_cast<std::int64_t>(shape.parts() == 0 ? 0 : shape.part_size(part)),
+                                  around.width, around.before, shape.parts() > 1 ? 1 : 0};
+        const auto bytes = std::as_bytes(std::span(&frame, 1));
+        frames.bytes.insert(frames.bytes.end(), bytes.begin(), bytes.end());
+    }
+    return frames;
+}
+
+/// Appends `count` items from `first` on. Those beyond an end of the vector repeat that end.
+void read_clamped(const vector_storage& source, std::ptrdiff_t first, std::ptrdiff_t count,
+                  std::vector<std::byte>& to) {
+    if (count == 0) return;
+    const auto clamped_index = [&](std::ptrdiff_t index) {
+        return static_cast<std::size_t>(
+            std::clamp(index, {}, static_cast<std::ptrdiff_t>(source.size() - 1)));
+    };
+    const std::size_t begin = clamped_index(first);
+    const std::size_t present = clamped_index(first + count - 1) + 1 - begin;
+    const std::size_t bytes = source.item_bytes();
+    std::vector<std::byte> items(present * bytes);
+    source.read(begin, present, items.data(), completion::blocking, source.shape().queues);
+    for (std::ptrdiff_t index = first; index < first + count; ++index) {
+        const std::byte* item = &items[(clamped_index(index) - begin) * bytes];
+        to.insert(to.end(), item, item + bytes);
+    }
+}
+
+/// The items just outside each partition of `shape`. Blocks.
+vector_storage halo_of(const vector_storage& source, const layout& shape, window around) {
+    const std::ptrdiff_t before = around.before;
+    std::vector<std::byte> items;
+    std::vector<std::size_t> sizes(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        if (shape.part_size(part) == 0) continue;
+        read_clamped(source, static_cast<std::ptrdiff_t>(shape.offsets[part]) - before, before, items);
+        read_clamped(source, static_cast<std::ptrdiff_t>(shape.offsets[part + 1]), around.width - 1 - before,
+                     items);
+        sizes[part] = around.width - 1;
+    }
+    vector_storage halo(source.item_bytes());
+    halo.allocate(layout::from_sizes(shape.queues, sizes), items.data());
+    return halo;
+}
+
+operand as_stored(const type_ref& type, term source) {
+    if (source.structure->kind == node_kind::vector && source.type()->id == type->id)
+        return source.operands.front();
+    const vector_storage items(type->size,
+                               layout::share(first_queues({&source}), properties_of(source).second));
+    const auto store = [=](const layout& call) {
+        assign(vector_term(type, items), source, call.queues);
+        return items;
+    };
+    return {.data = items, .type = type, .pending = supplied_by(store)};
+}
+
+} // namespace
+
+stencil_weights::stencil_weights(const queue_list& queues, type_ref weight, const void* values,
+                                 std::size_t count, std::size_t center)
+    : type(std::move(weight)), around{static_cast<unsigned>(count), static_cast<unsigned>(center)},
+      copies(type->size) {
+    if (center >= count || count > std::numeric_limits<int>::max())
+        throw error(formatted(
+            "stencil: the center is {} and there are {} weights; it must be the index of one of them", center,
+            count));
+    if (queues.empty()) throw error("stencil: there are no queues; check that the context has a device");
+
+    copies.allocate(layout::from_sizes(queues, std::vector<std::size_t>(queues.size(), count)));
+    for (std::size_t part = 0; part < queues.size(); ++part)
+        copies.write(part * count, count, values, completion::blocking, queues);
+}
+
+expr stencil_structure(const type_ref& type, const type_ref& weight, const function_ref& function) {
+    const auto code_for = [](bool has_weights) {
+        routine code{.file = "parts/stencil.cl",
+                     .children = {"SOURCE(i)", "HALO", "FRAME", "FIXED_WIDTH", "FIXED_BEFORE", "IS_NUMBER"},
+                     .sweeps = true};
+        if (has_weights) code.children.emplace_back("WEIGHT(i)");
+        return code;
+    };
+    static const immortal<routine> weighted_sum{code_for(true)};
+    static const immortal<routine> window_function{code_for(false)};
+
+    const expr number = make_leaf(node_kind::constant, type_of<std::uint32_t>());
+    std::vector<expr> children{make_leaf(node_kind::vector, type),
+                               make_leaf(node_kind::pointer, type),
+                               make_leaf(node_kind::scalar, stencil_frame_type()),
+                               number,
+                               number,
+                               number};
+    if (weight)
+        children.push_back(make_node(node_kind::cast, type, "", {make_leaf(node_kind::vector, weight)}));
+    return make_node({.kind = node_kind::routine,
+                      .type = type,
+                      .function = function,
+                      .code = weight ? &*weighted_sum : &*window_function,
+                      .children = std::move(children)});
+}
+
+void add_stencil_operands(const collector& into, const type_ref& type, term source, window around,
+                          const stencil_weights* weights) {
+    operand items = as_stored(type, std::move(source));
+    items.reads = reading::neighbours;
+    const vector_storage stored = *items.vector();
+    if (weights != nullptr && stored.shape().parts() > 0)
+        require_same_contexts("stencil", weights->copies.shape().queues, stored.shape().queues);
+
+    operand halo{.data = buffer(), .type = type, .reads = reading::own_partition, .is_pointer = true};
+    operand frames{.data = frames_of(stored.shape(), around), .type = stencil_frame_type()};
+    if (stored.shape().parts() > 1) {
+        halo.pending = supplied_by([=](const layout& call) { return halo_of(stored, call, around); });
+        frames.pending = supplied_by([=](const layout& call) { return frames_of(call, around); });
+    }
+    into.operands.insert(into.operands.end(), {items, halo, frames});
+
+    // A narrow window deserves a kernel of its own.
+    constexpr unsigned widest_fixed = 9;
+    const window fixed = weights == nullptr || around.width <= widest_fixed ? around : window{};
+    for (const std::uint32_t number : {fixed.width, fixed.before, type->is_arithmetic() ? 1U : 0U})
+        into.operands.push_back({.data = constant_data{number}, .type = type_of<std::uint32_t>()});
+    if (weights != nullptr)
+        into.operands.push_back({.data = weights->copies,
+                                 .type = weights->type,
+                                 .reads = reading::own_partition,
+                                 .stays_in_cache = true});
+}
+
+} // namespace vex::detail

@@ -1,0 +1,174 @@
+// The kinds of node that read their source at other indices: slices, permutations and folds along axes.
+#include "algorithms/each/slices.hpp"
+#include "base/text.hpp"
+#include "terms/formula.hpp"
+
+#include <vexil/compiled/algorithms/fold.hpp>
+#include <vexil/compiled/algorithms/views.hpp>
+#include <vexil/compiled/base/lifetimes.hpp>
+#include <vexil/error.hpp>
+#include <vexil/types.hpp>
+
+#include <cstddef>
+
+namespace vex::detail {
+namespace {
+
+std::optional<std::size_t> size_given_by(const operand& bound) {
+    if (!bound.is_in_step()) return std::nullopt;
+    if (bound.vector() != nullptr) return bound.vector()->size();
+    const auto* position = std::get_if<position_data>(&bound.data);
+    return position == nullptr || position->yields ? std::nullopt : position->length;
+}
+
+/// The size that the operands share, if any has one. Throws if they differ.
+std::optional<std::size_t> common_size(const char* operation, std::span<const operand> source) {
+    std::optional<std::size_t> found;
+    for (const operand& bound : source) {
+        const std::optional<std::size_t> size = size_given_by(bound);
+        if (found && size && *found != *size)
+            throw error(formatted("{}: it reads vectors of {} and {} items; the sizes must match", operation,
+                                  *found, *size));
+        if (size) found = size;
+    }
+    return found;
+}
+
+void follow_slice(operand& items, const slice_pattern& pattern) {
+    items.slice = std::make_shared<const slice_pattern>(pattern);
+    items.reads = reading::slice_item;
+}
+
+} // namespace
+
+type_ref slice_type(std::size_t dimensions) {
+    const type_ref axis_type =
+        make_record_type("vex_axis", sizeof(axis), alignof(axis),
+                         {{"length", type_of<std::size_t>(), offsetof(axis, length), {}},
+                          {"stride", type_of<std::ptrdiff_t>(), offsetof(axis, stride), {}}});
+    return make_record_type(
+        formatted("vex_slice{}", dimensions), sizeof(std::size_t) + dimensions * sizeof(axis), alignof(axis),
+        {{"start", type_of<std::size_t>(), 0, {}}, {"axes", axis_type, sizeof(std::size_t), {dimensions}}});
+}
+
+expr slice_index_structure(std::size_t dimensions) {
+    std::string body = "ulong item = slice.start;\n";
+    for (std::size_t k = dimensions - 1; k > 0; --k)
+        body += formatted("    item += i % {0}.length * {0}.stride;\n    i /= {0}.length;\n",
+                          formatted("slice.axes[{}]", k));
+    body += "    return item + i * slice.axes[0].stride;";
+
+    const type_ref& index = type_of<std::size_t>();
+    const type_ref slice = slice_type(dimensions);
+    const function_ref function = make_function({.name = "slice_index",
+                                                 .result = index,
+                                                 .parameters = {{index, "i"}, {slice, "slice"}},
+                                                 .body = body});
+    return make_call(function, index,
+                     {make_leaf(node_kind::position, index), make_leaf(node_kind::scalar, slice)});
+}
+
+void add_slice_index(const collector& into, const slice_ref& slice, const type_ref& type, const void* data) {
+    into.add_position(0, slice.size());
+    std::get<position_data>(into.operands.back().data).yields = false;
+    into.add_scalar(type, data);
+}
+
+void require_items(const char* operation, std::size_t needed, std::optional<std::size_t> size) {
+    if (size && needed > *size)
+        throw error(formatted("{}: it reaches item {}, but its source has only {} items", operation,
+                              needed - 1, *size));
+}
+
+void note_sliced(const collector& into, std::size_t first, const expr_node& source, const slice_ref& slice,
+                 const char* operation) {
+    const std::span<operand> read = std::span(into.operands).subspan(first);
+    require_items(operation, slice.items_needed(), common_size(operation, read));
+    const slice_pattern pattern{slice.start, {slice.axes.begin(), slice.axes.end()}};
+    const bool may_repeat = !pattern.has_distinct_items();
+    for (operand& bound : read) {
+        bound.set_gathered();
+        bound.may_repeat = bound.may_repeat || may_repeat;
+    }
+    if (source.kind == node_kind::vector) follow_slice(read.front(), pattern);
+}
+
+expr permutation_structure(const type_ref& type, const expr& index, const expr& source) {
+    std::vector<expr> children{index, source};
+    if (index->kind != node_kind::unchecked)
+        children.push_back(make_leaf(node_kind::scalar, type_of<std::uint64_t>()));
+    return make_node(node_kind::gather, type, "", std::move(children));
+}
+
+void note_permuted(const collector& into, std::size_t first, const expr_node& permutation) {
+    const expr_node& index = *permutation.children[0];
+    const std::span<operand> read = std::span(into.operands).subspan(first + index.slots);
+    const std::uint64_t size = common_size("permutation", read).value_or(no_length);
+    for (operand& bound : read) {
+        bound.needs_items = bound.needs_items || bound.is_in_step();
+        bound.set_gathered();
+    }
+
+    // A stretch of a vector is a slice, which need not be copied to keep it apart from another.
+    if (index.kind == node_kind::position && permutation.children[1]->kind == node_kind::vector) {
+        const auto& [offset, length, yields] = std::get<position_data>(into.operands[first].data);
+        if (offset < size)
+            follow_slice(read.front(),
+                         {offset, {{std::min(size - offset, yields ? size : length.value_or(size)), 1}}});
+    }
+    if (permutation.children.size() > 2) into.add_scalar(type_of<std::uint64_t>(), &size);
+}
+
+void require_indices_within(const term& index, const term& source) {
+    const std::optional<std::size_t> size = common_size("permutation", source.operands);
+    if (!size || common_size("permutation", index.operands).value_or(0) == 0 || index.structure->has_effects)
+        return;
+
+    const type_ref& type = type_of<std::size_t>();
+    std::size_t highest = 0;
+    reduce(converted(type, index), type, make_operator(standard_operator::maximum, type), nullptr,
+           properties_of(source).first, &highest);
+    if (highest >= *size)
+        throw error(formatted("permutation: an index is {}, but its source has {} items",
+                              static_cast<std::ptrdiff_t>(highest), *size));
+}
+
+expr axis_fold_structure(const type_ref& type, standard_operator which, std::vector<expr> children) {
+    const auto code_for = [](bool accumulates) {
+        return routine{.file = "parts/axis_fold.cl",
+                       .children = {"FIRST(i)", "FOLDED", "INITIAL(i)", "SOURCE(i)", "AXES"},
+                       .accumulates = accumulates};
+    };
+    static const immortal<routine> sum{code_for(true)};
+    static const immortal<routine> extreme{code_for(false)};
+
+    const int axes = static_cast<int>(children[1]->type->fields.back().count());
+    children[3] = make_node(node_kind::cast, type, "", {children[3]});
+    children.push_back(make_literal(type_of<int>(), &axes));
+    return make_node({.kind = node_kind::routine,
+                      .type = type,
+                      .function = make_operator(which, type),
+                      .code = which == standard_operator::sum ? &*sum : &*extreme,
+                      .children = std::move(children)});
+}
+
+void note_folded(const collector& into, std::size_t first) {
+    for (operand& bound : std::span(into.operands).subspan(first))
+        bound.set_gathered();
+}
+
+std::pair<queue_list, std::size_t> properties_of(const term& items) {
+    queue_list queues;
+    std::optional<std::size_t> size;
+    for (const operand& bound : items.operands) {
+        if (bound.vector() != nullptr && bound.vector()->shape().parts() == 0) continue;
+        if (bound.vector() != nullptr && queues.empty()) queues = bound.vector()->shape().queues;
+        if (const auto* scratch = std::get_if<buffer>(&bound.data);
+            scratch != nullptr && !size && bound.is_in_step())
+            size = scratch->bytes() / bound.type->size;
+        if (!size) size = size_given_by(bound);
+    }
+    return {std::move(queues), size.value_or(0)};
+}
+
+} // namespace vex::detail

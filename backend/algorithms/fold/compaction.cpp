@@ -1,0 +1,216 @@
+#include "algorithms/fold/compaction.hpp"
+
+#include "algorithms/each/for_each.hpp"
+#include "algorithms/each/operands.hpp"
+#include "algorithms/fold/count_type.hpp"
+#include "algorithms/fold/reduce_engine.hpp"
+#include "base/text.hpp"
+#include "runtime/exchange/exchange.hpp"
+#include "runtime/memory/buffer.hpp"
+#include "runtime/memory/pool.hpp"
+
+#include <vexil/error.hpp>
+
+#include <algorithm>
+#include <limits>
+
+namespace vex::detail {
+namespace {
+
+bool ends_input(const layout& shape, std::size_t part) {
+    return shape.part_size(part) > 0 && shape.offsets[part + 1] == shape.size();
+}
+
+void copy_front(const vector_storage& from, std::size_t count, const vector_storage& to) {
+    const transfer front{0, 0, count, 0};
+    all_to_all(from, {&front, 1}, to);
+}
+
+} // namespace
+
+sink compacting_scan::sink_to(std::vector<term> targets) const {
+    sink out{kind, code, payload->size};
+    if (late_output) {
+        out.code.writer("late_output", late_output, targets.back());
+        targets.pop_back();
+    }
+    out.code.writer("output", payload, join_columns(targets));
+    return out;
+}
+
+kept_counts count_kept(const fold& items, const layout& shape) {
+    kept_counts counted{summarise(items, shape), {0}};
+    const std::byte* summary = counted.summaries.data();
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        counted.offsets.push_back(counted.total());
+        if (shape.part_size(part) == 0) continue;
+        counted.offsets.back() += read_count(count_type_for(shape.size()), summary);
+        summary += items.op.accumulator->size;
+    }
+    return counted;
+}
+
+compaction::compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs)
+    : operation_(operation), outputs_(operation, std::move(outputs)) {
+    layout_finder operands(operation);
+    for (const auto& [name, items] : inputs) {
+        operands.input(name, items);
+        overwrites_inputs_ = overwrites_inputs_ || outputs_.are_read_by(items);
+    }
+    shape_ = operands.find(outputs_[0].shape().queues);
+}
+
+std::size_t compaction::fill(const compacting_scan& kept, output_size size) {
+    if (size == output_size::given || outputs_.are_views()) return fill_front(kept);
+    if (shape_.size() == 0) return replace_outputs(outputs_.allocate(shape_), 0);
+    if (shape_.parts() == 1) {
+        if (auto roomy = room_for_every_item()) {
+            const std::size_t count = write_in_one_pass(kept, outputs_.terms_of(*roomy), shape_.size());
+            return replace_outputs(trimmed(std::move(*roomy), count), count);
+        }
+    }
+    const kept_counts counted = count_kept(kept.items, shape_);
+    const columns exact = outputs_.allocate(layout::share(shape_.queues, counted.total()));
+    if (shape_.parts() == 1)
+        write_in_one_pass(kept, outputs_.terms_of(exact), counted.total());
+    else
+        write_and_exchange(kept, counted, outputs_.terms_of(exact));
+    return replace_outputs(exact, counted.total());
+}
+
+std::size_t compaction::fill_front(const compacting_scan& kept) {
+    if (shape_.size() == 0) return 0;
+    std::size_t room = shape_.size();
+    for (std::size_t c = 0; c < outputs_.size(); ++c) {
+        if (outputs_[c].shape().parts() > 0)
+            require_same_contexts(operation_, shape_.queues, outputs_[c].shape().queues);
+        room = std::min(room, outputs_[c].size());
+    }
+
+    if (shape_.parts() > 1) {
+        const kept_counts counted = count_kept(kept.items, shape_);
+        require_room(counted.total(), room);
+        write_and_exchange(kept, counted, outputs_.terms());
+        return counted.total();
+    }
+    if (!overwrites_inputs_) return require_room(write_in_one_pass(kept, outputs_.terms(), room), room);
+
+    const columns aside = outputs_.allocate(layout::share(shape_.queues, room));
+    const std::size_t count = require_room(write_in_one_pass(kept, outputs_.terms_of(aside), room), room);
+    for (std::size_t c = 0; c < outputs_.size(); ++c)
+        copy_front(aside[c], count, outputs_[c]);
+    return count;
+}
+
+std::size_t compaction::require_room(std::size_t count, std::size_t room) const {
+    if (count <= room) return count;
+    for (std::size_t c = 0; c < outputs_.size(); ++c)
+        require_room_in(operation_, outputs_[c], count);
+    const std::string_view name = operation_;
+    throw error(
+        formatted("{}: there are {} results but an output has only {} items; make it larger, or call {}",
+                  name, count, room, name.substr(0, name.rfind("_into"))));
+}
+
+// An output's own buffer, if nothing else uses it and it can hold `items`; otherwise a new one.
+vector_storage compaction::reuse_or_allocate(std::size_t column, std::size_t items,
+                                             std::size_t most_items) const {
+    const vector_storage& old = outputs_[column];
+    const layout shape = layout::share(shape_.queues, items);
+    if (old.shape().queues != shape_.queues || old.is_view() || overwrites_inputs_)
+        return {old.item_bytes(), shape};
+
+    const buffer& memory = old.part(0);
+    const std::size_t fits = memory.capacity() / old.item_bytes();
+    if (memory.memory().use_count() != 1 || !memory.memory()->is_reusable() || fits < items ||
+        fits > most_items)
+        return {old.item_bytes(), shape};
+    vector_storage same(old.item_bytes());
+    same.adopt(shape, {memory.resized(items * old.item_bytes())});
+    return same;
+}
+
+// Returns nothing if the device has not that much memory.
+std::optional<compaction::columns> compaction::room_for_every_item() const {
+    try {
+        columns roomy;
+        for (std::size_t c = 0; c < outputs_.size(); ++c)
+            roomy.push_back(reuse_or_allocate(c, shape_.size(), std::numeric_limits<std::size_t>::max()));
+        return roomy;
+    } catch (const backend::out_of_memory&) {
+        return std::nullopt;
+    }
+}
+
+// Where so few items are kept that moving them costs next to nothing, the room goes back to the pool.
+compaction::columns compaction::trimmed(columns roomy, std::size_t count) const {
+    constexpr std::size_t sparse = 64;
+    constexpr std::size_t worth_returning = std::size_t{1} << 20;
+    if (count > shape_.size() / sparse || shape_.size() < worth_returning) return roomy;
+
+    columns exact;
+    for (std::size_t c = 0; c < outputs_.size(); ++c)
+        exact.push_back(reuse_or_allocate(c, count, shape_.size() - 1));
+    for_each(work_range::of(shape_, 0).resized(count), join_columns(outputs_.terms_of(exact)),
+             join_columns(outputs_.terms_of(roomy)));
+    return exact;
+}
+
+// Gives the outputs the first `count` items of `results`.
+std::size_t compaction::replace_outputs(const columns& results, std::size_t count) const {
+    outputs_.replace(results, shape_.parts() == 0 ? shape_ : layout::share(shape_.queues, count));
+    return count;
+}
+
+void compaction::write(const compacting_scan& kept, const std::vector<term>& targets, const windows& window,
+                       std::span<const std::byte> summaries) {
+    std::vector<std::size_t> is_last(shape_.parts());
+    for (std::size_t part = 0; part < shape_.parts(); ++part)
+        is_last[part] = ends_input(shape_, part) ? 1 : 0;
+    kept_count_.allocate(layout::from_sizes(shape_.queues, is_last), nullptr, awaited_result);
+
+    const type_ref& word = type_of<std::uint64_t>();
+    const type_ref& counter = count_type_for(shape_.size());
+    sink out = kept.sink_to(targets);
+    out.code.writer("kept_count", word, vector_term(word, kept_count_))
+        .reader("first_kept", counter, per_partition_term(word, window.first_kept))
+        .reader("room", counter, per_partition_term(word, window.room))
+        .reader("is_last", word, per_partition_term(word, is_last));
+    scan(kept.items, out, nullptr, shape_, summaries);
+}
+
+// For one partition. Items beyond `room` are counted but not written.
+std::size_t compaction::write_in_one_pass(const compacting_scan& kept, const std::vector<term>& targets,
+                                          std::size_t room) {
+    write(kept, targets, {{0}, {room}}, {});
+    std::uint64_t count = 0;
+    kept_count_.read(0, 1, &count, completion::blocking, shape_.queues);
+    return count;
+}
+
+// A partition writes the late output of the last item kept before it, so its window begins with that item.
+void compaction::write_and_exchange(const compacting_scan& kept, const kept_counts& counted,
+                                    const std::vector<term>& targets) {
+    windows window;
+    std::vector<transfer> prompt;
+    std::vector<transfer> late;
+    for (std::size_t part = 0; part < shape_.parts(); ++part) {
+        const std::size_t begin = counted.offsets[part];
+        const std::size_t end = counted.offsets[part + 1];
+        const std::size_t first = std::max<std::size_t>(begin, 1) - 1;
+        const bool writes = shape_.part_size(part) > 0 && end > 0;
+        window.first_kept.push_back(first);
+        window.room.push_back(writes ? end - first : 0);
+        if (!writes) continue;
+        prompt.push_back({part, begin - first, end - begin, begin});
+        late.push_back({part, 0, end - first - (ends_input(shape_, part) ? 0 : 1), first});
+    }
+
+    const columns local = outputs_.allocate(layout::from_sizes(shape_.queues, window.room));
+    write(kept, outputs_.terms_of(local), window, counted.summaries);
+    for (std::size_t c = 0; c < targets.size(); ++c)
+        all_to_all(local[c], kept.late_output && c + 1 == targets.size() ? late : prompt,
+                   vector_of(targets[c]));
+}
+
+} // namespace vex::detail

@@ -1,0 +1,97 @@
+// The outputs of a scan that keeps only some of its items, so that their size is not known beforehand.
+//
+// On one device the kept items are counted by the pass that writes them, so the outputs need room first. On
+// several, the summaries give every partition's count; each then writes to a window of its own, and an
+// exchange takes the items to where the outputs' partitions want them.
+#pragma once
+
+#include "algorithms/each/output_columns.hpp"
+#include "algorithms/fold/scan_engine.hpp"
+
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <vector>
+
+namespace vex::detail {
+
+struct compacting_scan {
+    /// An accumulator begins with the number of items kept, in the type that count_type_for() gives.
+    const fold& items;
+
+    sink_kind kind;
+
+    /// The sink's files. They write with store_output and store_late_output, and can also use:
+    ///   load_first_kept     the ordinal of the kept item with which the outputs begin
+    ///   load_room           how many items they hold; others must not be written
+    ///   load_is_last        whether this partition ends the input
+    ///   store_kept_count    which that partition must call
+    bound_recipe code;
+
+    type_ref payload; ///< what a kept item takes with it
+
+    /// If any, that of a last output which is written only at the next kept item, as the total of a run is.
+    type_ref late_output{};
+
+    /// The sink that writes to these vectors, one per output.
+    sink sink_to(std::vector<term> targets) const;
+};
+
+struct kept_counts {
+    std::vector<std::byte> summaries;
+    std::vector<std::size_t> offsets; ///< the items kept before each partition, then all of them
+
+    std::size_t total() const { return offsets.back(); }
+};
+
+/// A pass over the items of a compacting_scan that only counts. Blocks.
+kept_counts count_kept(const fold& items, const layout& shape);
+
+class compaction {
+public:
+    struct input {
+        const char* name;
+        term& items;
+    };
+
+    /// Checks the operands. Each output is a vector.
+    compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs);
+
+    /// That of the inputs.
+    const layout& shape() const { return shape_; }
+
+    /// Blocks, and returns the number of items kept. If it throws for want of room, the inputs are unchanged.
+    std::size_t fill(const compacting_scan& kept, output_size size = output_size::fitted);
+
+private:
+    using columns = output_columns::scratch;
+
+    /// Where the vectors that each partition writes begin, and their sizes.
+    struct windows {
+        std::vector<std::uint64_t> first_kept;
+        std::vector<std::uint64_t> room;
+    };
+
+    std::size_t fill_front(const compacting_scan& kept);
+    std::size_t require_room(std::size_t count, std::size_t room) const;
+
+    vector_storage reuse_or_allocate(std::size_t column, std::size_t items, std::size_t most_items) const;
+    std::optional<columns> room_for_every_item() const;
+    columns trimmed(columns roomy, std::size_t count) const;
+    std::size_t replace_outputs(const columns& results, std::size_t count) const;
+
+    void write(const compacting_scan& kept, const std::vector<term>& targets, const windows& window,
+               std::span<const std::byte> summaries);
+    std::size_t write_in_one_pass(const compacting_scan& kept, const std::vector<term>& targets,
+                                  std::size_t room);
+    void write_and_exchange(const compacting_scan& kept, const kept_counts& counted,
+                            const std::vector<term>& targets);
+
+    const char* operation_;
+    output_columns outputs_;
+    layout shape_;
+    bool overwrites_inputs_ = false;
+    vector_storage kept_count_{sizeof(std::uint64_t)}; ///< written by the partition that ends the input
+};
+
+} // namespace vex::detail

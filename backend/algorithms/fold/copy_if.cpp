@@ -1,0 +1,18 @@
+#include "algorithms/fold/selection.hpp"
+
+#include <vexil/compiled/algorithms/compaction.hpp>
+
+namespace vex::detail {
+
+std::size_t copy_if(term items, term condition, const term& outputs) {
+    compaction results("copy_if", {{"items", items}, {"condition", condition}}, columns_of(outputs));
+    return results.fill(selection::where(items, condition, results.shape().size()).kept());
+}
+
+std::size_t copy_if_into(term items, term condition, const term& outputs) {
+    compaction results("copy_if_into", {{"items", items}, {"condition", condition}}, columns_of(outputs));
+    return results.fill(selection::where(items, condition, results.shape().size()).kept(),
+                        output_size::given);
+}
+
+} // namespace vex::detail

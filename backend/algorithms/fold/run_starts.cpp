@@ -1,0 +1,55 @@
+#include "algorithms/fold/run_starts.hpp"
+
+#include "algorithms/each/for_each.hpp"
+#include "runtime/exchange/exchange.hpp"
+
+#include <vexil/types.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace vex::detail {
+
+run_starts::run_starts(const term& keys, const layout& shape) {
+    const std::size_t key_bytes = keys.type()->size;
+    follows_keys_.resize(shape.parts());
+    keys_before_.resize(shape.parts() * key_bytes);
+
+    // Each partition that has items, and others after them, evaluates its last key.
+    std::vector<std::size_t> counts(shape.parts());
+    std::vector<std::uint64_t> last_indices(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        counts[part] = shape.part_size(part) > 0 && shape.offsets[part + 1] < shape.size() ? 1 : 0;
+        last_indices[part] = shape.part_size(part) - 1;
+    }
+    if (std::ranges::count(counts, 1) == 0) return;
+
+    const vector_storage last_keys(key_bytes, layout::from_sizes(shape.queues, counts));
+    const term target = vector_term(keys.type(), last_keys);
+    const term last_key = gather_term(per_partition_term(type_of<std::uint64_t>(), last_indices), keys);
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        for_each(work_range{shape.queues[part], part, shape.offsets[part], counts[part]}, target, last_key);
+
+    const std::vector<std::byte> gathered = all_gather(last_keys);
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const std::size_t earlier = last_keys.shape().offsets[part];
+        follows_keys_[part] = earlier > 0 ? 1 : 0;
+        if (earlier > 0)
+            std::memcpy(&keys_before_[part * key_bytes], &gathered[(earlier - 1) * key_bytes], key_bytes);
+    }
+}
+
+bound_recipe run_starts::code(const term& keys, const callable& equal) const {
+    const type_ref& key_type = keys.type();
+    const type_ref& flag = type_of<std::uint32_t>();
+    bound_recipe hooks;
+    hooks.constant("PLAIN_KEYS", !equal && key_type->is_arithmetic())
+        .alias("key_t", key_type)
+        .reader("key", key_type, keys)
+        .reader("follows_keys", flag, per_partition_term(flag, follows_keys_))
+        .reader("key_before", key_type, per_partition_term(key_type, keys_before_))
+        .function("equal_keys", key_type, equal ? equal : callable(make_equality(key_type)));
+    return hooks;
+}
+
+} // namespace vex::detail

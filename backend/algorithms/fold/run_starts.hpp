@@ -1,0 +1,25 @@
+// Where runs of adjacent equal keys start, across partitions too.
+#pragma once
+
+#include "launch/bound_recipe.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace vex::detail {
+
+class run_starts {
+public:
+    /// With several partitions it fetches their last keys, which blocks.
+    run_starts(const term& keys, const layout& shape);
+
+    /// What kernels/parts/run_keys.cl needs. It refers to this object. `equal` is null for `==`.
+    bound_recipe code(const term& keys, const callable& equal) const;
+
+private:
+    std::vector<std::uint32_t> follows_keys_; ///< by partition: whether any item comes before it
+    std::vector<std::byte> keys_before_;      ///< by partition: the key of that item
+};
+
+} // namespace vex::detail

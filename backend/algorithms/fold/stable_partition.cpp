@@ -1,0 +1,74 @@
+// One pass counts the kept items, which tells a second where the rejected ones begin. Each partition orders
+// its own items; an exchange then brings the kept ones of all partitions together.
+#include "algorithms/each/aliasing.hpp"
+#include "algorithms/each/operands.hpp"
+#include "algorithms/each/repartition.hpp"
+#include "algorithms/fold/selection.hpp"
+#include "runtime/exchange/exchange.hpp"
+
+#include <vexil/compiled/algorithms/compaction.hpp>
+#include <vexil/types.hpp>
+
+namespace vex::detail {
+namespace {
+
+void partition_locally(const selection& chosen, const kept_counts& counted, const layout& shape,
+                       const std::vector<term>& targets) {
+    std::vector<std::uint64_t> kept(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        kept[part] = counted.offsets[part + 1] - counted.offsets[part];
+
+    const type_ref& word = type_of<std::uint64_t>();
+    const type_ref& counter = chosen.items().op.accumulator;
+    sink out = chosen.kept(rejected::appended).sink_to(targets);
+    out.code.reader("first_kept", counter, per_partition_term(word, counted.offsets))
+        .reader("room", counter, per_partition_term(word, kept));
+    scan(chosen.items(), out, nullptr, shape, counted.summaries);
+}
+
+std::vector<transfer> kept_then_rejected(const kept_counts& counted, const layout& shape) {
+    std::vector<transfer> transfers;
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const std::size_t kept_before = counted.offsets[part];
+        const std::size_t rejected_before = shape.offsets[part] - kept_before;
+        const std::size_t kept = counted.offsets[part + 1] - kept_before;
+        transfers.push_back({part, 0, kept, kept_before});
+        transfers.push_back({part, kept, shape.part_size(part) - kept, counted.total() + rejected_before});
+    }
+    return transfers;
+}
+
+std::size_t partition_into(const char* operation, term items, term condition, const term& outputs) {
+    const output_columns columns(operation, columns_of(outputs));
+    layout_finder operands(operation);
+    const layout shape =
+        operands.target("outputs", outputs).input("items", items).input("condition", condition).find();
+    operands.size_targets(shape);
+    if (shape.size() == 0) return 0;
+
+    const selection chosen = selection::where(items, condition, shape.size());
+    const kept_counts counted = count_kept(chosen.items(), shape);
+    if (shape.parts() == 1 && !columns.are_read_by(items) && !columns.are_read_by(condition)) {
+        partition_locally(chosen, counted, shape, columns.terms());
+    } else {
+        const output_columns::scratch local = columns.allocate(shape);
+        partition_locally(chosen, counted, shape, columns.terms_of(local));
+        const std::vector<transfer> transfers = kept_then_rejected(counted, shape);
+        for (std::size_t c = 0; c < columns.size(); ++c)
+            all_to_all(local[c], transfers, columns[c]);
+    }
+    return counted.total();
+}
+
+} // namespace
+
+std::size_t stable_partition(const term& items, const term& condition, const term& outputs) {
+    const char* operation = "stable_partition";
+    require_distinct(operation, columns_of(outputs));
+    std::size_t kept = 0;
+    with_one_partition(
+        outputs, [&](const term& vectors) { kept = partition_into(operation, items, condition, vectors); });
+    return kept;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,68 @@
+// A histogram is a bin set of counts. Each partition of the input fills one, and the output gets their sum.
+#include "algorithms/each/operands.hpp"
+#include "algorithms/each/output_columns.hpp"
+#include "algorithms/groups/bins.hpp"
+#include "algorithms/groups/even_bins.hpp"
+#include "runtime/exchange/exchange.hpp"
+#include "terms/formula.hpp"
+
+#include <vexil/compiled/algorithms/assign.hpp>
+#include <vexil/compiled/algorithms/groups.hpp>
+#include <vexil/error.hpp>
+
+#include <limits>
+
+namespace vex::detail {
+namespace {
+
+vector_storage require_bins(const term& counts) {
+    if (vector_of(counts).size() == 0)
+        throw error("histogram: the counts are empty; give them one item for each bin");
+    return resizable_of(counts);
+}
+
+/// Stores the sum of the partitions of `sets` in `counts`.
+void add_up(const type_ref& counter, const vector_storage& sets, const term& counts) {
+    vector_storage output = resizable_of(counts);
+    if (sets.shape().parts() == 1 && sets.shape().queues == output.shape().queues)
+        return assign(counts, vector_term(counter, sets));
+
+    const vector_storage addends(counter->size, output.shape());
+    const term sums = apply_function(make_operator(standard_operator::sum, counts.type()),
+                                     {counts, vector_term(counter, addends)});
+    output.fill_zero();
+    for (std::size_t part = 0; part < sets.shape().parts(); ++part) {
+        if (sets.shape().part_size(part) == 0) continue;
+        const transfer table{part, 0, output.size(), 0};
+        all_to_all(sets, {&table, 1}, addends);
+        assign(counts, sums);
+    }
+}
+
+} // namespace
+
+void histogram(term bins, const term& counts) {
+    vector_storage output = require_bins(counts);
+    const layout shape = layout_finder("histogram").input("samples", bins).find(output.shape().queues);
+    if (shape.size() == 0) return output.fill_zero();
+
+    // Narrow counts wrap around, so they need no wide counters.
+    const bool is_wide = counts.type()->size > 4 && shape.size() > std::numeric_limits<std::uint32_t>::max();
+    const type_ref& counter = is_wide ? type_of<std::uint64_t>() : type_of<std::uint32_t>();
+    if (shape.parts() == 1 && shape.queues == output.shape().queues && counter->size == output.item_bytes() &&
+        !output.is_view() && !output_columns("histogram", {counts}).are_read_by(bins))
+        return count_bins(bins, work_range::of(shape, 0), counter, output.part(0));
+
+    const vector_storage sets(counter->size, bins_for(shape, output.size()));
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        if (shape.part_size(part) > 0)
+            count_bins(bins, work_range::of(shape, part), counter, sets.part(part));
+    add_up(counter, sets, counts);
+}
+
+void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
+    const even_bins bins(storable(samples), low, high, require_bins(counts).size());
+    histogram(bins.of_samples(), counts);
+}
+
+} // namespace vex::detail

@@ -1,0 +1,249 @@
+#include "algorithms/order/sort_tuning.hpp"
+
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+
+#include <vexil/error.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace vex::detail {
+namespace {
+
+// Measured on an H100 with the rows of benchmarks/, at 2^28 items; the small ones at 2^16 and 2^20. Sizes are
+// in items per compute unit.
+constexpr std::size_t small_items = 16 << 10;
+constexpr std::size_t tiny_items = 4 << 10;
+constexpr std::size_t digit_count_copies = 4;
+constexpr std::size_t merge_thread_bytes = 140;
+
+// Whole inputs that fill a tile or two of the merge engine.
+constexpr std::size_t tiny_sort_items = 2048;
+constexpr std::size_t tiny_sort_record_bytes = 32;
+
+// Safe on any GPU; not measured.
+constexpr std::size_t fewest_radix_rows = 8;
+constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
+constexpr std::size_t shortest_tile_of_a_segment = 64; // which gives each thread of a warp two items
+
+// Measured on AMD EPYC cores under PoCL, at 2^24 items.
+constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
+constexpr std::size_t shortest_radix_chunk = 8192;
+constexpr std::size_t merge_chunk_bytes = std::size_t{64} << 10;
+constexpr std::size_t shortest_chunk_of_a_segment = 16;
+constexpr std::size_t cache_line_bytes = 64;
+
+unsigned narrow(std::size_t count) {
+    return static_cast<unsigned>(count);
+}
+
+/// What a plan starts from: the device, the queue's schedule, and any shape that is forced on it.
+struct setting {
+    explicit setting(const work_range& where)
+        : queue(where.queue), device(where.queue.device().traits()),
+          forced(overrides_of(where.queue).forced_shape), order(schedule_of(where.queue)),
+          variant(variant_of(where.queue)), size(where.size) {}
+
+    bool has_fewer(std::size_t items_per_unit) const { return size < items_per_unit * device.compute_units; }
+    unsigned threads(std::size_t wanted) const { return narrow(std::min(wanted, most_threads(device))); }
+
+    /// The most items, up to `wanted`, that fit shared memory beside `other_bytes`.
+    unsigned fitting(std::size_t wanted, std::size_t item_bytes, std::size_t other_bytes = 0) const {
+        const std::size_t bytes = usable_shared_bytes(device);
+        return narrow(std::min(wanted, (bytes - std::min(bytes, other_bytes)) / item_bytes));
+    }
+
+    std::size_t chunk_items(std::size_t wanted) const {
+        return forced && forced->threads == 1 ? forced->items() : wanted;
+    }
+
+    launch_plan tiles(tile_shape shape) const { return {order, shape, variant}; }
+    launch_plan chunks(unsigned rows, unsigned pack = 1) const {
+        return {schedule::chunks, {1, rows, pack}, variant};
+    }
+
+    const backend::command_queue& queue;
+    const device_traits& device;
+    std::optional<tile_shape> forced;
+    schedule order;
+    file_variant variant;
+    std::size_t size;
+};
+
+tile_budget radix_budget(const setting& on, record_bytes bytes) {
+    const tile_use large = bytes.value > 0 ? tile_use::radix_records : tile_use::radix_keys;
+    return budget_for(on.queue, on.has_fewer(small_items) ? tile_use::small_radix : large);
+}
+
+tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t count_bytes) {
+    if (on.forced) return {std::max(on.forced->threads, narrow(radix)), on.forced->rows};
+    if (on.variant == file_variant::portable || on.has_fewer(tiny_items))
+        return {radix, narrow(std::max(fewest_radix_rows, record_bytes_per_count_byte * count_bytes /
+                                                              (bytes.key + bytes.value)))};
+
+    // A thread holds each key and its place, and later each place and its origin.
+    const std::size_t row_bytes =
+        4 + std::max({bytes.key, bytes.value > 0 ? count_bytes : 0, std::size_t{4}});
+    const tile_budget budget = radix_budget(on, bytes);
+    return {budget.threads, narrow(budget.thread_bytes / row_bytes)};
+}
+
+std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t count_bytes) {
+    tile_shape shape = wanted_radix_tile(on, bytes, count_bytes);
+    const std::size_t origins = radix * count_bytes + 16;
+    const std::size_t counters = shape.threads * (radix * 4 / warp_threads + count_bytes + 1) + 128;
+    if (on.threads(shape.threads) < shape.threads || on.fitting(1, counters, origins) == 0)
+        return std::nullopt;
+
+    const bool stages_values = bytes.value <= 8;
+    const std::size_t line_item = std::max<std::size_t>(bytes.key, stages_values ? bytes.value : 2);
+    const std::size_t rounds =
+        divide_up(shape.rows, on.fitting(shape.rows, shape.threads * line_item, origins));
+    const std::size_t line_rows = shape.rows / rounds;
+    shape.rows = narrow(line_rows * rounds);
+    shape.prefetch_tiles = prefetch_tiles(radix_budget(on, bytes), on.device, shape.items() * bytes.record);
+    return radix_plan{on.tiles(shape), count_bytes, line_rows, stages_values};
+}
+
+std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, std::size_t count_bytes) {
+    constexpr std::size_t counters = radix * 4 * 8; // as in device/count_digits.cl
+    const std::size_t room = on.fitting(radix_chunk_bytes / bytes.record, bytes.record, counters);
+    if (room < 2 * radix) return std::nullopt;
+
+    // A pack of keys fills a cache line, unless a gap of one for each digit value would take much of the
+    // room.
+    const std::size_t pack = std::bit_floor(
+        std::clamp<std::size_t>(std::min(cache_line_bytes / bytes.key, room / radix / 4), 1, 32));
+    launch_plan pass =
+        on.chunks(narrow(std::min(on.chunk_items(room), room - radix * pack) / pack), narrow(pack));
+    pass.outgrows_cache = outgrows_cache(on.queue, on.size * bytes.record);
+    const std::size_t cores =
+        std::clamp<std::size_t>(on.size / shortest_radix_chunk, 1, on.device.compute_units);
+    pass.chunk_items = divide_up(on.size, round_up(pass.shape.tiles(on.size), cores));
+    if (on.forced) pass.chunk_items = pass.shape.items();
+    return radix_plan{pass, count_bytes};
+}
+
+tile_shape wanted_merge_tile(const setting& on, record_bytes bytes) {
+    if (on.forced) return {on.forced->threads, on.forced->rows};
+    const tile_use large = bytes.value > 0 ? tile_use::merge_records : tile_use::merge_keys;
+    const tile_budget budget =
+        budget_for(on.queue, on.has_fewer(small_items) ? tile_use::small_merge : large);
+
+    // The budget is for keys of 4 bytes. Wider ones may take more registers, up to a limit.
+    return {budget.threads,
+            clamped(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, budget.thread_bytes / 4)};
+}
+
+std::optional<tile_shape> merge_tile(const setting& on, record_bytes bytes) {
+    tile_shape shape = wanted_merge_tile(on, bytes);
+    shape.rows = (shape.rows - 1) | 1;
+    const std::size_t item_bytes = bytes.key + (bytes.value > 0 ? 2 : 0);
+    for (shape.threads = std::bit_floor(on.threads(shape.threads)); shape.threads >= warp_threads;
+         shape.threads /= 2) {
+        const std::size_t items = shape.items() + shape.rows + 1;
+        if (on.fitting(items, item_bytes, 2 * shape.threads + 64) == items) return shape;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<radix_plan> plan_radix(const work_range& where, record_bytes bytes) {
+    // A posted count, with its tile's padding, leaves two bits for its status.
+    constexpr std::size_t narrow_counts = (1U << 30) - (1U << 16);
+    const std::size_t count_bytes =
+        where.size > narrow_counts || overrides_of(where.queue).wide_counts ? 8 : 4;
+    const setting on(where);
+    if (on.order != schedule::chunks)
+        if (const auto tiles = radix_tiles(on, bytes, count_bytes)) return tiles;
+    return radix_chunks(on, bytes, count_bytes);
+}
+
+digit_count_plan plan_digit_count(const work_range& where, std::size_t key_bytes) {
+    const setting on(where);
+    const bool is_small = on.has_fewer(small_items) ||
+                          most_threads(on.device) < budget_for(on.queue, tile_use::digit_counts).threads;
+    const tile_budget budget =
+        budget_for(on.queue, is_small ? tile_use::small_digit_counts : tile_use::digit_counts);
+    const tile_shape shape = tile_of(budget, key_bytes);
+    const unsigned copies =
+        on.fitting(is_small ? 1 : digit_count_copies, key_bytes * radix * 4, shape.threads * 8 + 128);
+    const std::size_t blocks = std::max(budget.blocks_per_unit * on.device.compute_units, where.size >> 30);
+    return {on.tiles(shape), std::min(blocks, shape.tiles(where.size)), std::bit_floor(copies)};
+}
+
+bool is_tiny_sort(const work_range& where, record_bytes bytes) {
+    return where.size <= tiny_sort_items && bytes.record <= tiny_sort_record_bytes &&
+           !overrides_of(where.queue).forced_shape;
+}
+
+launch_plan plan_merge(const work_range& where, record_bytes bytes) {
+    const setting on(where);
+    if (on.order != schedule::chunks)
+        if (const auto shape = merge_tile(on, bytes)) return on.tiles(*shape);
+
+    const unsigned items =
+        on.fitting(on.chunk_items(divide_up(merge_chunk_bytes, bytes.record)), 2 * bytes.record);
+    if (items == 0)
+        throw error(
+            formatted("records of {} bytes are too large for {} to order; order their indices instead",
+                      bytes.record, on.device.name));
+    return on.chunks(std::bit_floor(items));
+}
+
+launch_plan plan_splits(const work_range& where) {
+    const setting on(where);
+    const unsigned splits = budget_for(on.queue, tile_use::splits).threads;
+    const unsigned threads = on.order == schedule::chunks ? 1 : on.threads(splits);
+    return on.tiles({threads, narrow(divide_up(splits, threads))});
+}
+
+std::optional<launch_plan> plan_segment_sort(const work_range& where, record_bytes bytes,
+                                             std::size_t mean_length, std::size_t longest) {
+    launch_plan plan = plan_merge(where, bytes);
+    while (plan.shape.threads > warp_threads && plan.shape.items() / 2 >= longest)
+        plan.shape.threads /= 2;
+    while (plan.order != schedule::chunks && plan.shape.rows > 3 && plan.shape.items() / 2 >= longest)
+        plan.shape.rows = divide_up(plan.shape.rows, 2) | 1;
+    const std::size_t least_mean =
+        plan.order == schedule::chunks
+            ? shortest_chunk_of_a_segment
+            : std::max<std::size_t>(shortest_tile_of_a_segment, plan.shape.items() / 3);
+    return longest <= plan.shape.items() && mean_length >= least_mean ? std::optional(plan) : std::nullopt;
+}
+
+std::optional<short_segments_plan> plan_short_segments(const work_range& where, record_bytes bytes,
+                                                       std::size_t segments, std::size_t longest) {
+    const setting on(where);
+    const tile_shape tile = tile_of(budget_for(on.queue, tile_use::short_segments));
+    const unsigned threads = on.order == schedule::chunks ? 1 : on.threads(tile.threads);
+    const std::size_t wanted = on.forced.value_or(tile).items();
+    const unsigned rows = on.fitting(wanted, bytes.record + sizeof(std::uint32_t), 256) / threads;
+    const launch_plan launch = on.order == schedule::chunks ? on.chunks(rows) : on.tiles({threads, rows});
+    if (longest > launch.shape.items()) return std::nullopt;
+
+    // Most groups are to fit one tile, and a small input is to reach every compute unit.
+    const std::size_t items = std::min(launch.shape.items() * 7 / 8,
+                                       std::max<std::size_t>(where.size / on.device.compute_units, threads));
+    const unsigned most = narrow(divide_up(launch.shape.items(), 2));
+    return short_segments_plan{launch, clamped(items * segments / where.size, 1, most), most};
+}
+
+launch_plan plan_search(const work_range& where, std::size_t key_bytes) {
+    const setting on(where);
+    const bool is_wide = key_bytes > 16;
+    if (on.order == schedule::chunks) return on.chunks(64, is_wide ? 1 : 16);
+    const tile_shape tile = tile_of(budget_for(on.queue, tile_use::search));
+    return on.tiles({on.threads(tile.threads), tile.rows, is_wide ? 1 : tile.pack});
+}
+
+// A sample costs one miss of the cache, and saves a needle several.
+std::size_t search_stride(const work_range& needles, std::size_t sorted_size) {
+    constexpr std::size_t stride = 64;
+    const std::size_t cached_keys = overrides_of(needles.queue).forced_shape ? stride : std::size_t{1} << 21;
+    return sorted_size >= cached_keys && needles.size >= sorted_size / stride ? stride : 1;
+}
+
+} // namespace vex::detail

@@ -1,0 +1,59 @@
+// Chooses the shapes of the engines that order keys. No result depends on them.
+#pragma once
+
+#include "algorithms/each/records.hpp"
+#include "launch/tuning.hpp"
+
+#include <cstddef>
+#include <optional>
+
+namespace vex::detail {
+
+inline constexpr std::size_t radix = 256;
+
+struct radix_plan {
+    launch_plan pass;
+    std::size_t count_bytes;
+    std::size_t line_rows = 0;  ///< of a tile, that cross shared memory in one round
+    bool stages_values = false; ///< values cross it themselves, and not merely their offsets
+};
+
+/// Returns nothing if the device has too little shared memory for these records.
+std::optional<radix_plan> plan_radix(const work_range& where, record_bytes bytes);
+
+/// For the kernel that counts all the digits of a one-sweep sort.
+struct digit_count_plan {
+    launch_plan launch;
+    std::size_t blocks;
+    std::size_t copies; ///< of each counter
+};
+
+digit_count_plan plan_digit_count(const work_range& where, std::size_t key_bytes);
+
+/// Whether the merge engine is sooner done than the passes of a radix sort.
+bool is_tiny_sort(const work_range& where, record_bytes bytes);
+
+/// Throws if two records do not fit shared memory.
+launch_plan plan_merge(const work_range& where, record_bytes bytes);
+launch_plan plan_splits(const work_range& where);
+
+/// For a segment to each block. Returns nothing if the longest does not fit, or most threads would idle.
+std::optional<launch_plan> plan_segment_sort(const work_range& where, record_bytes bytes,
+                                             std::size_t mean_length, std::size_t longest);
+
+struct short_segments_plan {
+    launch_plan launch;
+    std::uint32_t group;         ///< the segments of one block
+    std::uint32_t most_segments; ///< that a block has room for
+};
+
+/// Returns nothing if the longest does not fit a tile.
+std::optional<short_segments_plan> plan_short_segments(const work_range& where, record_bytes bytes,
+                                                       std::size_t segments, std::size_t longest);
+
+launch_plan plan_search(const work_range& where, std::size_t key_bytes);
+
+/// How many sorted keys a sample stands for; 1 if samples would not pay.
+std::size_t search_stride(const work_range& needles, std::size_t sorted_size);
+
+} // namespace vex::detail

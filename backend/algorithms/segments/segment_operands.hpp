@@ -1,0 +1,27 @@
+// The checks that the primitives on segments share.
+#pragma once
+
+#include "algorithms/segments/segment_offsets.hpp"
+
+#include <optional>
+
+namespace vex::detail {
+
+/// Throws unless there is at least one offset, and all are in the contexts of `queues`.
+segment_offsets find_offsets(const char* operation, term offsets, const queue_list& queues);
+
+/// An output that gets a new layout only once the offsets have proved valid.
+class pending_output {
+public:
+    pending_output(const char* operation, const vector_storage& output, const layout& shape);
+
+    /// Where to write: the output itself, if it has the layout already.
+    const vector_storage& storage() const { return replacement_ ? *replacement_ : output_; }
+    void commit();
+
+private:
+    vector_storage output_;
+    std::optional<vector_storage> replacement_;
+};
+
+} // namespace vex::detail

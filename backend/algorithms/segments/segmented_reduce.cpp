@@ -1,0 +1,45 @@
+#include "algorithms/each/aliasing.hpp"
+#include "algorithms/each/operands.hpp"
+#include "algorithms/segments/segment_operands.hpp"
+#include "algorithms/segments/segments.hpp"
+#include "base/text.hpp"
+#include "runtime/exchange/shared_call.hpp"
+#include "runtime/memory/buffer.hpp"
+
+#include <vexil/compiled/algorithms/segments.hpp>
+#include <vexil/error.hpp>
+
+namespace vex::detail {
+
+void segmented_reduce(term values, const term& offsets, const term& totals, const callable& op,
+                      const void* init) {
+    const char* operation = "segmented_reduce";
+    vector_storage output = resizable_of(totals);
+    const bool is_sized = output.shape().parts() > 0;
+
+    const queue_list queues = first_queues({&values, &offsets, &totals});
+    shared_call(operation, queues)
+        .function(op.function)
+        .value("the initial value", *totals.type(), init)
+        .vector(output);
+    const layout items = layout_finder(operation).input("values", values).find_on(queues);
+    segment_offsets bounds = find_offsets(operation, offsets, queues);
+    if (is_sized) require_same_contexts(operation, items.queues, output.shape().queues);
+    if (is_sized && output.size() != bounds.segments())
+        throw error(formatted("{}: {} offsets make {} segments but there are {} totals; the sizes must match",
+                              operation, bounds.shape.size(), bounds.segments(), output.size()));
+
+    alias_guard aliases;
+    aliases.add_output(totals, reach::elsewhere);
+    aliases.protect(values, reach::elsewhere);
+    aliases.protect(bounds.values, reach::elsewhere);
+
+    pending_output result(operation, output,
+                          is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
+    segments parts(std::move(bounds), items);
+    reduce_segments(parts, values, totals.type(), op, init, result.storage());
+    result.commit();
+    hand_over(items, {totals});
+}
+
+} // namespace vex::detail

@@ -1,0 +1,98 @@
+#include "algorithms/segments/segments.hpp"
+
+#include "algorithms/segments/segment_tuning.hpp"
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+
+#include <vexil/error.hpp>
+#include <vexil/types.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace vex::detail {
+
+segments::segments(segment_offsets offsets, layout items)
+    : offsets_(std::move(offsets)), items_(std::move(items)) {
+    if (is_checked_on_device())
+        ends_ = {items_.queues, {0, offsets_.segments()}};
+    else
+        distribute(offsets_.download(items_.size()));
+    for (const backend::command_queue& queue : items_.queues)
+        checks_.emplace_back(queue);
+}
+
+void segments::distribute(const std::vector<std::int64_t>& offsets) {
+    std::vector<std::size_t> counts;
+    std::vector<std::int64_t> local;
+    auto first = offsets.begin();
+    for (std::size_t part = 0; part < items_.parts(); ++part) {
+        const auto begin = static_cast<std::int64_t>(items_.offsets[part]);
+        const auto end = static_cast<std::int64_t>(items_.offsets[part + 1]);
+        const auto beyond = std::upper_bound(first, offsets.end(), end);
+        std::transform(first, beyond, std::back_inserter(local),
+                       [&](std::int64_t offset) { return offset - begin; });
+        counts.push_back(static_cast<std::size_t>(beyond - first));
+        first = beyond - 1; // where the segment that is left open began
+    }
+    distributed_.allocate(layout::from_sizes(items_.queues, counts), local.data());
+    for (std::size_t& count : counts)
+        --count;
+    ends_ = layout::from_sizes(items_.queues, counts);
+}
+
+term segments::local_offsets() const {
+    return is_checked_on_device() ? offsets_.values : vector_term(type_of<std::int64_t>(), distributed_);
+}
+
+segments::tiling segments::cut(std::size_t part, const workload& work) {
+    const work_range where = work_range::of(items_, part);
+    const std::size_t count = ends_.part_size(part);
+    const launch_plan plan = plan_segments(where.queue, work);
+    const std::size_t steps = segment_steps(plan.shape);
+    const std::size_t tiles = divide_up(where.size + count, steps);
+    buffer cuts(where.queue, (tiles + 1) * sizeof(std::uint64_t));
+
+    const term offsets = local_offsets();
+    bound_recipe kernel;
+    kernel.alias("offset_t", offsets.type())
+        .reader("offset", offsets.type(), offsets)
+        .include("device/cut_segments.cl");
+    workload checking{.held_item = offsets.type()->size};
+    kernel.measure(checking);
+    const launch_plan own = plan_launch(where.queue, engine::for_each, checking, count);
+    const std::size_t blocks =
+        divide_up(tiles + 1, own.shape.threads) + (is_checked_on_device() ? own.shape.tiles(count + 1) : 0);
+
+    argument_list arguments;
+    arguments.add(where.size).add(count).add(cuts).add(checks_[part].memory()).add(checks_[part].notice());
+    arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
+    kernel.launch(where, own, "cut_segments", blocks, arguments);
+    if (is_checked_on_device()) checks_[part].close();
+    return {part, plan, tiles, std::move(cuts), checks_[part].memory()};
+}
+
+void segments::launch(const tiling& tiled, bound_recipe kernel, std::string_view entry) const {
+    if (tiled.tiles == 0) return;
+    const work_range where = work_range::of(items_, tiled.part);
+
+    // The gather keeps the offsets, which do not run in step with the items, out of their prefetches.
+    const std::uint64_t to_local = 0 - where.offset;
+    kernel.constant("TILE_STEPS", segment_steps(tiled.plan.shape))
+        .constant("ALIGNMENT", segment_alignment(tiled.plan.shape))
+        .reader("offset", type_of<std::int64_t>(), gather_term(position_term(to_local), local_offsets()));
+
+    argument_list arguments;
+    arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(tiled.findings);
+    kernel.launch(where, tiled.plan, entry, tiled.tiles, arguments);
+}
+
+void segments::require_valid() {
+    for (offset_check& each : checks_)
+        found_ = each.read(); // there is only one, or else none has findings
+    if (found_.refused == 0) return;
+    offsets_.download(items_.size()); // throws, naming the first fault
+    throw error(formatted("{}: the offsets changed while they were read", offsets_.operation));
+}
+
+} // namespace vex::detail

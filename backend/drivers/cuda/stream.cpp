@@ -1,0 +1,146 @@
+// A CUDA stream, and the memory that it works on.
+#include "drivers/cuda/objects.hpp"
+
+namespace vex::detail::cuda {
+namespace {
+
+class memory final : public driver::memory {
+public:
+    memory(const context_ref& context, std::size_t bytes) : address_(context, api().cuMemFree) {
+        context->call("cuMemAlloc", api().cuMemAlloc, address_.receiver(), bytes);
+    }
+
+    // cuMemFree does not promise to wait for the work that uses the memory.
+    ~memory() override { address_.context()->attempt(api().cuCtxSynchronize); }
+
+    native_handle handle() const override { return address_.get(); }
+
+private:
+    owned<CUdeviceptr> address_;
+};
+
+class pinned_memory final : public driver::pinned_memory {
+public:
+    pinned_memory(const context_ref& context, std::size_t bytes) : data_(context, api().cuMemFreeHost) {
+        context->call("cuMemAllocHost", api().cuMemAllocHost, data_.receiver(), bytes);
+    }
+    std::byte* data() const override { return static_cast<std::byte*>(data_.get()); }
+
+private:
+    owned<void*> data_;
+};
+
+/// With unified addressing, which every 64-bit platform has, pinned memory has one address on both sides.
+class host_memory final : public driver::memory {
+public:
+    host_memory(const context_ref& context, std::size_t bytes) : context_(context), pinned_(context, bytes) {}
+    ~host_memory() override { context_->attempt(api().cuCtxSynchronize); }
+
+    native_handle handle() const override { return to_handle(on_host()); }
+    std::byte* on_host() const override { return pinned_.data(); }
+
+private:
+    context_ref context_;
+    pinned_memory pinned_;
+};
+
+class stream final : public driver::stream {
+public:
+    explicit stream(const context_ref& context) : stream_(context, api().cuStreamDestroy) {
+        context->call("cuStreamCreate", api().cuStreamCreate, stream_.receiver(), CU_STREAM_NON_BLOCKING);
+    }
+    stream(const context_ref& context, CUstream lent) : stream_(context, lent) {}
+    ~stream() override {
+        if (!stream_.is_lent()) stream_.context()->attempt(api().cuStreamSynchronize, stream_.get());
+    }
+    native_handle handle() const override { return to_handle(stream_.get()); }
+
+    std::unique_ptr<driver::memory> allocate(std::size_t bytes, std::uint64_t, void*) override {
+        return std::make_unique<memory>(stream_.context(), bytes);
+    }
+
+    std::unique_ptr<driver::pinned_memory> allocate_pinned(std::size_t bytes) override {
+        return std::make_unique<pinned_memory>(stream_.context(), bytes);
+    }
+
+    std::unique_ptr<driver::memory> allocate_on_host(std::size_t bytes) override {
+        return std::make_unique<host_memory>(stream_.context(), bytes);
+    }
+
+    void write(const driver::memory& to, std::size_t offset, std::size_t bytes, const void* host) override {
+        call("cuMemcpyHtoDAsync", api().cuMemcpyHtoDAsync, address_of(to) + offset, host, bytes);
+    }
+
+    void read(const driver::memory& from, std::size_t offset, std::size_t bytes, void* host) override {
+        call("cuMemcpyDtoHAsync", api().cuMemcpyDtoHAsync, host, address_of(from) + offset, bytes);
+    }
+
+    void copy(const driver::memory& from, std::size_t from_offset, const driver::memory& to,
+              std::size_t to_offset, std::size_t bytes) override {
+        call("cuMemcpyDtoDAsync", api().cuMemcpyDtoDAsync, address_of(to) + to_offset,
+             address_of(from) + from_offset, bytes);
+    }
+
+    void fill_zero(const driver::memory& to, std::size_t offset, std::size_t bytes) override {
+        call("cuMemsetD8Async", api().cuMemsetD8Async, address_of(to) + offset, static_cast<unsigned char>(0),
+             bytes);
+    }
+
+    void launch(const driver::function& kernel, const driver::grid& shape,
+                std::span<const driver::argument> arguments) override {
+        static_cast<const function&>(kernel).launch(stream_.get(), shape, arguments);
+    }
+
+    std::unique_ptr<driver::event> mark() override {
+        return std::make_unique<event>(stream_.context(), stream_.get());
+    }
+
+    void wait_for(const driver::event& awaited) override {
+        if (dynamic_cast<const event*>(&awaited) == nullptr) return awaited.wait();
+        stream_.context()->call("cuStreamWaitEvent", api().cuStreamWaitEvent, stream_.get(),
+                                from_handle<CUevent>(awaited.handle()), 0U);
+    }
+
+    // The caller may have destroyed a stream that it lent us, once its work was done.
+    void go_before(driver::stream& other) override {
+        if (stream_.is_lent()) return drain();
+        other.wait_for(*mark());
+    }
+
+    void finish() override { call("cuStreamSynchronize", api().cuStreamSynchronize); }
+
+    void drain() override {
+        if (!stream_.is_lent()) return finish();
+        stream_.context()->call("cuCtxSynchronize", api().cuCtxSynchronize);
+    }
+
+private:
+    /// Makes a call whose last parameter is the stream.
+    template <class Function, class... Arguments>
+    void call(const char* name, Function function, Arguments... arguments) {
+        stream_.context()->call(name, function, arguments..., stream_.get());
+    }
+
+    owned<CUstream> stream_;
+};
+
+} // namespace
+
+event::event(const context_ref& context, CUstream stream) : event_(context, api().cuEventDestroy) {
+    context->call("cuEventCreate", api().cuEventCreate, event_.receiver(), CU_EVENT_DISABLE_TIMING);
+    context->call("cuEventRecord", api().cuEventRecord, event_.get(), stream);
+}
+
+void event::wait() const {
+    event_.context()->call("cuEventSynchronize", api().cuEventSynchronize, event_.get());
+}
+
+std::unique_ptr<driver::stream> context::make_stream(std::uint64_t) {
+    return std::make_unique<stream>(context_);
+}
+
+std::unique_ptr<driver::stream> borrow_stream(const context_ref& context, CUstream lent) {
+    return std::make_unique<stream>(context, lent);
+}
+
+} // namespace vex::detail::cuda

@@ -1,0 +1,171 @@
+// The interface that every backend implements. It is as thin as their APIs allow: pooling, caching,
+// staging and checking are written once, in the runtime above it.
+//
+// Every call is thread-safe and reports failure as a backend::error. No call gets a size of zero. Each object
+// keeps alive what it needs, and its destructor tolerates a driver that has already shut down.
+#pragma once
+
+#include <vexil/backend/native.hpp>
+#include <vexil/backend/select.hpp>
+#include <vexil/compiled/describe/device_traits.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vex::detail::driver {
+
+class object {
+public:
+    object() = default;
+    object(const object&) = delete;
+    object& operator=(const object&) = delete;
+    virtual ~object() = default;
+
+    /// The driver's own name for it.
+    virtual native_handle handle() const { return 0; }
+};
+
+/// Device memory. It may be destroyed while queued work still uses it.
+class memory : public object {
+public:
+    /// A handle for some of the bytes, which lasts as long as this. Throws if the driver cannot name them.
+    virtual native_handle window(std::size_t offset, std::size_t /*bytes*/) const {
+        return handle() + offset;
+    }
+
+    /// Null, unless it came from allocate_on_host.
+    virtual std::byte* on_host() const { return nullptr; }
+};
+
+/// Host memory that the device reads and writes at the bus's full speed.
+class pinned_memory : public object {
+public:
+    virtual std::byte* data() const = 0;
+};
+
+class event : public object {
+public:
+    virtual void wait() const = 0;
+};
+
+struct function_limits {
+    std::size_t max_threads = 1;
+    std::size_t thread_multiple = 1;
+    std::size_t static_shared_bytes = 0;
+};
+
+class function : public object {
+public:
+    virtual function_limits limits() const = 0;
+};
+
+class program : public object {
+public:
+    virtual std::unique_ptr<function> find(const std::string& name) const = 0;
+
+    /// What context::load takes.
+    virtual std::string binary() const = 0;
+};
+
+struct argument {
+    enum class kind { value, buffer, shared_memory };
+
+    kind what;
+    const void* value;      ///< of a value
+    const memory* buffer;   ///< of a buffer; null for an empty one
+    std::size_t bytes;      ///< of a value, of shared memory, or of a buffer from its offset on
+    std::size_t offset = 0; ///< where in the buffer the kernel's pointer points
+};
+
+struct grid {
+    std::array<std::size_t, 3> blocks;
+    std::array<std::size_t, 3> threads;
+};
+
+/// Runs work in order. Calls return once it is queued, unless they say otherwise.
+class stream : public object {
+public:
+    /// `host` is null unless the flags ask for the caller's memory to be used. Throws out_of_memory.
+    virtual std::unique_ptr<memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) = 0;
+    virtual std::unique_ptr<pinned_memory> allocate_pinned(std::size_t bytes) = 0;
+
+    /// Host memory that kernels can write too; or null, if the driver has none.
+    virtual std::unique_ptr<memory> allocate_on_host(std::size_t /*bytes*/) { return nullptr; }
+
+    virtual void write(const memory& to, std::size_t offset, std::size_t bytes, const void* host) = 0;
+    virtual void read(const memory& from, std::size_t offset, std::size_t bytes, void* host) = 0;
+    virtual void copy(const memory& from, std::size_t from_offset, const memory& to, std::size_t to_offset,
+                      std::size_t bytes) = 0;
+    virtual void fill_zero(const memory& to, std::size_t offset, std::size_t bytes) = 0;
+
+    /// Waits, then gives the host direct access; or returns null if the device offers none.
+    virtual void* map(const memory&, std::size_t /*offset*/, std::size_t /*bytes*/) { return nullptr; }
+    virtual void unmap(const memory&, void* /*mapped*/) {}
+
+    virtual void launch(const function& kernel, const grid& shape, std::span<const argument> arguments) = 0;
+
+    /// Completes when all the work queued so far has.
+    virtual std::unique_ptr<event> mark() = 0;
+
+    /// Holds later work back until the event, which may be any driver's, is complete. It may block to do so.
+    virtual void wait_for(const event& awaited) { awaited.wait(); }
+
+    /// Holds another stream's later work back until the work queued here so far is done. It may block to do
+    /// so.
+    virtual void go_before(stream& other) { other.wait_for(*mark()); }
+
+    virtual void flush() {}
+    virtual void finish() = 0;
+
+    /// As finish, for destructors: by then the caller may have destroyed a stream that it lent us.
+    virtual void drain() { finish(); }
+};
+
+class context : public object {
+public:
+    virtual std::unique_ptr<stream> make_stream(std::uint64_t properties) = 0;
+    virtual void make_current() const {}
+
+    /// Whether the two stand for one context of the driver.
+    bool is_same_as(const context& other) const {
+        return this == &other || (handle() != 0 && handle() == other.handle());
+    }
+
+    /// Throws a build_error whose message is the compiler's log.
+    virtual std::unique_ptr<program> compile(const std::string& text, const std::string& options) = 0;
+    virtual std::unique_ptr<program> load(const std::string& binary, const std::string& options) = 0;
+};
+
+class device : public object {
+public:
+    virtual const device_traits& traits() const = 0;
+    virtual std::shared_ptr<context> make_context() const = 0;
+
+    /// Why it cannot run our kernels, and what to do about that; empty if it can.
+    virtual std::string obstacle() const { return {}; }
+};
+
+/// Sets what follows from an NVIDIA GPU's compute capability, through either API.
+inline void set_compute_capability(device_traits& traits, int major, int minor) {
+    constexpr int volta = 7;
+    traits.compute_capability = major * 10 + minor;
+    traits.blocks_make_progress = major >= volta;
+    traits.family = major >= volta ? gpu_family::nvidia : gpu_family::unmeasured;
+}
+
+class importer;
+
+} // namespace vex::detail::driver
+
+/// A list of devices, and a way in for the caller's objects. Being only functions, a driver can be a constant
+/// that holds no handle.
+class vex::backend::driver {
+public:
+    std::vector<std::unique_ptr<vex::detail::driver::device>> (*find_devices)();
+    const vex::detail::driver::importer* importer = nullptr;
+};

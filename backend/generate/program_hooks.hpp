@@ -1,0 +1,73 @@
+// What all the hooks of one program have in common: the names of the user's types and functions, the kernel's
+// parameters, and the helper functions that expressions call. Operand n is `io->argN`.
+#pragma once
+
+#include "generate/recipe.hpp"
+
+#include <vexil/backend/source_generator.hpp>
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace vex::detail {
+
+/// An implicit conversion is spelled only where the language would not make it.
+enum class conversion { implicit, cast };
+
+class program_hooks {
+public:
+    /// What the hooks do with an operand. They fill it in as they are written.
+    struct use {
+        const expr_node* leaf = nullptr;
+        bool is_written = false;
+        bool is_swept = false; ///< item i is read for index i, so it is worth prefetching
+        bool is_in_constant_memory = false;
+    };
+
+    /// The user's types and functions are defined in `user`.
+    program_hooks(const recipe& parts, backend::source_generator& user, dialect language)
+        : parts_(parts), user_(user), language_(language), uses_(parts.slots().size()) {}
+
+    std::string type(const type_info& described);
+    std::string function(const function_ref& described) { return user_.define(described); }
+    std::string converted(const std::string& value, const type_info& from, const type_info& to,
+                          conversion kind);
+
+    /// The name of a union of PACK items, which has read_ and write_ functions.
+    std::string pack_type(const type_info& item);
+
+    /// An OpenCL compiler for a CPU makes no vector calls by itself, but has built-ins for eight lanes.
+    bool calls_in_eights() const { return language_ == dialect::opencl && parts_.value_of("ON_HOST") != 0; }
+    bool has_packs_of_eights() const { return parts_.value_of("PACK") % 8 == 0; }
+
+    /// A CPU's vector and lone instructions differ where a count is too large. OpenCL C takes its low bits.
+    bool must_mask_shifts() const { return language_ == dialect::cpu; }
+
+    use& use_of(std::size_t slot) { return uses_[slot]; }
+    std::uint32_t constant_in(std::size_t slot) const { return parts_.slots()[slot].constant; }
+    std::string pointer_type(std::size_t slot);
+
+    /// The name of the helper with this key. The first call writes it, with `define(name)`.
+    std::string helper(const std::string& key, const std::function<std::string(const std::string&)>& define);
+
+    /// What must precede the hooks, once they are written: `operands`, OPERANDS, BIND_OPERANDS, the pack
+    /// types, `prefetch_inputs` and the helpers.
+    std::string declarations();
+
+private:
+    std::string declare_operands();
+    std::string define_prefetch() const;
+
+    const recipe& parts_;
+    backend::source_generator& user_;
+    dialect language_;
+    std::vector<use> uses_;
+    std::map<std::string, std::string> aliases_;
+    std::map<std::string, std::string> packs_; ///< their definitions, by name
+    std::map<std::string, std::string> helper_names_;
+    std::string helpers_;
+};
+
+} // namespace vex::detail

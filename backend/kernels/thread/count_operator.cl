@@ -1,5 +1,0 @@
-// The operator of a selection: its folds count the items kept.
-// Needs: acc_t.
-DEVICE acc_t combine(acc_t left, acc_t right) {
-    return left + right;
-}

@@ -1,0 +1,216 @@
+#include "launch/bound_recipe.hpp"
+
+#include "base/text.hpp"
+#include "runtime/exchange/ranks.hpp"
+#include "runtime/memory/buffer.hpp"
+#include "runtime/memory/pool.hpp"
+#include "runtime/programs/launch.hpp"
+#include "runtime/programs/programs.hpp"
+#include "runtime/queues/index_watch.hpp"
+
+#include <vexil/compiled/base/lifetimes.hpp>
+
+#include <algorithm>
+
+namespace vex::detail {
+namespace {
+
+/// Null for an operand that is no vector.
+const buffer* buffer_of(const operand& bound, const work_range& where) {
+    static const immortal<buffer> none;
+    const vector_storage* items = bound.vector();
+    if (items == nullptr) return std::get_if<buffer>(&bound.data);
+    return items->shape().parts() == 0 ? &*none : &items->part(where.part);
+}
+
+/// The operands of a kernel, as they lie in one range. generate/program_hooks.cpp declares them in the same
+/// order.
+class range_operands {
+public:
+    range_operands(const recipe& parts, const short_list<operand>& operands, const work_range& where)
+        : checks_indices_(parts.checks_indices()) {
+        for (std::size_t n = 0; n < operands.size(); ++n)
+            if (parts.slots()[n].repeats == 0) locate(operands[n], where);
+    }
+
+    bool are_aligned_to(std::size_t bytes) const { return vector_address_bits_ % bytes == 0; }
+
+    /// OpenCL 1.2 cannot pass a pointer into a buffer, so kernels on sub-ranges take offsets too.
+    bool need_offsets() const { return need_offsets_; }
+
+    void add_to(pending_launch& call) const {
+        for (const auto& [items, value, bytes, number] : arguments_) {
+            if (items != nullptr) call.add_pointer(items->memory().get(), 0, items->bytes());
+            if (items == nullptr || need_offsets_) call.add_value(value != nullptr ? value : &number, bytes);
+        }
+        if (checks_indices_) call.add_index_report();
+    }
+
+private:
+    /// A buffer, with its offset as the number; a scalar's value; or a number alone.
+    struct argument {
+        const buffer* items = nullptr;
+        const void* value = nullptr;
+        std::size_t bytes = sizeof number;
+        std::uint64_t number = 0;
+    };
+
+    void locate(const operand& bound, const work_range& where) {
+        if (bound.pending) throw error("an operand has reached a kernel unprepared");
+        if (const buffer* items = buffer_of(bound, where))
+            locate(bound, *items);
+        else if (const auto* scalar = std::get_if<scalar_data>(&bound.data))
+            arguments_.push_back({.value = scalar->on_part(where.part), .bytes = bound.type->size});
+        else if (const auto* position = std::get_if<position_data>(&bound.data))
+            arguments_.push_back({.number = position->offset + where.offset});
+    }
+
+    void locate(const operand& bound, const buffer& items) {
+        arguments_.push_back({.items = &items, .number = items.offset()});
+        need_offsets_ = need_offsets_ || items.offset() != 0;
+        if (!bound.is_pointer && items.memory())
+            vector_address_bits_ |= items.offset() | (items.memory()->is_aligned() ? 0U : 1U);
+        if (!checks_indices_) return;
+        if (bound.is_pointer) arguments_.push_back({.number = items.bytes() / bound.type->size});
+        if (bound.type->size > index_watch::largest_item)
+            throw error(formatted("indices are checked for items of up to {} bytes, and these have {}; use "
+                                  "vex::unchecked(indices)",
+                                  index_watch::largest_item, bound.type->size));
+    }
+
+    bool checks_indices_;
+    short_list<argument> arguments_;
+    std::uint64_t vector_address_bits_ = 0;
+    bool need_offsets_ = false;
+};
+
+} // namespace
+
+// Defined here, so that `{}` does not first zero the kilobytes that its lists have room for.
+bound_recipe::bound_recipe() = default;
+
+bound_recipe& bound_recipe::constant(std::string_view name, std::uint64_t value) {
+    parts_.constant(name, value);
+    return *this;
+}
+
+bound_recipe& bound_recipe::alias(std::string_view name, const type_ref& type) {
+    parts_.alias(name, type);
+    return *this;
+}
+
+bound_recipe& bound_recipe::function(std::string_view name, const type_ref& type, const callable& called) {
+    const term captures = called.captures.empty() ? term() : tuple_term(called.captures);
+    parts_.function(name, type, called.function, captures.structure);
+    for (const operand& bound : captures.operands)
+        add_operand(bound);
+    return *this;
+}
+
+bound_recipe& bound_recipe::include(std::string_view path) {
+    parts_.include(path);
+    return *this;
+}
+
+void bound_recipe::add_operand(const operand& bound) {
+    recipe::slot& place = parts_.slot_at(operands_.size());
+    if (const auto* constant = std::get_if<constant_data>(&bound.data)) {
+        place.constant = constant->value;
+    } else if (bound.mark != 0) {
+        const auto same =
+            std::ranges::find_if(operands_, [&](const operand& each) { return each.is_same_as(bound); });
+        place.repeats = static_cast<std::uint32_t>(operands_.end() - same);
+    }
+    operands_.push_back(bound);
+}
+
+bound_recipe& bound_recipe::reader(std::string_view name, const type_ref& type, const term& source) {
+    parts_.reader(name, type, source.structure);
+    for (const operand& bound : source.operands)
+        add_operand(bound);
+    return *this;
+}
+
+bound_recipe& bound_recipe::formula(std::string_view name, const type_ref& type, const term& source,
+                                    std::initializer_list<type_ref> parameters) {
+    parts_.formula(name, type, source.structure, parameters);
+    for (const operand& bound : source.operands)
+        add_operand(bound);
+    return *this;
+}
+
+// What is stored to shares no parameter, so that one kernel serves in place and out of place.
+bound_recipe& bound_recipe::writer(std::string_view name, const type_ref& type, const term& target) {
+    parts_.writer(name, type, target.structure);
+    const auto stored = stored_slots(*target.structure);
+    for (std::size_t slot = 0; slot < target.operands.size(); ++slot) {
+        if (std::ranges::count(stored, slot) == 0)
+            add_operand(target.operands[slot]);
+        else
+            operands_.emplace_back(target.operands[slot]).is_written = true;
+    }
+    return *this;
+}
+
+bound_recipe& bound_recipe::append(const bound_recipe& other) {
+    parts_.append(other.parts_);
+    operands_.insert(operands_.end(), other.operands_.begin(), other.operands_.end());
+    return *this;
+}
+
+void bound_recipe::measure(workload& work) const {
+    std::size_t n = 0;
+    for (const recipe::ingredient& part : parts_.ingredients()) {
+        if (part.structure == nullptr) continue;
+        work.calls += part.structure->calls;
+        for (const std::size_t end = n + part.structure->slots; n < end; ++n) {
+            const operand& bound = operands_[n];
+            const bool has_items = bound.vector() != nullptr || std::holds_alternative<buffer>(bound.data);
+            if (!has_items || bound.is_pointer || bound.stays_in_cache || parts_.slots()[n].repeats > 0)
+                continue;
+            work.reads_hot_front = work.reads_hot_front || bound.has_hot_front;
+            work.widest_item = std::max(work.widest_item, bound.type->size);
+            work.narrowest_item = std::min(work.narrowest_item, bound.type->size);
+            (part.what == recipe::role::writer ? work.written_item : work.read_item) += bound.type->size;
+        }
+    }
+}
+
+bool bound_recipe::overwrites_input(const work_range& where) const {
+    for (const operand& output : operands_) {
+        if (!output.is_written) continue;
+        for (const operand& input : operands_)
+            if (const buffer* items = buffer_of(input, where);
+                items != nullptr && !input.is_written && overlap(*items, *buffer_of(output, where)))
+                return true;
+    }
+    return false;
+}
+
+void bound_recipe::launch(const work_range& where, const launch_plan& plan, std::string_view entry,
+                          std::size_t blocks, const argument_list& arguments) const {
+    on_owner(where.queue, [&] {
+        const bool is_host = where.queue.device().traits().is_host();
+        const bool on_host = is_host && plan.order == schedule::chunks;
+        const range_operands operands(parts_, operands_, where);
+        const bool aligned = operands.are_aligned_to(is_host ? memory_alignment : 16);
+        const common_constants common{.threads = plan.shape.threads,
+                                      .rows = plan.shape.rows,
+                                      .pack = plan.shape.pack,
+                                      .prefetch_tiles = plan.shape.prefetch_tiles,
+                                      .word_bytes = !aligned  ? 1U
+                                                    : on_host ? 32U
+                                                              : 16U,
+                                      .on_host = on_host,
+                                      .stream_stores = on_host && aligned && plan.outgrows_cache &&
+                                                       !overwrites_input(where),
+                                      .takes_offsets = operands.need_offsets()};
+
+        pending_launch call(where.queue, arguments);
+        operands.add_to(call);
+        call.run(*find_kernel(where.queue, parts_, common, entry, plan.variant),
+                 {{blocks, 1, 1}, {plan.shape.threads, 1, 1}});
+    });
+}
+
+} // namespace vex::detail

@@ -1,0 +1,30 @@
+// The two ways in which partitions pass data to each other, within a process or between ranks. Both move
+// bytes and know nothing of types.
+#pragma once
+
+#include <vexil/compiled/runtime/vector_storage.hpp>
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace vex::detail {
+
+/// The items of every partition, in order, on the host. Blocks.
+std::vector<std::byte> all_gather(const vector_storage& items);
+
+/// Items that go from one partition of a vector to a place in another vector.
+struct transfer {
+    std::size_t part;  ///< of the source
+    std::size_t first; ///< within that partition
+    std::size_t count;
+    std::size_t to; ///< an index in the whole of the target
+};
+
+void all_to_all(const vector_storage& source, std::span<const transfer> transfers,
+                const vector_storage& target);
+
+/// Copies the items that `shape` counts in each partition of `from` to the front of `to`.
+void send_items(const vector_storage& from, const layout& shape, const vector_storage& to);
+
+} // namespace vex::detail

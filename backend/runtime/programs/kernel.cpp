@@ -1,0 +1,107 @@
+// Kernels that users write themselves, and their arguments.
+#include <vexil/backend/kernel.hpp>
+
+#include "base/text.hpp"
+#include "runtime/exchange/ranks.hpp"
+#include "runtime/programs/launch.hpp"
+#include "runtime/queues/state.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace vex {
+namespace detail {
+
+argument_list& argument_list::append(entry next) {
+    if (entries_.empty()) entries_.reserve(8);
+    entries_.push_back(std::move(next));
+    return *this;
+}
+
+argument_list& argument_list::add_bytes(const void* value, std::size_t bytes) {
+    const std::size_t offset = values_.size();
+    values_.append(static_cast<const char*>(value), bytes);
+    return append({kind::value, nullptr, offset, bytes});
+}
+
+argument_list& argument_list::add_shared_memory(std::size_t bytes) {
+    return append({kind::shared_memory, nullptr, 0, std::max<std::size_t>(bytes, 1)});
+}
+
+argument_list& argument_list::add(const buffer& memory) {
+    return append({kind::buffer, memory.memory(), memory.offset(), memory.bytes()});
+}
+
+} // namespace detail
+
+namespace backend {
+
+kernel::kernel(const command_queue& queue, const program& code, const std::string& name,
+               const shared_size& shared) {
+    if (!code)
+        throw vex::error(
+            detail::formatted("kernel {}: the program is empty; make one with build_sources", name));
+    code_ = std::make_shared<detail::compiled_kernel>(
+        detail::compiled_kernel{code.state(), code.state()->native->find(name), name});
+    config(queue, shared);
+}
+
+const detail::compiled_kernel& kernel::code() const {
+    if (!code_) throw vex::error("this kernel is empty; construct it from a queue, a source and a name");
+    return *code_;
+}
+
+kernel::shared_size kernel::per_thread(std::size_t bytes) {
+    return [bytes](std::size_t threads) { return threads * bytes; };
+}
+
+kernel& kernel::config(const ndrange& blocks, const ndrange& threads, std::size_t smem_bytes) {
+    blocks_ = blocks;
+    threads_ = threads;
+    shared_bytes_ = smem_bytes;
+    return *this;
+}
+
+kernel& kernel::config(const command_queue& queue, const shared_size& shared) {
+    std::size_t threads =
+        is_cpu(queue) ? 1 : std::max<std::size_t>(queue.device().max_threads_per_block() / 2, 1);
+    const std::size_t most_threads = max_threads_per_block(queue);
+    const std::size_t most_bytes = max_shared_memory_per_block(queue);
+    while (threads > 1 && (threads > most_threads || shared(threads) > most_bytes))
+        threads /= 2;
+    return config(num_workgroups(queue), threads);
+}
+
+std::size_t kernel::num_workgroups(const command_queue& queue) {
+    return 8 * queue.device().multiprocessor_count();
+}
+
+std::size_t kernel::max_threads_per_block(const command_queue&) const {
+    return code().native->limits().max_threads;
+}
+
+std::size_t kernel::max_shared_memory_per_block(const command_queue& queue) const {
+    const std::size_t all = queue.device().max_shared_memory_per_block();
+    return all - std::min(all, code().native->limits().static_shared_bytes);
+}
+
+std::size_t kernel::preferred_work_group_size_multiple(const command_queue&) const {
+    return code().native->limits().thread_multiple;
+}
+
+detail::argument_list kernel::take_pushed() {
+    // Writing nothing here is what lets threads share a kernel.
+    if (pushed_.entries().empty()) return {};
+    return std::exchange(pushed_, {});
+}
+
+void kernel::launch(const command_queue& queue, detail::argument_list arguments) const try {
+    if (shared_bytes_ > 0) arguments.add_shared_memory(shared_bytes_);
+    if (blocks_.volume() > 0)
+        detail::pending_launch(queue, arguments).run(code(), {blocks_.extents, threads_.extents});
+} catch (const backend::error&) {
+    detail::ranks_of(queue).fail(std::current_exception());
+}
+
+} // namespace backend
+} // namespace vex

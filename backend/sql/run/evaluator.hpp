@@ -1,0 +1,52 @@
+// Lowers expressions to columns.
+#pragma once
+
+#include "sql/parse/syntax.hpp"
+#include "sql/sqlite/sqlite.hpp"
+#include "sql/values/relation.hpp"
+
+namespace vex::detail::sql {
+
+class evaluator {
+public:
+    evaluator(connection& sqlite, const row& parameters) : sqlite_(sqlite), parameters_(parameters) {}
+
+    column operator()(const node& expression, const relation& rows);
+
+    /// SQLite works it out, so that literals and functions mean just what they do there.
+    value constant(const node& expression) { return sqlite_.evaluate(expression.text, parameters_); }
+
+    /// Keeps the rows in which the condition is true.
+    void filter(relation& rows, const node& condition);
+
+    /// One side of a comparison.
+    struct side {
+        column items;
+        affinity prefers;
+    };
+
+    /// Converts the sides as SQLite does before it compares them.
+    std::pair<column, column> comparable(const side& a, const side& b);
+
+private:
+    column converted_for(const side& own, const side& other);
+    std::optional<column> on_device(const node& operation, const std::vector<column>& operands,
+                                    const work_range& rows);
+    std::optional<column> infix(const node& operation, const column& a, const column& b,
+                                const work_range& rows);
+    std::optional<column> call(const node& operation, const std::vector<column>& operands,
+                               const work_range& rows);
+    std::optional<column> like(const std::vector<column>& operands, const work_range& rows);
+    column in_list(const side& item, std::vector<column> list, const work_range& rows);
+
+    connection& sqlite_;
+    const row& parameters_;
+};
+
+/// Has SQLite work out an operation for each argument that may come. It takes the rows of groups, if they are
+/// few; or one operand that is coded by a dictionary or is an integer with narrow bounds, among constants. It
+/// declines the rest.
+column tabulate(connection& sqlite, const node& operation, const std::vector<column>& operands,
+                const relation& rows);
+
+} // namespace vex::detail::sql
