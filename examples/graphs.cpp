@@ -23,6 +23,25 @@ void algorithms(const vex::graph<double>& g) {
     expect(vex::wcc(g), {0, 0, 0, 0, 4});
 }
 
+void routes(const vex::graph<double>& g) {
+    vex::vector<vex::vertex_id> before;
+    vex::sssp(g, 0, before);
+    expect(before, {0, 0, 1, 2, 4}); // 3 is reached from 2, 2 from 1, and 1 from 0
+}
+
+void other_weights(const vex::Context& ctx) {
+    const vex::vector<vex::vertex_id> from(ctx, {1, 0, 0}), to(ctx, {2, 2, 1});
+    const vex::vector<double> minutes(ctx, {2.0, 9.0, 1.0});
+    const vex::graph<> g(3, from, to);
+    expect(vex::sssp(g, g.ordered(from, to, minutes), 0), {0, 1, 3});
+}
+
+void analyses(const vex::graph<double>& g) {
+    expect(vex::scc(g), {0, 1, 2, 3, 4});
+    expect(vex::core_numbers(g), {2, 2, 2, 1, 0});
+    expect(vex::betweenness(g), {0, 0, 2, 0, 0});
+}
+
 void gathering(const vex::graph<double>& g) {
     const vex::vector<double> toll(g.queue_list(), {10, 20, 30, 40, 50});
     vex::vector<double> cheapest;
@@ -64,6 +83,9 @@ int main() {
     const vex::Context ctx(vex::Filter::Env && vex::Filter::DoublePrecision);
     const vex::graph<double> g = roads(ctx);
     algorithms(g);
+    routes(g);
+    other_weights(ctx);
+    analyses(g);
     gathering(g);
     frontiers(g);
     vertex_program(g);

@@ -105,6 +105,7 @@ graph_file read_metis(line_reader& lines) {
     graph_file graph;
     graph.vertices = header.vertices;
     graph.ids = counted_ids(header.vertices);
+    graph.lists_both_ways = true;
     if (lines.ranks().rank() > 0) return graph; // a line does not tell its vertex
 
     std::vector<std::size_t> vertex_lines;

@@ -19,14 +19,6 @@
 namespace vex::detail {
 namespace {
 
-/// The keys ascend, and have their row in the place of a target.
-vector<std::uint64_t> row_offsets(const vector<std::uint64_t>& keys, std::size_t first_row,
-                                  std::size_t rows) {
-    vector<std::uint64_t> offsets(keys.queue_list(), rows + 1);
-    lower_bound(keys, element_index(first_row, rows + 1) << target_shift, offsets);
-    return offsets;
-}
-
 edge_rows rows_by_source(const vector<std::uint64_t>& keys, std::size_t first_target, std::size_t vertices) {
     vector<vertex_id> sources = keys;
     edge_rows rows{{keys.queue_list(), vertices + 1}, (keys >> target_shift) - first_target};
@@ -139,6 +131,13 @@ void fill_parts(graph_structure& whole, const vector<std::uint64_t>& all_keys) {
 
 } // namespace
 
+vector<std::uint64_t> row_offsets(const vector<std::uint64_t>& keys, std::size_t first_row,
+                                  std::size_t rows) {
+    vector<std::uint64_t> offsets(keys.queue_list(), rows + 1);
+    lower_bound(keys, element_index(first_row, rows + 1) << target_shift, offsets);
+    return offsets;
+}
+
 graph_handle make_graph(std::size_t vertices, const given_edges& edges, const graph_options& options) {
     if (vertices > most_vertices)
         throw error(formatted("graph: there are {} vertices; the limit is {}", vertices, most_vertices));
@@ -148,7 +147,8 @@ graph_handle make_graph(std::size_t vertices, const given_edges& edges, const gr
     whole->vertices = layout::share(first_queues({&edges.sources, &edges.targets}), vertices);
     whole->in_degrees = laid_out<std::uint32_t>(whole->vertices);
 
-    const vector<std::uint64_t> keys = sorted_edge_keys(whole->vertices, edges, options);
+    const auto [keys, input] = sort_edges(whole->vertices, edges, options);
+    whole->input = input;
     whole->edges = keys.storage().shape();
     whole->slots = laid_out<std::uint32_t>(whole->edges);
     whole->parts.resize(whole->vertices.parts());

@@ -19,10 +19,7 @@ constexpr std::size_t history_steps = std::size_t{4} * longest_batch;
 constexpr std::size_t tally_bytes = sizeof(std::uint64_t);
 
 std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
-    const device_traits& device = part.queue().device().traits();
-    if (!device.has_wide_atomics)
-        throw error(
-            formatted("{}: it needs atomics on 64-bit words, which {} lacks", operation, device.name));
+    require_wide_atomics(operation, part.queues);
     const auto bits = static_cast<std::uint32_t>(std::bit_width(part.known_vertices()));
     if (part.edges() >> (64 - bits) != 0)
         throw error(formatted("{}: {} vertices and {} edges on one device are too many; the two numbers must "
@@ -33,11 +30,19 @@ std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
 
 } // namespace
 
-frontier_walk::frontier_walk(const char* operation, const graph_part& part, const vector<vertex_id>& start)
+frontier_walk::frontier_walk(const char* operation, const graph_part& part)
     : part_(part), capacity_(part.known_vertices()), count_bits_(bits_for_count(operation, part)),
       vertices_(part.queues, queues_of_walk * capacity_), through_(part.queues, vertices_.size()),
-      history_(part.queues, tallies_per_step * history_steps) {
-    const auto offsets = raw_pointer(part.out.offsets);
+      history_(part.queues, tallies_per_step * history_steps) {}
+
+void frontier_walk::start_from(const vector<vertex_id>& start) {
+    step_ += step_ % 2; // even steps read the first queue
+    first_push_ = step_;
+    place_ = 0;
+    edges_ = 1;
+    earlier_edges_ = 0;
+
+    const auto offsets = raw_pointer(part_.out.offsets);
     inclusive_scan(((offsets[unchecked(start + 1)] - offsets[unchecked(start)]) << count_bits_) + 1,
                    subrange(through_, 0, start.size()));
     subrange(vertices_, 0, start.size()) = start;
@@ -90,18 +95,26 @@ void frontier_walk::read_history(unsigned steps, std::size_t most_edges) {
     }
 }
 
+void frontier_walk::run_batch(const bound_recipe& visiting, const push_batch& batch) {
+    const unsigned steps = batch.launches * batch.steps_per_launch;
+    make_room(steps);
+
+    const bound_recipe kernel = with_rows(visiting, part_.out).constant("LONG_ROWS", 0);
+    for (unsigned launch = 0; launch < batch.launches; ++launch)
+        launch_push(kernel, batch, launch);
+    read_history(steps, batch.most_edges);
+}
+
 void frontier_walk::push(const bound_recipe& visiting, std::size_t most_edges) {
     within_block_limits([&] {
         push_batch batch = plan_push(part_.queue(), edges_, step_ - first_push_);
         batch.most_edges = std::min(batch.most_edges, most_edges);
-        const unsigned steps = batch.launches * batch.steps_per_launch;
-        make_room(steps);
-
-        const bound_recipe kernel = with_rows(visiting, part_.out).constant("LONG_ROWS", 0);
-        for (unsigned launch = 0; launch < batch.launches; ++launch)
-            launch_push(kernel, batch, launch);
-        read_history(steps, batch.most_edges);
+        run_batch(visiting, batch);
     });
+}
+
+void frontier_walk::push_alone(const bound_recipe& visiting) {
+    run_batch(visiting, plan_lone_push(part_.queue()));
 }
 
 void frontier_walk::pull(const bound_recipe& searching) {

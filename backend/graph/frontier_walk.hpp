@@ -19,19 +19,25 @@ namespace vex::detail {
 
 class frontier_walk {
 public:
-    /// `start` is on the part's device, and has at least one vertex and none twice.
-    frontier_walk(const char* operation, const graph_part& part, const vector<vertex_id>& start);
+    frontier_walk(const char* operation, const graph_part& part);
+
+    /// `start` is on the part's device, and has at least one vertex and none twice. The count of steps goes
+    /// on from any earlier start.
+    void start_from(const vector<vertex_id>& start);
 
     /// The out-edges of the frontier. Until the first push it is a guess, 1.
     std::size_t edges() const { return edges_; }
 
-    /// Those of the frontiers before it.
+    /// Those of the frontiers before it, since the start.
     std::size_t earlier_edges() const { return earlier_edges_; }
     std::size_t steps() const { return step_; }
 
     /// Runs a batch of steps, for as long as the frontier has at most `most_edges`. `visiting` gives what
     /// kernels/device/push_tiles.cl needs.
     void push(const bound_recipe& visiting, std::size_t most_edges);
+
+    /// The same for frontiers of any size, by one thread of a device that runs chunks.
+    void push_alone(const bound_recipe& visiting);
 
     /// Runs one step. `searching` gives what kernels/parts/pull_level.cl needs.
     void pull(const bound_recipe& searching);
@@ -41,6 +47,7 @@ private:
     argument_list arguments(unsigned steps_ahead) const;
     bound_recipe with_rows(bound_recipe kernel, const edge_rows& rows) const;
     void launch_push(const bound_recipe& kernel, const push_batch& batch, unsigned steps_ahead) const;
+    void run_batch(const bound_recipe& visiting, const push_batch& batch);
     void read_history(unsigned steps, std::size_t most_edges);
 
     const graph_part& part_;
@@ -52,7 +59,7 @@ private:
     std::uint32_t place_ = 0;       ///< of this step in the history
     std::uint32_t step_ = 0;
     std::uint32_t first_push_ = 0; ///< the step after the last pull
-    std::size_t edges_ = 1;
+    std::size_t edges_ = 0;
     std::size_t earlier_edges_ = 0;
 };
 

@@ -33,6 +33,29 @@ vector<T> typed(const vector_storage& storage) {
     return items;
 }
 
+/// The same items, in another layout.
+template <class T>
+vector<T> dealt_out(vector<T> items, const layout& shape) {
+    if (items.storage().shape().offsets == shape.offsets) return items;
+    vector<T> dealt = laid_out<T>(shape);
+    send_items(items.storage(), items.storage().shape(), dealt.storage());
+    return dealt;
+}
+
+/// The layout in which each device has `size` items of its own.
+inline layout copies_on(const queue_list& queues, std::size_t size) {
+    return layout::from_sizes(queues, std::vector(queues.size(), size));
+}
+
+/// Folds the devices' versions of one vector, in their order. `op` takes and gives expressions.
+template <class T, class Op>
+void fold_copies(const vector<T>& copies, vector<T>& folded, const Op& op) {
+    const std::size_t size = folded.size();
+    folded = subrange(copies, 0, size);
+    for (std::size_t first = size; first < copies.size(); first += size)
+        folded = op(folded, subrange(copies, first, first + size));
+}
+
 /// How many of the ascending items, which are on one device, are less than each of the limits.
 template <class T>
 std::vector<std::size_t> counts_below(const vector<T>& ascending, const std::vector<std::uint64_t>& limits) {

@@ -1,15 +1,16 @@
-// Bellman and Ford's method on a frontier. Values only fall, so the order of the offers does not change where
-// they end. Several devices therefore work in rounds: each runs until its own frontier is empty, on copies of
-// the values that it knows, and then sends those of its own that fell to the devices that know them.
+// Vertices whose values fall offer them along their out-edges, in an order that piles.cpp chooses. Values
+// only fall, so that order does not change where they end. Several devices therefore work in rounds, on
+// copies of the values that they know.
 #include <vexil/graph/traversal.hpp>
 
 #include "algorithms/each/aliasing.hpp"
-#include "algorithms/each/for_each.hpp"
 #include "algorithms/each/repartition.hpp"
 #include "graph/edge_selection.hpp"
 #include "graph/edge_terms.hpp"
-#include "graph/frontier_walk.hpp"
+#include "graph/ghost_news.hpp"
 #include "graph/partitions.hpp"
+#include "graph/piles.hpp"
+#include "graph/tuning.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "terms/formula.hpp"
@@ -19,18 +20,11 @@
 #include <vexil/reductor.hpp>
 #include <vexil/views/permutation.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <limits>
 
 namespace vex::detail {
 namespace {
-
-/// A path without a cycle has fewer edges than the graph has vertices.
-void require_no_cycle(std::size_t steps, std::size_t vertices) {
-    if (steps > vertices)
-        throw error("relax: the values fall for ever, as they do around a cycle of negative length");
-}
 
 /// The stamp of a vertex that was offered less than its type holds.
 constexpr std::uint32_t too_low_stamp = std::numeric_limits<std::uint32_t>::max();
@@ -68,17 +62,15 @@ public:
             .alias("value_t", type_)
             .alias("value_word_t", word)
             .function("extend_path", type_, extend_)
-            .reader("length", length, lengths)
             .reader("first_vertex", type_of<vertex_id>(), scalar_of(first_vertex))
             .reader("values", words, address_term(buffer_term(word, values)))
-            .reader("stamps", type_of<std::uint32_t*>(), lower(raw_pointer(stamps)))
-            .include("parts/push_offer.cl");
+            .reader("stamps", type_of<std::uint32_t*>(), lower(raw_pointer(stamps)));
 
-        frontier_walk walk("relax", part, start);
-        while (walk.edges() > 0) {
-            walk.push(offering, part.edges() + 1);
-            require_no_cycle(walk.steps(), part.known_vertices());
-        }
+        const relaxing_walk work{part, offering, buffer_term(type_, values), lengths, length};
+        if (keeps_piles(part.queue(), part.edges()))
+            relax_nearest_first(work, start);
+        else
+            relax_all_at_once(work, start);
         if (sums_integers && length->kind != type_kind::unsigned_integer && stamps.size() > 0 &&
             Reductor<std::uint32_t, MAX>(part.queues)(stamps) == too_low_stamp)
             throw error(
@@ -103,9 +95,9 @@ public:
             run_on(part, first, copies.part(part), part_of(stamps, part));
         });
 
-        const vector<vertex_id> addresses = numbers_at_receivers();
+        const ghost_news news(whole_);
         for (std::size_t round = 0;; ++round) {
-            const vector<vertex_id> told = send_fallen(stamps, addresses, copies);
+            const vector<vertex_id> told = news.send(stamps, vector_term(type_, copies));
             if (told.size() == 0) break;
             require_no_cycle(round, values.size());
             stamps.clear();
@@ -114,7 +106,7 @@ public:
             });
         }
         for_each_own_part(queues, [&](std::size_t part) {
-            const buffer own = own_values(part, copies);
+            const buffer own = own_items(whole_, copies, part);
             copy_bytes(queues[part], own, 0, values.part(part), 0, own.bytes());
         });
     }
@@ -122,59 +114,8 @@ public:
 private:
     term lengths_by_source(std::size_t number) const {
         term own = part_of(lengths_, whole_.edges, number);
-        const auto is_scalar = [](const operand& bound) {
-            return std::holds_alternative<scalar_data>(bound.data);
-        };
-        if (std::ranges::all_of(own.operands, is_scalar)) return own;
+        if (is_uniform(own)) return own;
         return gather_term(whole_.parts[number].edge_numbers(), own);
-    }
-
-    buffer own_values(std::size_t part, const vector_storage& copies) const {
-        return copies.part(part).window(whole_.parts[part].first_vertex * type_->size,
-                                        whole_.vertices.part_size(part) * type_->size);
-    }
-
-    /// For each of the halo's picks, the number by which the device that gets it knows the vertex.
-    vector<vertex_id> numbers_at_receivers() const {
-        const auto numbers = laid_out<vertex_id>(whole_.known.copies());
-        for_each_own_part(numbers.queue_list(),
-                          [&](std::size_t part) { part_of(numbers, part) = element_index(); });
-        return typed<vertex_id>(whole_.known.send_back(numbers.storage()));
-    }
-
-    /// Updates the other devices' copies of the stamped vertices, and returns their numbers there.
-    vector<vertex_id> send_fallen(const vector<std::uint32_t>& stamps, const vector<vertex_id>& addresses,
-                                  const vector_storage& copies) const {
-        const queue_list& queues = whole_.vertices.queues;
-        const auto picks = typed<vertex_id>(whole_.known.picks());
-        halo_news news(whole_.known);
-        std::vector<buffer> numbers(queues.size());
-        std::vector<buffer> values(queues.size());
-        for_each_own_part(queues, [&](std::size_t part) {
-            const vector<vertex_id> own_picks = part_of(picks, part);
-            const vector<std::uint32_t> own_stamps = part_of(stamps, part);
-            vector<std::uint64_t> fallen;
-            if (own_picks.size() == 0 ||
-                vex::copy_if(element_index(), permutation(unchecked(own_picks))(own_stamps), fallen) == 0)
-                return;
-            news.count(part, counts_below(fallen, whole_.known.group_starts(part)));
-
-            const vector<vertex_id> own_addresses = part_of(addresses, part);
-            numbers[part] = vector<vertex_id>(permutation(unchecked(fallen))(own_addresses))();
-            values[part] = {queues[part], fallen.size() * type_->size};
-            const buffer own = own_values(part, copies);
-            for_each(work_range::of(fallen.storage().shape(), 0), buffer_term(type_, values[part]),
-                     gather_term(lower(permutation(unchecked(fallen))(own_picks)), buffer_term(type_, own)));
-        });
-
-        news.announce();
-        vector<vertex_id> told = typed<vertex_id>(news.send(sizeof(vertex_id), std::move(numbers)));
-        const vector_storage lower_values = news.send(type_->size, std::move(values));
-        for (std::size_t part = 0; part < queues.size(); ++part)
-            for_each(work_range::of(lower_values.shape(), part),
-                     gather_term(lower(as_node(told)), vector_term(type_, copies)),
-                     vector_term(type_, lower_values));
-        return told;
     }
 
     const graph_structure& whole_;

@@ -3,6 +3,7 @@
 #include "algorithms/each/repartition.hpp"
 #include "base/text.hpp"
 #include "generate/function_file.hpp"
+#include "graph/edge_order.hpp"
 #include "graph/partitions.hpp"
 #include "graph/structure.hpp"
 #include "terms/formula.hpp"
@@ -35,16 +36,22 @@ public:
           values_(edges.values ? vector_storage(value_type()->size, keys_.storage().shape())
                                : vector_storage(1)) {}
 
-    vector<std::uint64_t> run() && {
+    sorted_edges run() && {
         list(0, options_.undirected ? upwards : as_given);
         if (options_.undirected) list(count_, downwards);
+        const bool may_be_weights = given_.values && value_type()->is_arithmetic() && !options_.undirected;
+        const std::string first_values = may_be_weights ? first_values_of(values_) : "";
 
         records listed{lower_vectors(keys_)};
         if (given_.values) listed.values = vector_term(value_type(), values_);
         sort("graph", listed, make_order(direction::ascending, type_of<std::uint64_t>()));
         if (count_ > 0 && keys_[keys_.size() - 1] == key_of_bad_edge) refuse_first_bad_edge();
         if (options_.simple || options_.distinct) drop_repeats();
-        return deal_out();
+
+        sorted_edges sorted{deal_out(), {count_}};
+        if (may_be_weights && tells_orders_apart(first_values, *given_.ordered_values))
+            sorted.input = {count_, value_type(), first_values};
+        return sorted;
     }
 
 private:
@@ -109,27 +116,8 @@ private:
         keys_ = std::move(keys);
     }
 
-    layout edges_by_target() const {
-        std::vector<std::uint64_t> first_keys = vertices_.offsets;
-        for (std::uint64_t& key : first_keys)
-            key <<= target_shift;
-
-        const std::size_t width = first_keys.size();
-        std::vector<std::size_t> counts(vertices_.parts() * width);
-        for_each_own_part(vertices_.queues, [&](std::size_t part) {
-            if (keys_.size() > 0)
-                std::ranges::copy(counts_below(part_of(keys_, part), first_keys), &counts[part * width]);
-        });
-        complete_rows(vertices_.queues, counts);
-
-        layout edges{vertices_.queues, std::vector<std::size_t>(width)};
-        for (std::size_t n = 0; n < counts.size(); ++n)
-            edges.offsets[n % width] += counts[n];
-        return edges;
-    }
-
     vector<std::uint64_t> deal_out() const {
-        const layout edges = edges_by_target();
+        const layout edges = edges_by_target(keys_, vertices_);
         const auto copy_into = [&](vector_storage& dealt, const vector_storage& sorted) {
             const vector_storage kept = items_between(sorted, 0, edges.size());
             dealt.allocate(edges);
@@ -151,8 +139,26 @@ private:
 
 } // namespace
 
-vector<std::uint64_t> sorted_edge_keys(const layout& vertices, const given_edges& edges,
-                                       const graph_options& options) {
+layout edges_by_target(const vector<std::uint64_t>& keys, const layout& vertices) {
+    std::vector<std::uint64_t> first_keys = vertices.offsets;
+    for (std::uint64_t& key : first_keys)
+        key <<= target_shift;
+
+    const std::size_t width = first_keys.size();
+    std::vector<std::size_t> counts(vertices.parts() * width);
+    for_each_own_part(vertices.queues, [&](std::size_t part) {
+        if (keys.size() > 0)
+            std::ranges::copy(counts_below(part_of(keys, part), first_keys), &counts[part * width]);
+    });
+    complete_rows(vertices.queues, counts);
+
+    layout edges{vertices.queues, std::vector<std::size_t>(width)};
+    for (std::size_t n = 0; n < counts.size(); ++n)
+        edges.offsets[n % width] += counts[n];
+    return edges;
+}
+
+sorted_edges sort_edges(const layout& vertices, const given_edges& edges, const graph_options& options) {
     return edge_sorter(vertices, edges, options).run();
 }
 

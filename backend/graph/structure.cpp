@@ -1,5 +1,6 @@
 #include "graph/structure.hpp"
 
+#include "base/text.hpp"
 #include "graph/partitions.hpp"
 #include "launch/tuning.hpp"
 
@@ -21,6 +22,13 @@ detail::term detail::graph_part::edge_numbers() const {
         return made;
     });
     return vector_term(type, numbers);
+}
+
+void detail::require_wide_atomics(const char* operation, const queue_list& queues) {
+    for (const backend::command_queue& queue : queues)
+        if (const device_traits& device = queue.device().traits(); !device.has_wide_atomics)
+            throw error(
+                formatted("{}: it needs atomics on 64-bit words, which {} lacks", operation, device.name));
 }
 
 std::size_t graph<>::vertices() const {

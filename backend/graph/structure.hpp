@@ -16,6 +16,7 @@
 #include <limits>
 #include <mutex>
 #include <optional>
+#include <string>
 
 namespace vex::detail {
 
@@ -69,6 +70,13 @@ private:
     lazy<numbering> numbering_;
 };
 
+/// What is remembered of the edges as they were given, to catch values that are still in their order.
+struct input_facts {
+    std::size_t edges = 0;
+    type_ref value_type{};
+    std::string first_values{}; ///< their bytes; none if they would prove nothing
+};
+
 struct graph_structure {
     graph_options options;
     layout vertices;
@@ -78,14 +86,26 @@ struct graph_structure {
     vector<std::uint32_t> slots; ///< the memory of every part's `in.ends`
     vector<std::uint32_t> out_degrees;
     vector<std::uint32_t> in_degrees;
+    input_facts input;
 };
 
 /// The key of an edge has its target above its source, so that sorting keys gives the order of the edges.
 inline constexpr int target_shift = 32;
 
-/// Each partition of the keys has the edges that enter that partition of the vertices. The ordered values, if
-/// any, are laid out alike.
-vector<std::uint64_t> sorted_edge_keys(const layout& vertices, const given_edges& edges,
-                                       const graph_options& options);
+struct sorted_edges {
+    vector<std::uint64_t> keys; ///< each partition has the edges that enter that partition of the vertices
+    input_facts input;
+};
+
+/// The ordered values, if any, are laid out as the keys.
+sorted_edges sort_edges(const layout& vertices, const given_edges& edges, const graph_options& options);
+
+/// The layout that gives each partition of the vertices those of the ascending keys that enter it.
+layout edges_by_target(const vector<std::uint64_t>& keys, const layout& vertices);
+
+/// Where each row begins among ascending keys, which are on one device and have their row as their target.
+vector<std::uint64_t> row_offsets(const vector<std::uint64_t>& keys, std::size_t first_row, std::size_t rows);
+
+void require_wide_atomics(const char* operation, const queue_list& queues);
 
 } // namespace vex::detail

@@ -22,7 +22,8 @@ bound_recipe with_levels(const vector<std::uint32_t>& levels) {
 
 void walk_levels(const graph_part& part, const vector<vertex_id>& start, vector<std::uint32_t>& levels) {
     permutation(unchecked(start))(levels) = 0U;
-    frontier_walk walk("traverse", part, start);
+    frontier_walk walk("traverse", part);
+    walk.start_from(start);
     const bound_recipe claiming = with_levels(levels).include("parts/push_level.cl");
 
     while (walk.edges() > 0) {

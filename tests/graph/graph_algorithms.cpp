@@ -1,6 +1,6 @@
 // Traversals, algorithms and generators, against serial code.
 #include "support/checks.hpp"
-#include "support/graphs.hpp"
+#include "support/graph_analyses.hpp"
 
 #include <climits>
 #include <cmath>
@@ -10,10 +10,7 @@ using namespace test;
 namespace {
 
 verdict is_close(const vex::vector<double>& actual, const std::vector<double>& expected) {
-    std::vector<double> found = download(actual);
-    for (std::size_t i = 0; i < std::min(found.size(), expected.size()); ++i)
-        if (std::abs(found[i] - expected[i]) <= 1e-10 * expected[i]) found[i] = expected[i];
-    return holds(found, expected);
+    return holds(rounded_to(download(actual), expected), expected);
 }
 
 struct answers {
@@ -140,6 +137,21 @@ BOOST_AUTO_TEST_CASE(walks_are_right_under_every_schedule) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(lengths_of_any_spread_give_the_serial_distances) {
+    const std::vector<std::function<double(double)>> spreads{
+        std::identity(), [](double w) { return w < 100 ? 0 : w; },
+        [](double w) { return std::exp2(4 * w - 510); }, [](double w) { return w > 120 ? 1e18 : w; },
+        [](double w) { return w > 200 ? serial::infinity : w; }};
+    for (const auto& spread : spreads) {
+        host_graph host = street_grid(90);
+        for (host_edge& edge : host.edges)
+            edge.weight = spread(edge.weight);
+        const std::vector<double> expected = serial::distances(host.ordered({.undirected = true}), {0}, true);
+        for (const std::size_t devices : {1, 3})
+            BOOST_TEST(holds(vex::sssp(host.on(make_queues(devices), {.undirected = true}), 0), expected));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(relax_takes_any_monotone_function_and_negative_lengths) {
     for_each_layout([](const queue_list& queues) {
         host_graph host{"", 40, {{0, 30, 5}, {0, 1, 9}, {1, 30, -7}, {30, 2, 3}}};
@@ -156,6 +168,11 @@ BOOST_AUTO_TEST_CASE(relax_takes_any_monotone_function_and_negative_lengths) {
         host.edges.push_back({2, 1, 3});
         BOOST_TEST(throws([&] { relaxed(host.on(queues), vex::plus<int>()); }, {"cycle of negative length"}));
     });
+
+    // Here each phase has more work than it may do.
+    const vex::graph<double> dense = random_graph(300, 6000).on(make_queues());
+    vex::vector<int> values(dense.queue_list(), std::vector(300, 0));
+    BOOST_TEST(throws([&] { vex::relax({dense, {0}}, dense.values() - 100, values); }, {"fall for ever"}));
 }
 
 BOOST_AUTO_TEST_CASE(unreached_stays_unreached_and_sums_do_not_wrap) {

@@ -1,6 +1,6 @@
 // The published answers for the graphs in $VEXIL_TEST_DATA, on one to three devices.
 #include "support/checks.hpp"
-#include "support/graphs.hpp"
+#include "support/graph_analyses.hpp"
 
 #include <boost/algorithm/string/case_conv.hpp>
 
@@ -106,6 +106,15 @@ std::vector<std::size_t> figures_of(const vex::graph_file& file, const queue_lis
             vex::triangles(g)};
 }
 
+/// What NetworkX 3 finds. Its modularity is the lowest of up to three runs of Louvain's method.
+struct networkx_figures {
+    std::string name;
+    std::size_t strong_components;
+    std::uint32_t sum_of_core_numbers;
+    double modularity;
+    std::optional<double> highest_betweenness{};
+};
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(graph_data, *boost::unit_test::precondition(has_graphs))
@@ -155,6 +164,40 @@ BOOST_AUTO_TEST_CASE(every_row_of_the_table_of_graphs) {
             [&](const queue_list& queues) { BOOST_TEST(holds(figures_of(file, queues), expected)); });
     }
     BOOST_TEST(rows == 22U);
+}
+
+BOOST_AUTO_TEST_CASE(analyses_agree_with_networkx) {
+    const std::vector<networkx_figures> graphs{{"mtx/karate.mtx", 1, 99, 0.4188, 231.0714285714286},
+                                               {"mtx/GD01_b.mtx", 1, 36, 0.4968, 160.5},
+                                               {"mtx/Ragusa16.mtx", 10, 76, 0.2868, 111.0611111111111},
+                                               {"mtx/west0067.mtx", 1, 400, 0.3249, 343.44743348140173},
+                                               {"metis/lesmis.graph", 1, 364, 0.5543, 1624.4688004333127},
+                                               {"metis/power.graph", 1, 8573, 0.9352},
+                                               {"metis/PGPgiantcompo.graph", 1, 30115, 0.8823},
+                                               {"snap/wiki-Vote.txt", 5816, 105076, 0.4275}};
+    for (const networkx_figures& expected : graphs)
+        for (const std::size_t devices : {1, 3}) {
+            BOOST_TEST_INFO_SCOPE(expected.name << " on " << devices);
+            const vex::graph_file file = vex::read_graph(data_path(expected.name));
+            const host_graph host = edges_of(file);
+            const queue_list queues = make_queues(devices);
+            const vex::graph<> g =
+                host.on(queues, {.undirected = file.is_undirected || file.lists_both_ways});
+
+            const ids components = download(vex::scc(g)), cores = download(vex::core_numbers(g));
+            BOOST_TEST(std::set(components.begin(), components.end()).size() == expected.strong_components);
+            BOOST_TEST(std::accumulate(cores.begin(), cores.end(), 0U) == expected.sum_of_core_numbers);
+            if (expected.highest_betweenness)
+                BOOST_TEST(std::ranges::max(download(vex::betweenness(g))) == *expected.highest_betweenness,
+                           boost::test_tools::tolerance(1e-12));
+
+            host_graph pairs = host.ordered({.undirected = true, .distinct = true});
+            std::erase_if(pairs.edges, [](const host_edge& edge) { return edge.source > edge.target; });
+            for (host_edge& edge : pairs.edges)
+                edge.weight = 1;
+            const ids communities = download(vex::louvain(pairs.on(queues)));
+            BOOST_TEST(serial::modularity(pairs, communities) > expected.modularity - 0.01);
+        }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

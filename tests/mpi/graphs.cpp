@@ -1,6 +1,6 @@
 // Graphs across ranks, and the shares of their files.
-#include "support/graphs.hpp"
 #include "mpi/ranks.hpp"
+#include "support/graph_analyses.hpp"
 #include "support/sample_files.hpp"
 
 using namespace test;
@@ -79,6 +79,20 @@ BOOST_AUTO_TEST_CASE(algorithms_give_the_serial_results) {
                                       [](double a, double b) { return std::abs(a - b) < 1e-12; }));
         BOOST_TEST(holds(vex::pagerank<double>(g, 5), ranks));
     }
+}
+
+BOOST_AUTO_TEST_CASE(analyses_give_the_serial_results) {
+    const host_graph host = random_graph(60, 130, 2);
+    const vex::graph<double> g = host.on(world());
+    BOOST_TEST(holds(vex::scc(g), serial::strong_components(host)));
+    BOOST_TEST(holds(vex::core_numbers(g), serial::core_numbers(host)));
+
+    const std::vector<double> scores = serial::betweenness(host, serial::all_vertices(host));
+    BOOST_TEST(holds(rounded_to(download(vex::betweenness(g)), scores), scores));
+
+    const host_graph ring = ring_of_cliques(12, 6);
+    BOOST_TEST(holds(vex::louvain(ring.on(world())),
+                     tabulate(ring.vertices, [](vex::vertex_id v) { return v % 12; })));
 }
 
 BOOST_AUTO_TEST_CASE(a_vertex_program_finds_shortest_paths) {

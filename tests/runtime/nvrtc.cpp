@@ -142,6 +142,8 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         use_segments(queues);
         use_sparse(queues);
         use_graph(queues.front(), machine);
+        if (!each.choices.portable && each.choices.forced_schedule != vex::detail::schedule::two_pass)
+            use_graph_analyses(queues.front(), machine);
         machine.read_byte = [] { return 1; };
         use_sort(queues);
         machine.read_byte = [] { return 0; };

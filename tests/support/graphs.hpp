@@ -118,7 +118,7 @@ inline std::vector<double> distances(const host_graph& g, const ids& sources, bo
     while (!open.empty()) {
         const auto [distance, vertex] = open.top();
         open.pop();
-        if (result[vertex] != infinity) continue;
+        if (distance >= result[vertex]) continue;
         result[vertex] = distance;
         for (const host_edge& edge : leaving[vertex])
             open.emplace(distance + (weighted ? edge.weight : 1), edge.target);

@@ -85,7 +85,10 @@ struct mock_stream final : counted<driver::stream> {
         return std::make_unique<mock_pinned_memory>(machine(), bytes);
     }
     void read(const driver::memory&, std::size_t, std::size_t bytes, void* host) override {
-        std::memset(host, machine().read_byte(), bytes);
+        const int byte = machine().read_byte();
+        std::memset(host, machine().reads_counts ? 0 : byte, bytes);
+        if (machine().reads_counts && bytes > 0)
+            std::memset(static_cast<char*>(host) + (bytes - 1) / 8 * 8, byte, 1);
     }
     std::unique_ptr<driver::event> mark() override { return std::make_unique<mock_event>(machine()); }
 

@@ -8,15 +8,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace vex {
 namespace {
-
-template <class Real>
-auto is_finite_weight(const vector<Real>& weights) {
-    return weights >= 0 && weights <= std::numeric_limits<Real>::max();
-}
 
 /// The personalisation, scaled to add up to 1.
 template <class Real>
@@ -27,7 +21,7 @@ vector<Real> jump_shares(const graph<>& g, const vector<Real>& given) {
                               g.vertices(), given.size()));
     if (g.vertices() == 0) return given;
     const Real largest = Reductor<Real, MAX>(g.queue_list())(given);
-    if (largest == 0 || Reductor<int, MIN>(g.queue_list())(is_finite_weight(given)) == 0)
+    if (largest == 0 || Reductor<int, MIN>(g.queue_list())(detail::is_finite_weight(given)) == 0)
         throw error("pagerank: the personalisation must be finite, 0 or more, and not all 0");
     return given / largest / Reductor<Real>(g.queue_list())(given / largest);
 }
@@ -76,7 +70,8 @@ vector<Real> iterate_ranks(const graph<>& g, const vector<Divisor>& divisor, con
 template <class Real>
 vector<Real> weighted_ranks(const graph<>& g, const vector<Real>& weights,
                             const pagerank_options<Real>& options) {
-    detail::require_weights("pagerank", g, weights, is_finite_weight(weights), "finite, and 0 or more");
+    detail::require_weights("pagerank", g, weights, detail::is_finite_weight(weights),
+                            "finite, and 0 or more");
     vector<Real> relative;
     vector<Real> totals;
     {

@@ -1,4 +1,6 @@
 // Triangles, and the clustering coefficient. Each edge counts the neighbours that its two ends share.
+#include "graph/algorithms/simplified.hpp"
+
 #include <vexil/compaction.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/graph/algorithms.hpp>
@@ -55,23 +57,18 @@ vector<std::uint64_t> closed_paths(const graph<>& g, const graph<>& inner) {
     return counts;
 }
 
-graph<> simplified(const graph<>& g, bool undirected) {
-    if (g.options().simple && (g.options().undirected || !undirected)) return g;
-    return {g.vertices(), g.sources(), g.targets(), {.undirected = undirected, .simple = true}};
-}
-
 } // namespace
 
 vector<double> lcc(const graph<>& g) {
-    const graph<> both_ways = simplified(g, true);
-    const vector<std::uint64_t> edges_among = closed_paths(both_ways, simplified(g, false));
+    const graph<> both_ways = detail::simplified_both_ways(g);
+    const vector<std::uint64_t> edges_among = closed_paths(both_ways, detail::simplified(g));
     const auto k = cast<double>(both_ways.in_degrees());
     return if_else(k < 2, 0, edges_among / (k * (k - 1)));
 }
 
 // Edges lead from the end of higher degree, so every list is short and a triangle is counted once.
 std::uint64_t triangles(const graph<>& g) {
-    const graph<> both_ways = simplified(g, true);
+    const graph<> both_ways = detail::simplified_both_ways(g);
     const auto standing = cast<std::uint64_t>(both_ways.in_degrees()) << 32 | element_index();
     vector<std::uint8_t> descends;
     collect_edges(both_ways, at_source(standing) > at_target(standing), descends);

@@ -44,6 +44,7 @@ struct graph_file {
     std::vector<double> weights; ///< one for each edge, or none
     bool is_undirected = false;  ///< the file says that each edge stands for both directions
     vertex_ids ids;
+    bool lists_both_ways = false; ///< the graph is undirected, but each edge is here twice, as in METIS
 };
 
 enum class graph_format { edge_list, adjacency_list, graphalytics, matrix_market, metis, dimacs };

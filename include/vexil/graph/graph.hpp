@@ -23,6 +23,9 @@ struct graph_options {
     bool distinct = false;   ///< drop those repeats, but keep a vertex's first loop
 };
 
+template <class Edge = void>
+class graph;
+
 namespace detail {
 
 struct graph_structure;
@@ -36,6 +39,7 @@ struct given_edges {
 };
 
 graph_handle make_graph(std::size_t vertices, const given_edges& edges, const graph_options& options);
+void put_in_edge_order(const graph<>& g, const given_edges& edges);
 
 template <class Offsets>
 vector<vertex_id> rows_of_entries(const Offsets& offsets) {
@@ -45,9 +49,6 @@ vector<vertex_id> rows_of_entries(const Offsets& offsets) {
 }
 
 } // namespace detail
-
-template <class Edge = void>
-class graph;
 
 /// A graph without edge values. It never changes, so copies share its memory.
 template <>
@@ -79,6 +80,18 @@ public:
     // The ends of each edge. They are computed on each call.
     vector<vertex_id> sources() const;
     vector<vertex_id> targets() const;
+
+    /// Returns values that belong to the edges as they were given in the graph's order, as if the graph had
+    /// been made with them. It sorts them, and throws if the edges are not the graph's.
+    template <detail::integer_expression Sources, detail::integer_expression Targets, expression Values>
+    vector<detail::value_t<Values>> ordered(const Sources& sources, const Targets& targets,
+                                            const Values& values) const {
+        vector<detail::value_t<Values>> result;
+        detail::put_in_edge_order(*this, {detail::lower(detail::as_node(sources)),
+                                          detail::lower(detail::as_node(targets)),
+                                          detail::lower(detail::as_node(values)), &result.storage()});
+        return result;
+    }
 
     explicit graph(detail::graph_handle structure) : structure_(std::move(structure)) {}
     const detail::graph_handle& structure() const { return structure_; }
