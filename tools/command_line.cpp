@@ -59,13 +59,15 @@ void add_count(CLI::App& app, const std::string& name, std::optional<std::size_t
     app.add_option_function<std::string>(name, parse, help)->type_name("N");
 }
 
-/// An option that takes a real from 0 to 1.
-void add_fraction(CLI::App& app, const std::string& name, std::optional<double>& target,
-                  const std::string& help) {
-    const auto parse = [&target, name](const std::string& given) {
+/// An option that takes a real from 0 to `most`.
+void add_real(CLI::App& app, const std::string& name, std::optional<double>& target, double most,
+              const std::string& help) {
+    const auto parse = [&target, name, most](const std::string& given) {
         target = vex::detail::number_in<double>(given);
-        const bool is_fraction = target && *target >= 0 && *target <= 1;
-        if (!is_fraction) throw CLI::ValidationError(name, "'" + given + "' is not a number from 0 to 1");
+        const bool is_within = target && *target >= 0 && *target <= most;
+        if (!is_within)
+            throw CLI::ValidationError(
+                name, vex::detail::formatted("'{}' is not a number from 0 to {}", given, most));
     };
     app.add_option_function<std::string>(name, parse, help)->type_name("X");
 }
@@ -126,9 +128,31 @@ void add_reading_options(CLI::App& app, vex::read_options& reading) {
     app.add_option("--from", reading.from, "An edge list's sources: a column's name or number")
         ->type_name("COLUMN");
     app.add_option("--to", reading.to, "Its targets")->type_name("COLUMN");
-    app.add_option("--weight", reading.weight, "Its weights, for sssp and pagerank; or none")
+    app.add_option("--weight", reading.weight, "Its weights, for sssp, pagerank and louvain; or none")
         ->type_name("COLUMN");
     app.add_flag("--names", reading.names, "Take ids as text, even those that look like integers");
+}
+
+void add_task_options(CLI::App& graph, graph_request& request) {
+    graph.add_option("--source", request.source, "Where bfs and sssp start; by default, at the lowest id")
+        ->type_name("ID");
+    graph.add_flag("--predecessors", request.wants_predecessors,
+                   "Let bfs and sssp add the id before each on its path");
+    graph.add_flag("--undirected", request.is_undirected, "Let each edge stand for both directions");
+    graph.add_flag("--weighted", request.is_weighted,
+                   "Let pagerank or louvain use the file's weights, as --weight does");
+    add_count(graph, "--iterations", request.iterations, "For pagerank (by default 20) and cdlp (10)");
+    add_real(graph, "--damping", request.damping, 1, "For pagerank; by default 0.85");
+    add_real(graph, "--tolerance", request.tolerance, 1,
+             "Stop pagerank once the ranks change by no more in all");
+    graph
+        .add_option("--personalise", request.personalisation,
+                    "Lines 'ID [WEIGHT]': the vertices to which pagerank jumps")
+        ->type_name("FILE");
+    add_count(graph, "--samples", request.samples, "Estimate betweenness from so many random sources");
+    add_count(graph, "--seed", request.seed, "For those samples; by default 0");
+    add_real(graph, "--resolution", request.resolution, 1e9,
+             "For louvain; by default 1. More gives smaller communities");
 }
 
 void add_graph_command(CLI::App& app, graph_request& request, const launcher& start) {
@@ -140,17 +164,25 @@ void add_graph_command(CLI::App& app, graph_request& request, const launcher& st
                             {"sssp", sssp},
                             {"pagerank", pagerank},
                             {"wcc", wcc},
+                            {"scc", scc},
+                            {"kcore", kcore},
+                            {"betweenness", betweenness},
                             {"cdlp", cdlp},
+                            {"louvain", louvain},
                             {"lcc", lcc},
                             {"triangles", triangles}},
-                           "info       counts of vertices, edges and components\n"
-                           "bfs        hops from the source\n"
-                           "sssp       lengths of the shortest paths from the source\n"
-                           "pagerank   PageRank\n"
-                           "wcc        weakly connected components\n"
-                           "cdlp       communities, by label propagation\n"
-                           "lcc        local clustering coefficients\n"
-                           "triangles  the number of triangles")
+                           "info         counts of vertices, edges and components\n"
+                           "bfs          hops from the source\n"
+                           "sssp         lengths of the shortest paths from the source\n"
+                           "pagerank     PageRank\n"
+                           "wcc          weakly connected components\n"
+                           "scc          strongly connected components\n"
+                           "kcore        core numbers\n"
+                           "betweenness  betweenness centrality\n"
+                           "cdlp         communities, by label propagation\n"
+                           "louvain      communities, by Louvain's method\n"
+                           "lcc          local clustering coefficients\n"
+                           "triangles    the number of triangles")
         ->type_name("")
         ->required();
     graph
@@ -158,19 +190,7 @@ void add_graph_command(CLI::App& app, graph_request& request, const launcher& st
         ->type_name("")
         ->required();
 
-    graph.add_option("--source", request.source, "Where bfs and sssp start; by default, at the lowest id")
-        ->type_name("ID");
-    graph.add_flag("--undirected", request.is_undirected, "Let each edge stand for both directions");
-    graph.add_flag("--weighted", request.is_weighted,
-                   "Let pagerank use the file's weights, as --weight does");
-    add_count(graph, "--iterations", request.iterations, "For pagerank (by default 20) and cdlp (10)");
-    add_fraction(graph, "--damping", request.damping, "For pagerank; by default 0.85");
-    add_fraction(graph, "--tolerance", request.tolerance,
-                 "Stop pagerank once the ranks change by no more in all");
-    graph
-        .add_option("--personalise", request.personalisation,
-                    "Lines 'ID [WEIGHT]': the vertices to which pagerank jumps")
-        ->type_name("FILE");
+    add_task_options(graph, request);
     add_reading_options(graph, request.reading);
 
     graph.footer(

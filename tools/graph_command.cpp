@@ -102,7 +102,11 @@ public:
         case graph_task::sssp: return sssp();
         case graph_task::pagerank: return pagerank();
         case graph_task::wcc: return print_labels(vex::wcc(simple_graph("Components")));
+        case graph_task::scc: return print_labels(vex::scc(simple_graph("Components")));
+        case graph_task::kcore: return kcore();
+        case graph_task::betweenness: return betweenness();
         case graph_task::cdlp: return cdlp();
+        case graph_task::louvain: return louvain();
         case graph_task::lcc: return print_reals(vex::lcc(simple_graph("Clustering")));
         case graph_task::triangles:
             return print_text(formatted("{}\n", vex::triangles(simple_graph("Triangles"))));
@@ -135,16 +139,23 @@ private:
     void bfs() {
         const std::optional<std::uint32_t> source = find_source();
         if (!source) return;
-        print_vertices(vex::bfs(simple_graph("Searching"), *source), [](std::uint32_t hops) {
+        const vex::graph<> g = simple_graph("Searching");
+        const auto shown = [](std::uint32_t hops) {
             return hops == vex::unreached ? unreached_hops : std::uint64_t{hops};
-        });
+        };
+        vex::vector<vex::vertex_id> before;
+        print_vertices(request_.wants_predecessors ? vex::bfs(g, *source, before) : vex::bfs(g, *source),
+                       shown, before);
     }
 
     /// Repeated edges stay, so that the lightest counts.
     void sssp() {
         const std::optional<std::uint32_t> source = find_source();
         if (!source) return;
-        print_reals(vex::sssp(weighted_graph("Searching"), *source));
+        const vex::graph<double> g = weighted_graph("Searching");
+        vex::vector<vex::vertex_id> before;
+        print_vertices(request_.wants_predecessors ? vex::sssp(g, *source, before) : vex::sssp(g, *source),
+                       std::identity(), before);
     }
 
     /// The weights of repeated edges add up.
@@ -166,6 +177,31 @@ private:
     void cdlp() {
         const std::size_t iterations = request_.iterations.value_or(default_cdlp_iterations);
         print_labels(vex::cdlp(graph_with_loops("Communities"), iterations, tracker(iterations)));
+    }
+
+    void kcore() {
+        file_.is_undirected = true;
+        print_vertices(vex::core_numbers(simple_graph("Cores")), [](std::uint64_t number) { return number; });
+    }
+
+    /// The pairs of an undirected graph count once.
+    void betweenness() {
+        file_.is_undirected = file_.is_undirected || file_.lists_both_ways;
+        const std::size_t sources = std::min(request_.samples.value_or(file_.vertices), file_.vertices);
+        print_reals(vex::betweenness(
+            simple_graph("Betweenness"),
+            {.samples = request_.samples, .seed = request_.seed.value_or(0), .progress = tracker(sources)}));
+    }
+
+    /// The weights of repeated edges add up.
+    void louvain() {
+        file_.is_undirected = true;
+        vex::louvain_options options{.resolution = request_.resolution.value_or(1), .progress = tracker(0)};
+        if (!asks_for_weights(request_))
+            return print_labels(vex::louvain(graph_with_loops("Communities"), options));
+        vex::graph<double> g = weighted_graph("Communities");
+        options.weights = std::move(g.values());
+        print_labels(vex::louvain(g, options));
     }
 
     vex::graph_file read_file() {
@@ -198,7 +234,7 @@ private:
     void check_weights() const {
         if (request_.is_weighted && file_.weights.size() < file_.sources.size())
             fail("--weighted needs weights, but none were found. --weight picks an edge list's column");
-        const bool must_be_finite = request_.task == graph_task::pagerank;
+        const bool must_be_finite = request_.task != graph_task::sssp;
         for (std::size_t edge = 0; edge < file_.weights.size(); ++edge) {
             const double weight = file_.weights[edge];
             if (weight < 0 || std::isnan(weight) || (must_be_finite && std::isinf(weight)))
@@ -254,14 +290,18 @@ private:
         print(text);
     }
 
+    /// Predecessors, if there are any, make a third field.
     template <class T, class Shown>
-    void print_vertices(const vex::vector<T>& results, const Shown& shown) {
+    void print_vertices(const vex::vector<T>& results, const Shown& shown,
+                        const vex::vector<vex::vertex_id>& predecessors = {}) {
         const std::vector<T> values = download(results);
+        const std::vector<vex::vertex_id> before = download(predecessors);
         bar_.erase();
         if (ranks_.rank() > 0) return;
         print_lines(values.size(), [&](std::string& text, std::size_t vertex) {
             text.append(as_field(file_.ids[vertex])) += ' ';
             append_value(text, shown(values[vertex]));
+            if (!before.empty()) (text += ' ').append(as_field(file_.ids[before[vertex]]));
         });
     }
 
@@ -282,15 +322,21 @@ private:
 
 void refuse_unused_options(const graph_request& request) {
     using enum graph_task;
-    const auto only_for = [&](graph_task one, graph_task other, bool is_given, const char* rule) {
-        if (is_given && request.task != one && request.task != other) throw usage_error(rule);
+    const auto only_for = [&](std::initializer_list<graph_task> tasks, bool is_given, const char* rule) {
+        if (is_given && std::ranges::count(tasks, request.task) == 0) throw usage_error(rule);
     };
-    only_for(bfs, sssp, request.source.has_value(), "--source is only for bfs and sssp");
-    only_for(pagerank, cdlp, request.iterations.has_value(), "--iterations is only for pagerank and cdlp");
-    only_for(sssp, pagerank, asks_for_weights(request),
-             "--weighted and --weight are only for sssp and pagerank; other tasks take only --weight none");
-    only_for(pagerank, pagerank, request.damping || request.tolerance || request.personalisation,
+    only_for({bfs, sssp}, request.source.has_value(), "--source is only for bfs and sssp");
+    only_for({bfs, sssp}, request.wants_predecessors, "--predecessors is only for bfs and sssp");
+    only_for({pagerank, cdlp}, request.iterations.has_value(), "--iterations is only for pagerank and cdlp");
+    only_for({sssp, pagerank, louvain}, asks_for_weights(request),
+             "--weighted and --weight are only for sssp, pagerank and louvain; other tasks take only "
+             "--weight none");
+    only_for({pagerank}, request.damping || request.tolerance || request.personalisation,
              "--damping, --tolerance and --personalise are only for pagerank");
+    only_for({betweenness}, request.samples || request.seed, "--samples and --seed are only for betweenness");
+    only_for({louvain}, request.resolution.has_value(), "--resolution is only for louvain");
+    if (request.samples == 0U) throw usage_error("--samples must be above 0");
+    if (request.seed && !request.samples) throw usage_error("--seed is only for use with --samples");
     if (request.is_weighted && request.reading.weight == "none")
         throw usage_error("--weighted and --weight none contradict each other");
 }
