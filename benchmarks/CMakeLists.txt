@@ -27,6 +27,7 @@ add_library(benchmark_harness STATIC
     libraries/vexil/numerics.cpp
     libraries/vexil/sorts.cpp
     libraries/vexil/streams.cpp
+    workloads/analyses.cpp
     workloads/blocks.cpp
     workloads/distributions.cpp
     workloads/graphs.cpp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -160,6 +161,25 @@ void visit_graphs(std::size_t size, const row_visitor& visit) {
     visit("BFS, grid", bfs{{grid}, {0}});
 }
 
+// At 2^24 items, most rows have an R-MAT graph of scale 18 or a grid of 1024 x 1024. Louvain's method and
+// betweenness get smaller graphs, on which the peers take seconds.
+void visit_analyses(std::size_t size, const row_visitor& visit) {
+    if (size < std::size_t{1} << 20 || size > std::size_t{1} << 26) return;
+    const auto visit_shape = [&](const std::string& name, const auto& shape_of, std::size_t vertices) {
+        const matrix_shape shape = shape_of(vertices);
+        const matrix_shape undirected = both_ways(shape);
+        visit("shortest paths, " + name, shortest_paths{{{undirected}}, random_sources(undirected, 1)[0]});
+        visit("strong components, " + name, strong_components{{randomly_turned(shape)}});
+        visit("cores, " + name, cores{{{undirected}}});
+        visit("Louvain, " + name, louvain{{{both_ways(shape_of(size / 256))}}});
+        visit("betweenness, " + name,
+              betweenness{{{both_ways(shape_of(static_cast<std::size_t>(std::sqrt(size))))}}});
+    };
+    visit_shape("R-MAT", rmat_shape, size / 64);
+    visit_shape("grid", grid_shape, size / 16);
+    visit("weak components, grid", components{{grid_shape(size / 16)}});
+}
+
 struct row_family {
     std::string_view name;
     void (*visit_rows)(std::size_t size, const row_visitor& visit);
@@ -168,7 +188,7 @@ struct row_family {
 constexpr std::array families{row_family{"streams", visit_streams},   row_family{"sorts", visit_sorts},
                               row_family{"blocks", visit_blocks},     row_family{"loops", visit_loops},
                               row_family{"numerics", visit_numerics}, row_family{"graphs", visit_graphs},
-                              row_family{"host", visit_host}};
+                              row_family{"analyses", visit_analyses}, row_family{"host", visit_host}};
 
 } // namespace
 

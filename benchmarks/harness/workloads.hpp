@@ -2,6 +2,7 @@
 // To add one, list it in `workload`, give it rows in suite.cpp, and an overload in each library that has it.
 #pragma once
 
+#include "workloads/analyses.hpp"
 #include "workloads/blocks.hpp"
 #include "workloads/graphs.hpp"
 #include "workloads/host.hpp"
@@ -15,12 +16,14 @@
 
 namespace bench {
 
-using workload = std::variant<
-    copy, saxpy, sum, scan<std::uint8_t>, scan<std::uint16_t>, scan<std::uint32_t>, scan<float>,
-    scan<std::uint64_t>, scan<double>, scan<affine>, scan<matrix2>, scan_by_key, reduce_by_key, pipeline,
-    axpy, dot_product, damped_wave, upload, download, launches, sort_keys<std::uint32_t>, sort_keys<float>,
-    sort_keys<std::uint64_t>, sort_pairs, sort_by_comparator, top_k, segmented_sort, copy_if, merge,
-    lower_bound, histogram, segmented_reduce, reduce_by_group, sparse_product<float>, sparse_product<double>,
-    multivector_saxpy, stencil, bfs, components, pagerank, rank_iteration<float>, rank_iteration<double>>;
+using workload =
+    std::variant<copy, saxpy, sum, scan<std::uint8_t>, scan<std::uint16_t>, scan<std::uint32_t>, scan<float>,
+                 scan<std::uint64_t>, scan<double>, scan<affine>, scan<matrix2>, scan_by_key, reduce_by_key,
+                 pipeline, axpy, dot_product, damped_wave, upload, download, launches,
+                 sort_keys<std::uint32_t>, sort_keys<float>, sort_keys<std::uint64_t>, sort_pairs,
+                 sort_by_comparator, top_k, segmented_sort, copy_if, merge, lower_bound, histogram,
+                 segmented_reduce, reduce_by_group, sparse_product<float>, sparse_product<double>,
+                 multivector_saxpy, stencil, bfs, components, pagerank, rank_iteration<float>,
+                 rank_iteration<double>, shortest_paths, cores, strong_components, betweenness, louvain>;
 
 } // namespace bench

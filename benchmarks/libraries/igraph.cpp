@@ -32,6 +32,26 @@ std::shared_ptr<igraph_t> graph_of(const matrix_shape& shape, igraph_bool_t is_d
     return made(igraph_create, igraph_destroy, ends.get(), shape.rows(), is_directed);
 }
 
+std::shared_ptr<igraph_t> graph_of(const undirected_work& work) {
+    const auto ends = integers();
+    work.for_each_edge([&](igraph_integer_t a, igraph_integer_t b) {
+        igraph_vector_int_push_back(ends.get(), a);
+        igraph_vector_int_push_back(ends.get(), b);
+    });
+    return made(igraph_create, igraph_destroy, ends.get(), work.shape.rows(), false);
+}
+
+/// `fill(graph, found)` gives an integer for each vertex.
+contender labelling(const auto& work, const std::shared_ptr<igraph_t>& g, auto fill) {
+    const returned<std::uint32_t> labels;
+    const auto call = [=] {
+        const auto found = integers();
+        fill(g.get(), found.get());
+        labels.keep(work.shape.rows(), [found](std::size_t v) { return VECTOR(*found)[v]; });
+    };
+    return make_contender(work, call, labels);
+}
+
 host_array<std::uint32_t> levels_of(std::size_t vertices, const igraph_vector_int_t& order,
                                     const igraph_vector_int_t& layers) {
     host_array<std::uint32_t> levels(vertices);
@@ -56,13 +76,36 @@ struct entries {
     }
 
     contender operator()(const components& work) const {
-        const returned<std::uint32_t> labels;
-        const auto call = [=, g = graph_of(work.shape, false)] {
-            const auto found = integers();
-            igraph_connected_components(g.get(), found.get(), nullptr, nullptr, IGRAPH_WEAK);
-            labels.keep(work.shape.rows(), [found](std::size_t v) { return VECTOR(*found)[v]; });
+        return labelling(work, graph_of(work.shape, false), [](auto* g, auto* found) {
+            igraph_connected_components(g, found, nullptr, nullptr, IGRAPH_WEAK);
+        });
+    }
+
+    contender operator()(const strong_components& work) const {
+        return labelling(work, graph_of(work.shape, true), [](auto* g, auto* found) {
+            igraph_connected_components(g, found, nullptr, nullptr, IGRAPH_STRONG);
+        });
+    }
+
+    contender operator()(const cores& work) const {
+        return labelling(work, graph_of(work),
+                         [](auto* g, auto* found) { igraph_coreness(g, found, IGRAPH_ALL); });
+    }
+
+    contender operator()(const louvain& work) const {
+        return labelling(work, graph_of(work), [](auto* g, auto* found) {
+            igraph_community_multilevel(g, nullptr, 1, found, nullptr, nullptr);
+        });
+    }
+
+    contender operator()(const betweenness& work) const {
+        const returned<double> scores;
+        const auto call = [=, g = graph_of(work)] {
+            const auto found = made(igraph_vector_init, igraph_vector_destroy, 0);
+            igraph_betweenness(g.get(), found.get(), igraph_vss_all(), false, nullptr);
+            scores.keep(work.shape.rows(), [found](std::size_t v) { return VECTOR(*found)[v]; });
         };
-        return make_contender(work, call, labels);
+        return make_contender(work, call, scores);
     }
 
     contender operator()(const pagerank& work) const {

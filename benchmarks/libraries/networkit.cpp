@@ -1,8 +1,12 @@
 #include "harness/returned.hpp"
 #include "libraries/libraries.hpp"
 
+#include <networkit/centrality/Betweenness.hpp>
+#include <networkit/centrality/CoreDecomposition.hpp>
 #include <networkit/centrality/PageRank.hpp>
+#include <networkit/community/PLM.hpp>
 #include <networkit/components/ConnectedComponents.hpp>
+#include <networkit/components/StronglyConnectedComponents.hpp>
 #include <networkit/distance/BFS.hpp>
 
 #include <algorithm>
@@ -20,6 +24,27 @@ std::shared_ptr<const NetworKit::Graph> graph_of(const matrix_shape& shape, bool
     return g;
 }
 
+std::shared_ptr<const NetworKit::Graph> graph_of(const undirected_work& work) {
+    const auto g = std::make_shared<NetworKit::Graph>(work.shape.rows());
+    work.for_each_edge([&](std::size_t a, std::size_t b) { g->addEdge(a, b); });
+    g->shrinkToFit();
+    return g;
+}
+
+/// `item(algorithm, v)` reads the result of a vertex.
+template <class Algorithm, class T = std::uint32_t>
+contender finding(const auto& work, const std::shared_ptr<const NetworKit::Graph>& g, auto item) {
+    const returned<T> items;
+    const auto call = [=] {
+        const auto found = std::make_shared<Algorithm>(*g);
+        found->run();
+        items.keep(work.shape.rows(), [found, item](std::size_t v) { return item(*found, v); });
+    };
+    return make_contender(work, call, items);
+}
+
+constexpr auto component_of = [](const auto& found, std::size_t v) { return found.componentOfNode(v); };
+
 struct entries {
     contender operator()(const bfs& work) const {
         const returned<std::uint32_t> levels;
@@ -35,13 +60,28 @@ struct entries {
     }
 
     contender operator()(const components& work) const {
-        const returned<std::uint32_t> labels;
-        const auto call = [=, g = graph_of(work.shape, false)] {
-            const auto found = std::make_shared<NetworKit::ConnectedComponents>(*g);
-            found->run();
-            labels.keep(work.shape.rows(), [found](std::size_t v) { return found->componentOfNode(v); });
-        };
-        return make_contender(work, call, labels);
+        return finding<NetworKit::ConnectedComponents>(work, graph_of(work.shape, false), component_of);
+    }
+
+    contender operator()(const strong_components& work) const {
+        return finding<NetworKit::StronglyConnectedComponents>(work, graph_of(work.shape, true),
+                                                               component_of);
+    }
+
+    contender operator()(const cores& work) const {
+        return finding<NetworKit::CoreDecomposition>(
+            work, graph_of(work), [](auto& found, std::size_t v) { return found.score(v); });
+    }
+
+    contender operator()(const louvain& work) const {
+        return finding<NetworKit::PLM>(work, graph_of(work),
+                                       [](auto& found, std::size_t v) { return found.getPartition()[v]; });
+    }
+
+    // It counts an undirected path from both its ends.
+    contender operator()(const betweenness& work) const {
+        return finding<NetworKit::Betweenness, double>(
+            work, graph_of(work), [](auto& found, std::size_t v) { return found.score(v) / 2; });
     }
 
     contender operator()(const pagerank& work) const {

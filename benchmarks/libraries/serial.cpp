@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <numeric>
+#include <queue>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
@@ -100,13 +102,34 @@ struct entries {
         };
         return make_contender(work, call, group_keys, totals, count);
     }
+
+    /// Dijkstra's algorithm.
+    contender operator()(const shortest_paths& work) const {
+        const host_array<double> distances(work.shape.rows());
+        const auto call = [=, offsets = work.shape.offsets.host(), targets = work.shape.columns.host(),
+                           weights = work.weights().host()] {
+            using entry = std::pair<double, std::uint32_t>;
+            std::priority_queue<entry, std::vector<entry>, std::greater<>> open;
+            std::ranges::fill(distances, std::numeric_limits<double>::infinity());
+            for (open.emplace(distances[work.source] = 0, work.source); !open.empty();) {
+                const auto [distance, vertex] = open.top();
+                open.pop();
+                if (distance > distances[vertex]) continue;
+                for (int k = offsets[vertex]; k < offsets[vertex + 1]; ++k)
+                    if (distance + weights[k] < distances[targets[k]])
+                        open.emplace(distances[targets[k]] = distance + weights[k], targets[k]);
+            }
+        };
+        return make_contender(work, call, distances);
+    }
 };
 
 } // namespace
 
 library serial_library() {
     return make_library("Serial",
-                        "memcpy, plain loops, std::partial_sort_copy and std::unordered_map, on one core",
+                        "memcpy, plain loops, std::partial_sort_copy, std::priority_queue and "
+                        "std::unordered_map, on one core",
                         entries{});
 }
 

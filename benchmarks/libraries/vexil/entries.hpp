@@ -54,6 +54,11 @@ struct vexil_entries {
     contender operator()(const pagerank& work) const;
     template <class T>
     contender operator()(const rank_iteration<T>& work) const;
+    contender operator()(const shortest_paths& work) const;
+    contender operator()(const cores& work) const;
+    contender operator()(const strong_components& work) const;
+    contender operator()(const betweenness& work) const;
+    contender operator()(const louvain& work) const;
 };
 
 } // namespace bench

@@ -8,6 +8,8 @@ namespace bench {
 
 namespace {
 
+constexpr vex::graph_options plain{.undirected = true, .simple = true};
+
 vex::graph<> graph_of(const row_queue& queue, const matrix_shape& shape, const vex::graph_options& options) {
     vex::vector<int> rows;
     vex::expand_segments(*queue.view(shape.offsets), rows);
@@ -57,6 +59,34 @@ template <class T>
 contender vexil_entries::operator()(const rank_iteration<T>& work) const {
     const row_queue queue(home, name);
     return running(queue, work, [g = graph_of(queue, work.shape, {})] { return vex::pagerank<T>(g, 1); });
+}
+
+// The shape is its own transpose, so its entries are in the order of the graph's edges.
+contender vexil_entries::operator()(const shortest_paths& work) const {
+    const row_queue queue(home, name);
+    return running(queue, work,
+                   [g = graph_of(queue, work.shape, plain), weights = queue.view(work.weights()),
+                    source = work.source] { return vex::sssp(g, *weights, source); });
+}
+
+contender vexil_entries::operator()(const cores& work) const {
+    const row_queue queue(home, name);
+    return running(queue, work, [g = graph_of(queue, work.shape, plain)] { return vex::core_numbers(g); });
+}
+
+contender vexil_entries::operator()(const strong_components& work) const {
+    const row_queue queue(home, name);
+    return running(queue, work, [g = graph_of(queue, work.shape, {})] { return vex::scc(g); });
+}
+
+contender vexil_entries::operator()(const betweenness& work) const {
+    const row_queue queue(home, name);
+    return running(queue, work, [g = graph_of(queue, work.shape, plain)] { return vex::betweenness(g); });
+}
+
+contender vexil_entries::operator()(const louvain& work) const {
+    const row_queue queue(home, name);
+    return running(queue, work, [g = graph_of(queue, work.shape, plain)] { return vex::louvain(g); });
 }
 
 template contender vexil_entries::operator()(const rank_iteration<float>&) const;
