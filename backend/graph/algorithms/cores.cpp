@@ -3,8 +3,8 @@
 // to the level go next, as a frontier. No degree falls below the level, so each ends as the core number.
 //
 // Each edge is visited once, and a vertex is looked at once for each level up to its own, which are no more
-// than its edges. The cost is thus linear. A CPU peels with one thread, since several spend their time
-// passing the hubs' degrees between their caches.
+// than its edges. The cost is thus linear. A CPU peels with one thread, which needs no atomics; a second
+// thread gained nothing.
 #include "graph/algorithms/simplified.hpp"
 #include "graph/frontier_walk.hpp"
 #include "graph/ghost_news.hpp"
