@@ -7,6 +7,8 @@
 
 #include <vexil/compiled/algorithms/views.hpp>
 
+#include <algorithm>
+
 namespace vex::detail {
 namespace {
 
@@ -88,15 +90,15 @@ device_column device_column::packed() const {
     return tight;
 }
 
-device_column joined(const std::vector<device_column>& stretches) {
+device_column joined(std::vector<device_column> stretches) {
     if (stretches.size() == 1) return stretches.front();
     column_end end;
     for (const device_column& stretch : stretches)
         end.pass(stretch);
     const device_column whole(stretches.front().type, stretches.front().items.queue(), end.items, end.words);
     end = {};
-    for (const device_column& stretch : stretches)
-        append_stretch(stretch, whole, end);
+    for (std::ranges::reverse(stretches); !stretches.empty(); stretches.pop_back())
+        append_stretch(stretches.back(), whole, end);
     return whole;
 }
 

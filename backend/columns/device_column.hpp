@@ -38,7 +38,7 @@ struct device_column {
     untyped_vector heap;
 };
 
-/// One after another. There is at least one.
-device_column joined(const std::vector<device_column>& stretches);
+/// One after another. There is at least one, and each is let go once it has been copied.
+device_column joined(std::vector<device_column> stretches);
 
 } // namespace vex::detail

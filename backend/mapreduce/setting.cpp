@@ -8,8 +8,6 @@
 
 #include <vexil/compiled/algorithms/views.hpp>
 
-#include <malloc.h>
-
 #include <algorithm>
 
 namespace vex::detail::mapreduce {
@@ -32,11 +30,6 @@ constexpr std::size_t largest_batch = std::size_t{4} << 30;
 constexpr std::size_t pages_in_batch = 4 * most_merged_runs;
 constexpr std::size_t smallest_page = 256;
 constexpr std::size_t page_in_memory = std::size_t{16} << 10;
-
-// The C library would keep the memory in turn.
-void give_memory_back(const backend::command_queue& queue, std::size_t kept_bytes) {
-    if (queue.state().memory->trim(kept_bytes)) malloc_trim(0);
-}
 
 } // namespace
 
@@ -77,13 +70,13 @@ layout job_setting::shares_of_batch(std::size_t divisor) const {
 }
 
 void job_setting::trim_pool(std::size_t device) const {
-    if (files) give_memory_back(queues[device], batches_in_pool * batch_bytes);
+    if (files) queues[device].state().memory->trim(batches_in_pool * batch_bytes);
 }
 
 void job_setting::empty_pools() const {
     if (!files) return;
     for (const backend::command_queue& queue : queues)
-        give_memory_back(queue, 0);
+        queue.state().memory->trim(0);
 }
 
 void record_consumer::add_terms(std::size_t device, const backend::command_queue& queue,

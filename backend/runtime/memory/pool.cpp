@@ -7,6 +7,8 @@
 
 #include <vexil/error.hpp>
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -110,16 +112,39 @@ void pool::keep(std::unique_ptr<driver::memory> memory, std::size_t capacity) {
     counts_.pooled_bytes += capacity;
     idle_bytes_ += capacity;
     most_idle_bytes_ = std::max({most_idle_bytes_, idle_bytes_, negligible_bytes});
+    if (!limits_.empty()) return drop_over_limit(*limits_.begin());
     drop_outgrown(2 * most_idle_bytes_, near_divisor);
     drop_outgrown(4 * most_idle_bytes_, slack_divisor);
     drop_oldest(std::min(most_bytes, 4 * most_idle_bytes_));
 }
 
-bool pool::trim(std::size_t most_bytes) {
+// The C library would keep the memory in turn.
+void pool::trim(std::size_t most_bytes) {
     const std::scoped_lock lock(mutex_);
     const std::size_t before = counts_.pooled_bytes;
     drop_oldest(most_bytes);
-    return counts_.pooled_bytes < before;
+    if (counts_.pooled_bytes < before) malloc_trim(0);
+}
+
+std::shared_ptr<void> pool::limit_to(std::size_t most_bytes) {
+    trim(most_bytes);
+    std::unique_lock lock(mutex_);
+    const auto limit = limits_.insert(most_bytes);
+    lock.unlock();
+    return {nullptr, [self = shared_from_this(), limit](void*) {
+                const std::scoped_lock again(self->mutex_);
+                self->limits_.erase(limit);
+            }};
+}
+
+// Half of the limit is for what the C library keeps, since asking it to give that back takes a while.
+void pool::drop_over_limit(std::size_t limit) {
+    const std::size_t before = counts_.pooled_bytes;
+    drop_oldest(limit / 2);
+    dropped_bytes_ += before - counts_.pooled_bytes;
+    if (dropped_bytes_ <= std::max(limit / 2, negligible_bytes)) return;
+    dropped_bytes_ = 0;
+    malloc_trim(0);
 }
 
 void pool::drop_oldest(std::size_t most_bytes) {

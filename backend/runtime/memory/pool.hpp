@@ -15,6 +15,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace vex::detail {
@@ -35,8 +36,11 @@ public:
 
     void release();
 
-    /// Gives back the buffers that have been free longest, down to that size. Returns whether there were any.
-    bool trim(std::size_t most_bytes);
+    /// Gives the system the buffers that have been free longest, down to that size.
+    void trim(std::size_t most_bytes);
+
+    /// The pool stays trimmed to that size for as long as the result lives.
+    [[nodiscard]] std::shared_ptr<void> limit_to(std::size_t most_bytes);
 
     void add_counts(backend::statistics& sum) const;
 
@@ -53,6 +57,7 @@ private:
     std::shared_ptr<allocation> wrap(std::unique_ptr<driver::memory> memory, std::size_t capacity);
     std::unique_ptr<driver::memory> ask_driver(std::size_t bytes, backend::mem_flags flags, void* host);
     void keep(std::unique_ptr<driver::memory> memory, std::size_t capacity);
+    void drop_over_limit(std::size_t limit);
     void drop_oldest(std::size_t most_bytes);
     void drop_outgrown(std::size_t most_bytes, std::size_t divisor);
 
@@ -67,6 +72,8 @@ private:
     std::uint64_t clock_ = 0;
     std::size_t idle_bytes_ = 0;      ///< by how much the memory in use is below its peak
     std::size_t most_idle_bytes_ = 0; ///< what the pool would need if its bytes could serve any size
+    std::multiset<std::size_t> limits_;
+    std::size_t dropped_bytes_ = 0; ///< under a limit, since the C library last gave memory back
     backend::statistics counts_;
 };
 
