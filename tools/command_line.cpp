@@ -240,7 +240,7 @@ void add_sql_command(CLI::App& app, const device_request& devices) {
     sql.add_flag("--timer", request->times, "Say on standard error how long each query took");
     sql.add_flag("--device-only", request->device_only, "Fail where SQLite would have to run the query");
     add_memory_option(sql, request->memory,
-                      "The budget for columns on each device, such as 2G; by default, half");
+                      "The budget for columns and joins on each device, such as 2G; by default, half");
 
     sql.footer("Prints rows as the sqlite3 shell does.\n"
                "--backend and --device choose where the work runs; see vexil --help.");

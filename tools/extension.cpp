@@ -92,8 +92,9 @@ std::unique_ptr<query_table> make_table(sqlite3* handle, shared_databases& share
     std::weak_ptr<vex::sql::database>& known = shared.at(device_only ? 1 : 0);
     table->database = known.lock();
     if (!table->database)
-        known = table->database = std::make_shared<vex::sql::database>(
-            command::open_devices({}), handle, vex::sql::options{.device_only = device_only});
+        known = table->database =
+            std::make_shared<vex::sql::database>([] { return command::open_devices({}).queue(); }, handle,
+                                                 vex::sql::options{.device_only = device_only});
     return table;
 }
 

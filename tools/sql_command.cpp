@@ -27,7 +27,7 @@ class sql_shell {
 public:
     sql_shell(const sql_request& request, const device_request& devices)
         : request_(request),
-          database_(open_devices(devices), request.path,
+          database_([devices] { return open_devices(devices).queue(); }, request.path,
                     {.memory = request.memory.value_or(0), .device_only = request.device_only}) {}
 
     /// Runs the statements that are complete, and returns the rest.

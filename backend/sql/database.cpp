@@ -4,6 +4,7 @@
 #include "sql/load/change_watch.hpp"
 #include "sql/load/row_reader.hpp"
 #include "sql/run/execute.hpp"
+#include "sql/run/foresight.hpp"
 
 #include <numeric>
 
@@ -56,9 +57,14 @@ std::string select_of(std::string_view table, std::vector<std::string> columns) 
 
 class database::state {
 public:
-    state(const detail::queue_list& queues, connection sqlite, const options& chosen)
+    state(queue_source open_queues, connection sqlite, const options& chosen)
         : sqlite_(std::move(sqlite)), device_only_(chosen.device_only),
-          tables_(sqlite_, queues, chosen.memory) {}
+          tables_(sqlite_, std::move(open_queues), chosen.memory) {}
+
+    state(const detail::queue_list& queues, connection sqlite, const options& chosen)
+        : state([queues] { return queues; }, std::move(sqlite), chosen) {
+        tables_.queues();
+    }
 
     answer query(std::string_view text, const row& parameters) {
         statement in_sqlite = prepare(text, parameters);
@@ -103,6 +109,7 @@ private:
         const table_schema& table = schema_.table(detail::lower_case(name));
         const std::vector<std::size_t> numbers = column_numbers(table, columns);
         schema_.require_readable(table, numbers);
+        const auto pool_limits = tables_.limit_pools();
         auto stretches = tables_.stretches(table, numbers, placement::spread);
         if (!stretches) decline("those columns of {} are over the memory budget", table.name);
 
@@ -126,17 +133,21 @@ private:
 
     answer run_on_devices(std::string_view text, const row& parameters, statement& in_sqlite) {
         const select_syntax select = parse_select(text);
-        for (const backend::command_queue& queue : tables_.queues())
-            if (!queue.device().traits().has_doubles)
-                decline("{} has no doubles", queue.device().traits().name);
-
         const change_watch::snapshot still = watch_.hold();
         if (watch_.has_seen_change()) in_sqlite = prepare(text, parameters); // its schema may have been stale
         try {
-            evaluator evaluate(sqlite_, parameters);
-            auto [columns, chunks] =
-                execute(make_plan(select, schema_), tables_, evaluate, summation_of_sqlite());
-            return {in_sqlite.names(), std::move(columns), true, explain_devices(chunks)};
+            const query_plan plan = make_plan(select, schema_);
+            require_runnable(plan);
+            if (!device_only_ && !is_resident(plan, tables_))
+                decline_if_sqlite_reads_little(plan, sqlite_.plan_of(text, parameters));
+            for (const backend::command_queue& queue : tables_.queues())
+                if (!queue.device().traits().has_doubles)
+                    decline("{} has no doubles", queue.device().traits().name);
+
+            const auto pool_limits = tables_.limit_pools();
+            executor devices(sqlite_, parameters, tables_, summation_of_sqlite());
+            std::vector<value_list> columns = devices.answer(plan);
+            return {in_sqlite.names(), std::move(columns), true, explain_devices(devices.chunks())};
         } catch (const error& failure) {
             // SQLite itself may never come to the row or the constant that failed.
             if (is_final(failure)) throw;
@@ -144,7 +155,7 @@ private:
         }
     }
 
-    std::string explain_devices(std::size_t chunks) const {
+    std::string explain_devices(std::size_t chunks) {
         const detail::queue_list& queues = tables_.queues();
         const std::size_t loaded = tables_.columns_loaded();
         return formatted(
@@ -167,6 +178,12 @@ database::database(const std::vector<backend::command_queue>& queues, const std:
 
 database::database(const std::vector<backend::command_queue>& queues, sqlite3* borrowed, options chosen)
     : state_(std::make_unique<state>(queues, connection(borrowed), chosen)) {}
+
+database::database(queue_source open_queues, const std::string& path, options chosen)
+    : state_(std::make_unique<state>(std::move(open_queues), connection(path), chosen)) {}
+
+database::database(queue_source open_queues, sqlite3* borrowed, options chosen)
+    : state_(std::make_unique<state>(std::move(open_queues), connection(borrowed), chosen)) {}
 
 database::database(database&&) noexcept = default;
 database& database::operator=(database&&) noexcept = default;

@@ -22,7 +22,7 @@
 #include <vexil/vexil.hpp>
 
 #ifdef VEXIL_TEST_SQL
-#include "sql/reference.hpp"
+#include "sql/step_queries.hpp"
 #endif
 
 #include <cuda.h>
@@ -172,7 +172,23 @@ BOOST_AUTO_TEST_CASE(the_expressions_of_sql_compile) {
     ours.query("SELECT count(x), sum(i / 2 + i % 3), max(CASE WHEN i > x THEN x * 2 END), "
                "avg(coalesce(CAST(x AS INT), i)) FROM t WHERE s LIKE 'a%' OR s < 'b' OR NOT i IN (1, 2) OR i "
                "IN (3, 5, 7, 11, 13, 17, 19, 23, 29, 31)");
-    BOOST_TEST(mentions(texts, {"strings/sql_in.cl", "strings/sql_like.cl"}));
+    BOOST_TEST(mentions(texts, {"strings/sql_in.cl", "strings/sql_like.cl", "strings/sql_search.cl"}));
+}
+
+// Counts read as 1, so that no step is left out for want of rows. Only the offsets of a join's pairs must be
+// zeros, to pass their check.
+BOOST_AUTO_TEST_CASE(the_steps_of_sql_compile) {
+    skip_optimisation();
+    machine.reads_counts = true;
+    machine.read_byte = [&] {
+        const auto has = [&](const char* code) { return texts.find(code) != std::string::npos; };
+        return has("max(offset, begin)") && !has("pair - offset") ? 0 : 1;
+    };
+    const reference_database sqlite(step_tables());
+    vex::sql::database ours({make_queue(machine)}, sqlite.handle(), {.device_only = true});
+    for (const std::string query : step_queries)
+        ours.query("SELECT count(a) FROM (" + query + ")");
+    BOOST_TEST(mentions(texts, {"strings/sql_dates.cl", "strings/sql_text.cl", "atomic_xchg(entries"}));
 }
 #endif
 

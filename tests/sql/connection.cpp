@@ -10,6 +10,7 @@ namespace {
 
 const std::string staff_table = "CREATE TABLE staff(id INTEGER PRIMARY KEY, pay, name TEXT, note BLOB, "
                                 "size AS (abs(pay)));"
+                                "CREATE VIEW payroll AS SELECT name, pay AS wage FROM staff;"
                                 "INSERT INTO staff VALUES (1, -5, 'ann', x'01'), (2, NULL, 'Bob', x'02')";
 
 /// A connection whose columns are resident.
@@ -22,7 +23,8 @@ struct borrowed_staff {
         for (const char* query :
              {"SELECT * FROM staff", "SELECT pay FROM staff", "SELECT name FROM staff",
               "SELECT abs(pay), coalesce(pay, 0), name LIKE 'b%' FROM staff",
-              "SELECT upper('x'), name < 'a' FROM staff", "SELECT count(*), sum(pay) FROM staff"})
+              "SELECT upper('x'), name < 'a' FROM staff", "SELECT count(*), sum(pay) FROM staff",
+              "SELECT wage FROM payroll", "SELECT rank() OVER () FROM staff"})
             BOOST_TEST(sqlite.agrees(ours, query));
     }
 
@@ -58,6 +60,8 @@ BOOST_AUTO_TEST_CASE(an_authorizer_is_obeyed_whenever_it_changes_its_mind) {
                                          {SQLITE_PRAGMA, "encoding"},
                                          {SQLITE_READ, "pay"},
                                          {SQLITE_READ, "id"},
+                                         {SQLITE_READ, "wage"},
+                                         {SQLITE_FUNCTION, "rank"},
                                          {SQLITE_READ, "sqlite_master"},
                                          {SQLITE_SELECT},
                                          {SQLITE_FUNCTION, "abs"},

@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(columns_stay_until_the_database_changes) {
 
 BOOST_AUTO_TEST_CASE(the_budget_is_kept) {
     reference_database sqlite(numbers_table(3000));
-    vex::sql::database ours(make_queues(), sqlite.handle(), {.memory = 30'000});
+    vex::sql::database ours(make_queues(), sqlite.handle(), {.memory = 30'000, .device_only = true});
     for (const char* query : {"SELECT b FROM t", "SELECT c FROM t", "SELECT b FROM t"}) {
         BOOST_TEST(sqlite.agrees_on_device(ours, query));
         BOOST_TEST(mentions(sqlite.explanation, {"loaded"}));

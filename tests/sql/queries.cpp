@@ -29,8 +29,7 @@ const std::string shop_tables =
     "INSERT INTO sale VALUES (1, 'north', 3), (2, 'north', 5), (1, 'south', 9223372036854775807), (9, "
     "'east', 1);"
     "CREATE TABLE town(shop TEXT, town TEXT); INSERT INTO town VALUES ('north', 'A'), ('north', 'B'), "
-    "('east', 'C');"
-    "CREATE VIEW cheap AS SELECT * FROM item WHERE price < 3";
+    "('east', 'C')";
 
 /// The rows that the devices give beside a SQLite that compensates its sums, whether or not this one does.
 std::vector<vex::sql::row> with_compensation(sqlite3* handle, const queue_list& queues, std::size_t budget,
@@ -38,15 +37,14 @@ std::vector<vex::sql::row> with_compensation(sqlite3* handle, const queue_list& 
     namespace sql = vex::detail::sql;
     sql::connection sqlite(handle);
     sql::catalog schema(sqlite);
-    sql::resident_tables tables(sqlite, queues, budget);
+    sql::resident_tables tables(sqlite, [&] { return queues; }, budget);
     const vex::sql::row parameters;
-    sql::evaluator evaluate(sqlite, parameters);
-    const sql::execution done = sql::execute(sql::make_plan(sql::parse_select(query), schema), tables,
-                                             evaluate, sql::summation::compensated);
-    BOOST_TEST((done.chunks > 1) == (budget > 0));
+    sql::executor devices(sqlite, parameters, tables, sql::summation::compensated);
+    const auto columns = devices.answer(sql::make_plan(sql::parse_select(query), schema));
+    BOOST_TEST((devices.chunks() > 1) == (budget > 0));
 
-    std::vector<vex::sql::row> rows(done.columns.front().size());
-    for (const auto& column : done.columns)
+    std::vector<vex::sql::row> rows(columns.front().size());
+    for (const auto& column : columns)
         for (std::size_t i = 0; i < rows.size(); ++i)
             rows[i].push_back(sql::value_of(column[i]));
     return rows;
@@ -69,7 +67,7 @@ BOOST_AUTO_TEST_CASE(a_large_table_loads_sorts_and_groups) {
 
 BOOST_AUTO_TEST_CASE(joins_groups_and_names_follow_sqlite) {
     reference_database sqlite(shop_tables);
-    vex::sql::database ours(make_queues(), sqlite.handle());
+    vex::sql::database ours(make_queues(), sqlite.handle(), {.device_only = true});
     for (const char* query :
          {"SELECT * FROM sale LEFT JOIN town USING (shop)",
           "SELECT name, town FROM item LEFT JOIN sale ON item = id, town t WHERE t.shop = sale.shop",
@@ -94,6 +92,13 @@ BOOST_AUTO_TEST_CASE(keys_of_any_width_group_the_rows_that_a_filter_keeps) {
         for (const int least : {100, 300})
             BOOST_TEST(sqlite.agrees_on_device(ours, query, {least}));
     }
+}
+
+BOOST_AUTO_TEST_CASE(aggregates_of_nothing_but_nulls_give_one_row) {
+    reference_database sqlite("CREATE TABLE t(x); CREATE TABLE empty(x); INSERT INTO t VALUES (NULL)");
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    for (const char* query : {"SELECT max(x) FROM t", "SELECT min(x) FROM empty", "SELECT sum(x) FROM t"})
+        BOOST_TEST(sqlite.agrees_on_device(ours, query));
 }
 
 BOOST_AUTO_TEST_CASE(products_are_rounded_before_they_are_added) {
@@ -170,8 +175,19 @@ BOOST_AUTO_TEST_CASE(sqlite_runs_what_the_devices_cannot_match) {
         {"SELECT id FROM item WHERE loud = 'a'", "collation nocase"},
         {"SELECT count + 1 FROM sale", "may overflow"},
         {"SELECT sum(count) FROM sale WHERE item = 2", "may overflow"},
-        {"SELECT id FROM cheap", "view"},
-        {"SELECT id FROM item WHERE id IN (SELECT item FROM sale)", "subquery"},
+        {"SELECT name FROM sqlite_master", "not a table of the main database"},
+        {"SELECT (SELECT item FROM sale) FROM item", "several rows"},
+        {"SELECT (SELECT town FROM town WHERE town.shop = sale.shop) FROM sale", "several rows"},
+        {"SELECT EXISTS (SELECT DISTINCT shop FROM town LIMIT 1 OFFSET 2) FROM item", "DISTINCT and OFFSET"},
+        {"SELECT (SELECT sum(id) FROM town) FROM item", "belongs to the query around it"},
+        {"SELECT (SELECT count(*) FROM sale WHERE item < id) FROM item", "no equality"},
+        {"SELECT count(*) FROM (SELECT item FROM sale LIMIT 2)", "LIMIT without ORDER BY"},
+        {"SELECT * FROM (SELECT id FROM item UNION ALL SELECT 2.0 FROM item)", "differ in the type"},
+        {"SELECT id, name FROM item UNION ALL SELECT name, id FROM item ORDER BY id", "different places"},
+        {"WITH a AS (SELECT * FROM town), town AS (SELECT id FROM item) SELECT * FROM a",
+         "before it has defined"},
+        {"SELECT sum(id) OVER (ORDER BY id ROWS 1 PRECEDING) FROM item", "frames that slide"},
+        {"SELECT ntile(2) OVER (ORDER BY id) FROM item", "window function ntile"},
         {"SELECT id FROM item, town", "no equality"},
         {"SELECT name, max(id) FROM item", "neither grouped"},
         {"SELECT id FROM item WHERE name = id", "converts a column"},

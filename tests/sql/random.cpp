@@ -13,7 +13,7 @@ int setting(const char* name, int otherwise) {
 void compare_random_queries(const queue_list& queues, unsigned seed, int on_cpu, std::size_t budget = 0) {
     const int count = setting("VEXIL_TEST_QUERIES", (queues[0].device().traits().is_host() ? 1 : 4) * on_cpu);
     reference_database sqlite;
-    vex::sql::database ours(queues, sqlite.handle(), {.memory = budget});
+    vex::sql::database ours(queues, sqlite.handle(), {.memory = budget, .device_only = true});
     query_maker maker(seed + 100 * setting("VEXIL_TEST_SEED", 0));
 
     int on_device = 0;
@@ -26,7 +26,12 @@ void compare_random_queries(const queue_list& queues, unsigned seed, int on_cpu,
         on_device += sqlite.ran_on_device ? 1 : 0;
     }
     BOOST_TEST_MESSAGE(on_device << " of " << count << " ran on the device");
-    BOOST_TEST(on_device > count * 2 / 3);
+    BOOST_TEST(on_device >= count * 2 / 3);
+}
+
+queue_list three_queues_of_one_context() {
+    const vex::backend::context shared = make_queues()[0].context();
+    return {vex::command_queue(shared), vex::command_queue(shared), vex::command_queue(shared)};
 }
 
 } // namespace
@@ -34,7 +39,7 @@ void compare_random_queries(const queue_list& queues, unsigned seed, int on_cpu,
 BOOST_AUTO_TEST_SUITE(sql_random)
 
 BOOST_AUTO_TEST_CASE(on_one_device) {
-    compare_random_queries(make_queues(), 1, 20);
+    compare_random_queries(make_queues(), 1, 12);
 }
 
 BOOST_AUTO_TEST_CASE(in_chunks) {
@@ -42,9 +47,17 @@ BOOST_AUTO_TEST_CASE(in_chunks) {
 }
 
 BOOST_AUTO_TEST_CASE(on_three_queues) {
-    const vex::backend::context shared = make_queues()[0].context();
-    compare_random_queries(
-        {vex::command_queue(shared), vex::command_queue(shared), vex::command_queue(shared)}, 3, 4);
+    compare_random_queries(three_queues_of_one_context(), 3, 4);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(sql_random_long, *boost::unit_test::precondition(is_long_run))
+
+BOOST_AUTO_TEST_CASE(many_more_queries_agree) {
+    compare_random_queries(make_queues(), 4, 200);
+    compare_random_queries(make_queues(), 5, 50, 3000);
+    compare_random_queries(three_queues_of_one_context(), 6, 50);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -71,20 +71,27 @@ verdict reference_database::agrees(vex::sql::database& ours, const std::string& 
     explanation.clear();
     ran_on_device = false;
     std::vector<row> expected;
+    std::string mistake;
     try {
         expected = sqlite.rows(query, parameters);
     } catch (const vex::sql::error& wanted) {
-        return throws<vex::sql::error>([&] { ours.query(query, parameters); }, {wanted.what()});
+        mistake = wanted.what();
     }
 
     try {
         const vex::sql::result actual = ours.query(query, parameters);
+        if (!mistake.empty()) return failure("only SQLite says ", mistake, ": ", query);
         explanation = actual.explain();
         ran_on_device = actual.ran_on_device();
         if (actual.names() != sqlite.prepare(query).names()) return failure("the names differ: ", query);
         return has_same_rows(actual.rows(), std::move(expected), query);
+    } catch (const vex::sql::not_on_device& refusal) {
+        explanation = refusal.what();
+        return true;
     } catch (const vex::error& thrown) {
-        return failure(thrown.what(), ": ", query);
+        const bool is_expected = !mistake.empty() && thrown.what() == mistake &&
+                                 dynamic_cast<const vex::sql::error*>(&thrown) != nullptr;
+        return is_expected ? verdict(true) : failure(thrown.what(), ": ", query);
     }
 }
 

@@ -17,7 +17,8 @@ public:
     void insert(const std::string& table, const std::vector<vex::sql::row>& rows) const;
 
     /// Compares the names, and the class and value of every item, or else the error. Rows may come in any
-    /// order unless the query has ORDER BY. Reals may differ by rounding only if it has a sum.
+    /// order unless the query has ORDER BY. Reals may differ by rounding only if it has a sum. Under
+    /// `device_only`, a refusal passes too.
     verdict agrees(vex::sql::database& ours, const std::string& query, const vex::sql::row& parameters = {});
 
     /// The same, and the query must run on the device.

@@ -34,7 +34,7 @@ public:
     column finish();
 
 private:
-    static constexpr std::size_t block_rows = std::size_t{1} << 16;
+    static constexpr std::size_t block_rows = std::size_t{1} << 14;
 
     bool has(storage_class type) const { return (classes_ >> static_cast<unsigned>(type) & 1) != 0; }
     column layout() const;

@@ -1,6 +1,8 @@
 #include "sql/load/resident_tables.hpp"
 
 #include "runtime/exchange/ranks.hpp"
+#include "runtime/memory/pool.hpp"
+#include "runtime/queues/state.hpp"
 #include "sql/load/column_builder.hpp"
 
 namespace vex::detail::sql {
@@ -19,11 +21,13 @@ std::string full_name(const table_schema& table, std::size_t column) {
 
 } // namespace
 
-resident_tables::resident_tables(const connection& sqlite, queue_list queues, std::size_t budget)
-    : sqlite_(sqlite), queues_(std::move(queues)), budget_(budget) {
-    if (queues_.empty()) throw error("SQL: the list of queues is empty");
-    require_one_process("SQL", queues_);
-    if (budget_ == 0) budget_ = default_budget(queues_);
+const queue_list& resident_tables::queues() {
+    if (!queues_.empty()) return queues_;
+    queue_list opened = open_queues_();
+    if (opened.empty()) throw error("SQL: the list of queues is empty");
+    require_one_process("SQL", opened);
+    if (budget_ == 0) budget_ = default_budget(opened);
+    return queues_ = std::move(opened);
 }
 
 void resident_tables::begin_query() {
@@ -82,7 +86,26 @@ void resident_tables::shrink_to(std::size_t wanted) {
 
 std::size_t resident_tables::make_room() {
     shrink_to(0);
-    return budget_ - std::min(bytes(), budget_);
+    return std::max(budget_ - std::min(bytes(), budget_), budget_ / 8);
+}
+
+std::size_t resident_tables::working_bytes(std::size_t chunk_bytes) const {
+    const std::size_t spare = budget_ - std::min(bytes() + chunk_bytes, budget_);
+    return std::max(spare + budget_ / 4, spare); // the sum may wrap around
+}
+
+std::vector<std::shared_ptr<void>> resident_tables::limit_pools() {
+    std::vector<std::shared_ptr<void>> limits;
+    for (const backend::command_queue& queue : queues())
+        if (has_own_budget_) limits.push_back(queue.state().memory->limit_to(budget_ / 8));
+    return limits;
+}
+
+bool resident_tables::holds(const table_schema& table, const std::vector<std::size_t>& columns) const {
+    return row_counts_.contains(table.name) && std::ranges::all_of(columns, [&](std::size_t column) {
+               return columns_.contains({table.name, column, placement::spread}) ||
+                      columns_.contains({table.name, column, placement::copied});
+           });
 }
 
 bool resident_tables::load(const table_schema& table, const std::vector<std::size_t>& columns,
@@ -96,6 +119,7 @@ bool resident_tables::load(const table_schema& table, const std::vector<std::siz
         return false;
 
     const layout shape = layout_of(table, where);
+    if (shape.part_size(0) * columns.size() > room) return false; // an item takes a byte at least
     shrink_to(budget_ - std::min(shape.part_size(0) * columns.size() * sizeof(double), budget_));
     std::vector<resident_column> loaded(columns.size(), {.last_query = query_});
     row_reader rows = reader(table, columns);
@@ -120,7 +144,7 @@ bool resident_tables::load(const table_schema& table, const std::vector<std::siz
 std::optional<std::vector<stretch>> resident_tables::stretches(const table_schema& table,
                                                                const std::vector<std::size_t>& columns,
                                                                placement where) try {
-    if (queues_.size() == 1) where = placement::spread;
+    if (queues().size() == 1) where = placement::spread;
     std::vector<std::size_t> missing;
     for (const std::size_t column : columns) {
         if (const auto known = columns_.find({table.name, column, where}); known != columns_.end())

@@ -10,7 +10,7 @@ namespace {
 
 // The encoder sends its blocks in bursts, and with smaller batches SQLite would wait for those.
 constexpr std::size_t largest_batch_bytes = std::size_t{8} << 20;
-constexpr std::size_t fewest_batches_per_stretch = 8;
+constexpr std::size_t fewest_batches_per_stretch = 32;
 
 std::size_t bytes_built(const std::vector<column_builder>& builders) {
     return std::transform_reduce(builders.begin(), builders.end(), std::size_t{0}, std::plus(),

@@ -12,6 +12,8 @@ struct stretch {
     backend::command_queue queue;
     std::size_t size = 0;
     std::vector<column> columns{};
+
+    work_range all() const { return {queue, 0, 0, size}; }
 };
 
 class row_reader {

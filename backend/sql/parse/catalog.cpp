@@ -48,7 +48,7 @@ void read_columns(const connection& sqlite, bool is_strict, table_schema& table)
         table.has_computed_columns |= view_of(facts[hidden]).integer == computed;
         key_columns += is_set(facts[is_key]) ? 1 : 0;
         if (is_set(facts[is_key]) && type == "integer") table.integer_key = table.columns.size();
-        table.columns.push_back({name, is_strict && type == "any" ? affinity::none : affinity_of_type(type),
+        table.columns.push_back({name, is_strict && type == "any" ? affinity::blob : affinity_of_type(type),
                                  lower_case(sqlite.collation(table.name, name))});
     }
     if (key_columns != 1) table.integer_key.reset();
@@ -72,6 +72,18 @@ table_schema read_schema(const connection& sqlite, const std::string& name) {
     table.scan_order = "_rowid_";
     table.scan_keys = {table.scan_order};
     return table;
+}
+
+std::optional<view_schema> read_view(const connection& sqlite, const std::string& name) {
+    enum { column = 1 };
+    const std::vector<row> found = sqlite.rows(
+        "SELECT sql FROM main.sqlite_master WHERE type = 'view' AND name = ?1 COLLATE NOCASE", {name});
+    if (found.empty() || !pragma(sqlite, "temp.table_list", name).empty()) return std::nullopt;
+    const std::string text(select_of_view(to_string(found[0][0])));
+    view_schema view{text, std::make_shared<const select_syntax>(parse_select(text)), {}};
+    for (const row& facts : pragma(sqlite, "main.table_xinfo", name))
+        view.column_names.push_back(lower_case(to_string(facts[column])));
+    return view;
 }
 
 // SQLite does not tell whether BINARY has been replaced. These texts show any regard for case, spaces,
@@ -117,6 +129,22 @@ const table_schema& catalog::table(const std::string& name) {
     return known != tables_.end() ? known->second : tables_[name] = read_schema(sqlite_, name);
 }
 
+const view_schema* catalog::view(const std::string& name) {
+    if (tables_.contains(name)) return nullptr;
+    if (!views_.contains(name)) {
+        std::optional<view_schema> read = read_view(sqlite_, name);
+        if (!read) return nullptr;
+        views_[name] = *std::move(read);
+    }
+    const view_schema& known = views_[name];
+    const std::string select = formatted("SELECT * FROM main.{}", quoted_name(name));
+    if (!permitted_.contains(select) &&
+        sqlite_.opcodes(select) != sqlite_.opcodes(formatted("SELECT * FROM ({}\n)", known.text)))
+        throw obstructed(formatted("an authorizer hides a part of the view {}", name));
+    permitted_.insert(select);
+    return &known;
+}
+
 // A result that is a column is named after it, and any other after its text, which spares most columns the
 // slower test.
 void catalog::require_readable(const table_schema& table, const std::vector<std::size_t>& columns) {
@@ -153,12 +181,12 @@ catalog::function_facts catalog::facts_of(const std::string& function) {
     return functions_[function];
 }
 
-void catalog::require_own(const std::string& function, std::size_t arguments) {
+void catalog::require_own(const std::string& function, std::size_t arguments, std::string_view over) {
     if (permitted_.contains(function)) return;
     if (facts_of(function).is_replaced)
         throw obstructed(formatted("the function {} is not SQLite's own", function));
     const std::vector<std::string> operands(arguments, "?1");
-    if (sqlite_.is_ignored(formatted("{}({})", quoted_name(function), join(operands, ", "))))
+    if (sqlite_.is_ignored(formatted("{}({}){}", quoted_name(function), join(operands, ", "), over)))
         throw obstructed(formatted("an authorizer ignores the function {}", function));
     permitted_.insert(function);
 }
@@ -169,7 +197,8 @@ void catalog::require_pure(const node& call) {
     const bool hides_state = call.word.starts_with("json") || call.word.find("likel") != std::string::npos;
     if (!known.is_replaced && (hides_state || (call.shape == form::call && !known.is_pure_scalar)))
         decline("the devices lack the function {}", call.word);
-    require_own(call.word, call.operands.size());
+    require_own(call.word, call.operands.size() - call.over.count(),
+                call.shape == form::window ? " OVER ()" : "");
 }
 
 void catalog::require_plain_text() {
@@ -186,6 +215,7 @@ bool catalog::has_computed_columns() const {
 
 void catalog::forget() {
     tables_.clear();
+    views_.clear();
     functions_.clear();
     permitted_.clear();
     has_plain_text_ = false;

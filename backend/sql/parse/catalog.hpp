@@ -30,12 +30,22 @@ struct table_schema {
     statement scan(const connection& sqlite, const std::vector<std::size_t>& chosen, row_batch& batch) const;
 };
 
+struct view_schema {
+    std::string text; ///< of its SELECT
+    select_ref select;
+    std::vector<std::string> column_names; ///< in lower case
+};
+
 class catalog {
 public:
     explicit catalog(const connection& sqlite) : sqlite_(sqlite) {}
 
     /// Declines all but the ordinary tables of the main database. The name is in lower case.
     const table_schema& table(const std::string& name);
+
+    /// Null unless that is a view of the main database. Throws `obstructed` if an authorizer treats it
+    /// otherwise than its SELECT.
+    const view_schema* view(const std::string& name);
 
     /// Throws `obstructed` if an authorizer hides one of the columns, or anything else that loads them; and
     /// SQLite's error if it denies one, or if the table is locked.
@@ -62,12 +72,13 @@ private:
     };
 
     function_facts facts_of(const std::string& function);
-    void require_own(const std::string& function, std::size_t arguments);
+    void require_own(const std::string& function, std::size_t arguments, std::string_view over = "");
 
     const connection& sqlite_;
     std::map<std::string, table_schema> tables_;
+    std::map<std::string, view_schema> views_;
     std::map<std::string, function_facts> functions_;
-    std::set<std::string> permitted_; ///< functions, and SELECTs of columns
+    std::set<std::string> permitted_; ///< functions, and SELECTs of columns and of views
     bool has_plain_text_ = false;
 };
 

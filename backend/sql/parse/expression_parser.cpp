@@ -37,11 +37,6 @@ node_ref null_literal() {
     return make_node({form::literal, "null"});
 }
 
-bool is_aggregate_call(std::string_view function, std::size_t arguments) {
-    constexpr std::array<std::string_view, 6> known{"count", "sum", "total", "avg", "min", "max"};
-    return arguments <= 1 && std::ranges::find(known, function) != known.end();
-}
-
 } // namespace
 
 const token& expression_parser::peek(std::size_t ahead) const {
@@ -84,8 +79,12 @@ int expression_parser::next_precedence() const {
     return sees(peek().meaning) ? precedence_of(peek().meaning) : no_operator;
 }
 
-node_ref expression_parser::expression(int weakest) {
+void expression_parser::descend() {
     if (++depth_ > deepest_nesting) decline("an expression is nested more than {} deep", deepest_nesting);
+}
+
+node_ref expression_parser::expression(int weakest) {
+    descend();
     node_ref left = primary();
     while (next_precedence() >= weakest)
         left = continued(std::move(left), next_precedence());
@@ -129,18 +128,42 @@ node_ref expression_parser::predicate(const node_ref& left) {
         expect("and");
         return infix("and", low, infix("<=", left, operand()));
     }
-    if (accept("in")) {
-        expect("(");
-        std::vector<node_ref> items = expressions();
-        expect(")");
-        items.insert(items.begin(), left);
-        return make_node({form::in_list, "", std::move(items)});
-    }
+    if (accept("in")) return in_set(left);
     if (!sees("like") && !sees("glob")) give_up();
     node match{form::call, take().meaning};
     match.operands = {operand(), left};
     if (accept("escape")) match.operands.push_back(operand());
     return make_node(std::move(match));
+}
+
+// SQLite's versions differ on whether a subquery in two pairs of brackets is a set or one value.
+node_ref expression_parser::in_set(const node_ref& item) {
+    expect("(");
+    if (sees_select()) return subquery("in", {item});
+    std::vector<node_ref> items = expressions();
+    if (items.size() == 1 && items[0]->shape == form::subquery) give_up();
+    expect(")");
+    items.insert(items.begin(), item);
+    return make_node({form::in_list, "", std::move(items)});
+}
+
+bool expression_parser::sees_select(std::size_t ahead) const {
+    return sees("select", ahead) || sees("with", ahead);
+}
+
+select_ref expression_parser::inner_select() {
+    descend();
+    select_ref inner = std::make_shared<const select_syntax>(select());
+    expect(")");
+    --depth_;
+    return inner;
+}
+
+node_ref expression_parser::subquery(std::string word, std::vector<node_ref> operands) {
+    return make_node({.shape = form::subquery,
+                      .word = std::move(word),
+                      .operands = std::move(operands),
+                      .select = inner_select()});
 }
 
 node_ref expression_parser::primary() {
@@ -154,14 +177,19 @@ node_ref expression_parser::primary() {
         return make_node({form::prefix, symbol, {expression(prefix_precedence)}});
     }
     if (accept("(")) {
+        if (sees_select()) return subquery("scalar");
         node_ref inside = expression();
         expect(")");
         return inside;
     }
     if (accept("case")) return choice();
     if (accept("cast")) return cast();
-    if (sees("select") || sees("with") || sees("values") || sees("exists")) decline("it has a subquery");
-    if (sees("current_date") || sees("current_time") || sees("current_timestamp")) give_up();
+    if (accept("exists")) {
+        expect("(");
+        return subquery("exists");
+    }
+    if (sees("values") || sees("current_date") || sees("current_time") || sees("current_timestamp"))
+        give_up();
 
     std::string word = name();
     if (accept("(")) return call(std::move(word));
@@ -198,26 +226,12 @@ node_ref expression_parser::cast() {
     }
     expect(")");
 
-    constexpr std::array names{"blob", "text", "numeric", "integer", "real"};
+    constexpr std::array names{"", "blob", "text", "numeric", "integer", "real"};
     const affinity wanted = affinity_of_type({type, last.data() + last.size()});
     return make_node({.shape = form::cast,
                       .word = names.at(static_cast<std::size_t>(wanted)),
                       .operands = {std::move(operand)},
                       .prefers = wanted});
-}
-
-node_ref expression_parser::call(std::string function) {
-    node called{.shape = form::call, .word = std::move(function), .is_distinct = accept("distinct")};
-    if (!called.is_distinct) accept("all");
-    if (!accept("*") && !sees(")")) called.operands = expressions();
-    expect(")");
-    if (sees("over")) decline("it has a window function");
-
-    if (is_aggregate_call(called.word, called.operands.size()))
-        called.shape = form::aggregate;
-    else if (called.is_distinct)
-        decline("the devices lack {}(DISTINCT)", called.word);
-    return make_node(std::move(called));
 }
 
 } // namespace vex::detail::sql

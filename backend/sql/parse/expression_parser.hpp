@@ -25,6 +25,22 @@ public:
     node_ref expression(int weakest = 0);
     std::vector<node_ref> expressions();
 
+    /// The terms of an ORDER BY, if there is one.
+    std::vector<order_term> order_terms();
+
+    /// What follows OVER, in brackets.
+    node window();
+
+    /// Whether a SELECT begins at that token.
+    bool sees_select(std::size_t ahead = 0) const;
+
+    /// A SELECT that is part of another, and its closing bracket.
+    select_ref inner_select();
+
+protected:
+    ~expression_parser() = default;
+    virtual select_syntax select() = 0;
+
 private:
     const token& take();
     int next_precedence() const;
@@ -34,10 +50,18 @@ private:
     node_ref choice();
     node_ref cast();
     node_ref call(std::string function);
+    node_ref in_set(const node_ref& item);
+    node_ref subquery(std::string word, std::vector<node_ref> operands = {});
+    void read_filter(node& aggregate);
+    frame_end frame();
+    void descend();
 
     std::vector<token> tokens_;
     std::size_t next_ = 0;
     std::size_t depth_ = 0;
 };
+
+/// The call, over the terms of that window.
+node over_window(node call, const node& window);
 
 } // namespace vex::detail::sql

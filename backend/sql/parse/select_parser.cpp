@@ -2,6 +2,8 @@
 #include "sql/parse/expression_parser.hpp"
 #include "sql/sqlite/sqlite.hpp"
 
+#include <algorithm>
+
 namespace vex::detail::sql {
 namespace {
 
@@ -25,44 +27,12 @@ result_column read_output(expression_parser& in) {
     return all;
 }
 
-table_reference read_table(expression_parser& in) {
-    if (in.sees("(")) decline("it has a subquery, or a join in brackets");
-    table_reference source{.table = in.name(), .alias = read_alias(in)};
-    if (source.alias.empty()) source.alias = source.table;
-    if (in.accept("on")) {
-        source.on = in.expression();
-    } else if (in.accept("using")) {
-        in.expect("(");
-        source.using_columns = {in.name()};
-        while (in.accept(","))
-            source.using_columns.push_back(in.name());
-        in.expect(")");
-    }
-    return source;
-}
-
-std::vector<table_reference> read_tables(expression_parser& in) {
-    std::vector<table_reference> from{read_table(in)};
-    for (;;) {
-        const bool is_left = in.accept("left");
-        if (is_left) in.accept("outer");
-        if (is_left || in.accept("inner") || in.accept("cross"))
-            in.expect("join");
-        else if (!in.accept("join") && !in.accept(","))
-            return from;
-        from.push_back(read_table(in));
-        from.back().is_left_joined = is_left;
-    }
-}
-
-order_term read_order_term(expression_parser& in) {
-    order_term term{.expression = in.expression(), .descends = !in.accept("asc") && in.accept("desc")};
-    term.has_nulls_last = term.descends;
-    if (in.accept("nulls")) {
-        term.has_nulls_last = in.accept("last");
-        if (!term.has_nulls_last) in.expect("first");
-    }
-    return term;
+std::vector<std::string> read_names(expression_parser& in) {
+    std::vector<std::string> names{in.name()};
+    while (in.accept(","))
+        names.push_back(in.name());
+    in.expect(")");
+    return names;
 }
 
 void read_limit(expression_parser& in, select_syntax& select) {
@@ -72,35 +42,140 @@ void read_limit(expression_parser& in, select_syntax& select) {
     if (is_reversed) std::swap(select.limit, select.offset);
 }
 
+class select_parser final : public expression_parser {
+public:
+    using expression_parser::expression_parser;
+
+    select_syntax select() override {
+        const std::size_t known = common_tables_.size();
+        if (accept("with")) read_common_tables();
+        select_syntax whole = read_arm();
+        if (sees("union") && sees("all", 1)) whole = read_union(std::move(whole));
+        whole.order_by = order_terms();
+        if (accept("limit")) read_limit(*this, whole);
+        common_tables_.resize(known);
+        return whole;
+    }
+
+private:
+    // A table of WITH may name itself or a later one, with or without the word RECURSIVE.
+    void read_common_tables() {
+        accept("recursive");
+        const auto first = std::ssize(tables_named_);
+        for (bool has_more = true; has_more; has_more = accept(",")) {
+            table_reference common{.table = name()};
+            if (accept("(")) common.column_names = read_names(*this);
+            expect("as");
+            accept("not");
+            accept("materialized");
+            expect("(");
+            common.arms = {inner_select()};
+            if (std::count(tables_named_.begin() + first, tables_named_.end(), common.table) > 0)
+                decline("WITH uses {} before it has defined it", common.table);
+            common_tables_.push_back(std::move(common));
+        }
+    }
+
+    table_reference read_rows() {
+        if (accept("(")) {
+            if (!sees_select()) decline("it has VALUES, or a join in brackets");
+            return {.arms = {inner_select()}};
+        }
+        const std::string& table = tables_named_.emplace_back(name());
+        const auto common =
+            std::ranges::find(common_tables_.rbegin(), common_tables_.rend(), table, &table_reference::table);
+        return common != common_tables_.rend() ? *common : table_reference{.table = table};
+    }
+
+    table_reference read_table() {
+        table_reference source = read_rows();
+        source.alias = read_alias(*this);
+        if (source.alias.empty()) source.alias = source.table;
+        if (accept("on")) {
+            source.on = expression();
+        } else if (accept("using")) {
+            expect("(");
+            source.using_columns = read_names(*this);
+        }
+        return source;
+    }
+
+    std::vector<table_reference> read_tables() {
+        if (sees(";") || sees(")") || sees("union") || peek().kind == token_kind::end)
+            decline("it reads no table");
+        expect("from");
+        std::vector<table_reference> from{read_table()};
+        for (;;) {
+            const bool is_left = accept("left");
+            if (is_left) accept("outer");
+            if (is_left || accept("inner") || accept("cross"))
+                expect("join");
+            else if (!accept("join") && !accept(","))
+                return from;
+            from.push_back(read_table());
+            from.back().is_left_joined = is_left;
+        }
+    }
+
+    /// All that comes before ORDER BY.
+    select_syntax read_arm() {
+        select_syntax arm;
+        if (!accept("select")) decline("it is not a plain SELECT");
+        arm.is_distinct = !accept("all") && accept("distinct");
+        arm.outputs = {read_output(*this)};
+        while (accept(","))
+            arm.outputs.push_back(read_output(*this));
+
+        arm.from = read_tables();
+        if (accept("where")) arm.where = expression();
+        if (accept("group")) {
+            expect("by");
+            arm.group_by = expressions();
+        }
+        if (accept("having")) arm.having = expression();
+        for (bool has_more = accept("window"); has_more; has_more = accept(",")) {
+            const std::string title = name();
+            expect("as");
+            arm.windows[title] = make_node(window());
+        }
+        return arm;
+    }
+
+    select_syntax read_union(select_syntax first) {
+        table_reference all{.arms = {std::make_shared<const select_syntax>(std::move(first))}};
+        while (sees("union") && sees("all", 1)) {
+            expect("union");
+            expect("all");
+            all.arms.push_back(std::make_shared<const select_syntax>(read_arm()));
+        }
+        select_syntax whole;
+        whole.is_compound = true;
+        whole.outputs.emplace_back();
+        whole.from.push_back(std::move(all));
+        return whole;
+    }
+
+    std::vector<table_reference> common_tables_; ///< those that can be seen from here, the nearest last
+    std::vector<std::string> tables_named_;
+};
+
 } // namespace
 
 select_syntax parse_select(std::string_view text) {
-    expression_parser in(text);
-    select_syntax select;
-    if (!in.accept("select")) decline("it is not a plain SELECT");
-    select.is_distinct = !in.accept("all") && in.accept("distinct");
-    select.outputs = {read_output(in)};
-    while (in.accept(","))
-        select.outputs.push_back(read_output(in));
-
-    if (in.sees(";") || in.peek().kind == token_kind::end) decline("it reads no table");
-    in.expect("from");
-    select.from = read_tables(in);
-    if (in.accept("where")) select.where = in.expression();
-    if (in.accept("group")) {
-        in.expect("by");
-        select.group_by = in.expressions();
-    }
-    if (in.accept("having")) select.having = in.expression();
-    if (in.accept("order")) {
-        in.expect("by");
-        select.order_by = {read_order_term(in)};
-        while (in.accept(","))
-            select.order_by.push_back(read_order_term(in));
-    }
-    if (in.accept("limit")) read_limit(in, select);
+    select_parser in(text);
+    select_syntax select = in.select();
     if (!in.accept(";") && in.peek().kind != token_kind::end) in.give_up();
     return select;
+}
+
+std::string_view select_of_view(std::string_view definition) {
+    select_parser in(definition);
+    in.expect("create");
+    in.expect("view");
+    in.name();
+    if (in.accept("(")) read_names(in);
+    in.expect("as");
+    return definition.substr(in.peek().source.data() - definition.data());
 }
 
 } // namespace vex::detail::sql

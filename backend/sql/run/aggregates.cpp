@@ -29,9 +29,9 @@ column without_repeats(const relation& rows, std::vector<column> keys, const col
     if (argument.is_null()) return argument;
     keys.push_back(argument);
     const group_totals firsts = fold_groups(rows, keys, {first_row_field(rows)});
-    return choose(rows.all(),
-                  {marked_rows(rows.all(), rows.all().resized(firsts.groups), firsts.fields.front().items)},
-                  {argument, column()});
+    const untyped_vector marks = zeros_for(rows.all());
+    raise_marks(marks, rows.all().resized(firsts.groups), firsts.fields.front().items);
+    return choose(rows.all(), {items_of(marks)}, {argument, column()});
 }
 
 std::string name_of_argument(const aggregation& call) {
@@ -233,6 +233,22 @@ private:
 };
 
 } // namespace
+
+aggregate_function function_named(std::string_view name) {
+    using enum aggregate_function;
+    return name == "count"   ? count
+           : name == "sum"   ? sum
+           : name == "total" ? total
+           : name == "min"   ? min
+                             : max;
+}
+
+column running_totals(const relation& rows, const term& run, aggregate_function function,
+                      const column& argument, summation sums) {
+    field_list needs(rows, {.sums = sums});
+    const finisher finish = needs.add(function, "argument", argument);
+    return finish(fold_runs(rows.all(), run, needs.fields()));
+}
 
 relation grouped(const relation& rows, const group_request& request) {
     field_list needs(rows, request);

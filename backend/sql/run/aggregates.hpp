@@ -14,6 +14,9 @@ enum class aggregate_function {
     sum_of_counts ///< as `sum`, but 0 for no rows
 };
 
+/// The name is one of SQL's.
+aggregate_function function_named(std::string_view name);
+
 struct aggregation {
     std::string name; ///< of the result
     aggregate_function function;
@@ -37,5 +40,10 @@ struct group_request {
 
 /// A row for each group, in the order of the keys.
 relation grouped(const relation& rows, const group_request& request);
+
+/// For each row, the aggregate of those up to it that have its item of `run`, which are adjacent. All rows
+/// count.
+column running_totals(const relation& rows, const term& run, aggregate_function function,
+                      const column& argument, summation sums);
 
 } // namespace vex::detail::sql

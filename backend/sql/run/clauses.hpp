@@ -1,7 +1,7 @@
 // The clauses of a query that follow FROM and WHERE.
 //
-// Rows that come in several stretches are first reduced, each stretch on its device, to what the answer may
-// need of them. What is left of all stretches is then put on one device and finished there.
+// Rows that come in several pieces are first reduced, each piece on its device, to what the answer may need
+// of them. What is left of all pieces is then put on one device and finished there.
 #pragma once
 
 #include "sql/parse/plan.hpp"
@@ -14,29 +14,36 @@ class clauses {
 public:
     clauses(const query_plan& plan, evaluator& evaluate, summation sums);
 
-    /// Whether the outputs of each stretch are part of the answer as they are.
-    bool streams() const { return !plan_.is_grouped && !plan_.is_distinct && plan_.order.empty(); }
+    bool streams() const { return plan_.streams(); }
+
+    /// Whether reducing can leave fewer rows.
+    bool reduces() const {
+        return plan_.is_grouped || (plan_.windows.empty() && (plan_.is_distinct || plan_.limit));
+    }
 
     /// OFFSET, and where LIMIT ends.
     std::size_t first_row() const { return first_row_; }
     std::size_t end_row() const { return end_row_; }
 
-    /// The rows of the answer, of rows that are in one stretch.
+    /// The rows of the answer, of rows that are in one piece.
     relation finish(const relation& rows);
 
-    /// `share` is the stretch's part of the driving table.
-    relation reduce_stretch(const relation& rows, double share);
-    relation finish_reduced(const relation& rows);
+    /// `share` is the piece's part of all rows, or less.
+    relation reduce_piece(const relation& rows, double share);
+    relation reduce_again(const relation& reduced);
+    relation finish_reduced(const relation& reduced);
 
-    std::vector<column> outputs(const relation& rows);
+    std::vector<column> outputs(const relation& rows) { return evaluate_(plan_.outputs, rows); }
 
 private:
-    group_request request_keys(const relation& rows);
+    enum class input { rows, reduced };
+
     column carry(const node& expression, const relation& rows, std::map<std::string, column>& into);
-    aggregation aggregation_of(const node& call, const relation& rows);
+    aggregation aggregation_of(const node& call, const relation& rows, input given);
+    relation groups_of(const relation& rows, input given, double share);
     relation distinct(const relation& rows);
-    relation window(relation rows, std::size_t first);
-    relation finish_groups(relation groups);
+    relation chosen_rows(relation rows, std::size_t first);
+    relation finish(relation rows, input given);
 
     const query_plan& plan_;
     evaluator& evaluate_;

@@ -1,5 +1,6 @@
 #include "sql/run/evaluator.hpp"
 
+#include "sql/run/functions.hpp"
 #include "sql/values/arithmetic.hpp"
 #include "sql/values/logic.hpp"
 #include "sql/values/storing.hpp"
@@ -10,12 +11,20 @@ namespace {
 
 constexpr std::size_t longest_compared_list = 8;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+bool is_numeric(affinity prefers) {
+    return prefers == affinity::numeric || prefers == affinity::integer || prefers == affinity::real;
 }
 
-bool is_numeric(affinity prefers) {
-    return prefers != affinity::none && prefers != affinity::text;
+/// Whether its dictionary shows that no item reads as a number. In a date, a dash follows a digit.
+bool has_no_numerals(const column& texts) {
+    const auto is_no_numeral = [](std::string_view text) {
+        const auto ends_year = [](char a, char b) { return a >= '0' && a <= '9' && b == '-'; };
+        text = text.substr(0, text.find('\0'));
+        return text.find_first_not_of("0123456789.+-eE \t\n\v\f\r") != std::string_view::npos ||
+               std::ranges::adjacent_find(text, ends_year) != text.end();
+    };
+    const std::vector<std::string>* entries = texts.strings ? texts.strings->dictionary() : nullptr;
+    return entries != nullptr && std::ranges::all_of(*entries, is_no_numeral);
 }
 
 column first_true(const std::vector<column>& operands, const work_range& rows) {
@@ -56,32 +65,62 @@ std::optional<column> cast(std::string_view type, const column& operand) {
 
 } // namespace
 
+bool is_comparison(const node& operation) {
+    return operation.shape == form::infix &&
+           is_among(operation.word, {"=", "<>", "<", "<=", ">", ">=", "is"});
+}
+
+bool is_only_listed(const node& operation) {
+    if (operation.shape != form::call)
+        return operation.shape == form::infix && is_among(operation.word, {"||", "&", "|", "<<", ">>"});
+    return !is_everyday_function(operation.word) &&
+           !is_among(operation.word, {"coalesce", "ifnull", "iif", "nullif", "abs", "min", "max", "like"});
+}
+
+void decline_conversion() {
+    decline("a comparison converts a column between text and numbers");
+}
+
 column evaluator::operator()(const node& expression, const relation& rows) {
     if (expression.is_constant()) return constant_column(constant(expression));
     if (const auto known = rows.columns.find(expression.text); known != rows.columns.end())
         return known->second;
 
-    std::vector<column> operands;
-    operands.reserve(expression.operands.size());
-    for (const node_ref& operand : expression.operands)
-        operands.push_back((*this)(*operand, rows));
+    const std::vector<column> operands = (*this)(expression.operands, rows);
+    if (expression.shape == form::subquery)
+        return lightened(rows.all(), subqueries_(expression, operands, rows));
     const std::optional<column> result = on_device(expression, operands, rows.all());
-    return lightened(rows.all(), result ? *result : tabulate(sqlite_, expression, operands, rows));
+    return lightened(rows.all(), result ? *result : function_result(sqlite_, {expression, operands, rows}));
+}
+
+std::vector<column> evaluator::operator()(const std::vector<node_ref>& expressions, const relation& rows) {
+    std::vector<column> columns;
+    columns.reserve(expressions.size());
+    for (const node_ref& each : expressions)
+        columns.push_back((*this)(*each, rows));
+    return columns;
 }
 
 void evaluator::filter(relation& rows, const node& condition) {
     rows.restrict_to(is_true((*this)(condition, rows)));
 }
 
+// A mixed affinity might be any, so it is safe only where none would change anything.
 column evaluator::converted_for(const side& own, const side& other) {
     const column& items = own.items;
-    const bool to_number = is_numeric(other.prefers) && !is_numeric(own.prefers) && items.holds == kind::text;
+    const bool is_unsure = other.prefers == affinity::mixed;
+    if (is_unsure && !are_of_one_class(items, other.items)) decline_conversion();
+    const bool to_number =
+        (is_numeric(other.prefers) || is_unsure) && !is_numeric(own.prefers) && items.holds == kind::text;
     const bool to_text =
         other.prefers == affinity::text && own.prefers == affinity::none && !items.is_string();
     if ((!to_number && !to_text) || items.is_null() || other.items.is_null()) return items;
-    if (!items.constant) decline("a comparison converts a column between text and numbers");
-    return constant_column(to_text ? sqlite_.evaluate("CAST(?1 AS TEXT)", {*items.constant})
-                                   : sqlite_.with_numeric_affinity(std::get<std::string>(*items.constant)));
+    if (to_number && has_no_numerals(items)) return items;
+    if (!items.constant) decline_conversion();
+    const value changed = to_text ? sqlite_.evaluate("CAST(?1 AS TEXT)", {*items.constant})
+                                  : sqlite_.with_numeric_affinity(std::get<std::string>(*items.constant));
+    if (is_unsure && changed != *items.constant) decline_conversion();
+    return constant_column(changed);
 }
 
 std::pair<column, column> evaluator::comparable(const side& a, const side& b) {
@@ -106,7 +145,7 @@ std::optional<column> evaluator::on_device(const node& operation, const std::vec
 std::optional<column> evaluator::infix(const node& operation, const column& a, const column& b,
                                        const work_range& rows) {
     const std::string& symbol = operation.word;
-    if (is_among(symbol, {"=", "<>", "<", "<=", ">", ">=", "is"})) {
+    if (is_comparison(operation)) {
         const auto [x, y] =
             comparable({a, operation.operands[0]->prefers}, {b, operation.operands[1]->prefers});
         return compare(rows, symbol, x, y);
@@ -127,6 +166,13 @@ std::optional<column> evaluator::call(const node& operation, const std::vector<c
         return first_true({lightened(rows, compare(rows, "=", operands[0], operands[1])), {}, operands[0]},
                           rows);
     if (function == "abs" && !operands[0].is_string()) return absolute(operands[0]);
+    const auto is_like_all = [&](const column& one) {
+        return std::ranges::all_of(operands,
+                                   [&](const column& other) { return are_of_one_class(one, other); });
+    };
+    if ((function == "min" || function == "max") && std::ranges::all_of(operands, is_like_all))
+        return extreme_of(rows, function == "min" ? standard_operator::minimum : standard_operator::maximum,
+                          operands);
     return function == "like" ? like(operands, rows) : std::nullopt;
 }
 

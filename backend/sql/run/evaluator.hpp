@@ -9,9 +9,14 @@ namespace vex::detail::sql {
 
 class evaluator {
 public:
-    evaluator(connection& sqlite, const row& parameters) : sqlite_(sqlite), parameters_(parameters) {}
+    /// Takes a subquery, its operands and their rows.
+    using subquery_function = std::function<column(const node&, const std::vector<column>&, const relation&)>;
+
+    evaluator(connection& sqlite, const row& parameters, subquery_function subqueries)
+        : sqlite_(sqlite), parameters_(parameters), subqueries_(std::move(subqueries)) {}
 
     column operator()(const node& expression, const relation& rows);
+    std::vector<column> operator()(const std::vector<node_ref>& expressions, const relation& rows);
 
     /// SQLite works it out, so that literals and functions mean just what they do there.
     value constant(const node& expression) { return sqlite_.evaluate(expression.text, parameters_); }
@@ -41,12 +46,14 @@ private:
 
     connection& sqlite_;
     const row& parameters_;
+    subquery_function subqueries_;
 };
 
-/// Has SQLite work out an operation for each argument that may come. It takes the rows of groups, if they are
-/// few; or one operand that is coded by a dictionary or is an integer with narrow bounds, among constants. It
-/// declines the rest.
-column tabulate(connection& sqlite, const node& operation, const std::vector<column>& operands,
-                const relation& rows);
+bool is_comparison(const node& operation);
+
+/// Whether the devices lack the operation for every kind of operand, so that SQLite must list its results.
+bool is_only_listed(const node& operation);
+
+[[noreturn]] void decline_conversion();
 
 } // namespace vex::detail::sql

@@ -1,155 +1,218 @@
 #include "sql/run/execute.hpp"
 
-#include "sql/load/column_builder.hpp"
-#include "sql/run/clauses.hpp"
 #include "sql/run/joins.hpp"
-
-#include <span>
+#include "sql/values/strings.hpp"
 
 namespace vex::detail::sql {
 namespace {
 
-relation relation_of(const source& from, const stretch& rows) {
-    relation named{rows.queue, rows.size};
-    for (const auto& [number, text] : from.columns)
-        named.columns.emplace(text, rows.columns[named.columns.size()]);
-    return named;
+// What a row of a piece takes on its way through a join and a sort, and for each table that it has joined.
+constexpr std::size_t piece_row_bytes = 96;
+constexpr std::size_t piece_row_bytes_per_table = 32;
+
+constexpr std::size_t smallest_piece = 1024;
+constexpr std::size_t first_piece_if_few_are_wanted = std::size_t{1} << 18;
+
+/// Whether the items would stay as they are in a column of that affinity.
+bool suits(const column& items, affinity prefers) {
+    if (prefers == affinity::none || prefers == affinity::blob || items.is_null()) return true;
+    if (prefers == affinity::text) return items.is_string();
+    return prefers != affinity::mixed &&
+           items.holds == (prefers == affinity::real ? kind::real : kind::integer);
 }
 
-/// Gathers relations with the same columns on one device.
-class relation_builder {
-public:
-    explicit relation_builder(const backend::command_queue& queue) : whole_{queue} {}
-
-    void add(const relation& rows) {
-        if (rows.size > most_rows - whole_.size)
-            decline("more than {} rows would meet on one device", most_rows);
-        whole_.size += rows.size;
-        std::vector<column> columns;
-        for (const auto& [name, items] : rows.columns) {
-            columns.push_back(items);
-            if (whole_.columns.try_emplace(name).second)
-                builders_.emplace_back(whole_.queue, "a partial result");
-        }
-        download(rows.all(), std::move(columns),
-                 [&](std::size_t number, const value_view& item) { builders_[number].add(item); });
-    }
-
-    relation finish() && {
-        auto builder = builders_.begin();
-        for (auto& [name, items] : whole_.columns)
-            items = builder++->finish();
-        return std::move(whole_);
-    }
-
-private:
-    relation whole_;
-    std::vector<column_builder> builders_;
-};
-
-class executor {
-public:
-    executor(const query_plan& plan, resident_tables& tables, evaluator& evaluate, summation sums)
-        : plan_(plan), tables_(tables), evaluate_(evaluate), later_(plan, evaluate, sums),
-          steps_(plan_joins(plan, sizes())), driver_(plan.sources[steps_.front().source]),
-          reduced_(tables.queues().front()), done_{std::vector<value_list>(plan.outputs.size())} {}
-
-    execution run() && {
-        load_joined_tables();
-        const auto resident = tables_.stretches(*driver_.table, driver_.columns_read(), placement::spread);
-        if (resident && resident->size() == 1) {
-            deliver(later_.finish(joined(resident->front(), 0)));
-            return std::move(done_);
-        }
-        if (resident)
-            run_shares(*resident);
-        else
-            run_chunks();
-        if (!later_.streams()) deliver(later_.finish_reduced(std::move(reduced_).finish()));
-        return std::move(done_);
-    }
-
-private:
-    std::vector<std::size_t> sizes() {
-        std::vector<std::size_t> counts;
-        counts.reserve(plan_.sources.size());
-        for (const source& from : plan_.sources)
-            counts.push_back(tables_.row_count(*from.table));
-        return counts;
-    }
-
-    void load_joined_tables() {
-        for (const join_step& step : std::span(steps_).subspan(1)) {
-            const source& from = plan_.sources[step.source];
-            auto copies = tables_.stretches(*from.table, from.columns_read(), placement::copied);
-            if (!copies)
-                decline("{} is over the memory budget, and is not the table that drives the join",
-                        from.table->name);
-            copies_.push_back(*std::move(copies));
-        }
-    }
-
-    relation joined(const stretch& driving, std::size_t device) {
-        std::vector<relation> tables{relation_of(driver_, driving)};
-        for (std::size_t n = 1; n < steps_.size(); ++n)
-            tables.push_back(relation_of(plan_.sources[steps_[n].source], copies_[n - 1][device]));
-        return join_tables(steps_, std::move(tables), evaluate_);
-    }
-
-    relation reduce(const stretch& driving, std::size_t device) {
-        const auto all =
-            static_cast<double>(tables_.row_count(*driver_.table) + 1); // so a stretch's share is below 1
-        return later_.reduce_stretch(joined(driving, device), static_cast<double>(driving.size) / all);
-    }
-
-    void collect(const relation& reduced) {
-        if (!later_.streams()) return reduced_.add(reduced);
-        const std::size_t count = std::min(reduced.size, later_.end_row() - streamed_);
-        const std::size_t skipped =
-            std::min(later_.first_row() - std::min(streamed_, later_.first_row()), count);
-        deliver(reduced.gathered(row_numbers(count - skipped, skipped), count - skipped));
-        streamed_ += count;
-    }
-
-    // All devices are given their work before any is waited for.
-    void run_shares(const std::vector<stretch>& shares) {
-        std::vector<relation> reduced;
-        for (std::size_t device = 0; device < shares.size(); ++device)
-            if (shares[device].size > 0 || device == 0) reduced.push_back(reduce(shares[device], device));
-        for (const relation& each : reduced)
-            collect(each);
-    }
-
-    void run_chunks() {
-        const std::size_t bytes = tables_.make_room();
-        for (row_reader rows = tables_.reader(*driver_.table, driver_.columns_read()); rows.has_more();) {
-            const std::size_t device = done_.chunks++ % tables_.queues().size();
-            collect(reduce(rows.read(tables_.queues()[device], most_rows, bytes), device));
-            if (streamed_ == later_.end_row() && later_.streams()) return;
-        }
-    }
-
-    void deliver(const relation& rows) {
-        download(rows.all(), later_.outputs(rows),
-                 [&](std::size_t number, const value_view& item) { done_.columns[number].push_back(item); });
-    }
-
-    const query_plan& plan_;
-    resident_tables& tables_;
-    evaluator& evaluate_;
-    clauses later_;
-    std::vector<join_step> steps_;
-    const source& driver_;
-    std::vector<std::vector<stretch>> copies_; ///< for each step but the first, on each device
-    relation_builder reduced_;
-    std::size_t streamed_ = 0;
-    execution done_;
-};
+void require_suited(const derived_table& table, const query_plan& arm, const stretch& rows) {
+    for (const query_plan& other : table.arms)
+        for (std::size_t n = 0; n < rows.columns.size() && !table.is_whole_answer; ++n)
+            if (other.outputs[n]->prefers != arm.outputs[n]->prefers &&
+                !suits(rows.columns[n], other.outputs[n]->prefers))
+                decline("the arms of a UNION ALL differ in the type of a column");
+}
 
 } // namespace
 
-execution execute(const query_plan& plan, resident_tables& tables, evaluator& evaluate, summation sums) {
-    return executor(plan, tables, evaluate, sums).run();
+relation relation_of(const source& from, const stretch& rows) {
+    relation named{rows.queue, rows.size};
+    for (const auto& [number, text] : from.columns)
+        named.columns.emplace(
+            text,
+            rows.size == 0 ? column() : rows.columns[from.table != nullptr ? named.columns.size() : number]);
+    return named;
+}
+
+/// Feeds the driving table of one plan through its joins and its later clauses.
+class executor::plan_run {
+public:
+    plan_run(executor& owner, const query_plan& plan, const run_site& site, const stretch_consumer& take)
+        : owner_(owner), tables_(owner.tables_), plan_(plan), site_(site), take_(take) {}
+
+    bool run() && {
+        // A derived table that nothing else reads, and that joins nothing, need not be put together.
+        if (const auto& lone = plan_.sources.front().derived;
+            plan_.sources.size() == 1 && lone.use_count() == 1) {
+            sizes_ = {0};
+            start(0);
+            owner_.run_arms(*lone,
+                            {site_.device, nullptr, plan_.limit && plan_.streams(), lone->is_whole_answer},
+                            [&](const stretch& rows) { return feed(rows); });
+            return merger_->finish();
+        }
+
+        for (const source& from : plan_.sources)
+            sizes_.push_back(from.table != nullptr ? tables_.row_count(*from.table)
+                                                   : whole_table(from, home()).size);
+        driver_ = choose_driver(plan_, sizes_);
+        for (std::size_t n = 0; n < sizes_.size(); ++n)
+            if (n != driver_) whole_table(plan_.sources[n], home()); // they have first call on the budget
+        feed_driver(plan_.sources[driver_]);
+        return merger_->finish();
+    }
+
+private:
+    std::size_t home() const { return site_.device.value_or(0); }
+
+    stretch whole_table(const source& from, std::size_t device) {
+        if (from.table == nullptr) return from.derived ? owner_.rows_of(*from.derived, device) : *site_.outer;
+        const auto copies = tables_.stretches(*from.table, from.columns_read(), placement::copied);
+        if (!copies)
+            decline("{} is over the memory budget, and is not the table that drives the join",
+                    from.table->name);
+        return (*copies)[device];
+    }
+
+    /// `chunk_bytes` of the budget are taken besides the resident columns.
+    void start(std::size_t chunk_bytes) {
+        const std::size_t half = tables_.working_bytes(chunk_bytes) / 2;
+        const std::size_t rows =
+            std::clamp(half / (piece_row_bytes + piece_row_bytes_per_table * sizes_.size()), smallest_piece,
+                       most_rows / 2);
+        const bool wants_few = site_.may_stop_early || (plan_.limit && plan_.streams());
+        limits_ = {std::max(half, negligible_work_bytes),
+                   {wants_few ? std::min(rows, first_piece_if_few_are_wanted) : rows, rows}};
+
+        // What is kept of the pieces is not limited where it is the answer itself, or a part of one table.
+        const bool is_all_answered =
+            !plan_.limit && !plan_.having && std::ranges::none_of(plan_.aggregates, &node::is_distinct);
+        const bool is_free = sizes_.size() == 1 || (site_.is_answer && is_all_answered);
+        relation none{tables_.queues()[home()]};
+        for (const source& from : plan_.sources)
+            none.columns.merge(relation_of(from, {none.queue}).columns);
+        merger_.emplace(clauses(plan_, owner_.evaluate_, owner_.sums_), std::move(none),
+                        piece_limits{sizes_[driver_], rows, is_free ? most_rows : limits_.index_bytes / 32},
+                        take_);
+    }
+
+    void feed_driver(const source& from) {
+        const auto resident = from.table == nullptr
+                                  ? std::optional(std::vector{whole_table(from, home())})
+                                  : tables_.stretches(*from.table, from.columns_read(),
+                                                      site_.device ? placement::copied : placement::spread);
+        if (!resident) return feed_chunks(from);
+        start(0);
+        for (std::size_t n = 0; n < resident->size(); ++n)
+            if ((from.table == nullptr || site_.device.value_or(n) == n) && !feed((*resident)[n])) return;
+    }
+
+    void feed_chunks(const source& from) {
+        const std::size_t bytes = tables_.make_room() / (sizes_.size() > 1 ? 2 : 1);
+        start(bytes);
+        for (row_reader rows = tables_.reader(*from.table, from.columns_read()); rows.has_more();) {
+            const std::size_t device = site_.device.value_or(owner_.chunks_ % tables_.queues().size());
+            ++owner_.chunks_;
+            if (!feed(rows.read(tables_.queues()[device], most_rows, bytes))) return;
+        }
+    }
+
+    bool feed(const stretch& rows) {
+        if (rows.size == 0) return true;
+        const relation driving = relation_of(plan_.sources[driver_], rows);
+        const std::size_t device = owner_.device_of(rows.queue);
+        if (!joiners_.contains(device)) {
+            std::vector<relation> tables;
+            tables.reserve(sizes_.size());
+            for (const source& from : plan_.sources)
+                tables.push_back(tables.size() == driver_ ? driving
+                                                          : relation_of(from, whole_table(from, device)));
+            joiners_.try_emplace(device, plan_, driver_, std::move(tables), sizes_, owner_.evaluate_,
+                                 limits_);
+        }
+        return joiners_.at(device).join(driving, [&](const relation& piece) { return merger_->add(piece); });
+    }
+
+    executor& owner_;
+    resident_tables& tables_;
+    const query_plan& plan_;
+    const run_site& site_;
+    const stretch_consumer& take_;
+    std::vector<std::size_t> sizes_;
+    std::size_t driver_ = 0;
+    join_limits limits_{};
+    std::map<std::size_t, joiner> joiners_; ///< by device
+    std::optional<piece_merger> merger_;
+};
+
+executor::executor(connection& sqlite, const row& parameters, resident_tables& tables, summation sums)
+    : tables_(tables), sums_(sums), evaluate_(sqlite, parameters, std::ref(subqueries_)) {}
+
+std::vector<value_list> executor::answer(const query_plan& plan) {
+    std::vector<value_list> columns(plan.outputs.size());
+    run(plan, {.is_answer = true}, [&](const stretch& rows) {
+        download(rows.all(), rows.columns,
+                 [&](std::size_t number, const value_view& item) { columns[number].push_back(item); });
+        return true;
+    });
+    return columns;
+}
+
+bool executor::run(const query_plan& plan, const run_site& site, const stretch_consumer& take) {
+    return plan_run(*this, plan, site, take).run();
+}
+
+bool executor::run_arms(const derived_table& table, const run_site& site, const stretch_consumer& take) {
+    return std::ranges::all_of(table.arms, [&](const query_plan& arm) {
+        return run(arm, site, [&](stretch rows) {
+            require_suited(table, arm, rows);
+            for (column& items : rows.columns)
+                items = as_varying(rows.all(), items);
+            return take(rows);
+        });
+    });
+}
+
+stretch executor::collected(std::size_t device, std::size_t width,
+                            const std::function<void(const stretch_consumer&)>& produce) {
+    stretch_collector all(tables_.queues()[device]);
+    const std::size_t most =
+        std::max(tables_.working_bytes(), negligible_work_bytes) / (sizeof(double) * width);
+    produce([&](const stretch& rows) {
+        if (all.size() > most) decline("the rows of a subquery would be over the memory budget");
+        all.add(rows);
+        return true;
+    });
+    stretch rows = all.take();
+    rows.columns.resize(width);
+    return rows;
+}
+
+stretch executor::whole(const query_plan& plan, const run_site& site) {
+    return collected(site.device.value_or(0), plan.outputs.size(),
+                     [&](const stretch_consumer& take) { run(plan, site, take); });
+}
+
+stretch executor::moved(const stretch& rows, std::size_t device) {
+    return collected(device, rows.columns.size(), [&](const stretch_consumer& take) { take(rows); });
+}
+
+const stretch& executor::rows_of(const derived_table& table, std::size_t device) {
+    if (const auto known = derived_.find({&table, device}); known != derived_.end()) return known->second;
+    stretch rows = device > 0 ? moved(rows_of(table, 0), device)
+                              : collected(0, table.columns.size(),
+                                          [&](const stretch_consumer& take) { run_arms(table, {}, take); });
+    return derived_.try_emplace({&table, device}, std::move(rows)).first->second;
+}
+
+std::size_t executor::device_of(const backend::command_queue& queue) {
+    return std::ranges::find(tables_.queues(), queue) - tables_.queues().begin();
 }
 
 } // namespace vex::detail::sql

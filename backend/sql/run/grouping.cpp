@@ -6,12 +6,17 @@
 #include "sql/values/storing.hpp"
 #include "terms/formula.hpp"
 
+#include <vexil/compiled/algorithms/fold.hpp>
 #include <vexil/compiled/algorithms/groups.hpp>
+#include <vexil/compiled/algorithms/order.hpp>
 
 namespace vex::detail::sql {
 namespace {
 
 constexpr std::size_t most_record_fields = 8;
+
+// Rows that come in the order of their keys need no sort. With fewer keys or rows, it saves too little.
+constexpr std::size_t fewest_keys_worth_a_look = std::size_t{1} << 16;
 
 /// Some fields of each row, side by side. Field n is the member `mN`, and its remainder is `rN`.
 class field_record {
@@ -96,20 +101,40 @@ private:
     type_ref type_;
 };
 
+term with_size(const work_range& rows, const term& items) {
+    return fused(formula(items.type(), "return a;", {{"a", items}, {"i", row_numbers(rows.size)}}));
+}
+
 // Without rows no column has a vector, so one row can be made up and dropped.
 untyped_vector fold_all(const relation& rows, const field_record& record) {
     const work_range items = rows.all().resized(std::max<std::size_t>(rows.size, 1));
+    const term kept = record.items(rows.size == 0 ? scalar_of(0) : rows.keep);
+    const bool reads_nothing = kept.operands.empty(); // and a kernel needs an operand
     const fold values = fold_of_values(plain_operator(record.type(), record.combiner()),
-                                       fused(record.items(rows.size == 0 ? scalar_of(0) : rows.keep)));
+                                       reads_nothing ? with_size(items, kept) : fused(kept));
     const untyped_vector total(record.type(), rows.queue, 1);
     copy_bytes(rows.queue, reduce_range(values, items, backend::MEM_READ_WRITE), 0, total.memory(), 0,
                record.type()->size);
     return total;
 }
 
+// A look at the first rows dismisses most keys that are not in order.
+bool is_in_order(const work_range& rows, const key_word& key) {
+    const auto ascends = [&](std::size_t size) {
+        return is_sorted(fused(gather_term(row_numbers(size), key.items)),
+                         make_order(direction::ascending, key.items.type()));
+    };
+    return rows.size >= fewest_keys_worth_a_look && ascends(4096) && ascends(rows.size);
+}
+
 untyped_vector fold_by_key(const relation& rows, const field_record& record, const key_word& key) {
     const untyped_vector keys(key.items.type(), rows.queue);
     const untyped_vector totals(record.type(), rows.queue);
+    if (key.most >= fewest_keys_worth_a_look && !rows.keep && is_in_order(rows.all(), key)) {
+        reduce_by_key({with_size(rows.all(), key.items), fused(record.items()), {}, record.combiner()},
+                      keys.items(), totals.items());
+        return totals;
+    }
     known_keys known{rows.size, key.most};
     if (rows.keep) known.condition = fused(*rows.keep);
     if (rows.size > 0)
@@ -131,7 +156,7 @@ group_totals fold_groups(const relation& rows, const std::vector<column>& keys,
     std::optional<key_word> key;
     if (!keys.empty()) key = group_word(rows, keys);
 
-    group_totals totals{0, {}};
+    group_totals totals{key ? 0U : 1U, {}};
     for (std::size_t first = 0; first < fields.size(); first += most_record_fields) {
         const std::size_t count = std::min(most_record_fields, fields.size() - first);
         const field_record record(rows.all(), std::span(fields).subspan(first, count), key);
@@ -140,6 +165,19 @@ group_totals fold_groups(const relation& rows, const std::vector<column>& keys,
         record.add_members(items_of(folded), totals.fields);
     }
     return totals;
+}
+
+std::vector<folded_field> fold_runs(const work_range& rows, const term& run,
+                                    const std::vector<folded_field>& fields) {
+    std::vector<folded_field> running;
+    if (fields.empty()) return running;
+    std::optional<key_word> no_key;
+    const field_record record(rows, fields, no_key);
+    const untyped_vector folded(record.type(), rows.queue, rows.size);
+    scan_by_key(scan_kind::inclusive, {run, fused(record.items()), {}, record.combiner()}, folded.items(),
+                nullptr);
+    record.add_members(items_of(folded), running);
+    return running;
 }
 
 } // namespace vex::detail::sql

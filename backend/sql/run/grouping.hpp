@@ -24,6 +24,10 @@ struct group_totals {
 group_totals fold_groups(const relation& rows, const std::vector<column>& keys,
                          const std::vector<folded_field>& fields);
 
+/// For each row, the fold of those up to it that have its item of `run`, which are adjacent. All rows count.
+std::vector<folded_field> fold_runs(const work_range& rows, const term& run,
+                                    const std::vector<folded_field>& fields);
+
 /// Device code for the value that changes no fold.
 std::string neutral_text(const type_ref& type, standard_operator op);
 

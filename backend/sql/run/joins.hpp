@@ -1,41 +1,48 @@
-// The FROM and WHERE of a query. One table drives: it may come in stretches, and each other table joins it
-// whole.
+// The FROM and WHERE of a query, on one device. One table drives: it may come in stretches, and each other
+// table joins it whole, through an index. The joined rows are made a piece at a time.
+//
+// The other tables are filtered first, and each passes its filter on to the table through which it joins.
+// Their sizes are then known, and the join that leaves the fewest rows goes first.
 #pragma once
 
-#include "sql/parse/plan.hpp"
 #include "sql/run/evaluator.hpp"
+#include "sql/run/join_order.hpp"
+#include "sql/run/key_index.hpp"
 
 namespace vex::detail::sql {
 
-struct join_step {
-    std::size_t source;
-    bool is_left = false;
-    bool joins_by_key = false;                         ///< one of the keys is that table's own
-    std::vector<node_ref> filters{};                   ///< on that table alone
-    std::vector<std::pair<node_ref, node_ref>> keys{}; ///< of the rows so far, and of that table
-    std::vector<node_ref> equalities{};                ///< the conditions that gave the keys
-    std::vector<node_ref> on{};                        ///< what else a pair must meet
-    std::vector<node_ref> after{};                     ///< what the joined rows must meet
+struct join_limits {
+    std::size_t index_bytes; ///< of all together
+    piece_sizes pieces;
 };
 
-/// The first step is the driving table's: the largest from which equalities lead to all others.
-std::vector<join_step> plan_joins(const query_plan& plan, const std::vector<std::size_t>& sizes);
+class joiner {
+public:
+    /// There is a relation and a size for each source. The driver's relation only shows the range of its
+    /// values.
+    joiner(const query_plan& plan, std::size_t driver, std::vector<relation> tables,
+           std::vector<std::size_t> sizes, evaluator& evaluate, join_limits limits);
 
-/// There is a table for each step.
-relation join_tables(const std::vector<join_step>& steps, std::vector<relation> tables, evaluator& evaluate);
+    /// Returns false once `take` has.
+    bool join(const relation& driving, const piece_consumer& take);
 
-struct row_pairs {
-    untyped_vector left; ///< ascending
-    untyped_vector right;
+private:
+    void filter_tables(const std::vector<join_step>& steps);
+    double distinct_keys(const std::vector<node_ref>& keys) const;
+    double growth_by(const join_step& step) const;
+    const key_index& index_for(const join_step& step);
+    std::vector<column> known_keys(const join_step& step, const relation& rows);
+    void filter_by(const std::vector<node_ref>& conditions, relation& rows);
+    bool after_step(std::size_t number, relation rows, const piece_consumer& take);
+    bool take_step(const join_step& step, relation rows, const piece_consumer& take);
 
-    /// If not, some keys did not fit in the number, and remain to be compared.
-    bool is_exact = true;
+    const query_plan& plan_;
+    std::vector<relation> tables_;
+    std::vector<std::size_t> sizes_; ///< before the filters
+    evaluator& evaluate_;
+    join_limits limits_;
+    std::vector<join_step> steps_;
+    std::map<std::string, key_index> indexes_;
 };
-
-enum class right_keys { may_repeat, distinct };
-
-/// Each key is a column of the left side and one of the right.
-row_pairs matching_rows(const relation& left, const relation& right,
-                        const std::vector<std::pair<column, column>>& keys, right_keys repeats);
 
 } // namespace vex::detail::sql

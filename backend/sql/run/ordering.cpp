@@ -1,7 +1,6 @@
 #include "sql/run/ordering.hpp"
 
 #include "algorithms/each/for_each.hpp"
-#include "runtime/memory/buffer.hpp"
 #include "sql/values/storing.hpp"
 #include "sql/values/strings.hpp"
 #include "terms/formula.hpp"
@@ -25,23 +24,23 @@ key_word word_of_reals(const sort_key& key) {
                   "<< 63;\nreturn a != a ? for_null : word ^ flipped;");
     return {formula(type_of<std::uint64_t>(), body,
                     {{"a", as_reals(key.items)},
-                     {"for_null", scalar_of(key.has_nulls_last ? largest_word : 0)},
-                     {"flipped", scalar_of(key.descends ? largest_word : 0)}}),
+                     {"for_null", scalar_of(key.way.has_nulls_last ? largest_word : 0)},
+                     {"flipped", scalar_of(key.way.descends ? largest_word : 0)}}),
             largest_word};
 }
 
 key_word word_of_integers(const sort_key& key) {
     const column items = ordered(key.items);
     const std::uint64_t most = items.bounds.span() + (items.nullable ? 1 : 0);
-    const std::uint64_t first = items.nullable && !key.has_nulls_last ? 1 : 0;
-    const std::uint64_t origin = key.descends ? static_cast<std::uint64_t>(items.bounds.most) + first
-                                              : static_cast<std::uint64_t>(items.bounds.least) - first;
+    const std::uint64_t first = items.nullable && !key.way.has_nulls_last ? 1 : 0;
+    const std::uint64_t origin = key.way.descends ? static_cast<std::uint64_t>(items.bounds.most) + first
+                                                  : static_cast<std::uint64_t>(items.bounds.least) - first;
     const std::string body = formatted("return {} ? for_null : {}", null_test(items, "a"),
-                                       key.descends ? "origin - (ulong)a;" : "(ulong)a - origin;");
+                                       key.way.descends ? "origin - (ulong)a;" : "(ulong)a - origin;");
     return {formula(type_of<std::uint64_t>(), body,
                     {{"a", items.items},
                      {"origin", scalar_of(origin)},
-                     {"for_null", scalar_of(key.has_nulls_last ? most : 0)}}),
+                     {"for_null", scalar_of(key.way.has_nulls_last ? most : 0)}}),
             most};
 }
 
@@ -95,41 +94,67 @@ untyped_vector sorted_rows(const relation& rows, const std::vector<key_word>& wo
     return order;
 }
 
-/// For each row that counts, how many distinct keys come before its own.
-key_word ordinals_of(const relation& rows, const std::vector<key_word>& words) {
-    const untyped_vector order = sorted_rows(rows, words);
-    if (order.size() == 0) return {scalar_of(std::uint64_t{0}), 0};
-    const work_range kept = rows.all().resized(order.size());
-    const untyped_vector starts(type_of<std::uint32_t>(), rows.queue, kept.size);
-    fill_zero(rows.queue, starts.memory());
-    for (const key_word& word : words) {
-        const untyped_vector in_order = stored(kept, gather_term(items_of(order), word.items));
-        for_each(
-            kept, starts.items(),
-            formula(
-                starts.type(), "return starts || (i > 0 && words[i] != words[i - 1]);",
-                {{"starts", starts.items()}, {"words", in_order.address()}, {"i", row_numbers(kept.size)}}));
-    }
-    scan(scan_kind::inclusive, starts.items(), starts.items(),
-         make_operator(standard_operator::sum, starts.type()), nullptr);
-
-    const untyped_vector ordinals(starts.type(), rows.queue, rows.size);
-    for_each(kept, gather_term(order.items(), ordinals.items()), starts.items());
-    std::uint32_t last = 0;
-    starts.read(kept.size - 1, 1, &last);
-    return {converted(type_of<std::uint64_t>(), items_of(ordinals)), last};
+untyped_vector word_starts(const work_range& rows, const std::vector<key_word>& words) {
+    const untyped_vector starts = zeros_for(rows);
+    for (const key_word& word : words)
+        for_each(rows, starts.items(),
+                 formula(starts.type(), "return starts || (i > 0 && words[i] != words[i - 1]);",
+                         {{"starts", starts.items()},
+                          {"words", stored(rows, word.items).address()},
+                          {"i", row_numbers(rows.size)}}));
+    return starts;
 }
 
-} // namespace
+row_classes classes_by(const relation& rows, std::vector<key_word> words) {
+    const untyped_vector order = sorted_rows(rows, words);
+    const untyped_vector of_row = zeros_for(rows.all());
+    if (order.size() == 0) return {order, of_row};
+    const work_range kept = rows.all().resized(order.size());
+    for (key_word& word : words)
+        word.items = gather_term(items_of(order), word.items);
+    const untyped_vector numbers = word_starts(kept, words);
+    scan(scan_kind::inclusive, numbers.items(), numbers.items(),
+         make_operator(standard_operator::sum, numbers.type()), nullptr);
 
-key_word group_word(const relation& rows, const std::vector<column>& keys) {
+    row_index last = 0;
+    numbers.read(kept.size - 1, 1, &last);
+    const untyped_vector firsts(order.type(), rows.queue, static_cast<std::size_t>(last) + 1);
+    for_each(kept, formula(type_of<int>(),
+                           "if (i == 0 || numbers[i] != numbers[i - 1]) firsts[numbers[i]] = row;\n"
+                           "return of_row[row] = numbers[i];",
+                           {{"firsts", firsts.address()},
+                            {"of_row", of_row.address()},
+                            {"numbers", numbers.address()},
+                            {"row", order.items()},
+                            {"i", row_numbers(kept.size)}}));
+    return {firsts, of_row};
+}
+
+std::vector<key_word> group_words(const relation& rows, const std::vector<column>& keys) {
     std::vector<sort_key> order;
     for (const column& key : keys) {
         if (key.wholes) decline("a group may hold both an integer and an equal real");
         order.push_back({key});
     }
-    const std::vector<key_word> words = key_words(rows.all(), order);
-    return words.size() == 1 ? words.front() : ordinals_of(rows, words);
+    return key_words(rows.all(), order);
+}
+
+} // namespace
+
+key_word group_word(const relation& rows, const std::vector<column>& keys) {
+    const std::vector<key_word> words = group_words(rows, keys);
+    if (words.size() == 1) return words.front();
+    const auto [firsts, of_row] = classes_by(rows, words);
+    return {converted(type_of<std::uint64_t>(), items_of(of_row)),
+            std::max<std::size_t>(firsts.size(), 1) - 1};
+}
+
+row_classes distinct_rows(const relation& rows, const std::vector<column>& keys) {
+    return classes_by(rows, group_words(rows, keys));
+}
+
+untyped_vector run_starts(const work_range& rows, const std::vector<sort_key>& keys) {
+    return keys.empty() ? zeros_for(rows) : word_starts(rows, key_words(rows, keys));
 }
 
 untyped_vector ordered_rows(relation rows, const std::vector<sort_key>& keys, std::size_t wanted) {

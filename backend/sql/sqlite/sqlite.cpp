@@ -198,16 +198,23 @@ std::vector<row> connection::pragma(std::string_view text) const {
     return remaining_rows(query);
 }
 
-// SQLite does not tell what an authorizer has said, but it shows the program that came of it.
+std::vector<std::string> connection::plan_of(std::string_view select, const row& parameters) const {
+    std::vector<std::string> steps;
+    for (const row& step : rows(formatted("EXPLAIN QUERY PLAN {}", select), parameters))
+        steps.push_back(vex::sql::to_string(step.back()));
+    return steps;
+}
+
+std::string connection::opcodes(std::string_view select) const {
+    std::string all;
+    for (statement program = prepare(formatted("EXPLAIN {}", select)); program.step();)
+        all += program[1].bytes;
+    return all;
+}
+
 bool connection::is_ignored(std::string_view expression, std::string_view clauses) const {
-    const auto opcodes = [&](std::string_view selected) {
-        std::string all;
-        for (statement program = prepare(formatted("EXPLAIN SELECT {} {}", selected, clauses));
-             program.step();)
-            all += program[1].bytes;
-        return all;
-    };
-    return opcodes(expression) == opcodes("NULL");
+    return opcodes(formatted("SELECT {} {}", expression, clauses)) ==
+           opcodes(formatted("SELECT NULL {}", clauses));
 }
 
 // The second figure divides each cache among the connections that use it.

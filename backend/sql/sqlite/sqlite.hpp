@@ -80,6 +80,12 @@ public:
     /// The rows of a PRAGMA that has columns. Throws `obstructed` if an authorizer ignores it.
     std::vector<row> pragma(std::string_view text) const;
 
+    /// The steps of SQLite's own plan, in its words.
+    std::vector<std::string> plan_of(std::string_view select, const row& parameters) const;
+
+    /// SQLite does not tell what an authorizer has said, but it shows the program that came of it.
+    std::string opcodes(std::string_view select) const;
+
     /// Whether an authorizer makes a NULL of this column or call. `clauses` is the rest of a SELECT of it.
     bool is_ignored(std::string_view expression, std::string_view clauses = "") const;
 

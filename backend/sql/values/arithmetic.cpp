@@ -106,6 +106,29 @@ column absolute(const column& numbers) {
     return result;
 }
 
+partial_column rounded(const column& numbers, int places) {
+    column reals = cast_to_real(numbers);
+    const std::vector<named_term> arguments{{"a", reals.items}, {"scale", scalar_of(std::pow(10.0, places))}};
+    reals.magnitude += 1;
+    if (places == 0) {
+        reals.items =
+            formula(type_of<double>(),
+                    "return fabs(a) <= 4503599627370496.0 ? (double)(long)(a + (a < 0 ? -0.5 : 0.5)) : a;",
+                    {arguments[0]});
+        return {reals, literal_of(0)};
+    }
+
+    // SQLite may round the quotient twice, which matters only if it is all but halfway between two doubles.
+    const std::string steps =
+        "const double scaled = fabs(a) * scale, digits = floor(scaled + 0.5), near = digits / scale;\n";
+    reals.items = formula(type_of<double>(), steps + "return copysign(near, a);", arguments);
+    return {reals,
+            formula(type_of<int>(),
+                    steps + "return a == a && !(0.5 - fabs(scaled - digits) > scaled * 1e-14 &&\n"
+                            "                   near + fma(-near, scale, digits) / scale * 1.001 == near);",
+                    arguments)};
+}
+
 column cast_to_real(const column& numbers) {
     if (numbers.is_null()) return {};
     return {kind::real,

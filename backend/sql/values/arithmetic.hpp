@@ -10,6 +10,11 @@ namespace vex::detail::sql {
 column arithmetic(char symbol, const column& a, const column& b);
 
 column absolute(const column& numbers);
+
+/// To at most 15 places. SQLite prints the number and reads it back, and its versions differ on what is
+/// nearly a tie.
+partial_column rounded(const column& numbers, int places);
+
 column cast_to_real(const column& numbers);
 column cast_to_integer(const column& numbers);
 

@@ -69,6 +69,17 @@ term unless_null(const type_ref& type, std::string_view expression, const std::v
     return formula(type, formatted("return {}({})({});", guard, type->name, expression), arguments);
 }
 
+column null_with(const column& other, column items) {
+    if (!other.nullable || items.is_null()) return items;
+    items.bounds.require_room_for_null();
+    const type_ref type = items.items.type();
+    items.items = formula(type, formatted("return {} ? {} : x;", null_test(other, "a"), null_text(type)),
+                          {{"a", other.items}, {"x", items.items}});
+    items.nullable = true;
+    items.constant.reset();
+    return items;
+}
+
 term as_integers(const column& numbers) {
     const type_ref& type = type_of<std::int64_t>();
     const bool is_plain = !numbers.nullable || numbers.items.type()->id == type->id;
@@ -99,14 +110,9 @@ column gathered(const term& index, const column& source) {
 
 column looked_up(const column& index, const column& source) {
     if (!index.nullable || source.is_null()) return gathered(index.items, source);
-    source.bounds.require_room_for_null();
-    column chosen =
-        gathered(formula(type_of<row_index>(), "return i < 0 ? 0 : i;", {{"i", index.items}}), source);
-    const type_ref& type = source.items.type();
-    chosen.items = formula(type, formatted("return i < 0 ? {} : x;", null_text(type)),
-                           {{"i", index.items}, {"x", chosen.items}});
-    chosen.nullable = true;
-    return chosen;
+    return null_with(
+        index,
+        gathered(formula(type_of<row_index>(), "return i < 0 ? 0 : i;", {{"i", index.items}}), source));
 }
 
 } // namespace vex::detail::sql

@@ -74,6 +74,12 @@ struct column {
     std::optional<value> constant{};
 };
 
+/// A result that is right in the rows where `doubtful` is 0. SQLite must work out the others.
+struct partial_column {
+    column items;
+    term doubtful;
+};
+
 /// A constant that is part of the kernel's text, so never one of a query's.
 template <class T>
 term literal_of(T constant) {
@@ -96,6 +102,9 @@ std::string null_text(const type_ref& type);
 
 /// NULL where an operand is, and elsewhere the expression, in which the operands are `a` and `b`.
 term unless_null(const type_ref& type, std::string_view expression, const std::vector<column>& operands);
+
+/// The items, but NULL wherever the other column is.
+column null_with(const column& other, column items);
 
 // These three take numbers. The first also takes codes, and gives longs; the second gives doubles.
 term as_integers(const column& numbers);

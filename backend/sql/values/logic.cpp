@@ -118,9 +118,12 @@ std::optional<std::vector<std::int64_t>> listed_numbers(const column& items,
 
 } // namespace
 
+bool are_of_one_class(const column& a, const column& b) {
+    return a.is_null() || b.is_null() || class_of(a) == class_of(b);
+}
+
 void require_same_class(const column& a, const column& b) {
-    if (!a.is_null() && !b.is_null() && class_of(a) != class_of(b))
-        decline("it mixes numbers, text or blobs");
+    if (!are_of_one_class(a, b)) decline("it mixes numbers, text or blobs");
 }
 
 column compare(const work_range& rows, std::string_view symbol, const column& a, const column& b) {
@@ -180,6 +183,24 @@ column choose(const work_range& rows, const std::vector<term>& conditions, std::
     for (std::size_t n = conditions.size(); n-- > 0;)
         chosen = lightened(rows, choose_between(conditions[n], lightened(rows, values[n]), chosen));
     return chosen;
+}
+
+column chosen_from(const work_range& rows, const term& places, const column& source, const column& others) {
+    const std::vector<named_term> place{{"place", places}};
+    return choose(
+        rows, {formula(type_of<int>(), "return place >= 0;", place)},
+        {gathered(formula(type_of<row_index>(), "return place < 0 ? 0 : place;", place), source), others});
+}
+
+// Of an integer and an equal real, SQLite's min takes the later and its max the earlier.
+column extreme_of(const work_range& rows, standard_operator which, const std::vector<column>& operands) {
+    column best = operands.front();
+    for (const column& next : std::span(operands).subspan(1)) {
+        const column stays =
+            lightened(rows, compare(rows, which == standard_operator::minimum ? "<" : ">=", best, next));
+        best = lightened(rows, null_with(stays, choose(rows, {is_true(stays)}, {best, next})));
+    }
+    return best;
 }
 
 } // namespace vex::detail::sql

@@ -23,7 +23,16 @@ term is_present(const column& items);
 /// Each row takes the value beside the first condition that is not zero, or else the last value.
 column choose(const work_range& rows, const std::vector<term>& conditions, std::vector<column> values);
 
-/// Declines two columns that no one column could hold, such as text and numbers.
+/// Each row takes the item of `source` at its place, or its own of `others` where the place is negative.
+column chosen_from(const work_range& rows, const term& places, const column& source, const column& others);
+
+/// The least or the greatest of each row's operands, which are of one class; or NULL if one of them is.
+column extreme_of(const work_range& rows, standard_operator which, const std::vector<column>& operands);
+
+/// Whether one column could hold the items of both, as it cannot text and numbers.
+bool are_of_one_class(const column& a, const column& b);
+
+/// Declines two columns that are not.
 void require_same_class(const column& a, const column& b);
 
 } // namespace vex::detail::sql

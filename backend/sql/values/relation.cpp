@@ -22,6 +22,10 @@ relation relation::gathered(const untyped_vector& index) const {
     return gathered(items_of(index), index.size());
 }
 
+relation relation::part(std::size_t first, std::size_t count) const {
+    return count == size ? *this : gathered(row_numbers(count, first), count);
+}
+
 untyped_vector relation::kept_rows() const {
     return keep ? rows_where(all(), *keep) : stored(all(), row_numbers(size));
 }

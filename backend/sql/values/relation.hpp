@@ -3,6 +3,7 @@
 
 #include "sql/values/column.hpp"
 
+#include <functional>
 #include <map>
 
 namespace vex::detail::sql {
@@ -27,6 +28,7 @@ struct relation {
     /// The `count` rows that have these indices. It copies nothing, and heeds no `keep`.
     relation gathered(const term& index, std::size_t count) const;
     relation gathered(const untyped_vector& index) const;
+    relation part(std::size_t first, std::size_t count) const;
 
     /// The indices of the rows that count.
     untyped_vector kept_rows() const;
@@ -34,5 +36,8 @@ struct relation {
     /// The same rows, without a `keep`.
     relation compacted() const;
 };
+
+/// Takes a piece of some rows, and says whether it wants more.
+using piece_consumer = std::function<bool(const relation&)>;
 
 } // namespace vex::detail::sql

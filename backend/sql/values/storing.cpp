@@ -2,10 +2,10 @@
 
 #include "algorithms/each/for_each.hpp"
 #include "runtime/memory/buffer.hpp"
-#include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/compiled/algorithms/compaction.hpp>
+#include <vexil/compiled/algorithms/fold.hpp>
 
 #include <numeric>
 
@@ -88,12 +88,53 @@ untyped_vector rows_where(const work_range& rows, const term& condition) {
     return chosen;
 }
 
-term marked_rows(const work_range& rows, const work_range& index_rows, const term& indices) {
-    const untyped_vector marks(type_of<int>(), rows.queue, rows.size);
-    fill_zero(rows.queue, marks.memory());
-    for_each(index_rows, formula(type_of<int>(), "return atomic_xchg(marks + i, 1);",
-                                 {{"marks", marks.address()}, {"i", indices}}));
-    return items_of(marks);
+untyped_vector zeros_for(const work_range& rows) {
+    const untyped_vector zeros(type_of<row_index>(), rows.queue, rows.size);
+    fill_zero(rows.queue, zeros.memory());
+    return zeros;
+}
+
+void raise_marks(const untyped_vector& marked, const work_range& index_rows, const term& indices,
+                 const term& marks) {
+    for_each(index_rows, fused(formula(type_of<int>(), "return mark > 0 && atomic_max(marked + i, mark);",
+                                       {{"marked", marked.address()},
+                                        {"i", indices},
+                                        {"mark", converted(type_of<int>(), marks)}})));
+}
+
+// The scan reads one size more than there is, so the last is given twice.
+untyped_vector offsets_of(const work_range& rows, const term& sizes) {
+    if (rows.size == 0) return uploaded(rows.queue, std::vector<std::uint64_t>{0});
+    const untyped_vector offsets(type_of<std::uint64_t>(), rows.queue, rows.size + 1);
+    const term places =
+        formula(offsets.type(), "return min(i, last);",
+                {{"i", indices(rows.size + 1)}, {"last", scalar_of<std::uint64_t>(rows.size - 1)}});
+    const std::uint64_t zero = 0;
+    scan(scan_kind::exclusive, fused(converted(offsets.type(), gather_term(places, sizes))), offsets.items(),
+         make_operator(standard_operator::sum, offsets.type()), &zero);
+    return offsets;
+}
+
+std::uint64_t last_offset(const untyped_vector& offsets) {
+    std::uint64_t last = 0;
+    offsets.read(offsets.size() - 1, 1, &last);
+    return last;
+}
+
+// The complement turns the order round, so that one kernel finds both.
+std::optional<range> measured_bounds(const work_range& rows, const column& integers) {
+    const type_ref& type = type_of<std::int64_t>();
+    const auto greatest = [&](std::int64_t flipped) {
+        const term items = formula(
+            type, formatted("return {} ? {} : a ^ flipped;", null_test(integers, "a"), null_text(type)),
+            {{"a", integers.items}, {"flipped", scalar_of(flipped)}, {"i", row_numbers(rows.size)}});
+        std::int64_t found = std::numeric_limits<std::int64_t>::min();
+        reduce(fused(items), type, make_operator(standard_operator::maximum, type), nullptr, {rows.queue},
+               &found);
+        return found ^ flipped;
+    };
+    const range bounds{greatest(-1), greatest(0)};
+    return bounds.least <= bounds.most ? std::optional(bounds) : std::nullopt;
 }
 
 } // namespace vex::detail::sql

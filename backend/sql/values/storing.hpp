@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sql/values/column.hpp"
+#include "terms/formula.hpp"
 
 #include <span>
 
@@ -26,8 +27,20 @@ untyped_vector stored(const work_range& rows, const term& items);
 /// The indices of the rows in which the condition is not zero.
 untyped_vector rows_where(const work_range& rows, const term& condition);
 
-/// 1 in the rows that have one of these indices, and 0 elsewhere.
-term marked_rows(const work_range& rows, const work_range& index_rows, const term& indices);
+/// A row_index of 0 for each row.
+untyped_vector zeros_for(const work_range& rows);
+
+/// Raises item `indices[i]` of such a vector to `marks[i]`, where it is lower. Timing has no effect on the
+/// result.
+void raise_marks(const untyped_vector& marked, const work_range& index_rows, const term& indices,
+                 const term& marks = scalar_of(1));
+
+/// The sums of the sizes before each row, and then of all, as ulongs.
+untyped_vector offsets_of(const work_range& rows, const term& sizes);
+std::uint64_t last_offset(const untyped_vector& offsets);
+
+/// The least and the greatest of some integers, unless all are NULL. It waits for the device.
+std::optional<range> measured_bounds(const work_range& rows, const column& integers);
 
 template <class T>
 untyped_vector uploaded(const backend::command_queue& queue, const std::vector<T>& items) {

@@ -134,6 +134,28 @@ column ordered(const column& strings) {
     return recoded(strings, ordinals, pool);
 }
 
+column as_varying(const work_range& rows, column items) {
+    if (items.is_string()) items = pooled(rows, items);
+    items.constant.reset();
+    return items;
+}
+
+column one_for_each_row(const work_range& rows, const column& strings) {
+    device_column own = pooled(rows, strings).strings->on_device();
+    const term codes =
+        formula(type_of<row_index>(), "return code < 0 ? 0 : code;", {{"code", strings.items}});
+    own.items = stored(rows, gather_term(codes, own.items.items()));
+    return with_codes(strings.holds, null_with(strings, {kind::integer, row_numbers(rows.size), false}),
+                      std::make_shared<string_pool>(own));
+}
+
+column narrowed(const work_range& rows, const column& strings) {
+    constexpr std::size_t negligible_strings = 1024;
+    const column coded = pooled(rows, strings);
+    return coded.strings->size() > std::max(rows.size, negligible_strings) ? one_for_each_row(rows, coded)
+                                                                           : coded;
+}
+
 void share_pool(const work_range& rows, const std::vector<column*>& columns) {
     std::vector<column*> strings = columns;
     std::erase_if(strings, [](const column* each) { return !each->is_string(); });

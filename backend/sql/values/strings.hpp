@@ -44,6 +44,15 @@ column with_codes(kind holds, const column& codes, std::shared_ptr<const string_
 /// The same strings, with codes that compare as they do. A column of numbers is returned as it is.
 column ordered(const column& strings);
 
+/// The same items, which no longer pass for a constant.
+column as_varying(const work_range& rows, column items);
+
+/// The same strings, in a pool whose string i is that of row i.
+column one_for_each_row(const work_range& rows, const column& strings);
+
+/// The same strings, in a pool that is worth going through: it is small, or no larger than the rows.
+column narrowed(const work_range& rows, const column& strings);
+
 /// Gives the columns one pool, constants included. They are of one kind, or all NULL.
 void share_pool(const work_range& rows, const std::vector<column*>& columns);
 

@@ -5,17 +5,22 @@
 #include <vexil/sql/result.hpp>
 #include <vexil/sql/table.hpp>
 
+#include <functional>
+
 struct sqlite3;
 
 namespace vex::sql {
 
 struct options {
-    /// The bytes of columns that each device may hold; 0 for half its memory. Larger tables go in chunks.
+    /// The bytes for columns and joins on each device; 0 for half its memory. Larger tables go in chunks.
     std::size_t memory = 0;
 
-    /// Throw not_on_device, and do not let SQLite run what the devices cannot.
+    /// Throw not_on_device, and let SQLite run nothing: neither what the devices cannot, nor a quick look-up.
     bool device_only = false;
 };
+
+/// Opens the devices, and gives their queues.
+using queue_source = std::function<std::vector<backend::command_queue>()>;
 
 /// It never writes to the database. One thread at a time may use it.
 class database {
@@ -25,6 +30,10 @@ public:
 
     /// Borrows a connection, which must stay open for as long as this object lives.
     database(const std::vector<backend::command_queue>& queues, sqlite3* borrowed, options chosen = {});
+
+    /// These two open the devices only when a query or a load first needs them.
+    database(queue_source open_queues, const std::string& path, options chosen = {});
+    database(queue_source open_queues, sqlite3* borrowed, options chosen = {});
 
     database(database&&) noexcept;
     database& operator=(database&&) noexcept;
