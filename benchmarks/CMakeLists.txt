@@ -64,12 +64,6 @@ foreach(program word_tool job_benchmark)
     target_link_libraries(${program} PRIVATE Threads::Threads)
 endforeach()
 
-if(TARGET Vexil::SQL)
-    add_executable(sql_benchmark sql/sql_benchmark.cpp)
-    target_link_libraries(sql_benchmark
-        PRIVATE Vexil::SQL vexil_internal vexil_backends)
-endif()
-
 if(TARGET Vexil::MPI AND TARGET Vexil::OpenCL)
     add_executable(mpi_benchmark mpi/mpi_benchmark.cpp)
     target_link_libraries(mpi_benchmark PRIVATE Vexil::MPI Vexil::OpenCL)
