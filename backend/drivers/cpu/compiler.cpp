@@ -32,10 +32,13 @@ constexpr std::string_view common_options =
     "-Wl,-z,defs";
 
 // The first turns a division by zero that the compiler foresees into a trap. Clang's own assembler would not
-// apply the macros of cpu_division.cl.
+// apply the macros of cpu_division.cl. A loop is vectorised only if the functions in it are inlined, so those
+// may be as long as a Runge-Kutta step.
 constexpr std::string_view gcc_options = "-fno-isolate-erroneous-paths-dereference -fvect-cost-model=dynamic "
-                                         "-fpeel-loops -fno-tree-loop-distribute-patterns -fno-gnu-unique";
-constexpr std::string_view clang_options = "-fno-integrated-as -fno-addrsig";
+                                         "-fpeel-loops -fno-tree-loop-distribute-patterns -fno-gnu-unique "
+                                         "--param=max-inline-insns-single=600";
+constexpr std::string_view clang_options =
+    "-fno-integrated-as -fno-addrsig -mllvm -inlinehint-threshold=3000";
 
 #ifdef __x86_64__
 constexpr std::string_view processor_options = "-march=native -mprefer-vector-width=512";
