@@ -5,8 +5,8 @@ foreach(backend Vexil::CUDA Vexil::OpenCL Vexil::CPU)
     endif()
 endforeach()
 
-set(short_examples overview expressions primitives sorting compaction segments grouping custom_kernel
-    types views queues conjugate_gradient lorenz graphs graph_files)
+set(short_examples overview expressions lambdas primitives sorting compaction segments grouping custom_kernel
+    types views queues conjugate_gradient lorenz vexcl_extras graphs graph_files)
 if(TARGET Vexil::OpenCL)
     list(APPEND short_examples opencl_interop)
 endif()

@@ -1,5 +1,6 @@
 // An ensemble of Lorenz systems, one for each value of R, integrated by Boost.odeint through its own VexCL
-// adapter. Every run is checked against the same stepper on the host.
+// adapter, and once more as a single kernel that is recorded from its stepper. Every run is checked against
+// the same stepper on the host.
 #include "expect.hpp"
 
 #include <vexcl/vexcl.hpp>
@@ -54,6 +55,36 @@ struct on_vectors {
 
     const vex::vector<double>& R;
 };
+
+/// One system, on numbers of any kind.
+template <class Number>
+struct one_system {
+    using state = std::array<Number, 3>;
+
+    void operator()(const state& s, state& ds, double /*time*/) const {
+        ds[0] = sigma * (s[1] - s[0]);
+        ds[1] = R * s[0] - s[1] - s[0] * s[2];
+        ds[2] = s[0] * s[1] - b * s[2];
+    }
+
+    Number R;
+};
+
+/// A whole Runge-Kutta step, which reads and writes each number once.
+vex::generator::kernel record_step(const vex::Context& ctx, double dt) {
+    using number = vex::symbolic<double>;
+    using state = std::array<number, 3>;
+
+    std::ostringstream body;
+    vex::generator::set_recorder(body);
+    state s{number(number::VectorParameter), number(number::VectorParameter),
+            number(number::VectorParameter)};
+    const number R(number::VectorParameter, number::Const);
+
+    odeint::runge_kutta4<state, double, state, double, odeint::range_algebra> stepper;
+    stepper.do_step(one_system<number>{R}, s, 0, dt);
+    return vex::generator::build_kernel(ctx, "lorenz", body.str(), s[0], s[1], s[2], R);
+}
 
 struct outcome {
     std::size_t steps;
@@ -123,4 +154,13 @@ int main() {
     const std::vector<outcome> expected = integrate(on_host{R}, start);
     expect_close(integrate(on_multivectors{{ctx, R}}, points), expected);
     expect_close(integrate(on_vectors{{one_device, R}}, vex::vector<double>(one_device, start)), expected);
+
+    const vex::vector<double> Rs(ctx, R);
+    auto step = record_step(ctx, 0.01);
+    for (int n = 0; n < 100; ++n)
+        step(points(0), points(1), points(2), Rs);
+
+    outcome recorded{100, start};
+    vex::copy(points, recorded.state);
+    expect_close({recorded}, {expected.front()});
 }

@@ -15,10 +15,11 @@ function(suites_in variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp expressions/*.cpp graph/*.cpp mapreduce/*.cpp runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp expressions/*.cpp graph/*.cpp mapreduce/*.cpp runtime/*.cpp
+     vexcl/*.cpp)
 file(GLOB small_sources CONFIGURE_DEPENDS small/*.cpp)
 if(NOT TARGET Vexil::OpenCL)
-    list(FILTER sources EXCLUDE REGEX "/interop_opencl.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/(interop_)?opencl.cpp$")
 endif()
 if(NOT TARGET Vexil::CPU)
     list(FILTER sources EXCLUDE REGEX "/cpu_backend.cpp$")
@@ -107,7 +108,7 @@ function(add_small_suite suite)
 endfunction()
 
 suites_in(suites ${sources})
-list(REMOVE_ITEM suites interop_opencl)
+list(REMOVE_ITEM suites interop_opencl vexcl_opencl)
 foreach(suite IN LISTS suites)
     add_suite(${suite})
 endforeach()
@@ -119,8 +120,9 @@ endforeach()
 # The CPU backend has no tiles, and a dialect and a driver of its own.
 set(of_tiles compaction graph histogram look_back merge reduce_by_group reduce_by_key reductor scan scan_by_key
     segments sort sparse)
-set(of_dialects builtins complex function indices macros random123 stencil struct_bytes types)
-set(of_drivers context disk_cache events interop_opencl lifetime memory source_generator)
+set(of_dialects builtins complex function indices lambdas macros random123 stencil struct_bytes types vexcl_generator
+    vexcl_numerics)
+set(of_drivers context disk_cache events interop_opencl lifetime memory source_generator vexcl_opencl)
 foreach(suite IN LISTS of_tiles of_dialects of_drivers)
     add_opencl_suite(${suite} POCL_WORK_GROUP_SPECIALIZATION=set:0)
 endforeach()
@@ -203,3 +205,6 @@ set(check_headers
     -I${PROJECT_SOURCE_DIR}/include ${header_folders} ${CMAKE_CURRENT_SOURCE_DIR}/include_order.cpp)
 add_test(NAME driver_headers_first COMMAND ${check_headers} ${driver_headers})
 add_test(NAME driver_headers_last COMMAND ${check_headers} -include vexil/vexil.hpp ${driver_headers})
+
+add_test(NAME mistakes
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mistakes ${CMAKE_CXX_COMPILER} -I${PROJECT_SOURCE_DIR}/include ${header_folders})

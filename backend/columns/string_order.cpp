@@ -78,7 +78,8 @@ untyped_vector argsort_strings(const device_column& strings, const function_ref&
     const untyped_vector items = all_indices(strings);
     const function_ref order =
         comparing_functions("index_before", {{"before", before}, {"string_at", string_at()}});
-    sort("MapReduce", {items.items()}, {order, {strings.items.address(), strings.heap.address()}});
+    sort("MapReduce", {items.items()},
+         {order, tuple_term({strings.items.address(), strings.heap.address()})});
     return items;
 }
 

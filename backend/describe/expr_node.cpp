@@ -58,15 +58,19 @@ void sum_up(expr_node& node) {
     node.takes_address = takes_address(node);
     node.has_locals = node.kind == node_kind::temporary || !node.wiring.empty();
     node.has_loops = node.code != nullptr && !node.code->sweeps;
-    node.checks_indices =
-        node.kind == node_kind::gather ? node.children.size() > 2 : origin_of(node).is_checked;
+    node.checks_indices = node.kind == node_kind::gather
+                              ? node.children.size() > 2
+                              : node.kind == node_kind::checked_items || origin_of(node).is_checked;
+    node.is_provisional = node.kind == node_kind::lambda;
 
     for (const expr& child : node.children) {
         node.slots += child->slots;
         for (const auto fact : {&expr_node::has_effects, &expr_node::must_run_once, &expr_node::takes_address,
-                                &expr_node::has_locals, &expr_node::has_loops, &expr_node::checks_indices})
+                                &expr_node::has_locals, &expr_node::has_loops, &expr_node::checks_indices,
+                                &expr_node::is_provisional})
             node.*fact = node.*fact || *child.*fact;
     }
+    node.is_provisional = node.is_provisional || (node.code != nullptr && node.has_locals);
     if (!node.wiring.empty()) node.slots = std::ranges::max(node.wiring) + 1;
 }
 

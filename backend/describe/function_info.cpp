@@ -118,11 +118,14 @@ function_ref make_function(function_info description) {
         .add(description.facts.order.has_value())
         .add(description.written_by == author::user)
         .add(description.widens_with_zeros)
+        .add(description.is_generated)
         .add(description.parameters.size());
     for (const auto& [type, name] : description.parameters)
         id.add(type->id).add(name);
     for (const auto& [alias, function] : description.dependencies)
         id.add(alias).add(function->id);
+    for (const auto& [name, type] : description.types)
+        id.add(name).add(type->id);
     description.id = id.finish();
     return std::make_shared<const function_info>(std::move(description));
 }

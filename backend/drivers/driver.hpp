@@ -38,6 +38,9 @@ public:
         return handle() + offset;
     }
 
+    /// Its address on both sides, if it came from allocate_shared.
+    virtual std::uintptr_t shared_address() const { return handle(); }
+
     /// Null, unless it came from allocate_on_host.
     virtual std::byte* on_host() const { return nullptr; }
 };
@@ -93,6 +96,9 @@ public:
     /// `host` is null unless the flags ask for the caller's memory to be used. Throws out_of_memory.
     virtual std::unique_ptr<memory> allocate(std::size_t bytes, std::uint64_t flags, void* host) = 0;
     virtual std::unique_ptr<pinned_memory> allocate_pinned(std::size_t bytes) = 0;
+
+    /// Memory that has one address on the host and the device. The host may use it while it is mapped.
+    virtual std::unique_ptr<memory> allocate_shared(std::size_t bytes) { return allocate(bytes, 0, nullptr); }
 
     /// Host memory that kernels can write too; or null, if the driver has none.
     virtual std::unique_ptr<memory> allocate_on_host(std::size_t /*bytes*/) { return nullptr; }

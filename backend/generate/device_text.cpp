@@ -10,6 +10,8 @@
 namespace vex::detail {
 namespace {
 
+constexpr std::string_view declaration_mark = " // vexil: declared at ";
+
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -33,10 +35,6 @@ std::size_t token_length(std::string_view text) {
         return std::min(end < text.size() && text[end] == '\n' ? end : end + 1, text.size());
     }
     return std::max<std::size_t>(1, std::ranges::find_if_not(text, is_word_character) - text.begin());
-}
-
-std::string without_blanks(std::string_view line) {
-    return join(tokens_of(line), "");
 }
 
 bool is_one_of(std::string_view token, std::string_view marks) {
@@ -89,55 +87,24 @@ std::string_view quoted_part(std::string_view line) {
     return line.substr(begin, line.rfind('"') - begin);
 }
 
-std::string line_marker(std::size_t line, std::string_view file) {
-    return formatted("#line {} \"{}\"\n", line, file);
+std::string line_marker(std::size_t line, std::string_view file, std::string_view declared_at) {
+    std::string place(declared_at);
+    std::ranges::replace_if(place, [](char c) { return c == '"' || c == '\n' || c == '\r'; }, '?');
+    return formatted("#line {} \"{}\"{}{}\n", line, file, place.empty() ? "" : declaration_mark, place);
 }
 
-std::string offending_line(std::string_view text, const std::string& log) {
-    // Compilers write FILE:LINE:COLUMN or FILE(LINE), before or after the word "error".
-    const std::regex place(R"(^(?:error: )?(.+?)(?::(\d{1,9}):\d+|\((\d{1,9})\): error))");
-    std::match_results<std::string_view::const_iterator> reported;
-    const auto messages = lines_of(log);
-    const auto report = std::ranges::find_if(messages, [&](std::string_view message) {
-        const std::string_view head = message.substr(0, 512);
-        return head.find("error") != std::string_view::npos &&
-               std::regex_search(head.begin(), head.end(), reported, place);
-    });
-    if (report == messages.end()) return {};
-
-    // NVIDIA's OpenCL compiler and Oclgrind heed no markers, but quote the line.
-    const bool by_quote =
-        (reported.str(1) == "<kernel>" || reported.str(1) == "input.cl") && report + 1 != messages.end();
-
-    // Text before the first marker goes by a name of the compiler's choosing.
-    std::string file = reported.str(1);
-    if (text.find(formatted("\"{}\"\n", file)) == std::string_view::npos) file.clear();
-    const std::size_t wanted = std::stoul(reported.str(2) + reported.str(3));
-
-    // Many lines may read as the quote does, as a closing brace does, so the nearest one is taken.
-    std::string best;
-    std::size_t best_distance = std::string::npos;
-    std::string_view current_file;
-    std::size_t number = 1;
-    std::size_t unmarked_number = 0;
-    for (const std::string_view line : lines_of(text)) {
-        ++unmarked_number;
-        if (line.starts_with("#line ")) {
-            number = std::strtoul(line.data() + 6, nullptr, 10);
-            current_file = quoted_part(line);
-            continue;
-        }
-        const std::size_t distance =
-            by_quote ? std::max(unmarked_number, wanted) - std::min(unmarked_number, wanted) : 0;
-        if (distance < best_distance && (by_quote ? without_blanks(line) == without_blanks(report[1])
-                                                  : number == wanted && current_file == file)) {
-            best = formatted("{}, line {}: {}", current_file.empty() ? "the source" : current_file, number,
-                             line);
-            best_distance = distance;
-        }
-        ++number;
+std::string without_declarations(std::string_view text) {
+    std::string bare;
+    for (std::size_t mark = 0; (mark = text.find(declaration_mark)) != std::string_view::npos;) {
+        bare += text.substr(0, mark);
+        text.remove_prefix(std::min(text.find('\n', mark), text.size()));
     }
-    return best;
+    return bare += text;
+}
+
+std::string_view declared_at(std::string_view marker) {
+    const std::size_t mark = marker.find(declaration_mark);
+    return mark == std::string_view::npos ? "" : marker.substr(mark + declaration_mark.size());
 }
 
 std::map<std::string, std::string> macros_in_options(std::string_view options) {

@@ -20,11 +20,15 @@ std::vector<std::string_view> lines_of(std::string_view text);
 /// What lies between a line's first and last double quotes.
 std::string_view quoted_part(std::string_view line);
 
-/// A `#line` directive, with its line end.
-std::string line_marker(std::size_t line, std::string_view file);
+/// A `#line` directive, with its line end. A comment there says where in the user's source the text was
+/// declared.
+std::string line_marker(std::size_t line, std::string_view file, std::string_view declared_at = {});
 
-/// Describes the first line of `text` at which a compiler's log reports an error, or returns nothing.
-std::string offending_line(std::string_view text, const std::string& log);
+/// The text without those comments, so that moving a function within its file compiles nothing.
+std::string without_declarations(std::string_view text);
+
+/// What a `#line` directive's comment says, if it has one.
+std::string_view declared_at(std::string_view marker);
 
 /// The names that a compiler's options define, each with a line that would define it likewise.
 std::map<std::string, std::string> macros_in_options(std::string_view options);

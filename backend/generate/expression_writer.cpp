@@ -149,6 +149,9 @@ std::string expression_writer::write_node(const placed_node& value, const settin
     case node_kind::builtin:
     case node_kind::call: return write_call(value, where);
     case node_kind::gather: return write_gather(value, where);
+    case node_kind::checked_items:
+        return formatted("{0}({1}, {1}_size, io->bad_index)", program_.function(value->function),
+                         write_leaf(value.child(0), where));
     case node_kind::unchecked:
     case node_kind::temporary: return write(value.child(0), where);
     case node_kind::cast: {

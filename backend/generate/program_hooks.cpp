@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <vexil/compiled/describe/complex_info.hpp>
-
 #include <numeric>
 
 namespace vex::detail {
@@ -19,19 +17,6 @@ std::string program_hooks::type(const type_info& described) {
         user_.new_line() << "typedef char " << alias->second << "_has_its_host_size[sizeof(" << spelled
                          << ") == " << described.size << " ? 1 : -1];";
     return alias->second;
-}
-
-std::string program_hooks::converted(const std::string& value, const type_info& from, const type_info& to,
-                                     conversion kind) {
-    const bool is_ours = to.component && from.kind != type_kind::opaque;
-    if (!is_ours) {
-        if (kind == conversion::implicit || !to.fields.empty()) return value;
-        return formatted("(({}){})", type(to), value);
-    }
-    if (from.id == to.id) return value;
-    if (to.is_complex()) return formatted("{}({})", function(make_complex_conversion(from, to)), value);
-    if (from.kind == type_kind::lanes) return formatted("convert_{}({})", to.name, value);
-    return formatted("(({})(({}){}))", to.name, to.component->name, value);
 }
 
 // A pack moves in the widest words that it can. A CPU computes on whole vectors, and its compiler sees that

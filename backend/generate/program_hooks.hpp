@@ -3,6 +3,7 @@
 #pragma once
 
 #include "generate/recipe.hpp"
+#include "generate/vocabulary.hpp"
 
 #include <vexil/backend/source_generator.hpp>
 
@@ -13,10 +14,7 @@
 
 namespace vex::detail {
 
-/// An implicit conversion is spelled only where the language would not make it.
-enum class conversion { implicit, cast };
-
-class program_hooks {
+class program_hooks final : public vocabulary {
 public:
     /// What the hooks do with an operand. They fill it in as they are written.
     struct use {
@@ -30,10 +28,8 @@ public:
     program_hooks(const recipe& parts, backend::source_generator& user, dialect language)
         : parts_(parts), user_(user), language_(language), uses_(parts.slots().size()) {}
 
-    std::string type(const type_info& described);
-    std::string function(const function_ref& described) { return user_.define(described); }
-    std::string converted(const std::string& value, const type_info& from, const type_info& to,
-                          conversion kind);
+    std::string type(const type_info& described) override;
+    std::string function(const function_ref& described) override { return user_.define(described); }
 
     /// The name of a union of PACK items, which has read_ and write_ functions.
     std::string pack_type(const type_info& item);

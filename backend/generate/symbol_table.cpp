@@ -55,6 +55,10 @@ bool initialises_through_union(const field_info& field) {
     return first.offset == 0 && first.extents.empty() && first.type->is_arithmetic();
 }
 
+std::string marker_of(const function_info& function) {
+    return line_marker(1, "function " + function.name, function.declared_at);
+}
+
 /// A variable whose address is passed on stays in registers only if the call is inlined.
 std::string_view qualifiers_of(const function_info& function, dialect language) {
     const bool is_inlined =
@@ -130,6 +134,7 @@ void symbol_table::alias_structs(const type_info& type, aliases& names) {
 void symbol_table::alias_dependencies(const function_info& function, aliases& names, std::string& text) {
     for (const auto& [alias, dependency] : function.dependencies)
         names.emplace(alias, call_of(*dependency, define(*dependency, text)));
+    if (function.is_generated) return;
     for (const auto& dependency : function.dependencies)
         alias_dependencies(*dependency.function, names, text);
 }
@@ -151,10 +156,10 @@ std::string symbol_table::write_from_body(const function_info& function, const s
     std::string text;
     aliases names;
     alias_dependencies(function, names, text);
-    alias_structs(*function.result, names);
+    if (!function.is_generated) alias_structs(*function.result, names);
     std::vector<std::string> parameters;
     for (const auto& [type, name] : function.parameters) {
-        alias_structs(*type, names);
+        if (!function.is_generated) alias_structs(*type, names);
         parameters.push_back(formatted("{} {}", spell(*type), name));
     }
     std::erase_if(names, [](const auto& alias) { return alias.first == alias.second; });
@@ -170,8 +175,13 @@ std::string symbol_table::write_from_body(const function_info& function, const s
             if (each.keyword != "include") definition += each.text;
     definition += formatted("{}{} {}({}) {{\n", qualifiers_of(function, language_), spell(*function.result),
                             symbol, join(parameters, ", "));
-    definition += with_aliases(
-        names, formatted("{}    {}\n}}\n", line_marker(1, "function " + function.name), function.body));
+
+    // The body gets a block of its own, so that it may declare those names again.
+    for (const auto& [name, type] : function.types)
+        definition += formatted("#ifndef {0}\ntypedef {1} {0};\n#endif\n", name, spell(*type));
+    const bool is_nested = !function.types.empty();
+    definition += with_aliases(names, formatted("{}{}    {}\n{}}}\n", is_nested ? "{\n" : "",
+                                                marker_of(function), function.body, is_nested ? "}" : ""));
     return formatted("{}\n{}", text, macro_scope(function.written_by, definition));
 }
 
@@ -183,8 +193,7 @@ std::string symbol_table::let_it_write(const function_info& function, const std:
 
     backend::source_generator source(language_, shared_from_this());
     function.write(source, symbol);
-    const std::string text =
-        formatted("{}{}\n", line_marker(1, "function " + function.name), source.text_.str());
+    const std::string text = formatted("{}{}\n", marker_of(function), source.text_.str());
     const bool keeps_own_name = text.find(symbol) == std::string::npos;
     return formatted("\n{}",
                      macro_scope(function.written_by,

@@ -23,7 +23,7 @@ vector_storage evaluate_edges(const edge_set& edges, const term& bound, std::siz
 
 } // namespace
 
-void gather_edges(const edge_set& edges, term values, const term& totals, const function_ref& op,
+void gather_edges(const edge_set& edges, term values, const term& totals, const callable& op,
                   const void* identity) {
     const char* operation = "gather_edges";
     term bound = bind_edge_ends(operation, edges, std::move(values));
@@ -32,7 +32,9 @@ void gather_edges(const edge_set& edges, term values, const term& totals, const 
     aliases.protect(bound, reach::elsewhere);
 
     const layout shape = layout_of(edges);
-    shared_call(operation, shape.queues).function(op).value("the identity", *totals.type(), identity);
+    shared_call(operation, shape.queues)
+        .function(op.function)
+        .value("the identity", *totals.type(), identity);
     const auto fold_rows = [&](const vector_storage& output) {
         for_each_own_part(shape.queues, [&](std::size_t part) {
             const vector<std::uint64_t>& offsets = offsets_by_target(edges, part);

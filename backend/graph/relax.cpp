@@ -38,7 +38,7 @@ std::uint64_t bits_of_largest(const type_info& type) {
 
 class relaxation {
 public:
-    relaxation(const graph_structure& whole, term lengths, const type_ref& type, const function_ref& extend)
+    relaxation(const graph_structure& whole, term lengths, const type_ref& type, const callable& extend)
         : whole_(whole), lengths_(std::move(lengths)), type_(type), extend_(extend) {}
 
     /// Gives each own vertex that falls a stamp: the last step in which it did, from 1.
@@ -121,14 +121,14 @@ private:
     const graph_structure& whole_;
     term lengths_;
     const type_ref& type_;
-    const function_ref& extend_;
+    const callable& extend_;
 };
 
 } // namespace
 
-void relax(const vertex_subset& start, term lengths, const term& values, const function_ref& extend) {
+void relax(const vertex_subset& start, term lengths, const term& values, const callable& extend) {
     const graph_structure& whole = *start.parent().structure();
-    shared_call("relax", whole.vertices.queues).function(extend);
+    shared_call("relax", whole.vertices.queues).function(extend.function);
     if (vector_of(values).shape().parts() == 0)
         throw error("relax: the values have no size; give each vertex one to start from");
 

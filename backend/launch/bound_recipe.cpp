@@ -20,7 +20,11 @@ const buffer* buffer_of(const operand& bound, const work_range& where) {
     static const immortal<buffer> none;
     const vector_storage* items = bound.vector();
     if (items == nullptr) return std::get_if<buffer>(&bound.data);
-    return items->shape().parts() == 0 ? &*none : &items->part(where.part);
+    const queue_list& queues = items->shape().queues;
+    if (queues.empty()) return &*none;
+    if (bound.reads != reading::any_copy) return &items->part(where.part);
+    const auto own = std::ranges::find(queues, where.queue.context(), &backend::command_queue::context);
+    return &items->part(static_cast<std::size_t>(own - queues.begin()));
 }
 
 /// The operands of a kernel, as they lie in one range. generate/program_hooks.cpp declares them in the same
@@ -100,9 +104,8 @@ bound_recipe& bound_recipe::alias(std::string_view name, const type_ref& type) {
 }
 
 bound_recipe& bound_recipe::function(std::string_view name, const type_ref& type, const callable& called) {
-    const term captures = called.captures.empty() ? term() : tuple_term(called.captures);
-    parts_.function(name, type, called.function, captures.structure);
-    for (const operand& bound : captures.operands)
+    parts_.function(name, type, called.function, called.captures.structure);
+    for (const operand& bound : called.captures.operands)
         add_operand(bound);
     return *this;
 }

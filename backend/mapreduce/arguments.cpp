@@ -59,7 +59,11 @@ std::string name_for_users(const type_info& type) {
 /// The rest of a job runs alone, so this is all that the ranks compare of it.
 void enter_job(shared_call call, const job_info& job, const job_input& input) {
     if (!call) return;
-    call.function(job.map.function).function(job.reduce.function).function(job.combine).function(job.compare);
+    call.function(job.map.function).function(job.reduce.function);
+    for (const callable* member : {&job.combine, &job.compare}) {
+        call.function(member->function);
+        if (member->captures.structure) enter_term(call, "lambda", member->captures);
+    }
     call.number("direction", static_cast<std::size_t>(job.way));
     if (const auto* given = std::get_if<const text*>(&input.source))
         call.vector((*given)->storage()).argument("the separators", digest_of((*given)->separators()));
@@ -70,6 +74,12 @@ void enter_job(shared_call call, const job_info& job, const job_input& input) {
         call.list("the records", (*given)->shares);
     for (const term& argument : input.arguments)
         enter_term(call, "arguments", argument);
+}
+
+/// Batches move between devices, where a lambda's vectors, or its table of numbers, would not follow.
+void require_few_numbers(const callable& member) {
+    if (std::ranges::any_of(member.captures.operands, &operand::is_pointer))
+        throw error("MapReduce: a job's lambda can use up to 32 numbers, and no vector");
 }
 
 } // namespace
@@ -111,6 +121,8 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
         require_side_data(for_map_);
     }
     require_side_data(for_reduce_);
+    require_few_numbers(job.combine);
+    require_few_numbers(job.compare);
 }
 
 void job_arguments::require_parameters(const function_info& function, std::size_t first,

@@ -15,7 +15,7 @@ namespace {
 
 /// Every number below the largest has a value.
 device_column totals_by_number(const untyped_vector& numbers, const device_column& values,
-                               const function_ref& op) {
+                               const callable& op) {
     const untyped_vector distinct(numbers.type(), numbers.queue());
     const device_column totals(values.type, numbers.queue());
     reduce_by_group({numbers.items(), values.items.items(), op}, distinct.items(), totals.items.items());
@@ -38,8 +38,8 @@ batch key_order::sorted(const batch& records) const {
         sort("MapReduce", {records.keys.items.items(), records.values.items.items()}, before_);
         return records;
     }
-    const untyped_vector order =
-        is_built_in_ ? order_of_repeated_strings(records.keys) : argsort_strings(records.keys, before_);
+    const untyped_vector order = is_built_in_ ? order_of_repeated_strings(records.keys)
+                                              : argsort_strings(records.keys, before_.function);
     return records.gathered(order.items());
 }
 
@@ -78,7 +78,7 @@ untyped_vector key_order::group_starts(const device_column& sorted_keys) const {
     return starts;
 }
 
-batch key_order::combined(const batch& records, const function_ref& op) const {
+batch key_order::combined(const batch& records, const callable& op) const {
     if (is_built_in_ && !view_)
         return combined(records.queue(), {records.keys.view(), records.values.view()}, op);
     if (is_built_in_) {
@@ -95,7 +95,7 @@ batch key_order::combined(const batch& records, const function_ref& op) const {
 }
 
 batch key_order::combined(const backend::command_queue& queue, const records& terms,
-                          const function_ref& op) const {
+                          const callable& op) const {
     batch totals{{terms.keys.type(), queue}, {terms.values->type(), queue}};
     reduce_by_group({terms.keys, *terms.values, op}, totals.keys.items.items(), totals.values.items.items());
     return totals;

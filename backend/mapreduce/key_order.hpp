@@ -24,10 +24,10 @@ public:
     untyped_vector group_starts(const device_column& sorted_keys) const;
 
     /// A record for each group, with its first key and the fold of its values, in an order that repeats.
-    batch combined(const batch& records, const function_ref& op) const;
+    batch combined(const batch& records, const callable& op) const;
 
     /// The same for fixed-size records that are expressions, under the built-in order.
-    batch combined(const backend::command_queue& queue, const records& terms, const function_ref& op) const;
+    batch combined(const backend::command_queue& queue, const records& terms, const callable& op) const;
 
     /// Sorts what combined() returns.
     batch sorted_once_combined(const batch& records) const;
@@ -37,7 +37,7 @@ private:
 
     bool is_built_in_;
     direction way_;
-    function_ref before_;
+    callable before_;
     function_ref view_; ///< of a string; null for other keys
 };
 

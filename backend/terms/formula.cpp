@@ -7,7 +7,8 @@
 namespace vex::detail {
 
 term apply_function(const callable& called, std::vector<term> arguments) {
-    arguments.insert(arguments.end(), called.captures.begin(), called.captures.end());
+    if (called.captures.structure)
+        std::ranges::move(columns_of(called.captures), std::back_inserter(arguments));
     return combine({.kind = node_kind::call, .type = called->result, .function = called.function}, arguments);
 }
 
@@ -27,7 +28,7 @@ callable weak_order(const callable& order) {
     swapped.reserve(parameters.size());
     for (auto& [type, name] : parameters)
         name = swapped.emplace_back(formatted("key{}", swapped.size()));
-    const auto keys = std::span(swapped).first(swapped.size() - order.captures.size());
+    const auto keys = std::span(swapped).first(swapped.size() - order.captures.operands.size());
     std::ranges::rotate(keys, keys.begin() + std::ssize(keys) / 2);
     return {make_function({.name = "weak_order",
                            .result = type_of<bool>(),

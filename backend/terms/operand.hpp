@@ -36,6 +36,9 @@ struct constant_data {
     std::uint32_t value = 0;
 };
 
+/// It stays only until its term is complete.
+using lambda_data = std::shared_ptr<const callable>;
+
 /// Data that only some calls can supply. The others refuse it, with this complaint.
 struct missing_data {
     bool operator==(const missing_data&) const = default;
@@ -45,10 +48,11 @@ struct missing_data {
 /// Which items of an operand are read for item i of the expression.
 enum class reading : std::uint8_t {
     own_item,
-    neighbours,   ///< those around item i
-    slice_item,   ///< item i of the operand's slice
-    any_item,     ///< so the vector must be on one device
-    own_partition ///< any of the partition that is on the same device
+    neighbours,    ///< those around item i
+    slice_item,    ///< item i of the operand's slice
+    any_item,      ///< so the vector must be on one device
+    own_partition, ///< any of the partition that is on the same device
+    any_copy ///< any; a kernel gets the partition in its own context, so each must first get all the items
 };
 
 struct slice_pattern;
@@ -74,11 +78,12 @@ struct operand {
 
     /// Says that a node above reads it at other indices than its own.
     void set_gathered() {
-        if (reads != reading::own_partition) reads = reading::any_item;
+        if (reads != reading::own_partition && reads != reading::any_copy) reads = reading::any_item;
     }
 
     /// A buffer is scratch on one queue, which only engines take.
-    std::variant<missing_data, vector_storage, buffer, scalar_data, position_data, constant_data> data;
+    std::variant<missing_data, vector_storage, buffer, scalar_data, position_data, constant_data, lambda_data>
+        data;
     type_ref type{}; ///< of an item, or of the scalar
     reading reads = reading::own_item;
     bool is_pointer = false;     ///< the expression has the vector's address, and not its items
@@ -113,6 +118,7 @@ term position_term(std::uint64_t offset = 0);
 
 /// The address of the first item of a term that is a vector or a buffer.
 term address_term(term items);
+expr address_structure(const type_ref& item);
 
 /// A scalar that differs by partition: the bytes are an array of `type`.
 term per_partition_term(const type_ref& type, std::span<const std::byte> values);

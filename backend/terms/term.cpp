@@ -76,13 +76,17 @@ term position_term(std::uint64_t offset) {
 }
 
 // The leaf has the type of the items, so an empty operator gives it that of a pointer.
-term address_term(term items) {
+expr address_structure(const type_ref& item) {
     const auto describe = [&] {
         return make_node(node_kind::prefix,
-                         make_pointer_type(items.type(), address_space::global, constness::writable), "",
-                         {make_leaf(node_kind::pointer, items.type())});
+                         make_pointer_type(item, address_space::global, constness::writable), "",
+                         {make_leaf(node_kind::pointer, item)});
     };
-    items.structure = memoised(describe, items.type()->id);
+    return memoised(describe, item->id);
+}
+
+term address_term(term items) {
+    items.structure = address_structure(items.type());
     items.operands.front().is_pointer = true;
     items.operands.front().set_gathered();
     return items;

@@ -62,18 +62,20 @@ concept equality_on = std::same_as<Equal, default_equality> || predicate_on_keys
 /// The first key of each run.
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Outputs,
           detail::equality_on<Keys> Equal = detail::default_equality>
-std::size_t unique(const Keys& keys, Outputs&& outputs, const Equal& = {}) {
+std::size_t unique(const Keys& keys, Outputs&& outputs, const Equal& equal = {}) {
     using namespace detail;
-    return detail::unique(lower_columns(as_columns(keys)), equality_of<Equal>(),
+    return detail::unique(lower_columns(as_columns(keys)), equality_of(equal, keys, outputs),
                           lower_columns(as_columns(outputs)));
 }
 
 /// The first key of each run, and its length.
 template <detail::columns Keys, detail::vectors_for_keys<Keys> RunKeys, detail::integer_output Counts,
           detail::equality_on<Keys> Equal = detail::default_equality>
-std::size_t run_length_encode(const Keys& keys, RunKeys&& run_keys, Counts&& counts, const Equal& = {}) {
+std::size_t run_length_encode(const Keys& keys, RunKeys&& run_keys, Counts&& counts,
+                              const Equal& equal = {}) {
     using namespace detail;
-    return detail::run_length_encode(lower_columns(as_columns(keys)), equality_of<Equal>(),
+    return detail::run_length_encode(lower_columns(as_columns(keys)),
+                                     equality_of(equal, keys, run_keys, counts),
                                      lower_columns(as_columns(run_keys)), lower(as_node(counts)));
 }
 
@@ -82,15 +84,15 @@ std::size_t run_length_encode(const Keys& keys, RunKeys&& run_keys, Counts&& cou
 // unless there is nothing else. Both block.
 
 template <detail::columns Keys, detail::order_on<Keys> Less = less<>>
-std::size_t min_element(const Keys& keys, const Less& = {}) {
+std::size_t min_element(const Keys& keys, const Less& order = {}) {
     return detail::min_element(detail::lower_columns(detail::as_columns(keys)),
-                               detail::order_of<Less, Keys>());
+                               detail::order_of<Keys>(order, keys));
 }
 
 template <detail::columns Keys, detail::order_on<Keys> Less = less<>>
-std::size_t max_element(const Keys& keys, const Less& = {}) {
+std::size_t max_element(const Keys& keys, const Less& order = {}) {
     return detail::max_element(detail::lower_columns(detail::as_columns(keys)),
-                               detail::order_of<Less, Keys>());
+                               detail::order_of<Keys>(order, keys));
 }
 
 } // namespace vex

@@ -62,12 +62,6 @@ public:
 
     Context(std::vector<backend::context> contexts, std::vector<backend::command_queue> queues);
 
-    /// From lists of cl::Context and cl::CommandQueue.
-    template <std::convertible_to<backend::context> Native, std::convertible_to<backend::command_queue> Queue>
-    Context(const std::vector<Native>& contexts, const std::vector<Queue>& queues)
-        : Context(std::vector<backend::context>(contexts.begin(), contexts.end()),
-                  std::vector<backend::command_queue>(queues.begin(), queues.end())) {}
-
     /// The copy shares the queues, and takes the original's place as current only when that one dies.
     Context(const Context& other);
     Context& operator=(const Context&) = default;

@@ -17,6 +17,19 @@ namespace vex {
 
 namespace detail {
 
+/// Some types, such as AMGCL's blocks, convert only by assignment.
+template <class To, class From>
+To converted_item(const From& item) {
+    if constexpr (requires { static_cast<To>(item); } &&
+                  !(std::is_aggregate_v<To> && std::is_assignable_v<To&, From>)) {
+        return static_cast<To>(item);
+    } else {
+        To converted{};
+        converted = item;
+        return converted;
+    }
+}
+
 template <class T, class U>
 void download(const queue_list& queues, const vector<T>& source, U* target, bool blocking) {
     if constexpr (std::same_as<T, U>) {
@@ -24,8 +37,7 @@ void download(const queue_list& queues, const vector<T>& source, U* target, bool
     } else {
         std::vector<T> items(source.size());
         detail::download(queues, source, items.data(), true);
-        std::transform(items.begin(), items.end(), target,
-                       [](const T& item) { return static_cast<U>(item); });
+        std::transform(items.begin(), items.end(), target, converted_item<U, T>);
     }
 }
 
@@ -35,8 +47,7 @@ void upload(const queue_list& queues, const U* source, vector<T>& target, bool b
         target.storage().write(0, target.size(), source, blocking_if(blocking), queues);
     } else {
         std::vector<T> items(target.size());
-        std::transform(source, source + items.size(), items.begin(),
-                       [](const U& item) { return static_cast<T>(item); });
+        std::transform(source, source + items.size(), items.begin(), converted_item<T, U>);
         detail::upload(queues, items.data(), target, true);
     }
 }
@@ -172,7 +183,7 @@ public:
         detail::require_room_in(source, picks_);
         std::vector<item> items(picks_.slot_count());
         for (std::size_t i = 0; i < picks_.slots().size(); ++i)
-            items[picks_.slots()[i]] = static_cast<item>(source[i]);
+            items[picks_.slots()[i]] = detail::converted_item<item>(source[i]);
         picks_.write(detail::lower(detail::as_node(target)), items.data());
     }
 

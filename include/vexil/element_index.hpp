@@ -9,7 +9,7 @@ namespace vex {
 
 namespace detail {
 
-struct position : leaf<node_kind::position, std::size_t> {
+struct position : leaf<node_kind::position, std::size_t, std::size_t, vector_expression<position>> {
     void collect(const collector& into) const { into.add_position(offset, length); }
 
     std::uint64_t offset;

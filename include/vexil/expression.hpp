@@ -3,6 +3,7 @@
 #pragma once
 
 #include <vexil/compiled/algorithms/assign.hpp>
+#include <vexil/compiled/algorithms/captures.hpp>
 #include <vexil/compiled/algorithms/fold.hpp>
 #include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/compiled/terms/term.hpp>
@@ -20,6 +21,9 @@ namespace vex {
 
 template <class T>
 class vector;
+
+template <class T>
+class symbolic;
 
 /// The base of vectors and of expression nodes. It lets argument-dependent lookup find their operators.
 struct expression_base {};
@@ -56,6 +60,21 @@ struct node_base : expression_base {
     static constexpr std::size_t components = 0;
 };
 
+} // namespace detail
+
+/// A base of vectors and of what operators make of them, from which a template can deduce their type.
+template <class Self>
+struct vector_expression : detail::node_base {};
+
+template <class Self>
+struct operand_traits<vector_expression<Self>> {
+    static const Self& as_expression(const vector_expression<Self>& base) {
+        return static_cast<const Self&>(base);
+    }
+};
+
+namespace detail {
+
 template <class... Nodes>
 constexpr std::size_t components_of() {
     constexpr std::size_t most = std::max({std::size_t{0}, Nodes::components...});
@@ -68,8 +87,8 @@ constexpr std::size_t components_of() {
 template <class T>
 using storable_t = std::conditional_t<std::same_as<T, bool>, int, T>;
 
-template <node_kind Kind, class Item, class Value = Item>
-struct leaf : node_base {
+template <node_kind Kind, class Item, class Value = Item, class Base = node_base>
+struct leaf : Base {
     using value_type = Value;
 
     static const expr& structure() {
@@ -172,6 +191,7 @@ template <class Node>
 term lower_component(const Node& node, std::size_t component) {
     term lowered(Node::structure());
     node.collect({lowered.operands, component});
+    if (lowered.structure->is_provisional) complete(lowered);
     return lowered;
 }
 
@@ -262,6 +282,29 @@ const node<Value, Operation, node_t<Operands>...> apply_to(Operands&&... operand
     return node<Value, Operation, node_t<Operands>...>(std::in_place, std::forward<Operands>(operands)...);
 }
 
+// With a symbolic operand the result is symbolic too. symbolic.hpp defines these.
+
+template <class T>
+struct symbol_node;
+
+template <class Node>
+inline constexpr bool is_symbol = false;
+
+template <class T>
+inline constexpr bool is_symbol<symbol_node<T>> = true;
+
+template <class Value, class Operation, class... Nodes>
+symbolic<Value> apply_to_symbols(const Nodes&... operands);
+
+template <class Value, class Operation, class... Operands>
+    requires(is_symbol<node_t<Operands>> || ...)
+symbolic<Value> apply_to(Operands&&... operands) {
+    return detail::apply_to_symbols<Value, Operation>(detail::as_node(operands)...);
+}
+
+template <class T, class Index>
+symbolic<T> item_at(const vector_storage& items, const symbolic<Index>& index);
+
 /// `p[i]` and `*p` can be assigned to unless they point to const.
 template <node_kind Kind, fixed_text Text, class Pointer, class... Operands>
 decltype(auto) dereference(const Operands&... operands) {
@@ -271,7 +314,7 @@ decltype(auto) dereference(const Operands&... operands) {
 }
 
 template <class Value, class Operation, class... Children>
-struct node : node_base {
+struct node : vector_expression<node<Value, Operation, Children...>> {
     using value_type = Value;
     static constexpr bool is_lvalue = Operation::is_lvalue;
     static constexpr std::size_t components = components_of<Children...>();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vexil/detail/preprocessor.hpp>
+#include <vexil/lambda.hpp>
 #include <vexil/user_function.hpp>
 
 #include <string>
@@ -9,6 +10,7 @@
 
 #define VEXIL_DETAIL_TYPE(r, data, i, parameter) BOOST_PP_COMMA_IF(i) BOOST_PP_TUPLE_ELEM(2, 0, parameter)
 #define VEXIL_DETAIL_NAME(r, data, i, parameter) BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(2, 1, parameter)),
+#define VEXIL_DETAIL_SPELLING(r, data, i, parameter) BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(2, 0, parameter)),
 #define VEXIL_DETAIL_HOST_PARAMETER(r, data, i, parameter) \
     BOOST_PP_COMMA_IF(i)                                   \
     [[maybe_unused]] BOOST_PP_TUPLE_ELEM(2, 0, parameter) BOOST_PP_TUPLE_ELEM(2, 1, parameter)
@@ -19,6 +21,11 @@
 
 #define VEXIL_DETAIL_EACH_PARAMETER(macro, parameters) \
     BOOST_PP_SEQ_FOR_EACH_I(macro, ~, BOOST_PP_VARIADIC_SEQ_TO_SEQ(parameters))
+
+#define VEXIL_DETAIL_DECLARED_HERE                        \
+    static std::string declared_at() {                    \
+        return __FILE__ ":" BOOST_PP_STRINGIZE(__LINE__); \
+    }
 
 // The user-provided constructor lets the object be a const member, and go unused without a warning.
 #define VEXIL_DETAIL_FUNCTION(result, function, parameters, text, ...)                              \
@@ -35,6 +42,10 @@
         static std::vector<std::string> parameter_names() {                                         \
             return {VEXIL_DETAIL_EACH_PARAMETER(VEXIL_DETAIL_NAME, parameters)};                    \
         }                                                                                           \
+        static std::vector<std::string> type_spellings() {                                          \
+            return {#result, VEXIL_DETAIL_EACH_PARAMETER(VEXIL_DETAIL_SPELLING, parameters)};       \
+        }                                                                                           \
+        VEXIL_DETAIL_DECLARED_HERE                                                                  \
         static std::vector<::vex::detail::function_info::dependency> dependencies() {               \
             return ::vex::detail::name_dependencies({__VA_ARGS__});                                 \
         }                                                                                           \
@@ -52,6 +63,7 @@
         static std::string body() {                                    \
             return text;                                               \
         }                                                              \
+        VEXIL_DETAIL_DECLARED_HERE                                     \
     }
 
 #define VEX_STRINGIZE_SOURCE(...) #__VA_ARGS__

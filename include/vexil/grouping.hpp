@@ -53,8 +53,9 @@ namespace detail {
 
 template <class Op, class Keys, class E, class GroupKeys, class T>
 group_result reduce_groups(const Keys& keys, const E& values, GroupKeys& group_keys, vector<T>& totals,
-                           std::optional<group_method> forced = {}) {
-    return reduce_by_group({lower_columns(as_columns(keys)), lower(as_node(values)), function_of<Op>()},
+                           std::optional<group_method> forced = {}, const Op& op = Op()) {
+    return reduce_by_group({lower_columns(as_columns(keys)), lower(as_node(values)),
+                            detail::operator_of<T>(op, keys, group_keys, totals)},
                            lower_columns(as_columns(group_keys)), lower(as_node(totals)), forced);
 }
 
@@ -70,8 +71,8 @@ std::size_t reduce_by_group(const Keys& keys, const E& values, GroupKeys&& group
 template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> GroupKeys, operator_on<T> Op>
 std::size_t reduce_by_group(const Keys& keys, const E& values, GroupKeys&& group_keys, Output&& totals,
-                            const Op&) {
-    return detail::reduce_groups<Op>(keys, values, group_keys, totals).groups;
+                            const Op& op) {
+    return detail::reduce_groups(keys, values, group_keys, totals, {}, op).groups;
 }
 
 } // namespace vex

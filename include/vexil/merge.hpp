@@ -15,10 +15,11 @@ namespace vex {
 template <detail::columns Left, detail::columns Right, detail::vectors_for_keys<Left> Output,
           detail::order_on<Output> Less = less<>>
     requires detail::vectors_for_keys<Output, Right>
-void merge(const Left& left, const Right& right, Output&& output, const Less& = Less()) {
+void merge(const Left& left, const Right& right, Output&& output, const Less& order = Less()) {
     detail::merge("merge", detail::records{detail::lower_columns(detail::as_columns(left))},
                   detail::records{detail::lower_columns(detail::as_columns(right))},
-                  detail::records{detail::lower_vectors(output)}, detail::order_of<Less, Output>());
+                  detail::records{detail::lower_vectors(output)},
+                  detail::order_of<Output>(order, left, output));
 }
 
 template <detail::columns LeftKeys, detail::columns LeftValues, detail::columns RightKeys,
@@ -26,22 +27,24 @@ template <detail::columns LeftKeys, detail::columns LeftValues, detail::columns 
           detail::vectors_for_keys<LeftValues> Values, detail::order_on<Keys> Less = less<>>
     requires detail::vectors_for_keys<Keys, RightKeys> && detail::vectors_for_keys<Values, RightValues>
 void merge_by_key(const LeftKeys& left_keys, const LeftValues& left_values, const RightKeys& right_keys,
-                  const RightValues& right_values, Keys&& keys, Values&& values, const Less& = Less()) {
+                  const RightValues& right_values, Keys&& keys, Values&& values, const Less& order = Less()) {
     using detail::as_columns;
-    detail::merge(
-        "merge_by_key", {lower_columns(as_columns(left_keys)), lower_columns(as_columns(left_values))},
-        {lower_columns(as_columns(right_keys)), lower_columns(as_columns(right_values))},
-        {detail::lower_vectors(keys), detail::lower_vectors(values)}, detail::order_of<Less, Keys>());
+    detail::merge("merge_by_key",
+                  {lower_columns(as_columns(left_keys)), lower_columns(as_columns(left_values))},
+                  {lower_columns(as_columns(right_keys)), lower_columns(as_columns(right_values))},
+                  {detail::lower_vectors(keys), detail::lower_vectors(values)},
+                  detail::order_of<Keys>(order, left_keys, keys, values));
 }
 
 // Binary search for many needles at once. Both inputs are expressions, or tuples of them, of the same types.
 
 namespace detail {
 
-template <class Less, class Keys, class Needles, class Index>
-void find_bounds(bound_kind kind, const Keys& sorted, const Needles& needles, vector<Index>& positions) {
+template <class Keys, class Needles, class Index, class Less>
+void find_bounds(bound_kind kind, const Keys& sorted, const Needles& needles, vector<Index>& positions,
+                 const Less& order) {
     search(kind, lower_columns(as_columns(sorted)), lower_columns(as_columns(needles)),
-           lower_vectors(positions), order_of<Less, Keys>());
+           lower_vectors(positions), detail::order_of<Keys>(order, sorted, positions));
 }
 
 } // namespace detail
@@ -49,15 +52,17 @@ void find_bounds(bound_kind kind, const Keys& sorted, const Needles& needles, ve
 /// `positions[i]` is the number of sorted keys that come before `needles[i]`.
 template <detail::columns Keys, detail::same_columns<Keys> Needles, detail::integer_output Indices,
           detail::order_on<Keys> Less = less<>>
-void lower_bound(const Keys& sorted, const Needles& needles, Indices&& positions, const Less& = Less()) {
-    detail::find_bounds<Less>(detail::bound_kind::lower, sorted, needles, positions);
+void lower_bound(const Keys& sorted, const Needles& needles, Indices&& positions,
+                 const Less& order = Less()) {
+    detail::find_bounds(detail::bound_kind::lower, sorted, needles, positions, order);
 }
 
 /// The same, but it also counts the keys that are equivalent to the needle.
 template <detail::columns Keys, detail::same_columns<Keys> Needles, detail::integer_output Indices,
           detail::order_on<Keys> Less = less<>>
-void upper_bound(const Keys& sorted, const Needles& needles, Indices&& positions, const Less& = Less()) {
-    detail::find_bounds<Less>(detail::bound_kind::upper, sorted, needles, positions);
+void upper_bound(const Keys& sorted, const Needles& needles, Indices&& positions,
+                 const Less& order = Less()) {
+    detail::find_bounds(detail::bound_kind::upper, sorted, needles, positions, order);
 }
 
 } // namespace vex

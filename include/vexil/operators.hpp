@@ -3,7 +3,6 @@
 
 #include <vexil/detail/literal.hpp>
 #include <vexil/detail/operator_rules.hpp>
-#include <vexil/detail/return_type.hpp>
 #include <vexil/expression.hpp>
 
 #include <array>

@@ -13,12 +13,11 @@ namespace vex {
 
 namespace detail {
 
-template <class Equal, class Op, class Keys, class E, class RunKeys, class T>
+template <class Keys, class E, class RunKeys, class T, class Equal = default_equality, class Op = plus<T>>
 std::size_t reduce_runs(output_size size, const Keys& keys, const E& values, RunKeys& run_keys,
-                        vector<T>& totals) {
-    return with_keyed_values<Equal, Op>(keys, values, [&](const keyed_values& input) {
-        return reduce_by_key(input, lower_columns(as_columns(run_keys)), lower(as_node(totals)), size);
-    });
+                        vector<T>& totals, const Equal& equal = Equal(), const Op& op = Op()) {
+    return reduce_by_key(detail::keyed<T>(keys, values, equal, op, run_keys, totals),
+                         lower_columns(as_columns(run_keys)), lower(as_node(totals)), size);
 }
 
 } // namespace detail
@@ -28,32 +27,30 @@ std::size_t reduce_runs(output_size size, const Keys& keys, const E& values, Run
 template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys>
 std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals) {
-    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::output_size::fitted, keys, values,
-                                                                  run_keys, totals);
+    return detail::reduce_runs(detail::output_size::fitted, keys, values, run_keys, totals);
 }
 
 template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
           detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
 std::size_t reduce_by_key(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals,
-                          const Equal&, const Op&) {
-    return detail::reduce_runs<Equal, Op>(detail::output_size::fitted, keys, values, run_keys, totals);
+                          const Equal& equal, const Op& op) {
+    return detail::reduce_runs(detail::output_size::fitted, keys, values, run_keys, totals, equal, op);
 }
 
 /// Writes to the front of outputs that the caller has sized, and throws if they are too small.
 template <detail::columns Keys, detail::output_vector Output, detail::addable T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys>
 std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals) {
-    return detail::reduce_runs<detail::default_equality, plus<T>>(detail::output_size::given, keys, values,
-                                                                  run_keys, totals);
+    return detail::reduce_runs(detail::output_size::given, keys, values, run_keys, totals);
 }
 
 template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::vectors_for_keys<Keys> RunKeys,
           detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
 std::size_t reduce_by_key_into(const Keys& keys, const E& values, RunKeys&& run_keys, Output&& totals,
-                               const Equal&, const Op&) {
-    return detail::reduce_runs<Equal, Op>(detail::output_size::given, keys, values, run_keys, totals);
+                               const Equal& equal, const Op& op) {
+    return detail::reduce_runs(detail::output_size::given, keys, values, run_keys, totals, equal, op);
 }
 
 } // namespace vex

@@ -15,8 +15,9 @@
 
 namespace vex {
 
-/// `Kind` is one of reduction_kinds.hpp, a type with a member template `impl<T>`, or any associative functor.
-/// Items are folded in order and in blocks, so float results repeat and their rounding stays small.
+/// `Kind` is one of reduction_kinds.hpp, a type with a member template `impl<T>`, or any associative functor
+/// or lambda. Items are folded in order and in blocks, so float results repeat and their rounding stays
+/// small.
 template <class T, class Kind = SUM>
     requires requires { typename detail::reduction<T, Kind>::op; }
 class Reductor {
@@ -29,8 +30,11 @@ public:
     Reductor(std::vector<backend::command_queue> queues) : queues_(std::move(queues)) {}
     Reductor(const Context& context) : queues_(context.queue()) {}
 
-    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
-    Reductor(const std::vector<Queue>& queues) : queues_(queues.begin(), queues.end()) {}
+    /// For a lambda that captures something.
+    Reductor(std::vector<backend::command_queue> queues, Kind op)
+        requires detail::lambda_on<Kind, T, T>
+        : queues_(std::move(queues)), op_(std::move(op)) {}
+
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     Reductor() : Reductor(current_context()) {}
 #endif
@@ -74,19 +78,36 @@ private:
         using accumulator = typename reduction::accumulator;
         const accumulator first = init == nullptr ? accumulator() : reduction::to_accumulator(*init);
         accumulator total{};
-        if (detail::reduce(input, detail::type_of<accumulator>(),
-                           detail::function_of<typename reduction::op>(),
+        if (detail::reduce(input, detail::type_of<accumulator>(), operator_for(input),
                            init == nullptr ? nullptr : std::addressof(first), queues_, std::addressof(total)))
             return reduction::to_result(total);
         return init == nullptr ? reduction::empty() : *init;
     }
 
+    detail::callable operator_for([[maybe_unused]] const detail::term& input) const {
+        if constexpr (functor<typename reduction::op>)
+            return detail::function_of<typename reduction::op>();
+        else
+            return detail::operator_of<T>(op_, input, queues_);
+    }
+
     std::vector<backend::command_queue> queues_;
+    [[no_unique_address]] std::conditional_t<functor<typename reduction::op>, std::tuple<>, Kind> op_{};
 };
 
 template <class T, class Kind>
 Reductor<T, Kind> get_reductor(const std::vector<backend::command_queue>& queues) {
     return Reductor<T, Kind>(queues);
+}
+
+/// `get_reductor<float>(ctx, [](auto a, auto b) { return a * b; })`.
+template <class T, operator_on<T> Op>
+Reductor<T, Op> get_reductor(const std::vector<backend::command_queue>& queues,
+                             [[maybe_unused]] const Op& op) {
+    if constexpr (functor<Op>)
+        return Reductor<T, Op>(queues);
+    else
+        return Reductor<T, Op>(queues, op);
 }
 
 // Whether any item, or every item, of an expression is other than zero.

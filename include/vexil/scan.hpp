@@ -28,37 +28,39 @@ const T* unless_default(const T& init) {
     return std::addressof(init);
 }
 
-template <class Op, class E, class T>
-void scan(scan_kind kind, const E& input, vector<T>& output, const std::type_identity_t<T>* init) {
-    scan(kind, lower(as_node(input)), lower(as_node(output)), function_of<Op>(), init);
+template <class E, class T, class Op>
+void scan_with(const Op& op, scan_kind kind, const E& input, vector<T>& output,
+               const std::type_identity_t<T>* init) {
+    scan(kind, lower(as_node(input)), lower(as_node(output)), detail::operator_of<T>(op, input, output),
+         init);
 }
 
 } // namespace detail
 
 /// `output[i]` is the fold of `input[0..i]`.
 template <class T, detail::expression_of<T> E, operator_on<T> Op>
-void inclusive_scan(const E& input, vector<T>& output, const Op&) {
-    detail::scan<Op>(detail::scan_kind::inclusive, input, output, nullptr);
+void inclusive_scan(const E& input, vector<T>& output, const Op& op) {
+    detail::scan_with(op, detail::scan_kind::inclusive, input, output, nullptr);
 }
 
 /// `output[i]` is the fold of `init` and `input[0..i]`.
 template <class T, detail::expression_of<T> E, operator_on<T> Op>
-void inclusive_scan(const E& input, vector<T>& output, const Op&, const std::type_identity_t<T>& init) {
-    detail::scan<Op>(detail::scan_kind::inclusive, input, output, std::addressof(init));
+void inclusive_scan(const E& input, vector<T>& output, const Op& op, const std::type_identity_t<T>& init) {
+    detail::scan_with(op, detail::scan_kind::inclusive, input, output, std::addressof(init));
 }
 
 /// The sum, and VexCL's forms. Its programs pass 0 beside any operator, so an `init` of `T()` means none.
 template <class T, detail::expression_of<T> E, operator_on<T> Op = plus<T>>
 void inclusive_scan(const E& input, vector<T>& output, const std::type_identity_t<T>& init = T(),
-                    const Op& = Op()) {
-    detail::scan<Op>(detail::scan_kind::inclusive, input, output, detail::unless_default(init));
+                    const Op& op = Op()) {
+    detail::scan_with(op, detail::scan_kind::inclusive, input, output, detail::unless_default(init));
 }
 
 /// `output[i]` is the fold of `init` and `input[0..i)`.
 template <class T, detail::expression_of<T> E, operator_on<T> Op = plus<T>>
 void exclusive_scan(const E& input, vector<T>& output, const std::type_identity_t<T>& init = T(),
-                    const Op& = Op()) {
-    detail::scan<Op>(detail::scan_kind::exclusive, input, output, std::addressof(init));
+                    const Op& op = Op()) {
+    detail::scan_with(op, detail::scan_kind::exclusive, input, output, std::addressof(init));
 }
 
 // Two vectors of one type would otherwise pass for the iterators of std's scans, wherever those are found
@@ -66,14 +68,14 @@ void exclusive_scan(const E& input, vector<T>& output, const std::type_identity_
 
 template <class T, operator_on<T> Op = plus<T>>
 void inclusive_scan(const vector<T>& input, vector<T>& output, const std::type_identity_t<T>& init,
-                    const Op& = Op()) {
-    detail::scan<Op>(detail::scan_kind::inclusive, input, output, detail::unless_default(init));
+                    const Op& op = Op()) {
+    detail::scan_with(op, detail::scan_kind::inclusive, input, output, detail::unless_default(init));
 }
 
 template <class T, operator_on<T> Op>
 void exclusive_scan(const vector<T>& input, vector<T>& output, const std::type_identity_t<T>& init,
-                    const Op&) {
-    detail::scan<Op>(detail::scan_kind::exclusive, input, output, std::addressof(init));
+                    const Op& op) {
+    detail::scan_with(op, detail::scan_kind::exclusive, input, output, std::addressof(init));
 }
 
 // The same forms, into a sub-range that is a temporary.
@@ -93,12 +95,10 @@ void exclusive_scan(const E& input, subrange<T>&& output, const Rest&... rest) {
 
 namespace detail {
 
-template <class Equal, class Op, class Keys, class E, class T>
-void scan_by_key(scan_kind kind, const Keys& keys, const E& values, vector<T>& output,
-                 const std::type_identity_t<T>* init) {
-    with_keyed_values<Equal, Op>(keys, values, [&](keyed_values input) {
-        scan_by_key(kind, std::move(input), lower(as_node(output)), init);
-    });
+template <class Keys, class E, class T, class Equal = default_equality, class Op = plus<T>>
+void scan_runs(scan_kind kind, const Keys& keys, const E& values, vector<T>& output,
+               const std::type_identity_t<T>* init, const Equal& equal = Equal(), const Op& op = Op()) {
+    scan_by_key(kind, detail::keyed<T>(keys, values, equal, op, output), lower(as_node(output)), init);
 }
 
 } // namespace detail
@@ -108,22 +108,22 @@ template <detail::columns Keys, detail::output_vector Output, detail::addable T 
           detail::expression_of<T> E>
 void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output,
                            const std::type_identity_t<T>& init = T()) {
-    detail::scan_by_key<detail::default_equality, plus<T>>(detail::scan_kind::inclusive, keys, values, output,
-                                                           detail::unless_default(init));
+    detail::scan_runs(detail::scan_kind::inclusive, keys, values, output, detail::unless_default(init));
 }
 
 template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
-void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&) {
-    detail::scan_by_key<Equal, Op>(detail::scan_kind::inclusive, keys, values, output, nullptr);
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal& equal,
+                           const Op& op) {
+    detail::scan_runs(detail::scan_kind::inclusive, keys, values, output, nullptr, equal, op);
 }
 
 template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
-void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&,
-                           const std::type_identity_t<T>& init) {
-    detail::scan_by_key<Equal, Op>(detail::scan_kind::inclusive, keys, values, output,
-                                   detail::unless_default(init));
+void inclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal& equal,
+                           const Op& op, const std::type_identity_t<T>& init) {
+    detail::scan_runs(detail::scan_kind::inclusive, keys, values, output, detail::unless_default(init), equal,
+                      op);
 }
 
 /// Every run starts from `init`.
@@ -131,15 +131,14 @@ template <detail::columns Keys, detail::output_vector Output, detail::addable T 
           detail::expression_of<T> E>
 void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output,
                            const std::type_identity_t<T>& init = T()) {
-    detail::scan_by_key<detail::default_equality, plus<T>>(detail::scan_kind::exclusive, keys, values, output,
-                                                           std::addressof(init));
+    detail::scan_runs(detail::scan_kind::exclusive, keys, values, output, std::addressof(init));
 }
 
 template <detail::columns Keys, detail::output_vector Output, class T = detail::value_t<Output>,
           detail::expression_of<T> E, detail::predicate_on_keys<Keys> Equal, operator_on<T> Op>
-void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal&, const Op&,
-                           const std::type_identity_t<T>& init = T()) {
-    detail::scan_by_key<Equal, Op>(detail::scan_kind::exclusive, keys, values, output, std::addressof(init));
+void exclusive_scan_by_key(const Keys& keys, const E& values, Output&& output, const Equal& equal,
+                           const Op& op, const std::type_identity_t<T>& init = T()) {
+    detail::scan_runs(detail::scan_kind::exclusive, keys, values, output, std::addressof(init), equal, op);
 }
 
 } // namespace vex

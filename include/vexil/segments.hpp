@@ -20,10 +20,10 @@ namespace vex {
 template <class T, detail::expression_of<T> E, detail::integer_expression Offsets,
           operator_on<T> Op = plus<T>>
 void segmented_reduce(const E& values, const Offsets& offsets, vector<T>& totals,
-                      const std::type_identity_t<T>& init = T(), const Op& = Op()) {
+                      const std::type_identity_t<T>& init = T(), const Op& op = Op()) {
     detail::segmented_reduce(detail::lower(detail::as_node(values)), detail::lower(detail::as_node(offsets)),
-                             detail::lower(detail::as_node(totals)), detail::function_of<Op>(),
-                             std::addressof(init));
+                             detail::lower(detail::as_node(totals)),
+                             detail::operator_of<T>(op, offsets, totals), std::addressof(init));
 }
 
 template <class E, class Offsets, class T, class... Rest>
@@ -38,17 +38,17 @@ void segmented_reduce(const E& values, const Offsets& offsets, subrange<T>&& tot
 
 /// The order may also be asked about keys of different segments.
 template <detail::vectors Keys, detail::integer_expression Offsets, detail::order_on<Keys> Less = less<>>
-void segmented_sort(Keys&& keys, const Offsets& offsets, const Less& = Less()) {
+void segmented_sort(Keys&& keys, const Offsets& offsets, const Less& order = Less()) {
     detail::segmented_sort("segmented_sort", detail::records{detail::lower_vectors(keys)},
-                           detail::lower(detail::as_node(offsets)), detail::order_of<Less, Keys>());
+                           detail::lower(detail::as_node(offsets)), detail::order_of<Keys>(order, keys));
 }
 
 template <detail::vectors Keys, detail::vectors Values, detail::integer_expression Offsets,
           detail::order_on<Keys> Less = less<>>
-void segmented_sort_by_key(Keys&& keys, Values&& values, const Offsets& offsets, const Less& = Less()) {
-    detail::segmented_sort("segmented_sort_by_key",
-                           {detail::lower_vectors(keys), detail::lower_vectors(values)},
-                           detail::lower(detail::as_node(offsets)), detail::order_of<Less, Keys>());
+void segmented_sort_by_key(Keys&& keys, Values&& values, const Offsets& offsets, const Less& order = Less()) {
+    detail::segmented_sort(
+        "segmented_sort_by_key", {detail::lower_vectors(keys), detail::lower_vectors(values)},
+        detail::lower(detail::as_node(offsets)), detail::order_of<Keys>(order, keys, values));
 }
 
 // From the offsets of segments to the segment of each item. Both forms resize their outputs to the last

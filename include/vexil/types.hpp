@@ -46,6 +46,18 @@ namespace detail {
 template <class T>
 struct struct_tag : vexil_global_namespace {};
 
+/// A member of something that has the layout of a struct, and the byte at which it begins there.
+template <class Member>
+struct placed_member {
+    Member& member;
+    std::size_t offset;
+};
+
+template <class Member>
+placed_member<Member> place_member(Member& member, std::size_t offset) {
+    return {member, offset};
+}
+
 template <class T>
 concept device_number =
     (std::integral<T> && sizeof(T) <= 8) || std::same_as<T, float> || std::same_as<T, double>;

@@ -30,6 +30,15 @@ struct call_operation {
     }
 };
 
+/// Functions that cannot be called from within an expression's kernel specialise it.
+template <class Result, class... Parameters>
+struct caller {
+    template <class Function, class... Arguments>
+    static decltype(auto) call(const Arguments&... arguments) {
+        return detail::apply_to<storable_t<Result>, call_operation<Function>>(arguments...);
+    }
+};
+
 /// The type of the arguments that a parameter takes.
 template <class Parameter>
 struct argument_for {
@@ -76,11 +85,15 @@ struct UserFunction<Self, Result(Parameters...)> {
     /// With none, the parameters are prm1, prm2...
     static std::vector<std::string> parameter_names() { return {}; }
 
+    // The macros give these: the types of the signature as they are written, and the file and line.
+    static std::vector<std::string> type_spellings() { return {}; }
+    static std::string declared_at() { return {}; }
+
     template <class... Arguments>
         requires(sizeof...(Arguments) == sizeof...(Parameters) &&
                  (detail::argument_of<Arguments, Parameters> && ...))
     decltype(auto) operator()(const Arguments&... arguments) const {
-        return detail::apply_to<detail::storable_t<Result>, detail::call_operation<Self>>(arguments...);
+        return detail::caller<Result, Parameters...>::template call<Self>(arguments...);
     }
 
     /// Writes the function into a kernel of your own.
@@ -104,8 +117,8 @@ struct UserFunction<Self, Result(Parameters...)> {
 
 private:
     static const detail::function_ref& from_body() {
-        static const detail::immortal<detail::function_ref> function{
-            detail::make_function(outline(Self::body(), nullptr))};
+        static const detail::immortal<detail::function_ref> function{detail::make_function(
+            detail::with_signature_aliases(outline(Self::body(), nullptr), Self::type_spellings()))};
         return *function;
     }
 
@@ -126,6 +139,7 @@ private:
                 .dependencies = Self::dependencies(),
                 .facts = Self::facts(),
                 .written_by = detail::author_of(vexil_detail_instance_for<Self>()),
+                .declared_at = Self::declared_at(),
                 .write = writer};
     }
 };
@@ -175,10 +189,5 @@ inline constexpr bool fits_signature<R(Parameters...), Result, Arguments...> =
     converts_to<R, Result> && (converts_to<Arguments, std::remove_cvref_t<Parameters>> && ...);
 
 } // namespace detail
-
-/// A functor that makes one `T` of two. Primitives need it to be associative.
-template <class F, class T>
-concept operator_on =
-    functor<F> && detail::fits_signature<typename detail::device_function_t<F>::signature, T, T, T>;
 
 } // namespace vex

@@ -40,7 +40,7 @@ concept fill_value = std::convertible_to<Value, T> && !std::is_pointer_v<Value> 
 
 /// Each queue holds a contiguous partition. Operations are queued in order; those that return data wait.
 template <class T>
-class vector : public expression_base {
+class vector : public vector_expression<vector<T>> {
     static_assert(std::is_trivially_copyable_v<T>, "the items of a vex::vector must be trivially copyable");
     static_assert(!std::same_as<T, bool>, "devices cannot store bool: use vex::vector<char>");
 
@@ -77,28 +77,6 @@ public:
         resize(on, size, value, flags);
     }
 
-    // On a list of cl::CommandQueue.
-    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
-    vector(const std::vector<Queue>& on, std::size_t size) : vector(queues(on.begin(), on.end()), size) {}
-
-    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
-    vector(const std::vector<Queue>& on, std::size_t size, const T* host,
-           backend::mem_flags flags = read_write)
-        : vector(queues(on.begin(), on.end()), size, host, flags) {}
-
-    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
-    vector(const std::vector<Queue>& on, const std::vector<T>& host, backend::mem_flags flags = read_write)
-        : vector(on, host.size(), host.data(), flags) {}
-
-    template <detail::cl_wrapper_of<_cl_command_queue*> Queue>
-    vector(const std::vector<Queue>& on, std::initializer_list<T> host, backend::mem_flags flags = read_write)
-        : vector(on, host.size(), host.begin(), flags) {}
-
-    template <detail::cl_wrapper_of<_cl_command_queue*> Queue, detail::fill_value<T> Value>
-    vector(const std::vector<Queue>& on, std::size_t size, const Value& value,
-           backend::mem_flags flags = read_write)
-        : vector(queues(on.begin(), on.end()), size, value, flags) {}
-
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     // On the current context.
     explicit vector(detail::item_count size) : vector(current_context(), size.value) {}
@@ -123,7 +101,7 @@ public:
 #ifdef VEXCL_NO_COPY_CONSTRUCTORS
     vector(const vector&) = delete;
 #else
-    vector(const vector& other) : expression_base() {
+    vector(const vector& other) : vector_expression<vector>() {
 #ifdef VEXCL_SHOW_COPIES
         std::cout << "Copying a vex::vector<" << type_name<T>() << "> of " << other.size() << " items\n";
 #endif
@@ -243,6 +221,20 @@ public:
     detail::item_proxy<const T> operator[](std::size_t index) const { return {storage_, index}; }
     element at(std::size_t index) { return (*this)[checked(index)]; }
     detail::item_proxy<const T> at(std::size_t index) const { return (*this)[checked(index)]; }
+
+    /// In a lambda. The index is checked on the device.
+    template <class Index>
+    symbolic<T> operator[](const symbolic<Index>& index) const {
+        return detail::item_at<T>(storage_, index);
+    }
+
+    // These copy `count` items, from item `first` on.
+    void read_data(std::size_t first, std::size_t count, T* host, bool blocking = true) const {
+        storage_.read(first, count, host, detail::blocking_if(blocking), queue_list());
+    }
+    void write_data(std::size_t first, std::size_t count, const T* host, bool blocking = true) {
+        storage_.write(first, count, host, detail::blocking_if(blocking), queue_list());
+    }
 
     iterator begin() { return {storage_, 0}; }
     iterator end() { return {storage_, size()}; }

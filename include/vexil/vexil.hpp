@@ -19,6 +19,7 @@
 #include <vexil/function.hpp>
 #include <vexil/functional.hpp>
 #include <vexil/grouping.hpp>
+#include <vexil/lambda.hpp>
 #include <vexil/merge.hpp>
 #include <vexil/multivector.hpp>
 #include <vexil/operators.hpp>
@@ -36,6 +37,7 @@
 #include <vexil/sparse/matrix.hpp>
 #include <vexil/sparse/product.hpp>
 #include <vexil/spmat.hpp>
+#include <vexil/symbolic.hpp>
 #include <vexil/tie.hpp>
 #include <vexil/types.hpp>
 #include <vexil/types/struct.hpp>

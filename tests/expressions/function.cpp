@@ -267,6 +267,25 @@ BOOST_AUTO_TEST_CASE(a_build_error_explains_itself_and_prints_nothing) {
     BOOST_TEST(holds(x, {1, 2}));
 }
 
+BOOST_AUTO_TEST_CASE(a_build_error_says_where_the_function_is_and_what_it_forgot) {
+    const std::string place = __FILE__ ":" + std::to_string(__LINE__ + 2);
+    VEX_FUNCTION(int, unlisted, (int, a), return a;);
+    VEX_FUNCTION(int, caller, (int, a), return unlisted(a););
+    vex::vector<int> x(make_queues(), {1, 2});
+    BOOST_TEST(throws<vex::backend::build_error>([&] { x = caller(x) + unlisted(x); },
+                                                 {place, "calls unlisted", "VEX_FUNCTION_D"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_body_may_use_the_aliases_of_its_signature) {
+    using real = float;
+    using count = std::uint8_t;
+    using own = int;
+    VEX_FUNCTION(real, scaled, (const real*, items)(count, n)(own, k), const real first = items[0];
+                 typedef long own; return first * (count)(n + 255) + sizeof(own) * k;);
+    const vex::vector<real> x(make_queues(), {0.5, 2});
+    BOOST_TEST(holds(vex::vector<real>(x + scaled(vex::raw_pointer(x), 4, 1)), {10, 11.5}));
+}
+
 BOOST_AUTO_TEST_CASE(a_function_that_can_end_without_a_result_is_an_error) {
     struct written : vex::UserFunction<written, int(int)> {
         static std::string name() { return "written"; }

@@ -2,6 +2,7 @@
 #include "support/devices.hpp"
 #include "support/items.hpp"
 
+#include <vexcl/detail/return_type.hpp>
 #include <vexil/eval.hpp>
 #include <vexil/vexil.hpp>
 

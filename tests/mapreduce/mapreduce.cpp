@@ -102,6 +102,13 @@ struct compose_by_key : repeat_records {
     compose combine;
 };
 
+struct by_lambdas : repeat_records {
+    static constexpr auto compare = [](auto a, auto b) { return a % 10 > b % 10; };
+    static constexpr auto combine = [](auto a, auto b) {
+        return decltype(a){a.scale * 2 * b.scale, b.offset};
+    };
+};
+
 struct sum_by_key {
     VEX_MAP(int, float, (int, key), emit(key, 0.1f););
     vex::plus<float> combine;
@@ -155,6 +162,15 @@ BOOST_AUTO_TEST_CASE(strings_group_exactly_in_byte_order) {
             BOOST_TEST(has_records(records, host));
         }
     });
+}
+
+BOOST_AUTO_TEST_CASE(lambdas_combine_and_compare) {
+    for (const std::size_t devices : {1, 3}) {
+        const vex::record_set<int, affine> records(
+            make_queues(devices), pairs<int, affine>{{3, {1, 1}}, {15, {3, 2}}, {13, {5, 3}}, {23, {7, 4}}});
+        BOOST_TEST(has_records(vex::map_reduce(by_lambdas(), records, 1),
+                               pairs<int, affine>{{15, {3, 2}}, {3, {140, 4}}}));
+    }
 }
 
 // Enough distinct keys for a radix sort of their first bytes, of which many tie.

@@ -11,6 +11,7 @@
 #include "support/use_compact.hpp"
 #include "support/use_graph.hpp"
 #include "support/use_group.hpp"
+#include "support/use_lambdas.hpp"
 #include "support/use_mapreduce.hpp"
 #include "support/use_multi.hpp"
 #include "support/use_segments.hpp"
@@ -19,6 +20,7 @@
 #include "support/use_types.hpp"
 #include "support/use_views.hpp"
 
+#include <vexcl/detail/textures.hpp>
 #include <vexil/vexil.hpp>
 
 #ifdef VEXIL_TEST_SQL
@@ -150,6 +152,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
     }
 
     use_mapreduce(queue);
+    use_lambdas({queue});
     use_multi({queue});
     use_types({queue});
     use_views({queue});
@@ -278,6 +281,16 @@ BOOST_AUTO_TEST_CASE(a_build_error_explains_itself) {
     vex::vector<int> x({make_queue(machine)}, size);
     BOOST_TEST(throws<vex::backend::build_error>([&] { x = misspelt(x); },
                                                  {"Mock H100", "misspelt", "expected", "return a +* ;"}));
+
+    VEX_FUNCTION(int, caller, (int, a), return misspelt(a););
+    BOOST_TEST(throws<vex::backend::build_error>([&] { x = caller(x); }, {"nvrtc.cpp:", "VEX_FUNCTION_D"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_function_of_a_texture_compiles) {
+    VEX_FUNCTION(float, texel, (vex::cuda_tex_object, from)(int, i), return tex1Dfetch<float>(from, i););
+    vex::vector<float> x({make_queue(machine)}, size);
+    x = texel(vex::wrap(1), vex::element_index());
+    BOOST_TEST(mentions(reports, {"for_each_tiles"}));
 }
 
 BOOST_AUTO_TEST_CASE(the_parameters_of_each_kernel_are_counted) {

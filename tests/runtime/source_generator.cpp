@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_grid_stride_loop_visits_every_index) {
     });
 }
 
-BOOST_AUTO_TEST_CASE(pushed_arguments_come_first_and_serve_one_launch) {
+BOOST_AUTO_TEST_CASE(pushed_arguments_come_first_and_stay) {
     const queue_list queues = make_queues();
     vex::backend::kernel fill(queues[0], vex::backend::build_sources(queues[0], fill_source(queues[0])),
                               "fill");
@@ -95,6 +95,16 @@ BOOST_AUTO_TEST_CASE(pushed_arguments_come_first_and_serve_one_launch) {
     fill(queues[0], items(0));
     fill(queues[0], std::size_t{1}, 20, items(0));
     BOOST_TEST(holds(items, {20, 11, 12}));
+
+    items.clear();
+    fill(queues[0]);
+    BOOST_TEST(holds(items, {10, 11, 12}));
+    fill.push_arg(std::size_t{2});
+    fill(queues[0], 30);
+    BOOST_TEST(holds(items, {30, 31, 12}));
+
+    items.resize(queues, 3);
+    BOOST_TEST(throws([&] { fill(queues[0]); }, {"fill", "argument 3", "freed"}));
 }
 
 BOOST_AUTO_TEST_CASE(blocks_share_memory_across_a_barrier, *boost::unit_test::precondition(has_tiles)) {

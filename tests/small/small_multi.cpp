@@ -1,7 +1,8 @@
-// As small.cpp, for random numbers and for gather and scatter.
+// As small.cpp, for random numbers, for lambdas, and for gather and scatter.
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/random_samples.hpp"
+#include "support/use_lambdas.hpp"
 
 #include <vexil/copy.hpp>
 
@@ -24,6 +25,10 @@ BOOST_AUTO_TEST_CASE(a_repeated_index_is_scattered_to_once) {
     vex::vector<int> items(queues, {0, 0, 0});
     vex::scatter(queues, 3, {2, 0, 2})(std::vector{5, 6, 7}, items);
     BOOST_TEST(holds(items, {6, 0, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(lambdas_and_all_pairs) {
+    BOOST_TEST(holds(use_lambdas(make_queues()), {153, 556, 9}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,5 +1,8 @@
 #include "algorithms/each/deferred.hpp"
 
+#include <vexil/compiled/algorithms/views.hpp>
+#include <vexil/error.hpp>
+
 #include <algorithm>
 
 namespace vex::detail {
@@ -42,7 +45,34 @@ bool is_partitioned_like(const term& items, const layout& shape) {
            });
 }
 
+class computed_vector final : public preparation {
+public:
+    computed_vector(std::size_t size, std::function<vector_storage(const layout&)> compute)
+        : size_(size), compute_(std::move(compute)) {}
+
+    void prepare(operand& bound, const layout& call) const override {
+        if (size_ == 0 && !bound.is_in_step())
+            throw error("a view's source has no size; give it one with element_index(0, size)");
+        bound.data = compute_(bound.is_in_step() ? call : layout::share(call.queues, size_));
+    }
+
+private:
+    std::size_t size_;
+    std::function<vector_storage(const layout&)> compute_;
+};
+
 } // namespace
+
+// Until then the operand is whatever tells the call as much as the inputs do.
+void add_computed_vector(const collector& into, const type_ref& item, const term& inputs,
+                         std::function<vector_storage(const layout&)> compute) {
+    const auto [queues, size] = properties_of(inputs);
+    if (size > 0 && !queues.empty())
+        into.add_vector(item, {item->size, layout::share(queues, size)});
+    else
+        into.operands.push_back({.data = position_data{0, size, size == 0}, .type = item});
+    into.operands.back().pending = std::make_shared<computed_vector>(size, std::move(compute));
+}
 
 void deferred_vector::prepare(operand& bound, const layout& call) const {
     const term items = vector_term(bound.type, *bound.vector());

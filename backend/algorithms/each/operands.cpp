@@ -63,7 +63,8 @@ void layout_finder::add(const char* name, const operand& bound, bool is_stored_t
         throw error(formatted("{}: {}", operation_, missing->complaint));
     if (const auto* position = std::get_if<position_data>(&bound.data);
         position != nullptr && bound.is_in_step()) {
-        has_empty_position_ = has_empty_position_ || position->yields;
+        if (position->yields) spare_size_ = std::max(spare_size_, position->length);
+        if (sized_by_ == nullptr) size_ = spare_size_.value_or(0);
         if (position->length && !position->yields) size(name, *position->length);
     }
     if (bound.vector() == nullptr) return;
@@ -71,7 +72,8 @@ void layout_finder::add(const char* name, const operand& bound, bool is_stored_t
     const layout& own = bound.vector()->shape();
     reads_from_nothing_ = reads_from_nothing_ || (bound.needs_items && own.size() == 0);
     if (!bound.is_in_step()) {
-        if (own.parts() > 0) (bound.reads == reading::own_partition ? copied_ : indexed_).push_back(&own);
+        if (own.parts() > 0 && bound.reads != reading::any_copy)
+            (bound.reads == reading::own_partition ? copied_ : indexed_).push_back(&own);
         return;
     }
     if (is_stored_to && own.parts() == 0) return unsized_.push_back(bound.vector());
@@ -102,7 +104,7 @@ layout_finder& layout_finder::size(const char* name, std::size_t items) {
 // Outputs stay where they are. Failing those, a whole vector leads, so that new outputs get the usual
 // partition.
 layout layout_finder::choose(const queue_list& spare) const {
-    if (sized_by_ == nullptr && !has_empty_position_)
+    if (sized_by_ == nullptr && !spare_size_)
         throw error(formatted(
             "{}: nothing gives a size; use a vector that has one, or element_index(0, size)", operation_));
     if (reads_from_nothing_ && size_ > 0)

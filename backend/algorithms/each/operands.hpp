@@ -65,7 +65,7 @@ private:
     short_list<operand*, 4> unready_;      ///< inputs with pending work, or on several devices
     short_list<const vector_storage*, 4> unsized_;
     bool reads_from_nothing_ = false;
-    bool has_empty_position_ = false;
+    std::optional<std::size_t> spare_size_; ///< of positions that yield
 };
 
 /// Enters its structure, and what each slot is bound to.

@@ -10,14 +10,8 @@ vector_storage replicate(term items) {
     const layout shape = layout_finder("replicate").input("items", items).find_on(first_queues({&items}));
     const vector_storage evaluated(items.type()->size, shape);
     assign(vector_term(items.type(), evaluated), items);
-    if (shape.parts() == 1) return evaluated;
-
-    const std::vector<std::byte> host = all_gather(evaluated);
-    const vector_storage copies(items.type()->size,
-                                layout::from_sizes(shape.queues, std::vector(shape.parts(), shape.size())));
-    for (std::size_t part = 0; part < shape.parts(); ++part)
-        copies.write(part * shape.size(), shape.size(), host.data(), completion::blocking, shape.queues);
-    return copies;
+    return shape.parts() == 1 ? evaluated
+                              : copy_to_each(shape.queues, evaluated.item_bytes(), all_gather(evaluated));
 }
 
 void add_replica(const collector& into, const type_ref& item, const vector_storage& copies) {

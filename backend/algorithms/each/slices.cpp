@@ -121,6 +121,10 @@ void split_axes(std::span<const axis> all, std::span<const std::size_t> numbers,
     auto next_folded = folded.begin();
     for (std::size_t k = 0; k < all.size(); ++k)
         *(is_folded[k] ? next_folded++ : next_kept++) = all[k];
+
+    // A lone result is then the same at any index.
+    for (axis& each : kept)
+        if (each.length == 1) each.stride = 0;
 }
 
 void set_reshaping_strides(std::span<axis> axes, std::span<const std::size_t> source_axes) {

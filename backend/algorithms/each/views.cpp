@@ -1,4 +1,5 @@
 // The kinds of node that read their source at other indices: slices, permutations and folds along axes.
+#include "algorithms/each/all_pairs.hpp"
 #include "algorithms/each/slices.hpp"
 #include "base/text.hpp"
 #include "terms/formula.hpp"
@@ -32,6 +33,25 @@ std::optional<std::size_t> common_size(const char* operation, std::span<const op
         if (size) found = size;
     }
     return found;
+}
+
+/// A temporary in a fold may turn out to be the outer item's, whose size is that of the result. So if only
+/// temporaries do not fit the slice, the error waits for their use.
+void require_fit(const char* operation, const expr_node& source, std::span<operand> read,
+                 std::size_t needed) try {
+    require_items(operation, needed, common_size(operation, read));
+} catch (const error&) {
+    const std::vector<std::size_t> doubtful = slots_in_temporaries(source);
+    std::vector<operand> others;
+    for (std::size_t slot = 0; slot < read.size(); ++slot)
+        if (std::ranges::count(doubtful, slot) == 0) others.push_back(read[slot]);
+    require_items(operation, needed, common_size(operation, others));
+
+    const auto refusal = supplied_by([failure = std::current_exception()](const layout&) -> missing_data {
+        std::rethrow_exception(failure);
+    });
+    for (const std::size_t slot : doubtful)
+        read[slot].pending = refusal;
 }
 
 void follow_slice(operand& items, const slice_pattern& pattern) {
@@ -83,7 +103,7 @@ void require_items(const char* operation, std::size_t needed, std::optional<std:
 void note_sliced(const collector& into, std::size_t first, const expr_node& source, const slice_ref& slice,
                  const char* operation) {
     const std::span<operand> read = std::span(into.operands).subspan(first);
-    require_items(operation, slice.items_needed(), common_size(operation, read));
+    require_fit(operation, source, read, slice.items_needed());
     const slice_pattern pattern{slice.start, {slice.axes.begin(), slice.axes.end()}};
     const bool may_repeat = !pattern.has_distinct_items();
     for (operand& bound : read) {
@@ -152,15 +172,21 @@ expr axis_fold_structure(const type_ref& type, standard_operator which, std::vec
                       .children = std::move(children)});
 }
 
-void note_folded(const collector& into, std::size_t first) {
-    for (operand& bound : std::span(into.operands).subspan(first))
+void note_folded(const collector& into, std::size_t first, std::size_t source) {
+    auto& results = std::get<position_data>(into.operands[first].data);
+    results.yields = results.length == 1;
+    for (operand& bound : std::span(into.operands).subspan(source))
         bound.set_gathered();
 }
 
 std::pair<queue_list, std::size_t> properties_of(const term& items) {
     queue_list queues;
     std::optional<std::size_t> size;
+    std::size_t spare_size = 0;
     for (const operand& bound : items.operands) {
+        if (const auto* position = std::get_if<position_data>(&bound.data);
+            position != nullptr && bound.is_in_step())
+            spare_size = std::max(spare_size, position->length.value_or(0));
         if (bound.vector() != nullptr && bound.vector()->shape().parts() == 0) continue;
         if (bound.vector() != nullptr && queues.empty()) queues = bound.vector()->shape().queues;
         if (const auto* scratch = std::get_if<buffer>(&bound.data);
@@ -168,7 +194,7 @@ std::pair<queue_list, std::size_t> properties_of(const term& items) {
             size = scratch->bytes() / bound.type->size;
         if (!size) size = size_given_by(bound);
     }
-    return {std::move(queues), size.value_or(0)};
+    return {std::move(queues), size.value_or(spare_size)};
 }
 
 } // namespace vex::detail

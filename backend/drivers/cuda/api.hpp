@@ -19,7 +19,7 @@
     X(cuMemAlloc) X(cuMemFree) X(cuMemAllocHost) X(cuMemFreeHost) X(cuMemsetD8Async) \
     X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync) X(cuStreamWaitEvent) \
     X(cuDevicePrimaryCtxGetState) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuStreamGetCtx) \
-    X(cuPointerGetAttributes)
+    X(cuPointerGetAttributes) X(cuMemAllocManaged)
 // clang-format on
 
 namespace vex::detail::cuda {

@@ -4,16 +4,25 @@
 namespace vex::detail::cuda {
 namespace {
 
+enum class placement { device, managed };
+
 class memory final : public driver::memory {
 public:
-    memory(const context_ref& context, std::size_t bytes) : address_(context, api().cuMemFree) {
-        context->call("cuMemAlloc", api().cuMemAlloc, address_.receiver(), bytes);
+    memory(const context_ref& context, std::size_t bytes, placement kind = placement::device)
+        : where(kind), address_(context, api().cuMemFree) {
+        if (kind == placement::device)
+            context->call("cuMemAlloc", api().cuMemAlloc, address_.receiver(), bytes);
+        else
+            context->call("cuMemAllocManaged", api().cuMemAllocManaged, address_.receiver(), bytes,
+                          unsigned{CU_MEM_ATTACH_GLOBAL});
     }
 
     // cuMemFree does not promise to wait for the work that uses the memory.
     ~memory() override { address_.context()->attempt(api().cuCtxSynchronize); }
 
     native_handle handle() const override { return address_.get(); }
+
+    const placement where;
 
 private:
     owned<CUdeviceptr> address_;
@@ -59,6 +68,10 @@ public:
         return std::make_unique<memory>(stream_.context(), bytes);
     }
 
+    std::unique_ptr<driver::memory> allocate_shared(std::size_t bytes) override {
+        return std::make_unique<memory>(stream_.context(), bytes, placement::managed);
+    }
+
     std::unique_ptr<driver::pinned_memory> allocate_pinned(std::size_t bytes) override {
         return std::make_unique<pinned_memory>(stream_.context(), bytes);
     }
@@ -84,6 +97,14 @@ public:
     void fill_zero(const driver::memory& to, std::size_t offset, std::size_t bytes) override {
         call("cuMemsetD8Async", api().cuMemsetD8Async, address_of(to) + offset, static_cast<unsigned char>(0),
              bytes);
+    }
+
+    // Some GPUs let the host touch managed memory only while none of their streams is at work.
+    void* map(const driver::memory& buffer, std::size_t offset, std::size_t) override {
+        const auto* own = dynamic_cast<const memory*>(&buffer);
+        if (own == nullptr || own->where != placement::managed) return nullptr;
+        stream_.context()->call("cuCtxSynchronize", api().cuCtxSynchronize);
+        return from_handle<void*>(buffer.handle() + offset);
     }
 
     void launch(const driver::function& kernel, const driver::grid& shape,

@@ -33,12 +33,14 @@ using owned_buffer = owned<cl_mem, clReleaseMemObject>;
 
 class memory final : public driver::memory {
 public:
-    explicit memory(cl_mem created) : buffer_(created) {}
+    explicit memory(cl_mem created, void* shared = nullptr) : buffer_(created), shared_(shared) {}
     native_handle handle() const override { return to_handle(buffer_.get()); }
     native_handle window(std::size_t offset, std::size_t bytes) const override;
+    std::uintptr_t shared_address() const override { return to_handle(shared_); }
 
 private:
     owned_buffer buffer_;
+    void* shared_;
     mutable std::mutex mutex_;
     mutable std::map<std::pair<std::size_t, std::size_t>, owned_buffer> windows_; ///< by offset and size
 };
@@ -46,6 +48,9 @@ private:
 inline cl_mem handle_of(const driver::memory& buffer) {
     return from_handle<cl_mem>(buffer.handle());
 }
+
+/// A buffer over shared virtual memory, which lasts as long as the buffer. Throws if the device has none.
+std::unique_ptr<memory> make_shared_memory(cl_context context, cl_device_id device, std::size_t bytes);
 
 /// Throws unless the offset is aligned as the device demands.
 owned_buffer make_sub_buffer(cl_mem whole, std::size_t offset, std::size_t bytes);

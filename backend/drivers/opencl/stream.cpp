@@ -55,6 +55,11 @@ public:
         return buffer;
     }
 
+    std::unique_ptr<driver::memory> allocate_shared(std::size_t bytes) override {
+        return make_shared_memory(
+            context_, query<cl_device_id>(clGetCommandQueueInfo, queue(), CL_QUEUE_DEVICE), bytes);
+    }
+
     std::unique_ptr<driver::pinned_memory> allocate_pinned(std::size_t bytes) override {
         return std::make_unique<pinned_memory>(context_, queue(), bytes);
     }
@@ -86,7 +91,8 @@ public:
     }
 
     void* map(const driver::memory& buffer, std::size_t offset, std::size_t bytes) override {
-        return on_host_ ? map_buffer(queue(), handle_of(buffer), bytes, offset) : nullptr;
+        const bool is_reachable = on_host_ || buffer.shared_address() != 0;
+        return is_reachable ? map_buffer(queue(), handle_of(buffer), bytes, offset) : nullptr;
     }
 
     void unmap(const driver::memory& buffer, void* mapped) override {

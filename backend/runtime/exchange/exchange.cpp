@@ -31,6 +31,15 @@ std::vector<std::byte> all_gather(const vector_storage& items) {
     return bytes;
 }
 
+vector_storage copy_to_each(const queue_list& queues, std::size_t item_bytes,
+                            std::span<const std::byte> items) {
+    const std::size_t count = items.size() / item_bytes;
+    const vector_storage copies(item_bytes, layout::from_sizes(queues, std::vector(queues.size(), count)));
+    for (std::size_t part = 0; part < queues.size(); ++part)
+        copies.write(part * count, count, items.data(), completion::blocking, queues);
+    return copies;
+}
+
 void all_to_all(const vector_storage& source, std::span<const transfer> transfers,
                 const vector_storage& target) {
     const auto items_of = [](const vector_storage& items, std::size_t part, std::size_t first,

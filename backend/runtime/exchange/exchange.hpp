@@ -13,6 +13,10 @@ namespace vex::detail {
 /// The items of every partition, in order, on the host. Blocks.
 std::vector<std::byte> all_gather(const vector_storage& items);
 
+/// A vector that has all of these items in each partition.
+vector_storage copy_to_each(const queue_list& queues, std::size_t item_bytes,
+                            std::span<const std::byte> items);
+
 /// Items that go from one partition of a vector to a place in another vector.
 struct transfer {
     std::size_t part;  ///< of the source

@@ -114,8 +114,8 @@ buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const voi
     if (bytes == 0) return;
     pool& source = *queue.state().memory;
     flags &= ~copy_host_pointer;
-    const bool is_plain =
-        flags == 0 || flags == backend::MEM_READ_WRITE || queue.device().traits().language == dialect::cuda;
+    const bool is_plain = flags == 0 || flags == backend::MEM_READ_WRITE ||
+                          (queue.device().traits().language == dialect::cuda && flags != shared_with_host);
     const bool shares_host = !is_plain && (flags & use_host_pointer) != 0;
 
     void* const shared = shares_host ? const_cast<void*>(host) : nullptr;
@@ -129,6 +129,10 @@ buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const voi
 
 std::size_t buffer::capacity() const {
     return memory_ ? memory_->capacity() - offset_ : 0;
+}
+
+void* buffer::shared_address() const {
+    return memory_ ? from_handle<void*>(start_of(*this)) : nullptr;
 }
 
 buffer buffer::window(std::size_t offset, std::size_t bytes) const {

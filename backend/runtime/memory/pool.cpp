@@ -65,6 +65,7 @@ std::shared_ptr<allocation> pool::allocate_special(std::size_t bytes, backend::m
     auto made = wrap(ask_driver(bytes, flags, host), bytes);
     made->reusable_ = false;
     if (host != nullptr) made->address_ = to_handle(host);
+    if (flags == shared_with_host) made->address_ = made->memory_->shared_address();
     return made;
 }
 
@@ -87,7 +88,8 @@ std::unique_ptr<driver::memory> pool::ask_driver(std::size_t bytes, backend::mem
                 each->release();
         if (bytes > device_.max_buffer_bytes) continue;
         try {
-            auto memory = stream_->allocate(bytes, flags, host);
+            auto memory = flags == shared_with_host ? stream_->allocate_shared(bytes)
+                                                    : stream_->allocate(bytes, flags, host);
             const std::scoped_lock lock(mutex_);
             ++counts_.allocations;
             counts_.allocated_bytes += bytes;

@@ -32,6 +32,35 @@ argument_list& argument_list::add(const buffer& memory) {
     return append({kind::buffer, memory.memory(), memory.offset(), memory.bytes()});
 }
 
+/// It does not keep their memory alive, since a kernel may stay in a cache for as long as the program runs.
+class kept_arguments {
+public:
+    explicit kept_arguments(argument_list given) : list_(std::move(given)) {
+        for (argument_list::entry& each : list_.entries_)
+            memory_.emplace_back(std::exchange(each.memory, nullptr));
+    }
+
+    /// Appends those beyond the number that it has.
+    void add_to(argument_list& given, const std::string& kernel) const {
+        for (std::size_t n = given.entries().size(); n < memory_.size(); ++n) {
+            argument_list::entry kept = list_.entries()[n];
+            kept.memory = memory_[n].lock();
+            if (kept.what == argument_list::kind::buffer && kept.bytes > 0 && !kept.memory)
+                throw error(formatted("kernel {}: the vector that was argument {} has been freed or resized; "
+                                      "pass the arguments again",
+                                      kernel, n + 1));
+            if (kept.what == argument_list::kind::value)
+                given.add_bytes(list_.values() + kept.offset, kept.bytes);
+            else
+                given.append(std::move(kept));
+        }
+    }
+
+private:
+    argument_list list_;
+    std::vector<std::weak_ptr<allocation>> memory_;
+};
+
 } // namespace detail
 
 namespace backend {
@@ -93,6 +122,14 @@ detail::argument_list kernel::take_pushed() {
     // Writing nothing here is what lets threads share a kernel.
     if (pushed_.entries().empty()) return {};
     return std::exchange(pushed_, {});
+}
+
+void kernel::add_kept(detail::argument_list& arguments) const {
+    if (kept_) kept_->add_to(arguments, code().name);
+}
+
+void kernel::keep(const detail::argument_list& arguments) {
+    kept_ = std::make_shared<detail::kept_arguments>(arguments);
 }
 
 void kernel::launch(const command_queue& queue, detail::argument_list arguments) const try {

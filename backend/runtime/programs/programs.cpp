@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/text.hpp"
+#include "generate/build_log.hpp"
 #include "generate/device_text.hpp"
 #include "generate/prelude.hpp"
 #include "runtime/exchange/ranks.hpp"
@@ -22,13 +23,12 @@ std::atomic<bool> kernels_shown = false;
 std::unique_ptr<driver::program> compile(const backend::command_queue& queue, const std::string& text,
                                          const std::string& options) {
     try {
-        auto program = queue.context().state().native->compile(text, options);
+        auto program = queue.context().state().native->compile(without_declarations(text), options);
         ++queue.state().compiles;
         return program;
     } catch (const backend::build_error& failure) {
-        const std::string line = offending_line(text, failure.what());
-        throw backend::build_error(formatted("cannot build a kernel for {}{}{}{}{}\nThe compiler says:\n{}",
-                                             queue.device().name(), line.empty() ? "" : "\nin ", line,
+        throw backend::build_error(formatted("cannot build a kernel for {}{}{}{}\nThe compiler says:\n{}",
+                                             queue.device().name(), explain_log(text, failure.what()),
                                              options.empty() ? "" : "\nwith the options: ", options,
                                              failure.what()),
                                    failure.err());
@@ -57,7 +57,7 @@ program_ref build(const backend::command_queue& queue, const std::string& text, 
                            .add(device.compute_capability)
                            .add(device.software)
                            .add(options)
-                           .add(text)
+                           .add(without_declarations(text))
                            .finish();
     // The key cannot cover the files that a user's text includes.
     const bool is_kept = text.find("#include") == std::string::npos && !is_remote(queue);

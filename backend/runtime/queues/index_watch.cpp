@@ -52,7 +52,7 @@ void index_watch::raise(driver::stream& stream) {
     std::memset(place, 0, sizeof found);
     throw error(
         formatted("index {} is outside a vector of {} items; an earlier call on this queue gave it to a "
-                  "permutation or a pointer, and the results of that call are not valid",
+                  "permutation, a pointer or a lambda, and the results of that call are not valid",
                   found.index, ~found.flipped_size));
 }
 

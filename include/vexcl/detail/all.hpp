@@ -4,13 +4,19 @@
 
 // First, so that the driver's header chooses the version of OpenCL.
 #if defined(VEXCL_BACKEND_OPENCL) || !(defined(VEXCL_BACKEND_CUDA) || defined(VEXCL_BACKEND_JIT))
-#include <vexil/opencl.hpp>
+#include <vexcl/detail/images.hpp>
 #elif defined(VEXCL_BACKEND_CUDA)
-#include <vexil/cuda.hpp>
+#include <vexcl/detail/textures.hpp>
 #endif
 
+#include <vexcl/detail/backend_names.hpp>
 #include <vexcl/detail/conversion_traits.hpp>
+#include <vexcl/detail/generator.hpp>
+#include <vexcl/detail/host_builtins.hpp>
+#include <vexcl/detail/mba.hpp>
 #include <vexcl/detail/odeint.hpp>
+#include <vexcl/detail/proto_names.hpp>
+#include <vexcl/detail/traits.hpp>
 #include <vexil/vexil.hpp>
 
 #include <boost/fusion/include/at_c.hpp>
@@ -32,3 +38,6 @@
 #include <numeric>
 #include <set>
 #include <sstream>
+#include <stack>
+
+#include <sys/time.h>

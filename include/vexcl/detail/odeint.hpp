@@ -2,6 +2,7 @@
 // Boost.Proto, which our `abs` makes needless, so that file's include guard is set here to skip it.
 #pragma once
 
+#include <vexcl/detail/proto_names.hpp>
 #include <vexil/builtins.hpp>
 #include <vexil/multivector.hpp>
 
@@ -16,13 +17,6 @@ namespace vex {
 
 struct abs_func {};
 struct fabs_func {};
-
-namespace detail::without_proto {
-
-template <class...>
-struct make_expr {};
-
-} // namespace detail::without_proto
 
 /// It wins over the adapter's overloads by being constrained.
 template <class T, std::size_t N>
@@ -41,12 +35,8 @@ struct function;
 }
 using namespace tagns_;
 
-namespace result_of {
-using namespace ::vex::detail::without_proto;
-}
-
 template <class Tag>
-void make_expr(::vex::detail::without_proto::make_expr<Tag>);
+void make_expr(::vex::detail::without_proto::results::make_expr<Tag>);
 
 } // namespace boost::proto
 #endif

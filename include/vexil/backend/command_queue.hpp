@@ -65,6 +65,14 @@ private:
     std::shared_ptr<detail::queue_state> state_;
 };
 
+} // namespace backend
+} // namespace vex
+
+VEXIL_DETAIL_LIST_OF(command_queue, _cl_command_queue*); // NOLINT(bugprone-std-namespace-modification)
+
+namespace vex {
+namespace backend {
+
 struct compare_queues {
     bool operator()(const command_queue& a, const command_queue& b) const;
 };

@@ -83,6 +83,17 @@ private:
     std::shared_ptr<detail::context_state> state_;
 };
 
+} // namespace backend
+} // namespace vex
+
+// NOLINTBEGIN(bugprone-std-namespace-modification)
+VEXIL_DETAIL_LIST_OF(device, _cl_device_id*);
+VEXIL_DETAIL_LIST_OF(context, _cl_context*);
+// NOLINTEND(bugprone-std-namespace-modification)
+
+namespace vex {
+namespace backend {
+
 struct compare_contexts {
     bool operator()(const context& a, const context& b) const;
 };

@@ -25,6 +25,9 @@ namespace detail {
 
 class allocation;
 
+/// Asks for memory that has the same address on the host.
+inline constexpr backend::mem_flags shared_with_host = backend::mem_flags{1} << 61;
+
 enum class completion { blocking, queued };
 enum class map_access { read, read_write };
 
@@ -69,6 +72,9 @@ public:
 
     /// Throws unless the queue is in this memory's context.
     void require_usable_on(const backend::command_queue& queue) const;
+
+    /// Of memory that is `shared_with_host`; null if there are no bytes.
+    void* shared_address() const;
 
     /// Memory that has been handed out is never pooled again.
     native_handle native(dialect wanted) const;

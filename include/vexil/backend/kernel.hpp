@@ -18,6 +18,7 @@ namespace detail {
 
 struct compiled_program;
 struct compiled_kernel;
+class kept_arguments;
 
 template <class Range>
 concept cl_range = requires(const Range& range) {
@@ -117,14 +118,18 @@ public:
     void set_smem(const shared_size& shared) { pushed_.add_shared_memory(shared(workgroup_size())); }
     void set_smem(std::size_t bytes_per_thread) { set_smem(per_thread(bytes_per_thread)); }
 
-    /// Forgets the pushed arguments.
+    /// Forgets the arguments that have been pushed since the last launch.
     void reset() { pushed_ = {}; }
 
-    /// Queues a launch with the pushed arguments, then these.
+    /// Queues a launch with the pushed arguments, then these. Any further parameters keep what they had in
+    /// the last launch for which something was pushed.
     template <class... Arguments>
     void operator()(const command_queue& queue, const Arguments&... arguments) {
         detail::argument_list all = take_pushed();
+        const bool has_pushed = !all.entries().empty();
         (all.add(arguments), ...);
+        add_kept(all);
+        if (has_pushed) keep(all);
         launch(queue, std::move(all));
     }
 
@@ -160,6 +165,8 @@ private:
     static shared_size per_thread(std::size_t bytes);
     const detail::compiled_kernel& code() const;
     detail::argument_list take_pushed();
+    void add_kept(detail::argument_list& arguments) const;
+    void keep(const detail::argument_list& arguments);
     void launch(const command_queue& queue, detail::argument_list arguments) const;
 
     std::shared_ptr<const detail::compiled_kernel> code_;
@@ -167,6 +174,7 @@ private:
     ndrange threads_;
     std::size_t shared_bytes_ = 0;
     detail::argument_list pushed_;
+    std::shared_ptr<const detail::kept_arguments> kept_;
 };
 
 } // namespace backend

@@ -6,7 +6,9 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
+#include <vector>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are Khronos'
 struct _cl_command_queue;
@@ -107,5 +109,34 @@ private:
     }
 };
 
+template <class T>
+struct list_allocator : std::allocator<T> {
+    using std::allocator<T>::allocator;
+};
+
+/// What a std::vector of our handles is specialised as, so that it converts to and from a list of the cl::
+/// class, as the handles themselves do.
+template <class Handle, class OpenCL>
+class handle_list : public std::vector<Handle, list_allocator<Handle>> {
+public:
+    using std::vector<Handle, list_allocator<Handle>>::vector;
+
+    template <cl_wrapper_of<OpenCL> Wrapper>
+    handle_list(const std::vector<Wrapper>& wrappers) : handle_list(wrappers.begin(), wrappers.end()) {}
+
+    template <cl_wrapper_of<OpenCL> Wrapper>
+    operator std::vector<Wrapper>() const {
+        return {this->begin(), this->end()};
+    }
+};
+
 } // namespace detail
 } // namespace vex
+
+#define VEXIL_DETAIL_LIST_OF(handle, opencl)                              \
+    template <>                                                           \
+    class std::vector<vex::backend::handle>                               \
+        : public vex::detail::handle_list<vex::backend::handle, opencl> { \
+    public:                                                               \
+        using handle_list::handle_list;                                   \
+    }

@@ -148,6 +148,10 @@ namespace detail {
 /// Completes the description of a function that has `write`.
 function_ref make_written_function(function_info description);
 
+/// Lets the body use the names in `spellings`, which are the types of the result and of each parameter as
+/// C++ spells them.
+function_info with_signature_aliases(function_info description, const std::vector<std::string>& spellings);
+
 /// For `boost::mpl::for_each` over a list of types: declares the parameters NAME0, NAME1...
 template <template <class> class Pointer, bool Const = false>
 class pointer_param {

@@ -13,10 +13,26 @@ template <class Signature, class... Members>
 inline constexpr bool compares_columns<Signature, tuple_node<Members...>> =
     fits_signature<Signature, int, typename Members::value_type..., typename Members::value_type...>;
 
-/// With k key columns the functor takes 2k values: all of the left keys, then all of the right ones.
+template <class F, class Columns>
+inline constexpr bool is_lambda_on_columns = false;
+
+template <class F, class... Members>
+inline constexpr bool is_lambda_on_columns<F, tuple_node<Members...>> =
+    lambda_on<F, typename Members::value_type..., typename Members::value_type...>;
+
+/// With k key columns it takes 2k values: all of the left keys, then all of the right ones.
 template <class F, class Keys>
 concept predicate_on_keys =
-    functor<F> && compares_columns<typename device_function_t<F>::signature, columns_t<const Keys>>;
+    (functor<F> && compares_columns<typename device_function_t<F>::signature, columns_t<const Keys>>) ||
+    (!functor<F> && is_lambda_on_columns<F, columns_t<const Keys>>);
+
+/// The operands are those of callable_of.
+template <class Keys, class F, class... Operands>
+callable predicate_of(const F& predicate, const Operands&... operands) {
+    return [&]<class... Key>(std::tuple<Key...>*) {
+        return detail::callable_of<bool, Key..., Key...>(predicate, operands...);
+    }(static_cast<typename columns_t<const Keys>::value_type*>(nullptr));
+}
 
 template <class Columns>
 inline constexpr bool all_vectors = false;
@@ -49,19 +65,20 @@ term lower_vectors(Vectors& items) {
 /// Stands for `==` where an equality's type is expected.
 struct default_equality {};
 
-template <class Equal>
-function_ref equality_of() {
+template <class Equal, class Keys, class... Outputs>
+callable equality_of(const Equal& equal, const Keys& keys, const Outputs&... outputs) {
     if constexpr (std::same_as<Equal, default_equality>)
-        return nullptr;
+        return {};
     else
-        return function_of<Equal>();
+        return detail::predicate_of<Keys>(equal, keys, outputs...);
 }
 
-/// Keeps the nodes alive while the library uses their terms.
-template <class Equal, class Op, class Keys, class Values, class Run>
-decltype(auto) with_keyed_values(const Keys& keys, const Values& values, Run run) {
-    return run(keyed_values{lower_columns(as_columns(keys)), lower(as_node(values)), equality_of<Equal>(),
-                            function_of<Op>()});
+/// For values that are folded as `T`s.
+template <class T, class Keys, class Values, class Equal, class Op, class... Outputs>
+keyed_values keyed(const Keys& keys, const Values& values, const Equal& equal, const Op& op,
+                   const Outputs&... outputs) {
+    return {lower_columns(as_columns(keys)), lower(as_node(values)),
+            detail::equality_of(equal, keys, outputs...), detail::operator_of<T>(op, keys, outputs...)};
 }
 
 } // namespace vex::detail

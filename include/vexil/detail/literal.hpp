@@ -40,6 +40,7 @@ struct fixed_value {
 };
 
 using literal_zero = literal<fixed_value<0>>;
+using literal_one = literal<fixed_value<1>>;
 
 } // namespace detail
 

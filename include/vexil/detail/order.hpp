@@ -21,12 +21,27 @@ struct built_in_order<greater<T>> {
     static constexpr direction way = direction::descending;
 };
 
-/// `less<>`, `greater<>`, or a functor that says whether its left keys come before its right ones.
-template <class Less, class Keys>
-concept order_on = std::is_void_v<typename built_in_order<Less>::key_type> || predicate_on_keys<Less, Keys>;
+template <class T>
+struct built_in_order<std::less<T>> : built_in_order<less<T>> {};
 
+template <class T>
+struct built_in_order<std::greater<T>> : built_in_order<greater<T>> {};
+
+/// Whether a built-in order of this key type suits the keys.
+template <class Key, class Keys>
+concept sole_or_any_key =
+    std::is_void_v<Key> ||
+    (std::is_arithmetic_v<Key> && std::same_as<typename columns_t<const Keys>::value_type, std::tuple<Key>>);
+
+/// `less<>`, `greater<>`, or a functor or a lambda that says whether its left keys come before its right
+/// ones.
 template <class Less, class Keys>
-const function_ref& order_of() {
+concept order_on =
+    sole_or_any_key<typename built_in_order<Less>::key_type, Keys> || predicate_on_keys<Less, Keys>;
+
+/// The operands are those of callable_of.
+template <class Keys, class Less, class... Operands>
+callable order_of([[maybe_unused]] const Less& less, [[maybe_unused]] const Operands&... operands) {
     if constexpr (requires { built_in_order<Less>::way; }) {
         static const immortal<function_ref> order{[] {
             using key_type = typename built_in_order<Less>::key_type;
@@ -37,7 +52,7 @@ const function_ref& order_of() {
         }()};
         return *order;
     } else {
-        return function_of<Less>();
+        return detail::predicate_of<Keys>(less, operands...);
     }
 }
 

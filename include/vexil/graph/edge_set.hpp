@@ -51,7 +51,7 @@ edge_set out_edges(const vertex_subset& sources);
 
 namespace detail {
 
-void gather_edges(const edge_set& edges, term values, const term& totals, const function_ref& op,
+void gather_edges(const edge_set& edges, term values, const term& totals, const callable& op,
                   const void* identity);
 void collect_edges(const edge_set& edges, term values, const term& collected);
 void scatter_edges(const edge_set& edges, term values, const term& stored);
@@ -63,10 +63,10 @@ void scatter_edges(const edge_set& edges, term values, const term& stored);
 template <detail::output_vector Totals, class T = detail::value_t<Totals>, detail::expression_of<T> E,
           operator_on<T> Op = plus<T>>
 void gather_edges(const edge_set& edges, const E& values, Totals&& totals,
-                  const std::type_identity_t<T>& identity = T(), const Op& = Op()) {
-    detail::gather_edges(edges, detail::lower(detail::as_node(values)),
-                         detail::lower(detail::as_node(totals)), detail::function_of<Op>(),
-                         std::addressof(identity));
+                  const std::type_identity_t<T>& identity = T(), const Op& op = Op()) {
+    detail::gather_edges(
+        edges, detail::lower(detail::as_node(values)), detail::lower(detail::as_node(totals)),
+        detail::operator_of<T>(op, totals, edges.parent().queue_list()), std::addressof(identity));
 }
 
 /// The same for the in-edges of the active vertices. The others get the identity.

@@ -59,10 +59,10 @@ vertex_subset vertex_filter(const vertex_subset& members, const Condition& condi
 /// The fold of `init` and the members' values, in order of id and in the type of the values. Blocks.
 template <expression E, class T = detail::value_t<E>, operator_on<T> Op = plus<T>>
 T vertex_reduce(const vertex_subset& members, const E& values, const std::type_identity_t<T>& init = T(),
-                const Op& = Op()) {
+                const Op& op = Op()) {
     vector<T> own;
     vex::copy_if(values, members.flags(), own);
-    return Reductor<T, Op>(members.parent().queue_list())(own, init);
+    return vex::get_reductor<T>(members.parent().queue_list(), op)(own, init);
 }
 
 } // namespace vex

@@ -1,5 +1,5 @@
 // Runs a vertex program in steps of gather, apply and scatter. The program is a type with these members, of
-// which all but `identity` are user functions:
+// which all but `identity` are user functions or generic lambdas:
 //
 //   gather(target, source[, edge])   an in-edge's contribution, from the values of its ends and its own
 //   combine(left, right), identity   the associative fold of those into a total
@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -28,10 +29,19 @@ concept gathers = requires(const Program& program) { program.gather; };
 template <class Program>
 concept scatters = requires(const Program& program) { program.scatter; };
 
+template <class F>
+decltype(auto) as_function(const F& function) {
+    if constexpr (functor<F>)
+        return (function);
+    else
+        return vex::make_function(std::cref(function));
+}
+
 // nvcc finds such requirements unmet if they are written in a member function.
 template <class Program, class Values, class... Total>
-concept applies_without_step =
-    requires(Program& program, Values& values, const Total&... total) { program.apply(&values, total...); };
+concept applies_without_step = requires(Program& program, Values& values, const Total&... total) {
+    as_function(program.apply)(&values, total...);
+};
 
 template <class Program>
 struct total_of {
@@ -39,6 +49,12 @@ struct total_of {
 };
 
 template <gathers Program>
+struct total_of<Program> {
+    using type = std::remove_cvref_t<decltype(Program::identity)>;
+};
+
+template <gathers Program>
+    requires functor<decltype(Program::combine)>
 struct total_of<Program> {
     using type = typename device_function_t<decltype(Program::combine)>::value_type;
 };
@@ -105,7 +121,8 @@ public:
     void scatter() {
         if constexpr (detail::scatters<Program>)
             vex::scatter_edges(waking_edges(),
-                               program_.scatter(at_source(values_), at_target(values_), graph_.values()),
+                               detail::as_function(program_.scatter)(at_source(values_), at_target(values_),
+                                                                     graph_.values()),
                                graph_.values());
     }
 
@@ -119,18 +136,20 @@ public:
 
 private:
     auto contribution() const {
-        if constexpr (requires { program_.gather(at_target(values_), at_source(values_)); })
-            return program_.gather(at_target(values_), at_source(values_));
+        const auto& of_edge = detail::as_function(program_.gather);
+        if constexpr (requires { of_edge(at_target(values_), at_source(values_)); })
+            return of_edge(at_target(values_), at_source(values_));
         else
-            return program_.gather(at_target(values_), at_source(values_), graph_.values());
+            return of_edge(at_target(values_), at_source(values_), graph_.values());
     }
 
     template <class... Total>
     void apply_with(const Total&... total) {
         if constexpr (detail::applies_without_step<Program, vector<Vertex>, Total...>)
-            set_waking(vex::vertex_filter(active_, program_.apply(&values_, total...)));
+            set_waking(vex::vertex_filter(active_, detail::as_function(program_.apply)(&values_, total...)));
         else
-            set_waking(vex::vertex_filter(active_, program_.apply(&values_, total..., steps_)));
+            set_waking(
+                vex::vertex_filter(active_, detail::as_function(program_.apply)(&values_, total..., steps_)));
     }
 
     void set_waking(vertex_subset vertices) {

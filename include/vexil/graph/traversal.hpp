@@ -22,7 +22,7 @@ namespace detail {
 template <class T>
 concept relaxable = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 
-void relax(const vertex_subset& start, term lengths, const term& values, const function_ref& extend);
+void relax(const vertex_subset& start, term lengths, const term& values, const callable& extend);
 
 } // namespace detail
 
@@ -34,9 +34,10 @@ void relax(const vertex_subset& start, term lengths, const term& values, const f
 /// one that is too low throws.
 template <detail::output_vector Values, detail::relaxable T = detail::value_t<Values>,
           detail::expression_of<T> Lengths, operator_on<T> Extend = plus<T>>
-void relax(const vertex_subset& start, const Lengths& lengths, Values&& values, const Extend& = Extend()) {
+void relax(const vertex_subset& start, const Lengths& lengths, Values&& values,
+           const Extend& extend = Extend()) {
     detail::relax(start, detail::lower(detail::as_node(lengths)), detail::lower(detail::as_node(values)),
-                  detail::function_of<Extend>());
+                  detail::operator_of<T>(extend, values, start.parent().queue_list()));
 }
 
 } // namespace vex

@@ -59,8 +59,8 @@ struct stage {
 struct job_info {
     stage map;
     stage reduce;
-    function_ref combine{};
-    function_ref compare{}; ///< null for the built-in order
+    callable combine{};
+    callable compare{}; ///< null for the built-in order
     direction way = direction::ascending;
 };
 
@@ -115,14 +115,28 @@ stage stage_that_emits() {
     return {nullptr, type_of<typename Emitted::key_type>(), type_of<typename Emitted::mapped_type>()};
 }
 
+/// A job is known by its type, so its lambdas have no state.
+template <class Result, class T, class F>
+callable member_function() {
+    if constexpr (functor<F>)
+        return function_of<F>();
+    else if constexpr (is_traceable<F, T, T>())
+        return detail::trace_lambda<Result, T, T>(F());
+    else
+        return {};
+}
+
 template <class Key, class Compare>
 void describe_order(job_info& job) {
     if constexpr (requires { built_in_order<Compare>::way; }) {
         job.way = built_in_order<Compare>::way;
     } else {
-        static_assert(fits_signature<typename device_function_t<Compare>::signature, bool, Key, Key>,
-                      "a job's `compare` must say whether one key comes before another");
-        job.compare = function_of<Compare>();
+        if constexpr (functor<Compare>)
+            static_assert(fits_signature<typename device_function_t<Compare>::signature, bool, Key, Key>,
+                          "a job's `compare` must say whether one key comes before another");
+        else
+            static_assert(fixed_size<Key>, "a lambda cannot read a string; make `compare` a VEX_FUNCTION");
+        job.compare = member_function<bool, Key, Compare>();
     }
 }
 
@@ -146,7 +160,7 @@ job_info describe_job() {
         using value = typename emitted::mapped_type;
         static_assert(fixed_size<value> && operator_on<decltype(Job::combine), value>,
                       "a job's `combine` must make one fixed-size value of two");
-        job.combine = function_of<decltype(Job::combine)>();
+        job.combine = member_function<value, value, std::remove_cv_t<decltype(Job::combine)>>();
     }
     if constexpr (compares<Job>)
         describe_order<typename emitted::key_type, std::remove_cv_t<decltype(Job::compare)>>(job);

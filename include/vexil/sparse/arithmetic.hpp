@@ -18,14 +18,26 @@ struct rhs_of {
     using type = Val;
 };
 
-/// Writes the device code for entries of type `Val` and items of type `X`. The sum is an `X`. A
-/// specialisation may leave out `append`; one thread then takes each row, however long.
+} // namespace sparse
+
+namespace detail {
+
+template <class Val, class X, class Rhs = typename sparse::rhs_of<Val>::type>
+using row_sum_t = std::conditional_t<std::same_as<Rhs, Val>, X, Rhs>;
+
+} // namespace detail
+
+namespace sparse {
+
+/// Writes the device code for entries of type `Val` and items of type `X`. The sum is an `rhs_of<Val>::type`
+/// if that has been specialised, and else an `X`. A specialisation may leave out `append`; one thread then
+/// takes each row, however long.
 template <class Val, class X, class Enable = void>
 struct spmv_ops_impl {
     using unspecialised = spmv_ops_impl;
 
     static void decl_accum_var(backend::source_generator& src, const std::string& name) {
-        src.new_line() << type_name<X>() << " " << name << " = {0};";
+        src.new_line() << type_name<detail::row_sum_t<Val, X>>() << " " << name << " = {0};";
     }
 
     static void append(backend::source_generator& src, const std::string& sum, const std::string& value) {
@@ -55,11 +67,11 @@ concept has_addable_sums = requires(backend::source_generator& src, const std::s
 
 template <class Val, class X>
 struct product_arithmetic {
-    using sum_type = X;
+    using sum_type = row_sum_t<Val, X>;
 
     static row_arithmetic describe(dialect language) {
         using ops = sparse::spmv_ops_impl<Val, X>;
-        const type_ref& type = type_of<X>();
+        const type_ref& type = type_of<sum_type>();
         const std::string sum = "vex_sum";
         const std::string entry = "vex_entry";
         const std::string item = "vex_item";
@@ -73,7 +85,7 @@ struct product_arithmetic {
         row_arithmetic arithmetic;
         arithmetic.zero = emitted([&](auto& src) { ops::decl_accum_var(src, sum); }, {});
         arithmetic.add_product = emitted([&](auto& src) { ops::append_product(src, sum, entry, item); },
-                                         {{type, sum}, {type, item}, {type_of<Val>(), entry}});
+                                         {{type, sum}, {type_of<X>(), item}, {type_of<Val>(), entry}});
         if constexpr (has_addable_sums<Val, X>)
             arithmetic.add =
                 emitted([&](auto& src) { ops::append(src, sum, item); }, {{type, sum}, {type, item}});

@@ -80,6 +80,26 @@ type_ref describe_struct(const char* name, std::vector<field_info> fields) {
 #define VEXIL_DETAIL_MEMBER_TYPES(type, ...) \
     BOOST_PP_SEQ_FOR_EACH(VEXIL_DETAIL_MEMBER_TYPE, type, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
 
+#define VEXIL_DETAIL_TWIN(r, type, member) typename VexilKind::template of<decltype(type::member)> member;
+
+#define VEXIL_DETAIL_PLACED(r, type, i, member) \
+    BOOST_PP_COMMA_IF(i)::vex::detail::place_member(vexil_twin.member, offsetof(type, member))
+
+// A struct whose members have the same names and other types, as a symbolic value needs; and a way to list
+// those.
+#define VEXIL_DETAIL_TWINS(type, members)                                                                    \
+    template <class VexilKind>                                                                               \
+    auto vexil_members(::vex::detail::struct_tag<type>, VexilKind) {                                         \
+        using vexil_struct = type;                                                                           \
+        struct vexil_twin {                                                                                  \
+            BOOST_PP_SEQ_FOR_EACH(VEXIL_DETAIL_TWIN, vexil_struct, members)                                  \
+        };                                                                                                   \
+        return vexil_twin();                                                                                 \
+    }                                                                                                        \
+    void vexil_visit_members(::vex::detail::struct_tag<type>, auto& vexil_twin, const auto& vexil_visitor) { \
+        vexil_visitor(BOOST_PP_SEQ_FOR_EACH_I(VEXIL_DETAIL_PLACED, type, members));                          \
+    }
+
 // As VEX_STRUCT, for a struct that holds device addresses.
 #define VEXIL_DETAIL_VIEW(type, ...)                                                                       \
     inline ::vex::detail::type_ref vexil_describe_struct(::vex::detail::struct_tag<type>) {                \
@@ -94,6 +114,7 @@ type_ref describe_struct(const char* name, std::vector<field_info> fields) {
         return ::vex::detail::describe_struct<type VEXIL_DETAIL_MEMBER_TYPES(type, __VA_ARGS__)>(            \
             #type, VEXIL_DETAIL_FIELDS(type, __VA_ARGS__));                                                  \
     }                                                                                                        \
+    VEXIL_DETAIL_TWINS(type, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))                                          \
     static_assert(true)
 
 namespace vex {

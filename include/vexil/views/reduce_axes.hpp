@@ -31,9 +31,9 @@ struct axis_fold {
     }
 
     /// Each result reads many items of the slice, and not the one with its own index.
-    static void note(const collector& into, std::size_t, const expr_node&, const expr&, const expr&,
+    static void note(const collector& into, std::size_t first, const expr_node&, const expr&, const expr&,
                      const expr&, const expr& source) {
-        note_folded(into, into.count() - source->slots);
+        note_folded(into, first, into.count() - source->slots);
     }
 
     /// MIN and MAX skip a NaN, so that is their identity; but a fold of no items should give a number.

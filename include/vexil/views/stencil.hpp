@@ -63,8 +63,13 @@ struct function_rule {
                                                      .result = type_of<T>(),
                                                      .parameters = {{type_of<regstr_ptr<const T>>(), "X"}},
                                                      .body = Impl::body(),
-                                                     .written_by = author::user});
+                                                     .written_by = author::user,
+                                                     .declared_at = declared_at()});
         return stencil_structure(type_of<T>(), nullptr, function);
+    }
+    static std::string declared_at() {
+        if constexpr (requires { Impl::declared_at(); }) return Impl::declared_at();
+        return {};
     }
     static window around() { return {Width, Center}; }
     static const stencil_weights* weights() { return nullptr; }
@@ -142,6 +147,7 @@ public:
 #define VEX_STENCIL_OPERATOR_TYPE(name, type, width, center, text)      \
     struct name : ::vex::StencilOperator<type, width, center, name> {   \
         name(const std::vector<::vex::backend::command_queue>& = {}) {} \
+        VEXIL_DETAIL_DECLARED_HERE                                      \
         static std::string body() {                                     \
             return text;                                                \
         }                                                               \

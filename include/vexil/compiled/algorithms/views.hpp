@@ -4,6 +4,7 @@
 #include <vexil/compiled/terms/term.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -70,7 +71,14 @@ void require_indices_within(const term& index, const term& source);
 
 /// Its children are the index of each fold's first item, the folded slice, an identity, and the source.
 expr axis_fold_structure(const type_ref& type, standard_operator which, std::vector<expr> children);
-void note_folded(const collector& into, std::size_t first);
+
+/// The fold's operands begin at `first`, and those of its source at `source`. A fold with one result stands
+/// beside any size.
+void note_folded(const collector& into, std::size_t first, std::size_t source);
+
+/// A vector that is made only once the call's layout is known. It has the size of `inputs` if those have one.
+void add_computed_vector(const collector& into, const type_ref& item, const term& inputs,
+                         std::function<vector_storage(const layout&)> compute);
 
 /// Each partition of the result has all the items.
 vector_storage replicate(term items);

@@ -23,6 +23,7 @@ enum class node_kind {
     scalar,   ///< a kernel argument
     position, ///< the current index in the whole vector, plus an offset
     pointer,  ///< the address of a vector's first item
+    lambda,   ///< a function that is known only in each call, and its captures; it is `applied`
     constant, ///< a small number that is written into the text, so that each value has a kernel of its own
     // Leaves with none.
     literal,
@@ -36,11 +37,12 @@ enum class node_kind {
     cast,
     builtin,
     call,
-    gather,    ///< index, source and, if the index is to be checked, the size of the source
-    unchecked, ///< its child, which is promised to be a valid index
-    temporary, ///< its child, which is evaluated once however often the node appears
-    applied,   ///< its first child, whose parameters are the others
-    routine,   ///< what a kernel file makes of its children
+    gather,        ///< index, source and, if the index is to be checked, the size of the source
+    unchecked,     ///< its child, which is promised to be a valid index
+    checked_items, ///< its function of a pointer, the size of that vector, and where to report a bad index
+    temporary,     ///< its child, which is evaluated once however often the node appears
+    applied,       ///< its first child, whose parameters are the others
+    routine,       ///< what a kernel file makes of its children
     discard, ///< evaluates its child for its effects, and is 0; without a child, a target that stores nothing
     tuple
 };
@@ -84,6 +86,7 @@ struct expr_node {
     bool has_locals = false;    ///< it has a value that is used more than once
     bool has_loops = false;     ///< one item may be the work of a long loop
     bool checks_indices = false;
+    bool is_provisional = false; ///< its final form depends on its operands
     digest id{};
 
     /// Whether it is `p[i]` or `*p`.

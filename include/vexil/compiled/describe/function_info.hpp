@@ -44,6 +44,10 @@ struct function_info {
         std::string alias; ///< the name by which the body calls it
         function_ref function;
     };
+    struct type_alias {
+        std::string name;
+        type_ref type;
+    };
 
     std::string name;
     type_ref result;
@@ -51,8 +55,13 @@ struct function_info {
     std::string body;
     std::string preamble{}; ///< text that goes before the definition
     std::vector<dependency> dependencies{};
+    std::vector<type_alias> types{}; ///< further names by which the body knows types
     operator_facts facts{};
     author written_by = author::library;
+    std::string declared_at{}; ///< the file and line, for errors
+
+    /// The body uses no struct or function but by the names in `dependencies` and `types`.
+    bool is_generated = false;
 
     /// Its parameters are all `ulong`, and a narrower argument is widened with zeros even if it is negative.
     bool widens_with_zeros = false;

@@ -49,6 +49,8 @@ public:
     const char* values() const { return values_.data(); }
 
 private:
+    friend class kept_arguments;
+
     argument_list& append(entry next);
 
     std::vector<entry> entries_;

@@ -40,14 +40,14 @@ struct records {
 /// An operator, an order or an equality, with the data that it reads. The function takes the captures after
 /// its two items. Each is a scalar, or an address that every queue of the call can use.
 struct callable {
-    callable(function_ref called = {}, std::vector<term> data = {})
-        : function(std::move(called)), captures(std::move(data)) {}
+    callable(function_ref called = {}) : function(std::move(called)) {}
+    callable(function_ref called, term data) : function(std::move(called)), captures(std::move(data)) {}
 
     const function_info* operator->() const { return function.get(); }
     explicit operator bool() const { return function != nullptr; }
 
     function_ref function;
-    std::vector<term> captures;
+    term captures; ///< a tuple with one operand for each member; it has no structure if there are none
 };
 
 /// What element_index has for a length if it is given none.
