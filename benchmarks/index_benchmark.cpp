@@ -1,36 +1,14 @@
 // Prints, as Markdown, what the checks of indices cost: gathers and scatters of floats through 32-bit
 // indices, beside the same under vex::unchecked.
+#include "harness/duel.hpp"
 #include "text_stats/best_device.hpp"
 
 #include <vexil/vexil.hpp>
 
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
-#include <functional>
 #include <iostream>
 
 namespace {
-
-/// The median microseconds of each call. They take turns.
-std::array<double, 2> race(const vex::Context& device, const std::array<std::function<void()>, 2>& calls) {
-    constexpr std::size_t rounds = 11;
-    constexpr int calls_per_turn = 4;
-    std::array<std::array<double, rounds>, 2> times{};
-    for (std::size_t round = 0; round < rounds; ++round) {
-        for (std::size_t k = 0; k < calls.size(); ++k) {
-            const auto start = std::chrono::steady_clock::now();
-            for (int call = 0; call < calls_per_turn; ++call)
-                calls[k]();
-            device.finish();
-            const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-            times[k][round] = time.count() / calls_per_turn;
-        }
-    }
-    for (auto& each : times)
-        std::ranges::sort(each);
-    return {times[0][rounds / 2], times[1][rounds / 2]};
-}
 
 void measure(const vex::Context& device, const char* name, const vex::vector<std::uint32_t>& order) {
     const vex::vector<float> x = vex::Random<float>()(vex::element_index(0, order.size()), 2);
@@ -40,10 +18,10 @@ void measure(const vex::Context& device, const char* name, const vex::vector<std
     const auto checked = vex::permutation(order);
     const auto unchecked = vex::permutation(vex::unchecked(order));
 
-    const auto gathers = race(device, {[&] { gathered = checked(x); }, [&] { other = unchecked(x); }});
+    const auto gathers = duel(device, {[&] { gathered = checked(x); }, [&] { other = unchecked(x); }});
     vex::precondition(!vex::any_of(device)(gathered != other), "the gathers differ");
     const auto scatters =
-        race(device, {[&] { checked(scattered) = gathered; }, [&] { unchecked(other) = gathered; }});
+        duel(device, {[&] { checked(scattered) = gathered; }, [&] { unchecked(other) = gathered; }});
     vex::precondition(!vex::any_of(device)(scattered != x || other != x),
                       "a scatter does not undo the gather");
 

@@ -1,5 +1,9 @@
 // A one-expression program, whose compile time is measured.
+#ifdef THROUGH_VEXCL
 #include <vexcl/vexcl.hpp>
+#else
+#include <vexil/vexil.hpp>
+#endif
 
 #include <cstdlib>
 #include <vector>
