@@ -80,6 +80,19 @@ BOOST_AUTO_TEST_CASE(the_arms_of_union_all_may_differ_in_class) {
          "SELECT name AS n FROM team UNION ALL SELECT name FROM player ORDER BY n DESC LIMIT 4"});
 }
 
+BOOST_AUTO_TEST_CASE(a_subquery_that_sqlite_stores_gives_what_it_has_stored) {
+    reference_database sqlite("CREATE TABLE t(k INT, r REAL); INSERT INTO t VALUES (1, 2);"
+                              "CREATE VIEW reals AS SELECT r FROM t UNION ALL SELECT 0.5 FROM t;"
+                              "CREATE VIEW integers AS SELECT k FROM t UNION ALL SELECT 0 FROM t");
+    vex::sql::database ours(make_queues(), sqlite.handle());
+    for (const char* query :
+         {"WITH m AS MATERIALIZED (SELECT 7 AS x, k FROM t) SELECT x, count(*) FROM m WHERE k > 1",
+          "WITH m AS MATERIALIZED (SELECT 7 AS x, k FROM t) SELECT count(*) FROM m WHERE k > 1 HAVING x > 0",
+          "WITH m AS MATERIALIZED (SELECT (SELECT CAST(r AS NUMERIC) FROM t) FROM t) SELECT * FROM m",
+          "WITH m AS MATERIALIZED (SELECT * FROM reals UNION ALL SELECT * FROM integers) SELECT * FROM m"})
+        BOOST_TEST(sqlite.agrees(ours, query));
+}
+
 BOOST_AUTO_TEST_CASE(a_view_loads_only_what_is_read_of_it_and_may_be_replaced) {
     reference_database sqlite(club_tables);
     vex::sql::database ours(make_queues(), sqlite.handle());

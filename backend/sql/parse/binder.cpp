@@ -52,6 +52,11 @@ void binder::bind_later_clauses() {
         plan_.keys.push_back(bind_term(key));
     plan_.is_grouped = !plan_.keys.empty() || std::ranges::any_of(plan_.outputs, &node::has_aggregate);
     if (select_.having) plan_.having = bind(select_.having);
+    if (plan_.is_grouped && plan_.keys.empty()) {
+        for (const node_ref& output : plan_.outputs)
+            refuse_bare_columns(output);
+        if (plan_.having) refuse_bare_columns(plan_.having);
+    }
     for (const auto& [key, way] : select_.order_by) {
         const node_ref named = key->shape == form::name ? find_alias(*key) : nullptr;
         if (select_.is_compound && !named && key->shape != form::literal)
@@ -60,6 +65,17 @@ void binder::bind_later_clauses() {
     }
     if (select_.limit) plan_.limit = bind(select_.limit);
     if (select_.offset) plan_.offset = bind(select_.offset);
+}
+
+// A column of a merged subquery may be a constant. Beside the aggregates of no rows, SQLite gives that
+// constant if it merges the subquery too, and NULL if it stores it.
+void binder::refuse_bare_columns(const node_ref& expression) const {
+    if (expression->shape == form::aggregate) return;
+    for (const named_columns& table : tables_)
+        if (std::ranges::count(table.columns, expression) > 0)
+            decline("a column is neither grouped nor aggregated");
+    for (const node_ref& operand : expression->operands)
+        refuse_bare_columns(operand);
 }
 
 node_ref binder::named_columns::find(const std::string& name) const {

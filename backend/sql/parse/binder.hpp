@@ -44,6 +44,7 @@ private:
     node_ref resolve(const node& name);
     node_ref find_column(const node& name) const;
     node_ref find_alias(const node& name) const;
+    void refuse_bare_columns(const node_ref& expression) const;
     node_ref bind(const node_ref& expression);
     node_ref bind_term(const node_ref& term);
     void bind_outputs();

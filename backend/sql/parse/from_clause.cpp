@@ -16,10 +16,15 @@ bool only_joins_and_filters(const select_syntax& select) {
            !select.limit && std::ranges::none_of(select.outputs, needs_other_rows);
 }
 
+bool is_numeric_cast(const node_ref& output) {
+    if (!output->is(form::subquery, "scalar")) return output->is(form::cast, "numeric");
+    const subquery_plan& inner = *output->plan;
+    return is_numeric_cast(inner.of_totals ? inner.of_totals : inner.rows.outputs.back());
+}
+
 // If SQLite stores the rows of the subquery, it makes integers of those whole reals that the cast has left.
 void refuse_numeric_casts(const std::vector<node_ref>& outputs) {
-    if (std::ranges::any_of(outputs, [](const node_ref& each) { return each->is(form::cast, "numeric"); }))
-        decline("a subquery in FROM casts to NUMERIC");
+    if (std::ranges::any_of(outputs, is_numeric_cast)) decline("a subquery in FROM casts to NUMERIC");
 }
 
 /// The ORDER BY of a UNION ALL looks for a name in each arm in turn, by several rules. They agree if no arm

@@ -21,12 +21,17 @@ bool suits(const column& items, affinity prefers) {
            items.holds == (prefers == affinity::real ? kind::real : kind::integer);
 }
 
+// Arms that each read a UNION ALL of their own may both be mixed, but of different affinities.
 void require_suited(const derived_table& table, const query_plan& arm, const stretch& rows) {
-    for (const query_plan& other : table.arms)
-        for (std::size_t n = 0; n < rows.columns.size() && !table.is_whole_answer; ++n)
-            if (other.outputs[n]->prefers != arm.outputs[n]->prefers &&
-                !suits(rows.columns[n], other.outputs[n]->prefers))
+    for (const query_plan& other : table.arms) {
+        if (table.is_whole_answer || &other == &arm) continue;
+        for (std::size_t n = 0; n < rows.columns.size(); ++n) {
+            const affinity prefers = other.outputs[n]->prefers;
+            const bool is_same = prefers == arm.outputs[n]->prefers && prefers != affinity::mixed;
+            if (!is_same && !suits(rows.columns[n], prefers))
                 decline("the arms of a UNION ALL differ in the type of a column");
+        }
+    }
 }
 
 } // namespace
