@@ -40,6 +40,13 @@ BOOST_AUTO_TEST_CASE(a_limit_ends_a_join_of_more_pairs_than_a_device_can_count) 
     BOOST_TEST(sqlite.agrees_on_device(ours, "SELECT a.k, b.k FROM t a JOIN t b USING (k) LIMIT 5"));
 }
 
+BOOST_AUTO_TEST_CASE(a_table_over_the_budget_is_not_read_again_for_each_of_its_chunks) {
+    reference_database sqlite(keyed_table);
+    vex::sql::database ours(make_queues(), sqlite.handle(), {.memory = 1000});
+    BOOST_TEST(sqlite.agrees(ours, "SELECT id FROM t a WHERE EXISTS (SELECT 1 FROM t WHERE id = a.k)"));
+    BOOST_TEST(mentions(sqlite.explanation, {"would read it many times"}));
+}
+
 BOOST_AUTO_TEST_CASE(the_join_that_leaves_fewest_rows_goes_first) {
     reference_database sqlite(keyed_table);
     for (const std::string from : {"t a, t b, t c", "t a, t c, t b"}) {

@@ -13,6 +13,10 @@ constexpr std::size_t piece_row_bytes_per_table = 32;
 constexpr std::size_t smallest_piece = 1024;
 constexpr std::size_t first_piece_if_few_are_wanted = std::size_t{1} << 18;
 
+// A correlated subquery runs for each piece of the rows around it. If it read a table from SQLite every time,
+// the work would grow as the product of their sizes.
+constexpr std::size_t most_passes_per_device = 4;
+
 /// Whether the items would stay as they are in a column of that affinity.
 bool suits(const column& items, affinity prefers) {
     if (prefers == affinity::none || prefers == affinity::blob || items.is_null()) return true;
@@ -119,6 +123,9 @@ private:
     }
 
     void feed_chunks(const source& from) {
+        if (++owner_.passes_[&plan_] > most_passes_per_device * tables_.queues().size())
+            decline("{} is over the memory budget, and a correlated subquery would read it many times",
+                    from.table->name);
         const std::size_t bytes = tables_.make_room() / (sizes_.size() > 1 ? 2 : 1);
         start(bytes);
         for (row_reader rows = tables_.reader(*from.table, from.columns_read()); rows.has_more();) {

@@ -52,6 +52,7 @@ private:
     subquery_runner subqueries_{*this};
     evaluator evaluate_;
     std::map<std::pair<const derived_table*, std::size_t>, stretch> derived_; ///< by table and device
+    std::map<const query_plan*, std::size_t> passes_; ///< over its driving table, if that is read in chunks
     std::size_t chunks_ = 0;
 };
 
