@@ -40,9 +40,13 @@ public:
             memory_.emplace_back(std::exchange(each.memory, nullptr));
     }
 
-    /// Appends those beyond the number that it has.
-    void add_to(argument_list& given, const std::string& kernel) const {
-        for (std::size_t n = given.entries().size(); n < memory_.size(); ++n) {
+    bool ends_with_shared_memory() const {
+        return list_.entries().back().what == argument_list::kind::shared_memory;
+    }
+
+    /// Appends those beyond the number that it has, but for the last `replaced` ones.
+    void add_to(argument_list& given, std::size_t replaced, const std::string& kernel) const {
+        for (std::size_t n = given.entries().size(); n + replaced < memory_.size(); ++n) {
             argument_list::entry kept = list_.entries()[n];
             kept.memory = memory_[n].lock();
             if (kept.what == argument_list::kind::buffer && kept.bytes > 0 && !kept.memory)
@@ -124,8 +128,10 @@ detail::argument_list kernel::take_pushed() {
     return std::exchange(pushed_, {});
 }
 
+// The shared memory of config() takes the place of any that was pushed before.
 void kernel::add_kept(detail::argument_list& arguments) const {
-    if (kept_) kept_->add_to(arguments, code().name);
+    if (kept_)
+        kept_->add_to(arguments, shared_bytes_ > 0 && kept_->ends_with_shared_memory() ? 1 : 0, code().name);
 }
 
 void kernel::keep(const detail::argument_list& arguments) {
