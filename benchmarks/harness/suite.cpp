@@ -170,7 +170,7 @@ void visit_analyses(std::size_t size, const row_visitor& visit) {
         const matrix_shape undirected = both_ways(shape);
         visit("shortest paths, " + name, shortest_paths{{{undirected}}, random_sources(undirected, 1)[0]});
         visit("strong components, " + name, strong_components{{randomly_turned(shape)}});
-        visit("cores, " + name, cores{{{undirected}}});
+        visit("cores, " + name, core_numbers{{{undirected}}});
         visit("Louvain, " + name, louvain{{{both_ways(shape_of(size / 256))}}});
         visit("betweenness, " + name,
               betweenness{{{both_ways(shape_of(static_cast<std::size_t>(std::sqrt(size))))}}});

@@ -16,14 +16,13 @@
 
 namespace bench {
 
-using workload =
-    std::variant<copy, saxpy, sum, scan<std::uint8_t>, scan<std::uint16_t>, scan<std::uint32_t>, scan<float>,
-                 scan<std::uint64_t>, scan<double>, scan<affine>, scan<matrix2>, scan_by_key, reduce_by_key,
-                 pipeline, axpy, dot_product, damped_wave, upload, download, launches,
-                 sort_keys<std::uint32_t>, sort_keys<float>, sort_keys<std::uint64_t>, sort_pairs,
-                 sort_by_comparator, top_k, segmented_sort, copy_if, merge, lower_bound, histogram,
-                 segmented_reduce, reduce_by_group, sparse_product<float>, sparse_product<double>,
-                 multivector_saxpy, stencil, bfs, components, pagerank, rank_iteration<float>,
-                 rank_iteration<double>, shortest_paths, cores, strong_components, betweenness, louvain>;
+using workload = std::variant<
+    copy, saxpy, sum, scan<std::uint8_t>, scan<std::uint16_t>, scan<std::uint32_t>, scan<float>,
+    scan<std::uint64_t>, scan<double>, scan<affine>, scan<matrix2>, scan_by_key, reduce_by_key, pipeline,
+    axpy, dot_product, damped_wave, upload, download, launches, sort_keys<std::uint32_t>, sort_keys<float>,
+    sort_keys<std::uint64_t>, sort_pairs, sort_by_comparator, top_k, segmented_sort, copy_if, merge,
+    lower_bound, histogram, segmented_reduce, reduce_by_group, sparse_product<float>, sparse_product<double>,
+    multivector_saxpy, stencil, bfs, components, pagerank, rank_iteration<float>, rank_iteration<double>,
+    shortest_paths, core_numbers, strong_components, betweenness, louvain>;
 
 } // namespace bench

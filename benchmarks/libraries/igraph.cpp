@@ -87,7 +87,7 @@ struct entries {
         });
     }
 
-    contender operator()(const cores& work) const {
+    contender operator()(const core_numbers& work) const {
         return labelling(work, graph_of(work),
                          [](auto* g, auto* found) { igraph_coreness(g, found, IGRAPH_ALL); });
     }

@@ -68,7 +68,7 @@ struct entries {
                                                                component_of);
     }
 
-    contender operator()(const cores& work) const {
+    contender operator()(const core_numbers& work) const {
         return finding<NetworKit::CoreDecomposition>(
             work, graph_of(work), [](auto& found, std::size_t v) { return found.score(v); });
     }

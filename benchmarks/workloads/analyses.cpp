@@ -104,7 +104,7 @@ bool shortest_paths::is_right(const host_array<double>& distances) const {
            });
 }
 
-bool cores::is_right(const host_array<std::uint32_t>& numbers) const {
+bool core_numbers::is_right(const host_array<std::uint32_t>& numbers) const {
     std::vector<std::size_t> degrees(shape.rows()), gone;
     for (std::size_t v = 0; v < shape.rows(); ++v)
         degrees[v] = row_of(shape, v).size();

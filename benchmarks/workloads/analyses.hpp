@@ -1,5 +1,5 @@
-// Weighted paths, cores, strong components, betweenness and communities. As in graphs.hpp, an entry of a
-// shape is an edge from its column to its row, and building the graph is not timed.
+// Weighted paths, cores, strong components, betweenness and communities. As in graphs.hpp, an entry of
+// a shape is an edge from its column to its row, and building the graph is not timed.
 #pragma once
 
 #include "workloads/distributions.hpp"
@@ -40,7 +40,7 @@ struct shortest_paths : undirected_work {
     bool is_right(const host_array<double>& distances) const;
 };
 
-struct cores : undirected_work {
+struct core_numbers : undirected_work {
     bool is_right(const host_array<std::uint32_t>& numbers) const;
 };
 

@@ -55,7 +55,7 @@ struct vexil_entries {
     template <class T>
     contender operator()(const rank_iteration<T>& work) const;
     contender operator()(const shortest_paths& work) const;
-    contender operator()(const cores& work) const;
+    contender operator()(const core_numbers& work) const;
     contender operator()(const strong_components& work) const;
     contender operator()(const betweenness& work) const;
     contender operator()(const louvain& work) const;

@@ -69,7 +69,7 @@ contender vexil_entries::operator()(const shortest_paths& work) const {
                     source = work.source] { return vex::sssp(g, *weights, source); });
 }
 
-contender vexil_entries::operator()(const cores& work) const {
+contender vexil_entries::operator()(const core_numbers& work) const {
     const row_queue queue(home, name);
     return running(queue, work, [g = graph_of(queue, work.shape, plain)] { return vex::core_numbers(g); });
 }
