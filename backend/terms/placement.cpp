@@ -108,8 +108,8 @@ private:
             if (block > 0 && block % 2 == 0 && needing.contains(block - 1))
                 needing.insert(blocks_[block].outer);
         for (use& each : uses)
-            for (std::size_t block = each.block; block != 0;)
-                if (needing.contains(block = blocks_[block].outer)) each.block = block;
+            for (std::size_t block = each.block; block != 0; block = blocks_[block].outer)
+                if (needing.contains(blocks_[block].outer)) each.block = blocks_[block].outer;
     }
 
     void add_step(std::size_t number, std::size_t block) {

@@ -64,6 +64,7 @@ struct node_base : expression_base {
 
 /// A base of vectors and of what operators make of them, from which a template can deduce their type.
 template <class Self>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): nodes are aggregates, which anyone may build
 struct vector_expression : detail::node_base {};
 
 template <class Self>

@@ -75,7 +75,8 @@ private:
     static std::size_t count_for(const std::array<std::size_t, N>& cells) {
         std::size_t count = 1;
         for (const std::size_t along : cells) {
-            if (along > most_coefficients || (count *= along + 3) > most_coefficients)
+            count *= std::min(along, most_coefficients) + 3;
+            if (count > most_coefficients)
                 throw error(
                     "mba: the lattice would have over 2^30 coefficients; use a coarser grid or fewer levels");
         }
