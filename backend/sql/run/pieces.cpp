@@ -93,7 +93,9 @@ relation piece_merger::take_collected() {
 }
 
 bool piece_merger::deliver(const relation& rows) {
-    return is_wanted_ = rows.size == 0 || take_({rows.queue, rows.size, later_.outputs(rows)});
+    if (rows.size == 0) return is_wanted_ = true;
+    std::vector<column> outputs = later_.outputs(rows);
+    return is_wanted_ = take_({rows.queue, rows.size, std::move(outputs)});
 }
 
 } // namespace vex::detail::sql
