@@ -20,7 +20,7 @@ constexpr std::size_t tally_bytes = sizeof(std::uint64_t);
 
 std::uint32_t bits_for_count(const char* operation, const graph_part& part) {
     require_wide_atomics(operation, part.queues);
-    const auto bits = static_cast<std::uint32_t>(std::bit_width(part.known_vertices()));
+    const auto bits = static_cast<std::uint32_t>(std::bit_width(part.known_vertices() | 1));
     if (part.edges() >> (64 - bits) != 0)
         throw error(formatted("{}: {} vertices and {} edges on one device are too many; the two numbers must "
                               "fit in 64 bits together",
