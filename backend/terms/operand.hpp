@@ -128,6 +128,9 @@ term per_partition_term(const type_ref& type, const std::vector<T>& values) {
     return per_partition_term(type, std::as_bytes(std::span(values)));
 }
 
+/// Each child with its own operands. The children must share none, as they may after `combine`.
+std::vector<term> children_of(const term& whole);
+
 /// A node over these terms. Operands that they have in common are kept once, and so is the work on them.
 term combine(expr_node node, std::span<const term> children);
 

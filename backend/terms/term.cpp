@@ -108,15 +108,19 @@ term tuple_term(const std::vector<term>& members) {
     return {memoised([&] { return make_tuple(std::move(structures)); }, id.finish()), std::move(operands)};
 }
 
+std::vector<term> children_of(const term& whole) {
+    std::vector<term> children;
+    const operand* next = whole.operands.data();
+    for (const expr& child : whole.structure->children) {
+        children.emplace_back(child, std::vector(next, next + child->slots));
+        next += child->slots;
+    }
+    return children;
+}
+
 std::vector<term> columns_of(const term& source) {
     if (source.structure->kind != node_kind::tuple) return {source};
-    std::vector<term> columns;
-    const operand* next = source.operands.data();
-    for (const expr& member : source.structure->children) {
-        columns.emplace_back(member, std::vector(next, next + member->slots));
-        next += member->slots;
-    }
-    return columns;
+    return children_of(source);
 }
 
 const vector_storage& vector_of(const term& column) {

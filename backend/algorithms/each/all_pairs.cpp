@@ -11,16 +11,6 @@
 namespace vex::detail {
 namespace {
 
-std::vector<term> children_of(const term& whole) {
-    std::vector<term> children;
-    const operand* next = whole.operands.data();
-    for (const expr& child : whole.structure->children) {
-        children.emplace_back(child, std::vector(next, next + child->slots));
-        next += child->slots;
-    }
-    return children;
-}
-
 term with_children(expr_node node, const std::vector<term>& children) {
     std::vector<operand> operands;
     node.children.clear();
