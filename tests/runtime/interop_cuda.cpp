@@ -4,8 +4,11 @@
 #include "support/devices.hpp"
 #include "support/items.hpp"
 
+#include <vexcl/detail/textures.hpp>
 #include <vexil/cuda.hpp>
 #include <vexil/vexil.hpp>
+
+#include <dlfcn.h>
 
 #include <sstream>
 
@@ -28,6 +31,12 @@ std::vector<int> counting(std::size_t size, int first = 0) {
 
 std::string text_of(const void* address) {
     return (std::ostringstream() << address).str();
+}
+
+/// A function of the driver that the library has no use for.
+template <class Function>
+Function* driver_function(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name));
 }
 
 /// A stream and some counting ints, as another library would make them.
@@ -127,6 +136,23 @@ BOOST_AUTO_TEST_CASE(a_users_kernel_takes_any_sub_range) {
     mark.config(1, 1)(ours, x(0));
     BOOST_TEST(holds(x, {3, -1}));
     BOOST_TEST(mark.get<cuda>() != nullptr);
+}
+
+BOOST_AUTO_TEST_CASE(a_function_reads_the_callers_texture) {
+    CUDA_RESOURCE_DESC resource{};
+    resource.resType = CU_RESOURCE_TYPE_LINEAR;
+    resource.res.linear = {address, CU_AD_FORMAT_SIGNED_INT32, 1, size * sizeof(int)};
+    CUDA_TEXTURE_DESC reading{};
+    reading.flags = CU_TRSF_READ_AS_INTEGER;
+    CUtexObject texture = 0;
+    const auto create = driver_function<decltype(cuTexObjectCreate)>("cuTexObjectCreate");
+    BOOST_REQUIRE(create(&texture, &resource, &reading, nullptr) == CUDA_SUCCESS);
+
+    VEX_FUNCTION(int, texel, (vex::cuda_tex_object, from)(int, i), return tex1Dfetch<int>(from, i););
+    vex::vector<int> x({ours}, size);
+    x = texel(vex::wrap(texture), vex::element_index()) + 5;
+    BOOST_TEST(holds(x, counting(size, 5)));
+    BOOST_TEST(driver_function<decltype(cuTexObjectDestroy)>("cuTexObjectDestroy")(texture) == CUDA_SUCCESS);
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_adopted_is_named) {
