@@ -117,11 +117,21 @@ if(VEXIL_CUDA)
     find_package(CUDAToolkit REQUIRED)
     vexil_add_backend(CUDA CUDA CUDA::nvrtc ${CMAKE_DL_LIBS})
     target_link_libraries(vexil_cuda PUBLIC CUDA::toolkit) # for cuda.h
+
+    # This and OpenBLAS are loaded by the first product of matrices, so only their headers are needed here.
+    if(TARGET CUDA::cublas)
+        target_compile_definitions(vexil_cuda PRIVATE VEXIL_HAS_CUBLAS)
+    endif()
 endif()
 
 if(VEXIL_CPU)
     find_package(OpenMP REQUIRED COMPONENTS CXX)
     vexil_add_backend(CPU JIT OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+    find_path(VEXIL_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas-openmp openblas)
+    if(VEXIL_OPENBLAS_INCLUDE_DIR)
+        target_compile_definitions(vexil_cpu PRIVATE VEXIL_HAS_OPENBLAS)
+        target_include_directories(vexil_cpu SYSTEM PRIVATE ${VEXIL_OPENBLAS_INCLUDE_DIR})
+    endif()
 endif()
 
 if(BUILD_SHARED_LIBS)

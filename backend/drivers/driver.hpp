@@ -90,6 +90,25 @@ struct grid {
     std::array<std::size_t, 3> threads;
 };
 
+enum class number_format { float16, bfloat16, float32, float64, complex64, complex128 };
+
+/// A batch of matrices, each of whose rows is contiguous; or each column, if they are transposed.
+struct stored_matrices {
+    const memory* buffer;
+    std::size_t offset;       ///< in bytes
+    std::size_t batch_stride; ///< in items
+    std::size_t pitch;        ///< the items from one of those rows or columns to the next
+    bool is_transposed = false;
+};
+
+/// The factors have the format, and so has the result, except that 16-bit reals give float32. Every count
+/// fits an int.
+struct matrix_product {
+    number_format format;
+    std::size_t batches, rows, inner, columns;
+    stored_matrices left, right, result;
+};
+
 /// Runs work in order. Calls return once it is queued, unless they say otherwise.
 class stream : public object {
 public:
@@ -114,6 +133,12 @@ public:
     virtual void unmap(const memory&, void* /*mapped*/) {}
 
     virtual void launch(const function& kernel, const grid& shape, std::span<const argument> arguments) = 0;
+
+    /// Whether the driver has a BLAS that multiplies such matrices. The first call loads it.
+    virtual bool prepare_products(number_format) { return false; }
+
+    /// Only for a format that has been prepared.
+    virtual void multiply(const matrix_product&) {}
 
     /// Completes when all the work queued so far has.
     virtual std::unique_ptr<event> mark() = 0;

@@ -3,6 +3,7 @@
 #include "base/huge_pages.hpp"
 #include "base/sizes.hpp"
 #include "base/threads.hpp"
+#include "drivers/cpu/blas.hpp"
 #include "drivers/cpu/entry.hpp"
 #include "drivers/cpu/objects.hpp"
 #include "drivers/cpu/workers.hpp"
@@ -111,6 +112,13 @@ public:
             shared_by_ = workers;
         }
         run_kernel(kernel, shape, arguments, shared_.get());
+    }
+
+    bool prepare_products(driver::number_format format) override { return blas_multiplies(format); }
+
+    void multiply(const driver::matrix_product& product) override {
+        const auto turn = take_turn();
+        multiply_by_blas(product);
     }
 
     std::unique_ptr<driver::event> mark() override {

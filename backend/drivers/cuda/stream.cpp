@@ -1,4 +1,5 @@
 // A CUDA stream, and the memory that it works on.
+#include "drivers/cuda/blas.hpp"
 #include "drivers/cuda/objects.hpp"
 
 namespace vex::detail::cuda {
@@ -112,6 +113,12 @@ public:
         static_cast<const function&>(kernel).launch(stream_.get(), shape, arguments);
     }
 
+    bool prepare_products(driver::number_format) override {
+        return blas_.prepare(stream_.context(), stream_.get());
+    }
+
+    void multiply(const driver::matrix_product& product) override { blas_.multiply(product); }
+
     std::unique_ptr<driver::event> mark() override {
         return std::make_unique<event>(stream_.context(), stream_.get());
     }
@@ -143,6 +150,7 @@ private:
     }
 
     owned<CUstream> stream_;
+    blas blas_;
 };
 
 } // namespace
