@@ -120,7 +120,7 @@ endforeach()
 # The CPU backend has no tiles, and a dialect and a driver of its own.
 set(of_tiles compaction graph histogram look_back merge reduce_by_group reduce_by_key reductor scan scan_by_key
     segments sort sparse)
-set(of_dialects builtins complex function indices lambdas macros random123 stencil struct_bytes types vexcl_generator
+set(of_dialects builtins complex function indices lambdas macros narrow_reals random123 stencil struct_bytes types vexcl_generator
     vexcl_numerics)
 set(of_drivers context disk_cache events interop_opencl lifetime memory source_generator vexcl_opencl)
 foreach(suite IN LISTS of_tiles of_dialects of_drivers)

@@ -22,7 +22,15 @@ function_ref binary_function(std::string name, const type_ref& result, const typ
 
 /// A number within a value, and what to write after the value's name to reach it.
 struct member {
-    const type_info& type;
+    /// The number, as it is computed with.
+    std::string in(std::string_view whole) const {
+        return stored.kind == type_kind::narrow_real ? formatted("{}_to_float({}{})", stored.name, whole, path)
+                                                     : formatted("{}{}", whole, path);
+    }
+
+    bool is_real() const { return stored.kind == type_kind::real || stored.kind == type_kind::narrow_real; }
+
+    const type_info& stored;
     std::string path;
 };
 
@@ -47,9 +55,9 @@ void list_members(const type_info& type, const std::string& path, std::vector<me
 }
 
 std::string is_below(const member& number, const char* low, const char* high) {
-    const std::string x = low + number.path;
-    const std::string y = high + number.path;
-    return number.type.kind == type_kind::real ? formatted("!({} >= {}) && {} == {}", x, y, x, x)
+    const std::string x = number.in(low);
+    const std::string y = number.in(high);
+    return number.is_real() ? formatted("!({} >= {}) && {} == {}", x, y, x, x)
                                                : formatted("{} < {}", x, y);
 }
 
@@ -76,7 +84,7 @@ function_ref describe_equality(const type_ref& type) {
     list_members(*type, "", members);
     std::vector<std::string> tests(members.size());
     std::ranges::transform(members, tests.begin(),
-                           [](const member& each) { return formatted("a{} == b{}", each.path, each.path); });
+                           [](const member& each) { return formatted("{} == {}", each.in("a"), each.in("b")); });
     return binary_function("equal", type_of<bool>(), type, join(tests, " && "), {});
 }
 
@@ -162,7 +170,7 @@ std::vector<function_info::dependency> name_dependencies(std::vector<function_in
 }
 
 function_ref make_operator(standard_operator which, const type_ref& type) {
-    return memoised([&] { return describe_operator(which, type); }, static_cast<unsigned>(which), type->id);
+    return memoised([&] { return describe_operator(which, computed_type(type)); }, static_cast<unsigned>(which), type->id);
 }
 
 function_ref make_equality(const type_ref& type) {
@@ -170,7 +178,7 @@ function_ref make_equality(const type_ref& type) {
 }
 
 function_ref make_comparison(std::string_view symbol, const type_ref& type) {
-    return binary_function("compare", type_of<bool>(), type, formatted("a {} b", symbol), {});
+    return binary_function("compare", type_of<bool>(), computed_type(type), formatted("a {} b", symbol), {});
 }
 
 function_ref make_order(direction way, const type_ref& type) {
@@ -181,10 +189,9 @@ function_ref make_equivalence(const type_ref& type) {
     std::vector<member> members;
     list_members(*type, "", members);
     std::vector<std::string> tests;
-    for (const auto& [number, path] : members) {
-        const std::string both_nan = formatted(" || (a{} != a{} && b{} != b{})", path, path, path, path);
-        tests.push_back(
-            formatted("(a{} == b{}{})", path, path, number.kind == type_kind::real ? both_nan : ""));
+    for (const member& number : members) {
+        const std::string both_nan = formatted(" || ({0} != {0} && {1} != {1})", number.in("a"), number.in("b"));
+        tests.push_back(formatted("({} == {}{})", number.in("a"), number.in("b"), number.is_real() ? both_nan : ""));
     }
     return binary_function("equivalent", type_of<bool>(), type, join(tests, " && "), {});
 }
@@ -197,19 +204,20 @@ function_ref make_hash(const type_ref& type) {
     std::vector<member> members;
     for (const auto& [column, name] : hash.parameters)
         list_members(*column, name, members);
-    for (const auto& [number, x] : members) {
+    for (const member& number : members) {
+        const std::string x = number.in("");
         // Neither comparison holds for a zero or a NaN.
         const std::string real_bits =
-            formatted("{} < 0 || {} > 0 ? as_{}{}) : 0", x, x, number.size == 4 ? "uint(" : "ulong(", x);
+            formatted("{} < 0 || {} > 0 ? as_{}{}) : 0", x, x, number.stored.size <= 4 ? "uint(" : "ulong(", x);
         hash.body += formatted("bits = (bits ^ (ulong)({})) * 0x9e3779b97f4a7c15ul;\nbits ^= bits >> 32;\n",
-                               number.kind == type_kind::real ? real_bits : x);
+                               number.is_real() ? real_bits : x);
     }
     hash.body += "return bits * 0x9e3779b97f4a7c15ul;";
     return make_function(std::move(hash));
 }
 
 bool has_member(const type_ref& type, type_kind kind) {
-    return type->kind == kind || (type->component && type->component->kind == kind) ||
+    return computed_type(type)->kind == kind || (type->component && type->component->kind == kind) ||
            std::ranges::any_of(type->fields,
                                [&](const field_info& field) { return has_member(field.type, kind); });
 }

@@ -6,6 +6,7 @@
 
 #include <vexil/compiled/describe/function_info.hpp>
 #include <vexil/error.hpp>
+#include <vexil/types.hpp>
 
 #include <algorithm>
 #include <array>
@@ -92,6 +93,15 @@ type_ref make_vector_type(type_ref lane, std::size_t count) {
                  .size = size,
                  .alignment = size,
                  .component = std::move(lane)});
+}
+
+type_ref make_narrow_real_type(unsigned exponent_bits) {
+    const char* name = exponent_bits == float16::exponent_bits ? "vex_float16" : "vex_bfloat16";
+    return seal({.kind = type_kind::narrow_real, .name = name, .size = 2, .alignment = 2});
+}
+
+const type_ref& computed_type(const type_ref& type) {
+    return type->kind == type_kind::narrow_real ? type_of<float>() : type;
 }
 
 type_ref make_complex_type(const type_ref& part) {

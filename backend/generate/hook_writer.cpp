@@ -131,13 +131,14 @@ private:
         std::vector<std::string> stores;
         for (const auto& [item, member, stored] : columns) {
             const std::string target = to.target(item);
+            const std::string value = program_.passed((in_pack ? "items[k]" : "item") + member, stored, *item->type);
             if (!in_pack || item->kind != node_kind::vector) {
-                stores.push_back(formatted("{} = {}{};", target, in_pack ? "items[k]" : "item", member));
+                stores.push_back(formatted("{} = {};", target, value));
                 continue;
             }
             const std::string pack = program_.pack_type(*item->type);
             line("{} arg{};", pack, item.slots[0]);
-            line("{}arg{}.item[k] = items[k]{};", loop_for(columns), item.slots[0], member);
+            line("{}arg{}.item[k] = {};", loop_for(columns), item.slots[0], value);
             line("write_{0}(io->arg{1} + i, &arg{1});", pack, item.slots[0]);
         }
         end_hook(to, stores);
@@ -162,12 +163,15 @@ private:
                 captures.push_back(from.read(value, stored));
 
         std::vector<std::string> arguments;
+        const auto pass = [&](const std::string& value, const type_info& type) {
+            arguments.push_back(program_.passed(value, type, *part.function->parameters.at(arguments.size()).type));
+        };
         for (const char* side : {"a", "b"}) {
             if (part.function->parameters.size() == 2 + captures.size())
-                arguments.emplace_back(side);
+                pass(side, *part.type);
             else
                 for (const field_info& member : part.type->fields)
-                    arguments.push_back(formatted("{}.{}", side, member.name));
+                    pass(formatted("{}.{}", side, member.name), *member.type);
         }
         arguments.insert(arguments.end(), captures.begin(), captures.end());
 

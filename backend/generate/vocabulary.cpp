@@ -6,6 +6,7 @@
 
 #include <vexil/backend/source_generator.hpp>
 #include <vexil/compiled/describe/complex_info.hpp>
+#include <vexil/types.hpp>
 
 #include <algorithm>
 #include <array>
@@ -51,6 +52,12 @@ bool may_name_type(const std::vector<std::string_view>& body, std::string_view n
 
 std::string vocabulary::converted(const std::string& value, const type_info& from, const type_info& to,
                                   conversion kind) {
+    if (from.kind == type_kind::narrow_real && from.id != to.id)
+        return converted(formatted("{}_to_float({})", from.name, value), *type_of<float>(), to, kind);
+    if (to.kind == type_kind::narrow_real && from.id != to.id)
+        return formatted("{}_from_float({}({}))", to.name,
+                         from.id == type_of<double>()->id ? "vex_odd_float" : "(float)", value);
+
     const bool is_ours = to.component && from.kind != type_kind::opaque;
     if (!is_ours) {
         if (kind == conversion::implicit || !to.fields.empty()) return value;

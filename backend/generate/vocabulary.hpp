@@ -19,6 +19,12 @@ public:
     std::string converted(const std::string& value, const type_info& from, const type_info& to,
                           conversion kind);
 
+    /// Converts only to or from a narrow real, and leaves the rest to the language.
+    std::string passed(const std::string& value, const type_info& from, const type_info& to) {
+        const bool is_narrow = from.kind == type_kind::narrow_real || to.kind == type_kind::narrow_real;
+        return is_narrow ? converted(value, from, to, conversion::implicit) : value;
+    }
+
 protected:
     ~vocabulary() = default;
 };

@@ -90,7 +90,7 @@ private:
     std::string literal(const type_ref& type, const std::byte* bytes) {
         if (type->is_arithmetic() || type->kind == type_kind::boolean)
             return write(*make_literal(type, bytes), 0);
-        if (type->kind == type_kind::opaque)
+        if (type->kind == type_kind::opaque || type->kind == type_kind::narrow_real)
             throw error(formatted("recorded code cannot spell a value of type {}; make it a ScalarParameter",
                                   type->name));
         const symbol whole = zero(type);

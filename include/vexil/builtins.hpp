@@ -105,7 +105,7 @@ decltype(auto) select(const Otherwise& otherwise, const Then& then, const Condit
 }
 
 /// The result has the argument's type, or that of a complex number's parts.
-template <expression E, class T = detail::value_t<E>>
+template <expression E, class T = detail::computed_t<detail::value_t<E>>>
     requires detail::numeric<T> || detail::complex_number<T> || detail::opaque_type<T>
 decltype(auto) abs(const E& value) {
     using detail::builtin_signature;

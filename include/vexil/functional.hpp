@@ -50,7 +50,7 @@ struct product_function<T> : UserFunction<product_function<T>, T(T, T)> {
 
 /// A type that the device can add without being told how.
 template <class T>
-concept addable = numeric<T> || complex_number<T> || named_by_user<T>;
+concept addable = numeric<computed_t<T>> || complex_number<T> || named_by_user<T>;
 
 } // namespace detail
 
@@ -99,14 +99,16 @@ struct multiplies : std::multiplies<T> {
 };
 
 /// Skips NaNs unless there is nothing else.
-template <detail::device_number T>
+template <class T>
+    requires detail::device_number<detail::computed_t<T>>
 struct minimum {
     detail::standard_function<detail::standard_operator::minimum, T> device;
     T operator()(T a, T b) const { return b < a || a != a ? b : a; }
 };
 
 /// Skips NaNs unless there is nothing else.
-template <detail::device_number T>
+template <class T>
+    requires detail::device_number<detail::computed_t<T>>
 struct maximum {
     detail::standard_function<detail::standard_operator::maximum, T> device;
     T operator()(T a, T b) const { return b > a || a != a ? b : a; }

@@ -39,7 +39,7 @@ void histogram(const E& bins, Counts&& counts) {
 
 /// The bins divide [low, high) equally; other samples, and NaNs, are ignored. The edges are exact.
 template <expression E, detail::device_number Low, detail::device_number High, detail::integer_output Counts>
-    requires detail::device_number<detail::value_t<const E&>>
+    requires detail::device_number<detail::computed_t<detail::value_t<const E&>>>
 void histogram(const E& samples, Low low, High high, Counts&& counts) {
     detail::histogram(detail::lower(detail::as_node(samples)), detail::bound_of(low), detail::bound_of(high),
                       detail::lower(detail::as_node(counts)));

@@ -146,7 +146,7 @@ callable callable_of(const F& function, [[maybe_unused]] const Operands&... oper
 
 template <class T, class F, class... Operands>
 callable operator_of(const F& op, const Operands&... operands) {
-    return detail::callable_of<T, T, T>(op, operands...);
+    return detail::callable_of<computed_t<T>, computed_t<T>, computed_t<T>>(op, operands...);
 }
 
 struct traced_lambda : leaf<node_kind::lambda, int> {

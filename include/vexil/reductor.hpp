@@ -19,9 +19,9 @@ namespace vex {
 /// or lambda. Items are folded in order and in blocks, so float results repeat and their rounding stays
 /// small.
 template <class T, class Kind = SUM>
-    requires requires { typename detail::reduction<T, Kind>::op; }
+    requires requires { typename detail::reduction<detail::computed_t<T>, Kind>::op; }
 class Reductor {
-    using reduction = detail::reduction<T, Kind>;
+    using reduction = detail::reduction<detail::computed_t<T>, Kind>;
 
 public:
     using result_type = typename reduction::result_type;
@@ -56,7 +56,7 @@ public:
 private:
     template <class E>
     static auto accumulators_of(const E& input) {
-        if constexpr (std::same_as<typename reduction::absorb, detail::take_item<T>>)
+        if constexpr (std::same_as<typename reduction::absorb, detail::take_item<detail::computed_t<T>>>)
             return detail::as_node(input);
         else
             return typename reduction::absorb()(reduction::start(), input);

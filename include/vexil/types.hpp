@@ -3,6 +3,7 @@
 
 #include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/compiled/describe/type_info.hpp>
+#include <vexil/float16.hpp>
 #include <vexil/types/vector_types.hpp>
 
 #include <concepts>
@@ -108,7 +109,7 @@ concept numeric = device_number<T> || cl_vector<T>;
 /// A type whose values can be kernel arguments.
 template <class T>
 concept device_value =
-    numeric<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T> || complex_number<T>;
+    numeric<T> || narrow_number<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T> || complex_number<T>;
 
 template <class T>
 concept left_to_the_device = numeric<T> || std::is_enum_v<T> || opaque_type<T>;
@@ -127,7 +128,7 @@ inline constexpr bool points_into<From*, constant_ptr<T>> = std::convertible_to<
 template <class From, class To>
 concept converts_on_device =
     points_into<From, To> || (cl_vector<To> && (device_number<From> || lane_count<From> == lane_count<To>)) ||
-    (complex_number<To> && (device_number<From> || complex_number<From>)) ||
+    (complex_number<To> && (device_number<computed_t<From>> || complex_number<From>)) ||
     ((opaque_type<From> || opaque_type<To>) && left_to_the_device<From> && left_to_the_device<To>);
 
 template <class T>
@@ -152,6 +153,8 @@ struct type_description {
             constexpr bool is_signed = std::is_signed_v<T> || std::same_as<T, char>;
             constexpr type_kind integer = is_signed ? type_kind::signed_integer : type_kind::unsigned_integer;
             return make_scalar_type(std::integral<T> ? integer : type_kind::real, sizeof(T));
+        } else if constexpr (narrow_number<T>) {
+            return make_narrow_real_type(T::exponent_bits);
         } else if constexpr (cl_vector<T>) {
             return make_vector_type(type_of<lane_t<T>>(), lane_count<T>);
         } else if constexpr (described_struct<T>) {

@@ -35,7 +35,7 @@ template <class Result, class... Parameters>
 struct caller {
     template <class Function, class... Arguments>
     static decltype(auto) call(const Arguments&... arguments) {
-        return detail::apply_to<storable_t<Result>, call_operation<Function>>(arguments...);
+        return detail::apply_to<storable_t<computed_t<Result>>, call_operation<Function>>(arguments...);
     }
 };
 
@@ -131,9 +131,9 @@ private:
 
     static detail::function_info outline(std::string text, decltype(detail::function_info::write) writer) {
         return {.name = Self::name(),
-                .result = detail::type_of<Result>(),
+                .result = detail::computed_type(detail::type_of<Result>()),
                 .parameters =
-                    detail::name_parameters({detail::type_of<Parameters>()...}, Self::parameter_names()),
+                    detail::name_parameters({detail::computed_type(detail::type_of<Parameters>())...}, Self::parameter_names()),
                 .body = std::move(text),
                 .preamble = Self::preamble(),
                 .dependencies = Self::dependencies(),

@@ -16,6 +16,7 @@
 #include <vexil/eval.hpp>
 #include <vexil/expression.hpp>
 #include <vexil/filter.hpp>
+#include <vexil/float16.hpp>
 #include <vexil/function.hpp>
 #include <vexil/functional.hpp>
 #include <vexil/grouping.hpp>

@@ -14,8 +14,9 @@ std::size_t reduce_runs(const char* operation, keyed_values input, const term& k
     columns.push_back(totals);
     compaction outputs(operation, {{"keys", input.keys}, {"values", input.values}}, std::move(columns));
 
-    const runs keyed(input, totals.type(), outputs.shape());
-    compacting_scan kept{keyed.items(), sink_kind::compacts, {}, input.keys.type(), totals.type()};
+    const type_ref& total = computed_type(totals.type());
+    const runs keyed(input, total, outputs.shape());
+    compacting_scan kept{keyed.items(), sink_kind::compacts, {}, input.keys.type(), total};
     kept.code.alias("run_count_t", keyed.count_type()).include("parts/run_total_sink.cl");
     return outputs.fill(kept, size);
 }

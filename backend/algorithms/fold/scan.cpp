@@ -2,6 +2,7 @@
 #include "algorithms/each/operands.hpp"
 #include "algorithms/fold/scan_engine.hpp"
 #include "runtime/exchange/shared_call.hpp"
+#include "terms/narrow_reals.hpp"
 
 #include <vexil/compiled/algorithms/fold.hpp>
 
@@ -48,7 +49,8 @@ void scan(scan_kind kind, term input, const term& output, const callable& op, co
     alias_guard aliases;
     aliases.add_output(output, reach::own_index);
     aliases.protect(input, reach::own_index);
-    scan(fold_of_values(plain_operator(output.type(), op), input), scan_sink(kind, output), init, shape);
+    scan(fold_of_values(plain_operator(computed_type(output.type()), op), input), scan_sink(kind, output),
+         computed_value(*output.type(), init).get(), shape);
 }
 
 } // namespace vex::detail

@@ -21,11 +21,11 @@ void scan_by_key(scan_kind kind, keyed_values input, const term& output, const v
     aliases.protect(input.keys, reach::elsewhere);
     aliases.protect(input.values, reach::own_index);
 
-    const type_ref& type = output.type();
+    const type_ref& type = computed_type(output.type());
     sink out;
     out.code.constant("EXCLUSIVE", exclusive).constant("HAS_RUN_INIT", init != nullptr);
     out.code.alias("result_t", type).writer("result", type, output);
-    if (init != nullptr) out.code.reader("run_init", type, scalar_term(type, init));
+    if (init != nullptr) out.code.reader("run_init", type, scalar_term(output.type(), init));
     out.code.include("parts/run_scan_sink.cl");
 
     const runs keyed(input, type, shape);

@@ -132,9 +132,10 @@ private:
 } // namespace
 
 sink scan_sink(scan_kind kind, const term& output) {
+    const type_ref& type = computed_type(output.type());
     sink out;
-    out.code.constant("EXCLUSIVE", kind == scan_kind::exclusive).alias("result_t", output.type());
-    out.code.writer("result", output.type(), output).include("parts/scan_sink.cl");
+    out.code.constant("EXCLUSIVE", kind == scan_kind::exclusive).alias("result_t", type);
+    out.code.writer("result", type, output).include("parts/scan_sink.cl");
     return out;
 }
 

@@ -46,7 +46,7 @@ public:
     grouping(grouped_values input, const records& output, const layout& shape,
              std::optional<group_method> forced)
         : input_(std::move(input)), output_(output), shape_(shape), forced_(forced),
-          sets_(input_.values, output.values->type(), input_.op, shape) {}
+          sets_(input_.values, computed_type(output.values->type()), input_.op, shape) {}
 
     group_result run() {
         if (input_.known)
@@ -111,7 +111,7 @@ private:
         const term bins = side_by_side({grid_->key_at(point), sets_.totals()});
         if (shape_.parts() == 1) return copy_if(bins, sets_.marks(), side_by_side(output_));
 
-        const records groups{scratch(input_.keys.type(), {}), scratch(output_.values->type(), {})};
+        const records groups{scratch(input_.keys.type(), {}), scratch(computed_type(output_.values->type()), {})};
         copy_if(bins, sets_.marks(), side_by_side(groups));
         sort(own_name, groups, order_for(groups));
         return reduce_runs(groups);

@@ -24,10 +24,18 @@ term as_bits(const term& column) {
          make_leaf(node_kind::vector, type_of<std::uint16_t>()),
          make_leaf(node_kind::vector, type_of<std::uint32_t>()),
          make_leaf(node_kind::vector, type_of<std::uint64_t>())}};
-    if (!column.type()->is_arithmetic() || column.structure->kind != node_kind::vector) return column;
+    if (!computed_type(column.type())->is_arithmetic() || column.structure->kind != node_kind::vector) return column;
     term bits{(*leaves).at(std::countr_zero(column.type()->size)), column.operands};
     bits.operands.front().type = bits.type();
     return bits;
+}
+
+/// 0 for an integer.
+std::uint64_t bits_of_infinity(const type_info& number) {
+    if (number.kind == type_kind::narrow_real)
+        return number.id == type_of<float16>()->id ? float16::infinity_bits : bfloat16::infinity_bits;
+    if (number.kind != type_kind::real) return 0;
+    return number.size == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000;
 }
 
 /// One column as the keys, and all the others as their values.
@@ -48,9 +56,9 @@ public:
           tiles_(plan_.pass.blocks(where.size)),
           count_(make_scalar_type(type_kind::unsigned_integer, plan_.count_bytes)),
           sum_(plain_operator(count_, make_operator(standard_operator::sum, count_))) {
-        const type_kind kind = column_types(from.keys.type())[column]->kind;
-        digits_.constant("KEY_IS_SIGNED", kind == type_kind::signed_integer)
-            .constant("KEY_IS_REAL", kind == type_kind::real)
+        const type_ref number = column_types(from.keys.type())[column];
+        digits_.constant("KEY_IS_SIGNED", number->kind == type_kind::signed_integer)
+            .constant("KEY_INFINITY", bits_of_infinity(*number))
             .constant("DESCENDING", way == direction::descending)
             .alias("count_t", count_)
             .alias("origin_t", make_scalar_type(type_kind::signed_integer, plan_.count_bytes));
@@ -278,7 +286,7 @@ bool suits_radix_sort(const work_range& where, const records& items, const calla
     if (!order->facts.order || is_tiny_sort(where, bytes_of(items))) return false;
     const std::vector<type_ref> keys = column_types(items.keys.type());
     for (std::size_t c = 0; c < keys.size(); ++c)
-        if (!keys[c]->is_arithmetic() || keys[c]->id != order->parameters[c].type->id ||
+        if (!computed_type(keys[c])->is_arithmetic() || keys[c]->id != order->parameters[c].type->id ||
             !plan_radix(where, bytes_of(keyed_by(items, c))))
             return false;
     return true;

@@ -5,7 +5,9 @@
 #include "base/text.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "terms/narrow_reals.hpp"
 
+#include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/compiled/algorithms/segments.hpp>
 #include <vexil/error.hpp>
 
@@ -37,7 +39,13 @@ void segmented_reduce(term values, const term& offsets, const term& totals, cons
     pending_output result(operation, output,
                           is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
     segments parts(std::move(bounds), items);
-    reduce_segments(parts, values, totals.type(), op, init, result.storage());
+    if (totals.type()->kind == type_kind::narrow_real) {
+        const vector_storage floats(sizeof(float), result.storage().shape());
+        reduce_segments(parts, values, type_of<float>(), op, computed_value(*totals.type(), init).get(), floats);
+        assign(vector_term(totals.type(), result.storage()), vector_term(type_of<float>(), floats));
+    } else {
+        reduce_segments(parts, values, totals.type(), op, init, result.storage());
+    }
     result.commit();
     hand_over(items, {totals});
 }

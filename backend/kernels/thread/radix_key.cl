@@ -1,12 +1,13 @@
 // The digits of a key. Keys move as their bits, which never change; only the digits are taken from a number
 // that rises with the built-in order.
-// Needs: key_t, an unsigned integer; KEY_IS_SIGNED or KEY_IS_REAL, what its bits mean; DESCENDING.
+// Needs: key_t, an unsigned integer; KEY_IS_SIGNED, or for a real the bits of KEY_INFINITY; DESCENDING.
 #define RADIX 256
 #define KEY_DIGITS sizeof(key_t)
 
 #define ALL_BITS ((key_t) ~(key_t)0)
 #define SIGN_BIT ((key_t)((key_t)1 << (8 * KEY_DIGITS - 1)))
-#define INFINITY_BITS ((key_t)(KEY_DIGITS == 4 ? 0x7f800000ul : 0x7ff0000000000000ul))
+#define INFINITY_BITS ((key_t)KEY_INFINITY)
+#define KEY_IS_REAL (KEY_INFINITY != 0)
 
 // Minus infinity gives 0, both zeros give the same, and every NaN gives ALL_BITS.
 DEVICE key_t ascending_bits(key_t key) {

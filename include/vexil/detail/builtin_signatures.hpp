@@ -152,7 +152,7 @@ struct signature_in<Family, T...>
     : std::type_identity<builtin_signature<typename first_compound<T...>::type, T...>> {};
 
 template <class Family, class... A>
-using signature_t = typename signature_in<Family, value_t<A>...>::type;
+using signature_t = typename signature_in<Family, computed_t<value_t<A>>...>::type;
 
 template <std::size_t Count, class... A>
 concept function_arguments =

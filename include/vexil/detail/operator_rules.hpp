@@ -68,6 +68,16 @@ template <class Symbol, class... T>
     requires(std::is_scalar_v<T> && ...) && (!opaque_type<T> && ...) && host_can_apply<Symbol, T...>
 struct operator_rule<Symbol, T...> : spelled_operator<Symbol::text, host_result_t<Symbol, T...>> {};
 
+/// Reals of 16 bits work as floats.
+template <class Symbol, class... T>
+    requires(narrow_number<T> || ...) && requires { typename operator_rule<Symbol, computed_t<T>...>::result; }
+struct operator_rule<Symbol, T...> : operator_rule<Symbol, computed_t<T>...> {
+    template <class... E>
+    static decltype(auto) apply(const E&... operands) {
+        return operator_rule<Symbol, computed_t<T>...>::apply(detail::converted_to<computed_t<T>>(operands)...);
+    }
+};
+
 /// Vector types work in their common type, and a shift in that of its left operand.
 template <class Symbol, class First, class... Rest>
     requires(cl_vector<First> || ... || cl_vector<Rest>) && same_width<First, Rest...> &&

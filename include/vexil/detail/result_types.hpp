@@ -80,7 +80,7 @@ struct common_value<T...>
     : std::type_identity<in_common_precision_t<typename first_compound<T...>::type, T...>> {};
 
 template <class... T>
-using common_value_t = typename common_value<T...>::type;
+using common_value_t = typename common_value<computed_t<T>...>::type;
 
 /// Operands whose meaning only the device's compiler knows.
 template <class... T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vexil/compiled/runtime/vector_storage.hpp>
+#include <vexil/float16.hpp>
 #include <vexil/types/vector_types.hpp>
 
 #include <array>
@@ -35,6 +36,12 @@ public:
         std::array<std::byte, sizeof(Item)> bytes{};
         read_item(*items_, index_, bytes.data());
         return std::bit_cast<value_type>(bytes);
+    }
+
+    operator float() const
+        requires narrow_number<value_type>
+    {
+        return operator value_type();
     }
 
     const item_proxy& operator=(const value_type& value) const

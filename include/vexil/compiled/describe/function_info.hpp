@@ -107,7 +107,7 @@ function_ref make_equivalence(const type_ref& type);
 /// one by one. No member may be opaque.
 function_ref make_hash(const type_ref& type);
 
-/// Whether the type, or a member of it at any depth, is of that kind.
+/// Whether the type, or a member of it at any depth, is computed with as that kind.
 bool has_member(const type_ref& type, type_kind kind);
 
 /// Applies `op`, an operator on numbers, to each lane of two values of a vector type.

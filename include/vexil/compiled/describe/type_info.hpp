@@ -19,6 +19,7 @@ enum class type_kind {
     signed_integer,
     unsigned_integer,
     real,
+    narrow_real, ///< float16 or bfloat16, which is only stored; see computed_type
     lanes,  ///< a vector type, such as float4
     record, ///< a struct whose definition the generator writes
     tuple,  ///< a record of several vectors' items, which functions receive member by member
@@ -67,6 +68,11 @@ struct type_info {
 
 type_ref make_scalar_type(type_kind kind, std::size_t size);
 type_ref make_vector_type(type_ref lane, std::size_t count);
+
+type_ref make_narrow_real_type(unsigned exponent_bits);
+
+/// The type in which items are computed with and summed: float for a narrow real, and otherwise their own.
+const type_ref& computed_type(const type_ref& type);
 
 /// A struct of `x` and `y`.
 type_ref make_complex_type(const type_ref& part);
