@@ -31,7 +31,7 @@ endif()
 # Every backend that was built. Tests choose between them at run time.
 add_library(vexil_test_backends INTERFACE)
 target_include_directories(vexil_test_backends INTERFACE .)
-target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(vexil_test_backends INTERFACE $<$<NOT:$<CONFIG:Debug>>:-Og>) # as it compiles a third sooner
 foreach(backend OpenCL CUDA CPU)
     if(TARGET Vexil::${backend})
         string(TOUPPER ${backend} flag)
