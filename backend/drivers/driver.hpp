@@ -12,6 +12,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -54,7 +55,13 @@ public:
 class event : public object {
 public:
     virtual void wait() const = 0;
+
+    /// It may say no when it cannot tell.
+    virtual bool is_complete() const { return false; }
 };
+
+/// Holds a stream's later work back for as long as it lives.
+class gate : public object {};
 
 struct function_limits {
     std::size_t max_threads = 1;
@@ -109,6 +116,17 @@ struct matrix_product {
     stored_matrices left, right, result;
 };
 
+class stream;
+
+/// Calls that queue work on the stream that they are given.
+using stream_work = std::function<void(stream&)>;
+
+/// Work that the driver has taken in once, and then queues as a whole.
+class graph : public object {
+public:
+    virtual void launch(stream& on) const = 0;
+};
+
 /// Runs work in order. Calls return once it is queued, unless they say otherwise.
 class stream : public object {
 public:
@@ -149,6 +167,30 @@ public:
     /// Holds another stream's later work back until the work queued here so far is done. It may block to do
     /// so.
     virtual void go_before(stream& other) { other.wait_for(*mark()); }
+
+    /// Whether each of the two can wait for the other's events and fetch its memory, without the host's help.
+    virtual bool reaches(const stream& /*other*/) const { return false; }
+
+    /// As copy, from the memory of a stream that this one reaches.
+    virtual void fetch(const stream& /*holder*/, const memory& from, std::size_t from_offset,
+                       const memory& to, std::size_t to_offset, std::size_t bytes) {
+        copy(from, from_offset, to, to_offset, bytes);
+    }
+
+    virtual bool has_gates() const { return false; }
+    virtual std::unique_ptr<gate> hold() { return nullptr; }
+
+    /// A graph of that many rounds of the work, which does not run; or null, if the driver cannot make one.
+    virtual std::unique_ptr<graph> capture(const stream_work& /*work*/, std::size_t /*rounds*/) {
+        return nullptr;
+    }
+
+    /// The same for a loop that the device steers. The test comes before each round, and after the last. It
+    /// passes the graph's handle to the kernel's `steer_loop`.
+    virtual bool has_loops() const { return false; }
+    virtual std::unique_ptr<graph> capture_loop(const stream_work& /*test*/, const stream_work& /*work*/) {
+        return nullptr;
+    }
 
     virtual void flush() {}
     virtual void finish() = 0;

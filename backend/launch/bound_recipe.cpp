@@ -211,7 +211,7 @@ void bound_recipe::launch(const work_range& where, const launch_plan& plan, std:
 
         pending_launch call(where.queue, arguments);
         operands.add_to(call);
-        call.run(*find_kernel(where.queue, parts_, common, entry, plan.variant),
+        call.run(find_kernel(where.queue, parts_, common, entry, plan.variant),
                  {{blocks, 1, 1}, {plan.shape.threads, 1, 1}});
     });
 }

@@ -18,7 +18,7 @@ public:
     halo(const layout& source, const type_ref& index, std::vector<buffer> wanted,
          std::vector<std::size_t> counts);
 
-    /// `items` is a vector. It blocks if any of them go to another device.
+    /// `items` is a vector.
     vector_storage exchange(const term& items, const queue_list& queues) const;
 
     /// Takes an item for each copy to the partition that holds the original, where they lie like `picks()`.

@@ -3,6 +3,7 @@
 #include "algorithms/each/repartition.hpp"
 #include "base/text.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/context.hpp>
 #include <vexil/error.hpp>
@@ -11,6 +12,10 @@
 #include <utility>
 
 namespace vex::detail {
+
+layout_finder::layout_finder(const char* operation) : operation_(operation) {
+    if (work_recorder* const log = work_recorder::current()) log->note_operation(operation);
+}
 
 layout_finder& layout_finder::input(const char* name, term& items) {
     if (items.structure->must_run_once)
@@ -208,7 +213,7 @@ void hand_over(const layout& work, const std::vector<term>& outputs) {
     const auto is_elsewhere = [&](const term& output) {
         return vector_of(output).shape().queues != work.queues;
     };
-    if (std::ranges::none_of(outputs, is_elsewhere)) return;
+    if (std::ranges::none_of(outputs, is_elsewhere) || records_work()) return;
     for (const backend::command_queue& queue : work.queues)
         queue.finish();
 }

@@ -15,7 +15,7 @@ namespace vex::detail {
 /// at a copy.
 class layout_finder {
 public:
-    explicit layout_finder(const char* operation) : operation_(operation) {}
+    explicit layout_finder(const char* operation);
 
     /// A primitive may evaluate an item twice, so it refuses inputs that change vectors.
     layout_finder& input(const char* name, term& items);

@@ -10,8 +10,7 @@ vector_storage replicate(term items) {
     const layout shape = layout_finder("replicate").input("items", items).find_on(first_queues({&items}));
     const vector_storage evaluated(items.type()->size, shape);
     assign(vector_term(items.type(), evaluated), items);
-    return shape.parts() == 1 ? evaluated
-                              : copy_to_each(shape.queues, evaluated.item_bytes(), all_gather(evaluated));
+    return shape.parts() == 1 ? evaluated : share_with_all(evaluated, shape.queues);
 }
 
 void add_replica(const collector& into, const type_ref& item, const vector_storage& copies) {

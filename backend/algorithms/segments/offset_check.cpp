@@ -3,6 +3,7 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/backend/event.hpp>
 
@@ -44,6 +45,7 @@ struct offset_check::spare_desk {
 
 offset_check::offset_check(backend::command_queue queue)
     : queue_(std::move(queue)), desk_(spare_desk::exchange(queue_, nullptr)) {
+    require_unrecorded();
     if (!desk_) desk_ = std::make_unique<desk>(queue_);
     if (desk_->is_clear) return;
     fill_zero(queue_, desk_->memory);

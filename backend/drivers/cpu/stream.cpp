@@ -15,6 +15,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
+#include <typeinfo>
 
 namespace vex::detail::cpu {
 namespace {
@@ -127,6 +128,7 @@ public:
     }
 
     void go_before(driver::stream&) override { finish(); }
+    bool reaches(const driver::stream& other) const override { return typeid(other) == typeid(stream); }
     void finish() override { const auto turn = take_turn(); }
 
 private:

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "drivers/cuda/diagnosis.hpp"
 
+#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/error.hpp>
 
 #include <dlfcn.h>
@@ -29,11 +30,18 @@ functions load() {
 #define VEXIL_QUOTE(symbol) #symbol
 #define VEXIL_LOAD(name) look_up(library, VEXIL_QUOTE(name), loaded.name);
     VEXIL_CUDA_FUNCTIONS(VEXIL_LOAD)
-#undef VEXIL_LOAD
-#undef VEXIL_QUOTE
     loaded.parameter_info =
         reinterpret_cast<decltype(loaded.parameter_info)>(dlsym(library, "cuFuncGetParamInfo"));
+    if (!loaded.has_newer_functions()) return loaded;
+    VEXIL_NEWER_CUDA_FUNCTIONS(VEXIL_LOAD)
+#undef VEXIL_LOAD
+#undef VEXIL_QUOTE
     return loaded;
+}
+
+std::shared_mutex& capture_mutex() {
+    static immortal<std::shared_mutex> mutex;
+    return *mutex;
 }
 
 } // namespace
@@ -66,6 +74,16 @@ held_context::held_context(CUdevice device, CUcontext lent) : api_(api()), devic
 
 held_context::~held_context() {
     if (holds_primary_ && !is_forked()) api_.cuDevicePrimaryCtxRelease(device_);
+}
+
+CUresult held_context::synchronize() const noexcept {
+    if (is_forked()) return CUDA_ERROR_NOT_INITIALIZED;
+    const std::shared_lock no_capture(capture_mutex());
+    return attempt(api_.cuCtxSynchronize);
+}
+
+std::unique_lock<std::shared_mutex> held_context::lock_for_capture() {
+    return std::unique_lock(capture_mutex());
 }
 
 CUcontext held_context::retain_primary() {

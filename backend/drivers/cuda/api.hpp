@@ -6,6 +6,8 @@
 #include <cuda.h>
 
 #include <cstddef>
+#include <mutex>
+#include <shared_mutex>
 
 // cuda.h makes these names macros for versioned symbols, which are the ones that get declared and looked up.
 // clang-format off
@@ -19,7 +21,19 @@
     X(cuMemAlloc) X(cuMemFree) X(cuMemAllocHost) X(cuMemFreeHost) X(cuMemsetD8Async) \
     X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpyDtoDAsync) X(cuStreamWaitEvent) \
     X(cuDevicePrimaryCtxGetState) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuStreamGetCtx) \
-    X(cuPointerGetAttributes) X(cuMemAllocManaged)
+    X(cuPointerGetAttributes) X(cuMemAllocManaged) X(cuDeviceCanAccessPeer) X(cuCtxEnablePeerAccess) \
+    X(cuMemcpyPeerAsync) X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphCreate) X(cuGraphDestroy) \
+    X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphUpload) X(cuGraphLaunch)
+
+// Dependent launches and loops in graphs. These are null with an older driver.
+#define VEXIL_CUDA_HAS_12_4 (CUDA_VERSION >= 12040)
+#if VEXIL_CUDA_HAS_12_4
+#define VEXIL_NEWER_CUDA_FUNCTIONS(X) \
+    X(cuLaunchKernelEx) X(cuStreamBeginCaptureToGraph) X(cuStreamGetCaptureInfo_v3) X(cuGraphAddNode_v2) \
+    X(cuGraphConditionalHandleCreate)
+#else
+#define VEXIL_NEWER_CUDA_FUNCTIONS(X)
+#endif
 // clang-format on
 
 namespace vex::detail::cuda {
@@ -27,10 +41,13 @@ namespace vex::detail::cuda {
 struct functions {
 #define VEXIL_DECLARE(name) decltype(&::name) name; // NOLINT(bugprone-macro-parentheses)
     VEXIL_CUDA_FUNCTIONS(VEXIL_DECLARE)
+    VEXIL_NEWER_CUDA_FUNCTIONS(VEXIL_DECLARE)
 #undef VEXIL_DECLARE
 
     /// cuFuncGetParamInfo; null before CUDA 12.4.
     CUresult (*parameter_info)(CUfunction, std::size_t, std::size_t*, std::size_t*);
+
+    bool has_newer_functions() const { return VEXIL_CUDA_HAS_12_4 && parameter_info != nullptr; }
 };
 
 /// Throws a backend::error that says what to install if the driver is missing.
@@ -76,6 +93,12 @@ public:
     void call(const char* name, Function function, Arguments... arguments) const {
         check(attempt(function, arguments...), name);
     }
+
+    /// Waits for all its streams. That would spoil a capture, so it first waits for those too.
+    CUresult synchronize() const noexcept;
+
+    /// Keeps synchronize() out, in any context, for as long as the result lives.
+    static std::unique_lock<std::shared_mutex> lock_for_capture();
 
 private:
     CUcontext retain_primary();

@@ -24,7 +24,7 @@ public:
     loaded_module& operator=(const loaded_module&) = delete;
 
     // Its kernels may still be queued.
-    ~loaded_module() { context().attempt(api().cuCtxSynchronize); }
+    ~loaded_module() { context().synchronize(); }
 
     const held_context& context() const { return *handle_.context(); }
     CUmodule get() const { return handle_.get(); }
@@ -39,6 +39,10 @@ public:
         return count;
     }
 
+    bool awaits_earlier_kernels(const std::string& kernel) const {
+        return signatures_.find(awaiting_line(kernel)) != std::string::npos;
+    }
+
 private:
     owned<CUmodule> handle_;
     std::string signatures_;
@@ -46,7 +50,8 @@ private:
 };
 
 function::function(std::shared_ptr<const loaded_module> code, const std::string& name)
-    : module_(std::move(code)), name_(name) {
+    : module_(std::move(code)), name_(name),
+      may_start_early_(api().has_newer_functions() && module_->awaits_earlier_kernels(name)) {
     const held_context& held = module_->context();
     held.call(formatted("looking up the kernel {}", name).c_str(), api().cuModuleGetFunction, &function_,
               module_->get(), name.c_str());
@@ -103,6 +108,25 @@ void function::launch(CUstream stream, const driver::grid& shape,
         return static_cast<unsigned>(std::min<std::size_t>(extent, std::numeric_limits<unsigned>::max()));
     };
     const auto& [blocks, threads] = shape;
+#if VEXIL_CUDA_HAS_12_4
+    if (may_start_early_) {
+        CUlaunchAttribute early{};
+        early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+        early.value.programmaticStreamSerializationAllowed = 1;
+        const CUlaunchConfig config{narrow(blocks[0]),
+                                    narrow(blocks[1]),
+                                    narrow(blocks[2]),
+                                    narrow(threads[0]),
+                                    narrow(threads[1]),
+                                    narrow(threads[2]),
+                                    narrow(shared_bytes),
+                                    stream,
+                                    &early,
+                                    1};
+        return module_->context().call("cuLaunchKernelEx", api().cuLaunchKernelEx, &config, function_,
+                                       values.data(), nullptr);
+    }
+#endif
     module_->context().call("cuLaunchKernel", api().cuLaunchKernel, function_, narrow(blocks[0]),
                             narrow(blocks[1]), narrow(blocks[2]), narrow(threads[0]), narrow(threads[1]),
                             narrow(threads[2]), narrow(shared_bytes), stream, values.data(), nullptr);

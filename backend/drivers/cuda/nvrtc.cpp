@@ -50,12 +50,18 @@ std::string signatures_in(std::string_view ptx) {
         const std::string_view head = ptx.substr(at + entry.size(), ptx.find(')', at) - at - entry.size());
         const auto count =
             head.find(".param") == std::string_view::npos ? 0 : std::ranges::count(head, ',') + 1;
-        lines += formatted("{} {}\n", head.substr(0, head.find('(')), count);
+        const std::string_view name = head.substr(0, head.find('('));
+        lines += formatted("{} {}\n", name, count);
+        if (ptx.find("griddepcontrol.wait", at) < ptx.find(entry, at + 1)) lines += awaiting_line(name);
     }
     return lines;
 }
 
 } // namespace
+
+std::string awaiting_line(std::string_view kernel) {
+    return formatted("awaits:{} 1\n", kernel);
+}
 
 compilation compile(const std::string& text, const std::string& options, const device_traits& device) {
     const int architecture = best_architecture(device);

@@ -20,4 +20,7 @@ compilation compile(const std::string& text, const std::string& options, const d
 
 compiler_traits installed_compiler();
 
+/// The line of the signatures which says that a kernel itself waits for those ahead of it in its stream.
+std::string awaiting_line(std::string_view kernel);
+
 } // namespace vex::detail::cuda

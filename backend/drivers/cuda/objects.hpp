@@ -71,6 +71,7 @@ private:
     std::string name_;
     CUfunction function_ = nullptr;
     std::vector<std::size_t> parameter_sizes_;
+    bool may_start_early_; ///< before the kernel ahead of it has ended
 };
 
 class context final : public driver::context {
@@ -91,6 +92,14 @@ private:
 
 std::unique_ptr<driver::device> wrap_device(CUdevice id);
 std::unique_ptr<driver::stream> borrow_stream(const context_ref& context, CUstream lent);
+
+// As the stream's methods. `capturer` is a new stream, which no other thread can queue work on.
+std::unique_ptr<driver::graph> capture_rounds(std::unique_ptr<driver::stream> capturer,
+                                              const context_ref& context, const driver::stream_work& work,
+                                              std::size_t rounds);
+std::unique_ptr<driver::graph> capture_loop(std::unique_ptr<driver::stream> capturer,
+                                            const context_ref& context, const driver::stream_work& test,
+                                            const driver::stream_work& work);
 
 const driver::importer& importer();
 

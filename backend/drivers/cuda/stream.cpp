@@ -2,6 +2,9 @@
 #include "drivers/cuda/blas.hpp"
 #include "drivers/cuda/objects.hpp"
 
+#include <set>
+#include <typeinfo>
+
 namespace vex::detail::cuda {
 namespace {
 
@@ -19,7 +22,7 @@ public:
     }
 
     // cuMemFree does not promise to wait for the work that uses the memory.
-    ~memory() override { address_.context()->attempt(api().cuCtxSynchronize); }
+    ~memory() override { address_.context()->synchronize(); }
 
     native_handle handle() const override { return address_.get(); }
 
@@ -44,7 +47,7 @@ private:
 class host_memory final : public driver::memory {
 public:
     host_memory(const context_ref& context, std::size_t bytes) : context_(context), pinned_(context, bytes) {}
-    ~host_memory() override { context_->attempt(api().cuCtxSynchronize); }
+    ~host_memory() override { context_->synchronize(); }
 
     native_handle handle() const override { return to_handle(on_host()); }
     std::byte* on_host() const override { return pinned_.data(); }
@@ -104,7 +107,7 @@ public:
     void* map(const driver::memory& buffer, std::size_t offset, std::size_t) override {
         const auto* own = dynamic_cast<const memory*>(&buffer);
         if (own == nullptr || own->where != placement::managed) return nullptr;
-        stream_.context()->call("cuCtxSynchronize", api().cuCtxSynchronize);
+        check(stream_.context()->synchronize(), "cuCtxSynchronize");
         return from_handle<void*>(buffer.handle() + offset);
     }
 
@@ -135,14 +138,47 @@ public:
         other.wait_for(*mark());
     }
 
+    bool reaches(const driver::stream& other) const override { return typeid(other) == typeid(stream); }
+
+    void fetch(const driver::stream& holder, const driver::memory& from, std::size_t from_offset,
+               const driver::memory& to, std::size_t to_offset, std::size_t bytes) override {
+        const held_context& own = *stream_.context();
+        const held_context& peer = *static_cast<const stream&>(holder).stream_.context();
+        if (own.get() == peer.get()) return copy(from, from_offset, to, to_offset, bytes);
+        meet(peer);
+        call("cuMemcpyPeerAsync", api().cuMemcpyPeerAsync, address_of(to) + to_offset, own.get(),
+             address_of(from) + from_offset, peer.get(), bytes);
+    }
+
+    std::unique_ptr<driver::graph> capture(const driver::stream_work& work, std::size_t rounds) override {
+        return capture_rounds(std::make_unique<stream>(stream_.context()), stream_.context(), work, rounds);
+    }
+
+    bool has_loops() const override { return api().has_newer_functions(); }
+
+    std::unique_ptr<driver::graph> capture_loop(const driver::stream_work& test,
+                                                const driver::stream_work& work) override {
+        return cuda::capture_loop(std::make_unique<stream>(stream_.context()), stream_.context(), test, work);
+    }
+
     void finish() override { call("cuStreamSynchronize", api().cuStreamSynchronize); }
 
     void drain() override {
         if (!stream_.is_lent()) return finish();
-        stream_.context()->call("cuCtxSynchronize", api().cuCtxSynchronize);
+        check(stream_.context()->synchronize(), "cuCtxSynchronize");
     }
 
 private:
+    /// Opens the direct path to another GPU, if there is one. Without it, the driver goes through the host.
+    void meet(const held_context& peer) {
+        const std::scoped_lock lock(peers_mutex_);
+        if (!peers_.insert(peer.get()).second) return;
+        const held_context& own = *stream_.context();
+        int has_path = 0;
+        own.attempt(api().cuDeviceCanAccessPeer, &has_path, own.device(), peer.device());
+        if (has_path != 0) own.attempt(api().cuCtxEnablePeerAccess, peer.get(), 0U);
+    }
+
     /// Makes a call whose last parameter is the stream.
     template <class Function, class... Arguments>
     void call(const char* name, Function function, Arguments... arguments) {
@@ -150,6 +186,8 @@ private:
     }
 
     owned<CUstream> stream_;
+    std::mutex peers_mutex_;
+    std::set<CUcontext> peers_;
     blas blas_;
 };
 

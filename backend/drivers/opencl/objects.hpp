@@ -61,6 +61,7 @@ public:
     native_handle handle() const override { return to_handle(event_.get()); }
     cl_context context() const { return context_; }
     void wait() const override;
+    bool is_complete() const override;
 
 private:
     owned<cl_event, clReleaseEvent> event_;

@@ -34,6 +34,18 @@ private:
     void* data_;
 };
 
+class gate final : public driver::gate {
+public:
+    explicit gate(cl_context context) : event_(create("clCreateUserEvent", clCreateUserEvent, context)) {}
+    ~gate() override {
+        if (!is_forked()) clSetUserEventStatus(event_.get(), CL_COMPLETE);
+    }
+    native_handle handle() const override { return to_handle(event_.get()); }
+
+private:
+    owned<cl_event, clReleaseEvent> event_;
+};
+
 class stream final : public driver::stream {
 public:
     stream(cl_context context, cl_command_queue created, const device_traits& traits)
@@ -121,14 +133,31 @@ public:
     void wait_for(const driver::event& awaited) override {
         const auto* own = dynamic_cast<const event*>(&awaited);
         if (own == nullptr || own->context() != context_) return awaited.wait();
-        auto* marker = from_handle<cl_event>(own->handle());
-        check(clEnqueueBarrierWithWaitList(queue(), 1, &marker, nullptr), "clEnqueueBarrierWithWaitList");
+        queue_barrier(*own);
+    }
+
+    bool reaches(const driver::stream& other) const override {
+        const auto* alike = dynamic_cast<const stream*>(&other);
+        return alike != nullptr && alike->context_ == context_;
+    }
+
+    bool has_gates() const override { return true; }
+
+    std::unique_ptr<driver::gate> hold() override {
+        auto closed = std::make_unique<gate>(context_);
+        queue_barrier(*closed);
+        return closed;
     }
 
     void flush() override { check(clFlush(queue()), "clFlush"); }
     void finish() override { check(clFinish(queue()), "clFinish"); }
 
 private:
+    void queue_barrier(const driver::object& awaited) {
+        auto* marker = from_handle<cl_event>(awaited.handle());
+        check(clEnqueueBarrierWithWaitList(queue(), 1, &marker, nullptr), "clEnqueueBarrierWithWaitList");
+    }
+
     void advise_huge_pages(const memory& buffer, std::size_t bytes) {
         if (bytes < 4 * huge_page_bytes) return;
         void* mapped = map(buffer, 0, bytes);
@@ -153,6 +182,10 @@ void event::wait() const {
     require_unforked();
     cl_event awaited = event_.get();
     check(clWaitForEvents(1, &awaited), "clWaitForEvents");
+}
+
+bool event::is_complete() const {
+    return query<cl_int>(clGetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE;
 }
 
 std::unique_ptr<driver::stream> wrap_queue(cl_command_queue queue, const context& in) {

@@ -3,6 +3,7 @@
 #include "thread/band.cl"
 
 KERNEL void fold_band_tiles(BAND_PARAMETERS, OPERANDS) {
+    await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     const bands_t matrix = BIND_BANDS(&io);
     const index_t row = (index_t)block_index() * THREADS + thread_index();

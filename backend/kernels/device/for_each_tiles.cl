@@ -1,6 +1,7 @@
 // Stores each item of an expression. One block per tile.
 // Needs: value_t, load_value(), store_target().
 KERNEL void for_each_tiles(index_t n, OPERANDS) {
+    await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     const tile_t tile = nth_tile(block_index(), n);
 

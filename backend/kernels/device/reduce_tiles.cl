@@ -34,6 +34,7 @@ DEVICE void gather_totals(const operands* io, board_t board, uint number, tile_t
 #endif
 
 KERNEL void reduce_tiles(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, uint epoch, OPERANDS) {
+    await_earlier_kernels();
     SHARED tile_storage shared;
     const operands io = BIND_OPERANDS;
 #if GATHERS

@@ -4,6 +4,7 @@
 
 KERNEL void scan_tiles(index_t n, GLOBAL const acc_t* summaries, uint summary_count, CARRY_PARAMETERS,
                        OPERANDS) {
+    await_earlier_kernels();
     SHARED tile_storage shared;
     SHARED sink_storage sink;
     SHARED uint ticket;

@@ -69,6 +69,8 @@ DEVICE uint block_count() {
 
 DEVICE void block_barrier() {}
 
+DEVICE void await_earlier_kernels() {}
+
 // Adding, taking the maximum, claiming and swapping all return the earlier value.
 DEVICE uint atomic_add_global(uint* counter, uint amount) {
     return __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL);

@@ -30,6 +30,21 @@ DEVICE void block_barrier(void) {
     __syncthreads();
 }
 
+// From Hopper on, a kernel that calls this is started while the one ahead of it still runs, which hides the
+// time that starting takes. It must be the kernel's first statement.
+DEVICE void await_earlier_kernels(void) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// Says whether the loop of a graph runs another round.
+#if STEERS_LOOP
+extern "C" __device__ __cudart_builtin__ void cudaGraphSetConditional(unsigned long long, unsigned);
+#define steer_loop cudaGraphSetConditional
+#endif
+
 // Adds 1, and returns the earlier value.
 DEVICE uint atomic_count(uint* counter) {
     return atomicAdd(counter, 1u);

@@ -32,6 +32,8 @@ DEVICE void block_barrier(void) {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
+DEVICE void await_earlier_kernels(void) {}
+
 // Adds 1, and returns the earlier value.
 DEVICE uint atomic_count(GLOBAL uint* counter) {
     return atomic_inc(counter);

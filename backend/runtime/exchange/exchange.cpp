@@ -4,16 +4,16 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <algorithm>
 
 namespace vex::detail {
 namespace {
 
-void move_bytes(const device_bytes& from, const device_bytes& to) {
+/// For queues of two backends, which cannot wait for each other.
+void move_through_host(const device_bytes& from, const device_bytes& to) {
     const std::size_t bytes = from.memory.bytes();
-    if (from.queue == to.queue) return copy_bytes(to.queue, from.memory, 0, to.memory, 0, bytes);
-
     constexpr std::size_t round_bytes = std::size_t{64} << 20;
     std::vector<std::byte> host(std::min(bytes, round_bytes));
     for (std::size_t done = 0; done < bytes; done += round_bytes) {
@@ -21,6 +21,34 @@ void move_bytes(const device_bytes& from, const device_bytes& to) {
         from.memory.read_bytes(from.queue, done, size, host.data(), completion::blocking);
         to.memory.write_bytes(to.queue, done, size, host.data(), completion::blocking);
     }
+}
+
+stream_place place_for(const device_bytes& items, memory_use kind) {
+    const queue_state& queue = items.queue.state();
+    return {*queue.stream, items.memory.memory()->for_use_on(*queue.memory, kind), items.memory.offset()};
+}
+
+void move_between_queues(const device_bytes& from, const device_bytes& to) {
+    const std::size_t bytes = from.memory.bytes();
+    const stream_place source = place_for(from, memory_use::read);
+    const stream_place target = place_for(to, memory_use::write);
+    if (target.stream.reaches(source.stream)) {
+        target.stream.wait_for(*source.stream.mark());
+        target.stream.fetch(source.stream, source.memory, source.offset, target.memory, target.offset, bytes);
+        source.stream.wait_for(*target.stream.mark()); // its later work may overwrite the bytes
+    } else if (source.stream.has_gates() && target.stream.has_gates()) {
+        to.queue.state().relays.from(from.queue.state().stream)->send(source, target, bytes);
+    } else {
+        return move_through_host(from, to);
+    }
+    to.queue.state().transferred_bytes += bytes;
+}
+
+void move_bytes(const device_bytes& from, const device_bytes& to) {
+    if (from.queue == to.queue)
+        return copy_bytes(to.queue, from.memory, 0, to.memory, 0, from.memory.bytes());
+    issue(to.queue, step_kind::outside_graphs,
+          [from, to](driver::stream&) { move_between_queues(from, to); });
 }
 
 } // namespace
@@ -34,9 +62,30 @@ std::vector<std::byte> all_gather(const vector_storage& items) {
 vector_storage copy_to_each(const queue_list& queues, std::size_t item_bytes,
                             std::span<const std::byte> items) {
     const std::size_t count = items.size() / item_bytes;
-    const vector_storage copies(item_bytes, layout::from_sizes(queues, std::vector(queues.size(), count)));
+    std::vector<buffer> parts;
+    parts.reserve(queues.size());
+    for (const backend::command_queue& queue : queues)
+        parts.emplace_back(queue, items.size(), items.data());
+    vector_storage copies(item_bytes);
+    copies.adopt(layout::from_sizes(queues, std::vector(queues.size(), count)), std::move(parts));
+    return copies;
+}
+
+vector_storage share_with_all(const vector_storage& items, const queue_list& queues) {
+    return share_fronts(items, queues, std::vector(queues.size(), items.size()));
+}
+
+vector_storage share_fronts(const vector_storage& items, const queue_list& queues,
+                            const std::vector<std::size_t>& counts) {
+    const layout& held = items.shape();
+    const vector_storage copies(items.item_bytes(), layout::from_sizes(queues, counts));
+    std::vector<transfer> sent;
     for (std::size_t part = 0; part < queues.size(); ++part)
-        copies.write(part * count, count, items.data(), completion::blocking, queues);
+        for (std::size_t holder = 0; holder < held.parts() && held.offsets[holder] < counts[part]; ++holder)
+            sent.push_back({holder, 0,
+                            std::min(held.offsets[holder + 1], counts[part]) - held.offsets[holder],
+                            copies.shape().offsets[part] + held.offsets[holder]});
+    all_to_all(items, sent, copies);
     return copies;
 }
 
@@ -68,7 +117,9 @@ void all_to_all(const vector_storage& source, std::span<const transfer> transfer
                 ranks.alone([&] { move_bytes(from, to); });
         }
     }
-    if (!between_ranks.empty()) send_across(ranks, between_ranks);
+    if (between_ranks.empty()) return;
+    issue(source.shape().queues.front(), step_kind::outside_graphs,
+          [&ranks, sent = std::move(between_ranks)](driver::stream&) { send_across(ranks, sent); });
 }
 
 void send_items(const vector_storage& from, const layout& shape, const vector_storage& to) {

@@ -1,5 +1,5 @@
 // The two ways in which partitions pass data to each other, within a process or between ranks. Both move
-// bytes and know nothing of types.
+// bytes and know nothing of types. Between the queues of one backend and process, only all_gather waits.
 #pragma once
 
 #include <vexil/compiled/runtime/vector_storage.hpp>
@@ -16,6 +16,13 @@ std::vector<std::byte> all_gather(const vector_storage& items);
 /// A vector that has all of these items in each partition.
 vector_storage copy_to_each(const queue_list& queues, std::size_t item_bytes,
                             std::span<const std::byte> items);
+
+/// The same for items that are on devices.
+vector_storage share_with_all(const vector_storage& items, const queue_list& queues);
+
+/// As share_with_all, but each queue gets only so many of the first items.
+vector_storage share_fronts(const vector_storage& items, const queue_list& queues,
+                            const std::vector<std::size_t>& counts);
 
 /// Items that go from one partition of a vector to a place in another vector.
 struct transfer {

@@ -8,7 +8,7 @@
 namespace vex::detail {
 
 struct device_bytes {
-    const backend::command_queue& queue;
+    backend::command_queue queue;
     buffer memory;
 };
 

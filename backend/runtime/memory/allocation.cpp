@@ -5,6 +5,7 @@
 #include "runtime/memory/pool.hpp"
 #include "runtime/queues/registry.hpp"
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/backend/event.hpp>
 #include <vexil/error.hpp>
@@ -55,9 +56,9 @@ allocation::~allocation() {
             return;
         }
         // If the memory is the caller's own, it may be freed next.
-        owner->stream_->drain();
+        owner->drain();
         for (const past_user& other : users_)
-            if (const auto queue = other.queue.lock(); queue && address_ != 0) queue->stream_->drain();
+            if (const auto queue = other.queue.lock(); queue && address_ != 0) queue->drain();
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the memory goes back to the driver
     }
 }
@@ -72,9 +73,12 @@ void allocation::require_usable_on(const pool& user) const {
 }
 
 const driver::memory& allocation::for_use_on(pool& user, memory_use kind) {
-    if (user.serial_ == only_user_ && user.serial_ == owner_serial_) return *memory_;
+    work_recorder* const log = work_recorder::current();
+    if (user.serial_ == only_user_ && user.serial_ == owner_serial_ && log == nullptr) return *memory_;
     require_usable_on(user);
-    if (!queues_are_chosen)
+    if (log != nullptr)
+        log->note_use(*this, user, kind);
+    else if (!queues_are_chosen)
         follow_other_users(user, kind);
     else if (user.serial_ != owner_serial_)
         leave_own_queue();
@@ -119,7 +123,10 @@ native_handle allocation::hand_out(dialect wanted, std::size_t offset, std::size
 // that queue wait for theirs, so the buffer can have no next life there.
 void allocation::leave_own_queue() {
     if (has_left_own_queue_) return;
-    if (const auto owner = owner_.lock()) owner->stream_->finish();
+    if (const auto owner = owner_.lock()) {
+        ++owner->waits_;
+        owner->stream_->finish();
+    }
     reusable_ = false;
     has_left_own_queue_ = true;
 }

@@ -5,6 +5,7 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/error.hpp>
 
@@ -50,11 +51,23 @@ void on_driver(const backend::command_queue& queue, const Work& work) try {
     ranks_of(queue).fail(std::current_exception());
 }
 
+/// Each replay starts from the host's items too. They are also there at once, in case the buffer is kept.
+void fill_in_each_replay(const backend::command_queue& queue, const buffer& target, const void* host) {
+    buffer original;
+    {
+        const unrecorded now;
+        original = buffer(queue, target.bytes(), host);
+        copy_bytes(queue, original, 0, target, 0, target.bytes());
+    }
+    copy_bytes(queue, original, 0, target, 0, target.bytes());
+}
+
 /// The host's view of a buffer: the memory itself where the device allows, otherwise a copy.
 class mapping {
 public:
     mapping(backend::command_queue queue, buffer mapped, map_access access)
         : queue_(std::move(queue)), buffer_(std::move(mapped)), access_(access) {
+        require_unrecorded("map()");
         const driver::memory& usable = memory();
         queue_.finish();
         direct_ = queue_.state().stream->map(usable, buffer_.offset(), buffer_.bytes());
@@ -69,12 +82,14 @@ public:
     /// It waits on the stream itself, which leaves any report of a bad index to a wait that can throw.
     ~mapping() {
         try {
+            const unrecorded now;
             driver::stream& stream = *queue_.state().stream;
             if (direct_ != nullptr) {
                 stream.unmap(memory(), direct_);
             } else if (access_ == map_access::read_write) {
                 buffer_.write_bytes(queue_, 0, buffer_.bytes(), data(), completion::queued);
                 stream.finish();
+                ++queue_.state().waits;
             }
         } catch (const error&) { // NOLINT(bugprone-empty-catch): a failed device fails the next call too
         }
@@ -124,7 +139,11 @@ buffer::buffer(const backend::command_queue& queue, std::size_t bytes, const voi
                   : is_plain              ? source.allocate(bytes)
                                           : source.allocate_special(bytes, flags, shared);
     });
-    if (host != nullptr && !shares_host) write_bytes(queue, 0, bytes, host, completion::blocking);
+    if (host == nullptr || shares_host) return;
+    if (records_work())
+        fill_in_each_replay(queue, *this, host);
+    else
+        write_bytes(queue, 0, bytes, host, completion::blocking);
 }
 
 std::size_t buffer::capacity() const {
@@ -154,10 +173,12 @@ void buffer::write_bytes(const backend::command_queue& queue, std::size_t offset
                          const void* host, completion wait) const {
     if (bytes == 0) return;
     require_host_pointer(host);
+    require_unrecorded("a copy from the host (vex::copy, write_data or x[i] = value)");
     const driver::memory& memory = checked_range(queue, *this, offset, bytes);
     if (is_remote(queue)) return;
     offset += offset_;
     queue_state& state = queue.state();
+    state.transferred_bytes += bytes;
     on_driver(queue, [&] {
         if (staging::pays_for(queue.device().traits(), bytes))
             state.transfers.write(*state.stream, memory, offset, bytes, static_cast<const std::byte*>(host));
@@ -171,6 +192,7 @@ void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset,
                         void* host, completion wait) const {
     if (bytes == 0) return;
     require_host_pointer(host);
+    require_unrecorded();
     const driver::memory& memory = checked_range(queue, *this, offset, bytes, memory_use::read);
     if (rank_group& ranks = ranks_of(queue); ranks.size() > 1) {
         shared_call("a read of a buffer", {queue}).number("from byte", offset);
@@ -178,18 +200,19 @@ void buffer::read_bytes(const backend::command_queue& queue, std::size_t offset,
         return read_everywhere(ranks, {&own, 1});
     }
     offset += offset_;
+    queue_state& state = queue.state();
+    state.transferred_bytes += bytes;
     if (memory.on_host() != nullptr) {
         queue.finish();
         std::memcpy(host, memory.on_host() + offset, bytes);
         return;
     }
-    queue_state& state = queue.state();
     const device_traits& device = queue.device().traits();
     if (staging::pays_for(device, bytes) ||
         (wait == completion::blocking && staging::pays_for_waiting_read(device))) {
         state.indices.fetch(*state.stream);
         state.transfers.read(*state.stream, memory, offset, bytes, static_cast<std::byte*>(host));
-        return state.indices.raise(*state.stream);
+        return state.end_wait();
     }
     state.stream->read(memory, offset, bytes, host);
     if (wait == completion::blocking) queue.finish();
@@ -209,16 +232,20 @@ void copy_bytes(const backend::command_queue& queue, const buffer& from, std::si
                 const buffer& to, std::size_t to_offset, std::size_t bytes) {
     if (bytes == 0) return;
     on_driver(queue, [&] {
-        queue.state().stream->copy(checked_range(queue, from, from_offset, bytes, memory_use::read),
-                                   from.offset() + from_offset, checked_range(queue, to, to_offset, bytes),
-                                   to.offset() + to_offset, bytes);
+        issue(queue, step_kind::other_work,
+              [source = &checked_range(queue, from, from_offset, bytes, memory_use::read),
+               target = &checked_range(queue, to, to_offset, bytes), first = from.offset() + from_offset,
+               place = to.offset() + to_offset,
+               bytes](driver::stream& stream) { stream.copy(*source, first, *target, place, bytes); });
     });
 }
 
 void fill_zero(const backend::command_queue& queue, const buffer& to) {
     if (to.bytes() == 0) return;
     on_driver(queue, [&] {
-        queue.state().stream->fill_zero(checked_range(queue, to, 0, to.bytes()), to.offset(), to.bytes());
+        issue(queue, step_kind::other_work,
+              [target = &checked_range(queue, to, 0, to.bytes()), place = to.offset(),
+               bytes = to.bytes()](driver::stream& stream) { stream.fill_zero(*target, place, bytes); });
     });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -34,7 +35,9 @@ private:
 /// Hands the bytes straight to the driver, which is fastest if they are pinned. They must fit. Blocks.
 inline void write_unstaged(const backend::command_queue& queue, std::string_view from, const buffer& to) {
     if (from.empty()) return;
-    const queue_state& state = queue.state();
+    require_unrecorded();
+    queue_state& state = queue.state();
+    state.transferred_bytes += from.size();
     state.stream->write(to.memory()->for_use_on(*state.memory), to.offset(), from.size(), from.data());
     queue.finish();
 }

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "runtime/queues/registry.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/error.hpp>
 
@@ -46,6 +47,16 @@ std::shared_ptr<allocation> pool::wrap(std::unique_ptr<driver::memory> memory, s
 
 std::shared_ptr<allocation> pool::allocate(std::size_t bytes) {
     const std::size_t wanted = bytes > device_.max_buffer_bytes - granule ? bytes : round_up(bytes, granule);
+    work_recorder* const log = work_recorder::current();
+    if (log == nullptr) return find_or_make(wanted);
+
+    if (auto spare = log->spare_scratch(*this, wanted, wanted + wanted / slack_divisor)) return spare;
+    auto made = find_or_make(wanted);
+    log->note_scratch(*this, made);
+    return made;
+}
+
+std::shared_ptr<allocation> pool::find_or_make(std::size_t wanted) {
     require_unforked();
     std::unique_lock lock(mutex_);
     const auto fit = free_.lower_bound(wanted);
@@ -181,11 +192,17 @@ void pool::release() {
         counts_.pooled_bytes = 0;
     }
     // A driver frees a buffer only when the work that uses it is done.
+    drain();
+}
+
+void pool::drain() {
+    ++waits_;
     stream_->drain();
 }
 
 void pool::add_counts(backend::statistics& sum) const {
     const std::scoped_lock lock(mutex_);
+    sum.waits += waits_;
     sum.allocations += counts_.allocations;
     sum.allocated_bytes += counts_.allocated_bytes;
     sum.pooled_bytes += counts_.pooled_bytes;

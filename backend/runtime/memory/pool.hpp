@@ -54,6 +54,8 @@ private:
 
     pool(std::shared_ptr<driver::context> context, std::shared_ptr<driver::stream> stream,
          const device_traits& device);
+    std::shared_ptr<allocation> find_or_make(std::size_t wanted);
+    void drain();
     std::shared_ptr<allocation> wrap(std::unique_ptr<driver::memory> memory, std::size_t capacity);
     std::unique_ptr<driver::memory> ask_driver(std::size_t bytes, backend::mem_flags flags, void* host);
     void keep(std::unique_ptr<driver::memory> memory, std::size_t capacity);
@@ -75,6 +77,7 @@ private:
     std::multiset<std::size_t> limits_;
     std::size_t dropped_bytes_ = 0; ///< under a limit, since the C library last gave memory back
     backend::statistics counts_;
+    std::atomic<std::size_t> waits_ = 0;
 };
 
 } // namespace vex::detail

@@ -5,6 +5,7 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/error.hpp>
 
@@ -52,6 +53,16 @@ vector_storage::vector_storage(const vector_storage&) noexcept = default;
 vector_storage& vector_storage::operator=(const vector_storage&) noexcept = default;
 vector_storage::~vector_storage() = default;
 
+buffer& vector_storage::part(std::size_t index) const {
+    if (work_recorder* const log = work_recorder::current()) log->note_vector(*this);
+    return *state_->parts.at(index);
+}
+
+bool vector_storage::is_fixed() const {
+    return state_->is_view || state_->is_component ||
+           (records_work() && work_recorder::current()->predates(*this));
+}
+
 void vector_storage::trade_contents(vector_storage& other) noexcept {
     std::swap(state_->shape, other.state_->shape);
     state_->parts.swap(other.state_->parts);
@@ -96,6 +107,8 @@ void vector_storage::hold(layout shape, std::vector<buffer> parts) {
         handles.push_back(state_->make_handle());
         *handles.back() = parts[part].resized(bytes);
     }
+    for (const auto& old : state_->parts)
+        *old = buffer(); // a recording may be watching it
     state_->shape = std::move(shape);
     state_->parts = std::move(handles);
 }
@@ -176,8 +189,11 @@ void vector_storage::fill(const void* item) {
     for (std::size_t index = 0; index < shape().parts(); ++index) {
         const backend::command_queue& queue = shape().queues[index];
         const buffer& items = part(index);
-        items.write_bytes(queue, 0, std::min(first.size(), items.bytes()), first.data(),
-                          completion::blocking);
+        const std::size_t written = std::min(first.size(), items.bytes());
+        if (records_work())
+            copy_bytes(queue, buffer(queue, written, first.data()), 0, items, 0, written);
+        else
+            items.write_bytes(queue, 0, written, first.data(), completion::blocking);
         for (std::size_t done = first.size(); done < items.bytes(); done *= 2)
             copy_bytes(queue, items, 0, items, done, std::min(done, items.bytes() - done));
     }
@@ -195,6 +211,9 @@ void vector_storage::write(std::size_t first, std::size_t count, const void* hos
 
 void vector_storage::read(std::size_t first, std::size_t count, void* host, completion wait,
                           const queue_list& queues) const {
+    if (state_->make_handle != untyped_handle)
+        require_unrecorded("a copy to the host (vex::copy, read_data or x[i])");
+    require_unrecorded();
     shared_call("a read", queues).vector(*this).number("from index", first).number("count", count);
     rank_group& ranks = ranks_of(queues);
     std::vector<shared_read> shared;

@@ -140,8 +140,9 @@ void kernel::keep(const detail::argument_list& arguments) {
 
 void kernel::launch(const command_queue& queue, detail::argument_list arguments) const try {
     if (shared_bytes_ > 0) arguments.add_shared_memory(shared_bytes_);
-    if (blocks_.volume() > 0)
-        detail::pending_launch(queue, arguments).run(code(), {blocks_.extents, threads_.extents});
+    if (blocks_.volume() == 0) return;
+    code(); // throws if there is none
+    detail::pending_launch(queue, arguments).run(code_, {blocks_.extents, threads_.extents});
 } catch (const backend::error&) {
     detail::ranks_of(queue).fail(std::current_exception());
 }

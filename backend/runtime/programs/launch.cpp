@@ -3,11 +3,14 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
+
+#include <cstring>
 
 namespace vex::detail {
 
 pending_launch::pending_launch(const backend::command_queue& queue, const argument_list& first)
-    : queue_(queue.state()) {
+    : handle_(queue), queue_(queue.state()) {
     require_unforked();
     for (const auto& [what, memory, offset, bytes] : first.entries()) {
         if (what == argument_list::kind::value) add_value(first.values() + offset, bytes);
@@ -38,7 +41,9 @@ void pending_launch::add_index_report() {
     checks_indices_ = true;
 }
 
-void pending_launch::run(const compiled_kernel& kernel, const driver::grid& shape) const {
+void pending_launch::run(const std::shared_ptr<const compiled_kernel>& code,
+                         const driver::grid& shape) const {
+    const compiled_kernel& kernel = *code;
     const context_state& context = queue_.context.state();
     if (!kernel.program->context->is_same_as(*context.native))
         throw error(formatted("kernel {} was built for another context; build one for each", kernel.name));
@@ -47,6 +52,7 @@ void pending_launch::run(const compiled_kernel& kernel, const driver::grid& shap
                               "expression, or put large values in a vector",
                               kernel.name, parameter_bytes_, context.device.name(), limit));
 
+    if (work_recorder* const log = work_recorder::current()) return record(*log, code, shape);
     queue_.stream->launch(*kernel.native, shape, {arguments_.data(), arguments_.size()});
     if (checks_indices_) queue_.indices.expect();
     ++queue_.launches;
@@ -55,6 +61,22 @@ void pending_launch::run(const compiled_kernel& kernel, const driver::grid& shap
     // just before the launch, and crossed it off the memory's users.
     for (allocation* memory : maybe_written_)
         memory->for_use_on(*queue_.memory, memory_use::read);
+}
+
+void pending_launch::record(work_recorder& log, const std::shared_ptr<const compiled_kernel>& code,
+                            const driver::grid& shape) const {
+    std::vector<driver::argument> kept(arguments_.begin(), arguments_.end());
+    const auto values = std::make_shared<std::vector<std::byte>>(parameter_bytes_);
+    std::byte* next = values->data();
+    for (driver::argument& each : kept) {
+        if (each.what != driver::argument::kind::value) continue;
+        each.value = std::memcpy(next, each.value, each.bytes);
+        next += each.bytes;
+    }
+    log.add(
+        {handle_, step_kind::launch, [code, shape, kept = std::move(kept), values](driver::stream& stream) {
+             stream.launch(*code->native, shape, kept);
+         }});
 }
 
 } // namespace vex::detail

@@ -9,6 +9,8 @@
 
 namespace vex::detail {
 
+class work_recorder;
+
 /// Gathers the arguments in the driver's form. It copies none of them, so they must outlive it.
 class pending_launch {
 public:
@@ -24,9 +26,13 @@ public:
     void add_index_report();
 
     /// The grid must not be empty.
-    void run(const compiled_kernel& kernel, const driver::grid& shape) const;
+    void run(const std::shared_ptr<const compiled_kernel>& code, const driver::grid& shape) const;
 
 private:
+    void record(work_recorder& log, const std::shared_ptr<const compiled_kernel>& code,
+                const driver::grid& shape) const;
+
+    const backend::command_queue& handle_;
     queue_state& queue_;
     short_list<driver::argument> arguments_;
     short_list<allocation*> maybe_written_;

@@ -3,6 +3,7 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/queues/registry.hpp"
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/backend/event.hpp>
 #include <vexil/backend/statistics.hpp>
@@ -112,9 +113,10 @@ void command_queue::flush() const {
 }
 
 void command_queue::finish() const try {
+    detail::require_unrecorded("finish()");
     state().indices.fetch(*state().stream);
     state().stream->finish();
-    state().indices.raise(*state().stream);
+    state().end_wait();
 } catch (const vex::error&) {
     detail::ranks_of(*this).fail(std::current_exception());
 }
@@ -146,8 +148,9 @@ const detail::event_state& event::state() const {
 
 void event::wait() const {
     if (!state_) return;
+    detail::require_unrecorded("an event's wait()");
     state_->native->wait();
-    if (const auto queue = state_->queue.lock()) queue->indices.raise(*queue->stream);
+    if (const auto queue = state_->queue.lock()) queue->end_wait();
 }
 
 const context& event::context() const {
@@ -155,6 +158,9 @@ const context& event::context() const {
 }
 
 event enqueue_barrier(const command_queue& queue, const wait_list& events) {
+    if (detail::records_work())
+        throw vex::error(
+            "record: markers and barriers cannot be recorded; a replay orders its queues by itself");
     detail::driver::stream& stream = *queue.state().stream;
     for (const event& awaited : events)
         if (awaited != event()) stream.wait_for(*awaited.state().native);
@@ -176,6 +182,8 @@ statistics get_statistics(const std::vector<command_queue>& queues) {
         sum.disk_hits += state.disk_hits;
         sum.compiles += state.compiles;
         sum.launches += state.launches;
+        sum.waits += state.waits;
+        sum.transferred_bytes += state.transferred_bytes;
         state.memory->add_counts(sum);
     }
     return sum;

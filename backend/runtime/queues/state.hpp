@@ -4,6 +4,7 @@
 #include "base/build_cache.hpp"
 #include "base/rank_group.hpp"
 #include "drivers/driver.hpp"
+#include "runtime/exchange/relay.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/memory/staging.hpp"
 #include "runtime/programs/build_settings.hpp"
@@ -77,11 +78,19 @@ struct queue_state : std::enable_shared_from_this<queue_state> {
         }
     }
 
+    /// After the host has waited for the queue's work: counts that, and throws what the work has reported.
+    void end_wait() {
+        ++waits;
+        relays.raise();
+        indices.raise(*stream);
+    }
+
     backend::context context;
     backend::command_queue_properties properties;
     std::shared_ptr<driver::stream> stream;
     std::shared_ptr<pool> memory;
     staging transfers;
+    relay_set relays;
     index_watch indices;
     build_cache<compiled_kernel> kernels;
     owned_objects engine_objects;
@@ -95,6 +104,8 @@ struct queue_state : std::enable_shared_from_this<queue_state> {
     std::atomic<std::size_t> disk_hits = 0;
     std::atomic<std::size_t> compiles = 0;
     std::atomic<std::size_t> launches = 0;
+    std::atomic<std::size_t> waits = 0;
+    std::atomic<std::size_t> transferred_bytes = 0;
 };
 
 struct event_state {

@@ -11,13 +11,15 @@ namespace backend {
 
 /// Counts since the queue was made.
 struct statistics {
-    std::size_t cache_hits = 0;      ///< programs found in memory
-    std::size_t disk_hits = 0;       ///< programs loaded from the disk cache
-    std::size_t compiles = 0;        ///< programs built from text
-    std::size_t launches = 0;        ///< kernels started
-    std::size_t allocations = 0;     ///< buffers asked of the driver
-    std::size_t allocated_bytes = 0; ///< their total size
-    std::size_t pooled_bytes = 0;    ///< free memory that the pool holds now
+    std::size_t cache_hits = 0;        ///< programs found in memory
+    std::size_t disk_hits = 0;         ///< programs loaded from the disk cache
+    std::size_t compiles = 0;          ///< programs built from text
+    std::size_t launches = 0;          ///< kernels started
+    std::size_t allocations = 0;       ///< buffers asked of the driver
+    std::size_t allocated_bytes = 0;   ///< their total size
+    std::size_t pooled_bytes = 0;      ///< free memory that the pool holds now
+    std::size_t waits = 0;             ///< times that the host blocked until the device was done
+    std::size_t transferred_bytes = 0; ///< copied from or to the host, or received from other queues
 };
 
 statistics get_statistics(const command_queue& queue);

@@ -54,13 +54,14 @@ public:
     const layout& shape() const { return state_->shape; }
     std::size_t size() const { return shape().size(); }
     const vector_identity& identity() const { return state_->identity; }
-    buffer& part(std::size_t index) const { return *state_->parts.at(index); }
+    buffer& part(std::size_t index) const;
 
     /// Whether it is a sub-range of another vector, and so cannot be given other memory.
     bool is_view() const { return state_->is_view; }
 
-    /// Whether its memory must stay with it in a move or a swap: it is a sub-range, or a component.
-    bool is_fixed() const { return state_->is_view || state_->is_component; }
+    /// Whether its memory must stay with it in a move or a swap: it is a sub-range or a component, or the
+    /// thread records, and the vector is older than the recording.
+    bool is_fixed() const;
     void make_component() { state_->is_component = true; }
 
     /// Trades memory and layouts, fixed or not.
@@ -94,6 +95,8 @@ public:
               const queue_list& queues) const;
 
 private:
+    friend class vector_watch;
+
     static std::shared_ptr<buffer> untyped_handle();
     void require_resizable() const;
     void hold(layout shape, std::vector<buffer> parts);
