@@ -146,6 +146,12 @@ std::string expression_writer::write_node(const placed_node& value, const settin
     case node_kind::literal: return formatted("(({}){})", program_.type(*value->type), value->text);
     case node_kind::parameter:
         return where.parameters.empty() ? "p" + value->text : where.parameters.at(std::stoul(value->text));
+    case node_kind::variable: {
+        std::string member = value->text;
+        if (const std::size_t place = member.find("[k]"); place != std::string::npos && source_ != item_source::pack)
+            member[place + 1] = '0';
+        return "io->" + member;
+    }
     case node_kind::builtin:
     case node_kind::call: return write_call(value, where);
     case node_kind::gather: return write_gather(value, where);
@@ -183,6 +189,7 @@ std::string expression_writer::write_leaf(const placed_node& leaf, const setting
     const std::size_t slot = leaf.slots[0];
     program_hooks::use& used = program_.use_of(slot);
     used.leaf = &leaf.node;
+    if (program_.map_of(slot).from != coordinates::none) return write_mapped(leaf, where);
     if (leaf->kind == node_kind::position) return formatted("(io->arg{} + ({}))", slot, where.index);
     if (leaf->kind != node_kind::vector) return formatted("io->arg{}", slot);
 
@@ -193,6 +200,36 @@ std::string expression_writer::write_leaf(const placed_node& leaf, const setting
     add_once(pack_locals_, formatted("const loaded_{0} arg{1} = read_{0}(io->arg{1} + i);",
                                      program_.pack_type(*leaf->type), slot));
     return formatted("arg{}.item[k]", slot);
+}
+
+std::string expression_writer::write_mapped(const placed_node& leaf, const setting& where) {
+    const std::size_t slot = leaf.slots[0];
+    const map_form& map = program_.map_of(slot);
+    if (leaf->kind == node_kind::position) {
+        const std::string index =
+            map.from == coordinates::placed ? where.index : formatted("io->arg{} + ({})", slot, where.index);
+        return formatted("((index_t){})", program_.mapped(slot, index));
+    }
+    program_.use_of(slot).is_written |= where.is_written;
+    const std::string address = program_.address_of(slot);
+    const std::string item = formatted("{}[{}]", address, program_.mapped(slot, where.index));
+    if (!map.is_contiguous || !where.is_in_step || where.is_written || source_ == item_source::memory) return item;
+
+    const std::string first = program_.mapped(slot, "i");
+    if (map.is_aligned) {
+        add_once(pack_locals_, formatted("const loaded_{0} arg{1} = read_{0}({2} + {3});",
+                                         program_.pack_type(*leaf->type), slot, address, first));
+        return formatted("arg{}.item[k]", slot);
+    }
+    if (!map.has_edges(map.axes - 1) || !program_.is_on_host()) return item;
+
+    // A CPU loads a pack at once, unless it crosses an edge.
+    add_once(pack_locals_, formatted("{0} arg{1}[PACK];\n"
+                                     "    if ({2} == {3} + PACK - 1) FOR_EACH_IN_PACK(k) arg{1}[k] = {4}[{3} + k];\n"
+                                     "    else ROLLED_FOR (uint k = 0; k < PACK; ++k) arg{1}[k] = {5};",
+                                     program_.type(*leaf->type), slot, program_.mapped(slot, "i + PACK - 1"),
+                                     first, address, item));
+    return formatted("arg{}[k]", slot);
 }
 
 std::string expression_writer::write_operator(const placed_node& value, const setting& where) {

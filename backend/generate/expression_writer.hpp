@@ -68,6 +68,7 @@ private:
                          conversion kind);
     std::string write_node(const placed_node& value, const setting& where);
     std::string write_leaf(const placed_node& leaf, const setting& where);
+    std::string write_mapped(const placed_node& leaf, const setting& where);
     std::string write_operator(const placed_node& value, const setting& where);
     std::string write_call(const placed_node& call, const setting& where);
     std::string call_in_eights(const placed_node& call, const type_info& type, const std::string& argument,

@@ -36,6 +36,10 @@ std::string_view loop_for(const std::vector<hook_column>& columns) {
     return columns.size() > 1 && !has_calls ? "UNROLLED_FOR (uint k = 0; k < PACK; ++k) " : each_item;
 }
 
+bool takes_packs(const map_form& map) {
+    return map.from == coordinates::none || map.is_aligned;
+}
+
 class hook_writer {
 public:
     hook_writer(const recipe& parts, backend::source_generator& user, dialect language)
@@ -132,14 +136,14 @@ private:
         for (const auto& [item, member, stored] : columns) {
             const std::string target = to.target(item);
             const std::string value = program_.passed((in_pack ? "items[k]" : "item") + member, stored, *item->type);
-            if (!in_pack || item->kind != node_kind::vector) {
+            if (!in_pack || item->kind != node_kind::vector || !takes_packs(program_.map_of(item.slots[0]))) {
                 stores.push_back(formatted("{} = {};", target, value));
                 continue;
             }
             const std::string pack = program_.pack_type(*item->type);
             line("{} arg{};", pack, item.slots[0]);
             line("{}arg{}.item[k] = {};", loop_for(columns), item.slots[0], value);
-            line("write_{0}(io->arg{1} + i, &arg{1});", pack, item.slots[0]);
+            line("write_{0}(io->arg{1} + {2}, &arg{1});", pack, item.slots[0], program_.mapped(item.slots[0], "i"));
         }
         end_hook(to, stores);
     }

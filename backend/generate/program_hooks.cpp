@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace vex::detail {
@@ -40,6 +41,16 @@ std::string program_hooks::pointer_type(std::size_t slot) {
                      is_writable ? "" : "const ", type(*used.leaf->type));
 }
 
+std::string program_hooks::address_of(std::size_t slot) const {
+    return formatted("io->arg{}", slot - map_of(slot).follows);
+}
+
+std::string program_hooks::mapped(std::size_t slot, const std::string& index) {
+    if (map_of(slot).from == coordinates::none) return index;
+    const auto define = [&](const std::string& name) { return define_map(name, map_of(slot), slot); };
+    return formatted("{}(io, {})", helper(formatted("map {}", slot), define), index);
+}
+
 std::string program_hooks::helper(const std::string& key,
                                   const std::function<std::string(const std::string&)>& define) {
     const auto [entry, is_new] = helper_names_.emplace(key, formatted("helper{}", helper_names_.size()));
@@ -65,6 +76,11 @@ std::string program_hooks::declare_operands() {
         const expr_node* leaf = uses_[slot].leaf;
         if (leaf == nullptr) continue; // it is a constant, or an earlier slot serves for it
         const std::string name = formatted("arg{}", slot);
+        const map_form& map = map_of(slot);
+        map.for_each_number([&](map_number number, unsigned axis) {
+            add(map.is_narrow ? "int" : "long", name_of(number, axis, slot));
+        });
+        if (map.follows != 0 || (map.from == coordinates::placed && leaf->kind == node_kind::position)) continue;
         const bool is_buffer = leaf->kind == node_kind::vector || leaf->kind == node_kind::pointer;
         add(is_buffer ? pointer_type(slot) : type(*leaf->type), name);
         if (is_buffer && parts_.value_of("TAKES_OFFSETS") != 0) {
@@ -75,6 +91,9 @@ std::string program_hooks::declare_operands() {
         if (leaf->kind == node_kind::pointer && parts_.checks_indices()) add("index_t", name + "_size");
     }
     if (parts_.checks_indices()) add("GLOBAL index_t*", "bad_index");
+    for (const recipe::ingredient& part : parts_.ingredients())
+        if (part.what == recipe::role::variable)
+            members += formatted("    {} {}[{}];\n", type(*part.type), part.name, part.number);
     return formatted(
         "\ntypedef struct {{\n{}}} operands;\n#define OPERANDS {}\n#define BIND_OPERANDS {{{}}}\n", members,
         join(parameters, ", "), join(values, ", "));
@@ -95,6 +114,9 @@ std::string program_hooks::declarations() {
         text += definition;
     text += define_prefetch();
     if (parts_.checks_indices()) text += includer(file_variant::portable).include("thread/index_check.cl");
+    const auto has_map = [](const recipe::slot& each) { return each.map.from != coordinates::none; };
+    if (std::ranges::any_of(parts_.slots(), has_map))
+        text += includer(file_variant::portable).include("thread/coordinates.cl");
     return text + helpers_;
 }
 

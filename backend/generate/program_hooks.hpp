@@ -45,6 +45,13 @@ public:
     std::uint32_t constant_in(std::size_t slot) const { return parts_.slots()[slot].constant; }
     std::string pointer_type(std::size_t slot);
 
+    const map_form& map_of(std::size_t slot) const { return parts_.slots()[slot].map; }
+    bool is_on_host() const { return parts_.value_of("ON_HOST") != 0; }
+
+    /// The address of a vector's first item, and what its map makes of an index.
+    std::string address_of(std::size_t slot) const;
+    std::string mapped(std::size_t slot, const std::string& index);
+
     /// The name of the helper with this key. The first call writes it, with `define(name)`.
     std::string helper(const std::string& key, const std::function<std::string(const std::string&)>& define);
 

@@ -15,6 +15,8 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace vex::detail {
 namespace {
@@ -57,14 +59,18 @@ void recipe::hash(hasher& id) const {
     for (const ingredient& part : ingredients_) {
         // Names are ours, and few, so 64 bits tell them apart.
         id.add(XXH3_64bits(part.name.data(), part.name.size()) + static_cast<unsigned>(part.what));
-        if (part.what == role::constant) id.add(part.number);
+        if (part.what == role::constant || part.number != 0) id.add(part.number);
         if (part.type != nullptr) id.add(part.type->id);
         if (part.structure != nullptr) id.add(part.structure->id);
         if (part.function != nullptr) id.add(part.function->id);
     }
-    for (std::size_t n = 0; n < slots_.size(); ++n)
+    for (std::size_t n = 0; n < slots_.size(); ++n) {
         if (slots_[n].repeats != 0 || slots_[n].constant != 0)
             id.add(n).add(slots_[n].repeats).add(slots_[n].constant);
+        if (slots_[n].map.from == coordinates::none) continue;
+        for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 2>>(slots_[n].map))
+            id.add(n).add(word);
+    }
 }
 
 std::string write_program(const recipe& parts, const program_setting& setting) {
@@ -82,8 +88,12 @@ std::string write_program(const recipe& parts, const program_setting& setting) {
 
     // These are kept apart, since their words might be taken for built-ins.
     std::string algorithm;
-    for (const recipe::ingredient& part : parts.ingredients())
+    for (const recipe::ingredient& part : parts.ingredients()) {
         if (part.what == recipe::role::file) algorithm += files.include(part.name);
+        if (part.what == recipe::role::instance)
+            algorithm += formatted("#define OWN(name) name##{}\n{}#undef OWN\n", part.number,
+                                   includer(setting.variant).include(part.name));
+    }
 
     const std::string user_text = user.str();
     const separation directives = separate(user_text, library + algorithm);

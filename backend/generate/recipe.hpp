@@ -4,6 +4,7 @@
 
 #include "base/sizes.hpp"
 #include "generate/kernel_files.hpp"
+#include "generate/map_form.hpp"
 
 #include <vexil/backend/source_generator.hpp>
 #include <vexil/compiled/describe/expr_node.hpp>
@@ -18,7 +19,7 @@ namespace vex::detail {
 /// Names must outlive the recipe. Each method's comment says what the kernel files can then use.
 class recipe {
 public:
-    enum class role { constant, alias, reader, parameter, formula, writer, function, file };
+    enum class role { constant, alias, variable, reader, parameter, formula, writer, function, file, instance };
 
     struct ingredient {
         role what;
@@ -34,6 +35,7 @@ public:
         std::uint32_t repeats =
             0; ///< if not 0, the slot that many before has the same data, and serves for both
         std::uint32_t constant = 0; ///< the value of a leaf of that kind
+        map_form map{};
     };
 
     /// The macro NAME.
@@ -42,6 +44,11 @@ public:
     /// The type NAME.
     recipe& alias(std::string_view name, const type_ref& type) {
         return add(role::alias, name, 0, hold(type));
+    }
+
+    /// `io->NAME`, an array that the kernel fills and that leaves of the kind `variable` read.
+    recipe& variable(std::string_view name, const type_ref& type, std::size_t count) {
+        return add(role::variable, name, count, hold(type));
     }
 
     /// `load_NAME(io, i)` and `load_NAME_pack(io, i, items)`, which evaluate the expression as a `type`.
@@ -71,6 +78,9 @@ public:
 
     /// Files follow all that is generated, in the order given.
     recipe& include(std::string_view path) { return add(role::file, path); }
+
+    /// A file that may be given several times. In it, `OWN(name)` is the name with this number after it.
+    recipe& instance(std::string_view path, std::size_t number) { return add(role::instance, path, number); }
 
     recipe& append(const recipe& other);
     std::span<const ingredient> ingredients() const { return {ingredients_.data(), ingredients_.size()}; }

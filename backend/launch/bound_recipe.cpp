@@ -7,6 +7,7 @@
 #include "runtime/programs/launch.hpp"
 #include "runtime/programs/programs.hpp"
 #include "runtime/queues/index_watch.hpp"
+#include "terms/index_map.hpp"
 
 #include <vexil/compiled/base/lifetimes.hpp>
 
@@ -27,14 +28,36 @@ const buffer* buffer_of(const operand& bound, const work_range& where) {
     return &items->part(static_cast<std::size_t>(own - queues.begin()));
 }
 
+/// Whether one address and one set of strides can serve for both, as they do for the points of a stencil.
+bool can_follow(const operand& bound, const operand& leader) {
+    const auto* items = std::get_if<buffer>(&bound.data);
+    const auto* leading = std::get_if<buffer>(&leader.data);
+    const auto step_alike = [](const map_axis& a, const map_axis& b) {
+        return a.stride == b.stride && a.step == b.step;
+    };
+    return items != nullptr && leading != nullptr && leader.map && !leader.is_written &&
+           items->memory() == leading->memory() && items->offset() == leading->offset() &&
+           bound.type->id == leader.type->id && bound.map->from == coordinates::placed &&
+           leader.map->from == coordinates::placed && std::ranges::equal(bound.map->axes, leader.map->axes, step_alike);
+}
+
 /// The operands of a kernel, as they lie in one range. generate/program_hooks.cpp declares them in the same
 /// order.
 class range_operands {
 public:
     range_operands(const recipe& parts, const short_list<operand>& operands, const work_range& where)
         : checks_indices_(parts.checks_indices()) {
-        for (std::size_t n = 0; n < operands.size(); ++n)
-            if (parts.slots()[n].repeats == 0) locate(operands[n], where);
+        for (std::size_t n = 0; n < operands.size(); ++n) {
+            const recipe::slot& place = parts.slots()[n];
+            if (place.repeats != 0) continue;
+            place.map.for_each_number([&](map_number which, unsigned axis) {
+                arguments_.push_back({.bytes = place.map.is_narrow ? sizeof(int) : sizeof(std::int64_t),
+                                      .number = static_cast<std::uint64_t>(operands[n].map->number(which, axis))});
+            });
+            const bool is_only_a_map = place.map.from == coordinates::placed &&
+                                       std::holds_alternative<position_data>(operands[n].data);
+            if (place.map.follows == 0 && !is_only_a_map) locate(operands[n], where);
+        }
     }
 
     bool are_aligned_to(std::size_t bytes) const { return vector_address_bits_ % bytes == 0; }
@@ -103,6 +126,16 @@ bound_recipe& bound_recipe::alias(std::string_view name, const type_ref& type) {
     return *this;
 }
 
+bound_recipe& bound_recipe::variable(std::string_view name, const type_ref& type, std::size_t count) {
+    parts_.variable(name, type, count);
+    return *this;
+}
+
+bound_recipe& bound_recipe::instance(std::string_view path, std::size_t number) {
+    parts_.instance(path, number);
+    return *this;
+}
+
 bound_recipe& bound_recipe::function(std::string_view name, const type_ref& type, const callable& called) {
     parts_.function(name, type, called.function, called.captures.structure);
     for (const operand& bound : called.captures.operands)
@@ -123,6 +156,11 @@ void bound_recipe::add_operand(const operand& bound) {
         const auto same =
             std::ranges::find_if(operands_, [&](const operand& each) { return each.is_same_as(bound); });
         place.repeats = static_cast<std::uint32_t>(operands_.end() - same);
+    }
+    if (bound.map) {
+        place.map = bound.map->form();
+        const auto leader = std::ranges::find_if(operands_, [&](const operand& each) { return can_follow(bound, each); });
+        place.map.follows = static_cast<std::uint16_t>(operands_.end() - leader);
     }
     operands_.push_back(bound);
 }
@@ -147,10 +185,12 @@ bound_recipe& bound_recipe::writer(std::string_view name, const type_ref& type, 
     parts_.writer(name, type, target.structure);
     const auto stored = stored_slots(*target.structure);
     for (std::size_t slot = 0; slot < target.operands.size(); ++slot) {
-        if (std::ranges::count(stored, slot) == 0)
+        if (std::ranges::count(stored, slot) == 0) {
             add_operand(target.operands[slot]);
-        else
-            operands_.emplace_back(target.operands[slot]).is_written = true;
+            continue;
+        }
+        if (const auto& map = target.operands[slot].map) parts_.slot_at(operands_.size()).map = map->form();
+        operands_.emplace_back(target.operands[slot]).is_written = true;
     }
     return *this;
 }

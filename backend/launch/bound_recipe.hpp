@@ -36,8 +36,10 @@ public:
 
     bound_recipe& constant(std::string_view name, std::uint64_t value);
     bound_recipe& alias(std::string_view name, const type_ref& type);
+    bound_recipe& variable(std::string_view name, const type_ref& type, std::size_t count);
     bound_recipe& function(std::string_view name, const type_ref& type, const callable& called);
     bound_recipe& include(std::string_view path);
+    bound_recipe& instance(std::string_view path, std::size_t number);
     bound_recipe& reader(std::string_view name, const type_ref& type, const term& source);
     bound_recipe& formula(std::string_view name, const type_ref& type, const term& source,
                           std::initializer_list<type_ref> parameters);

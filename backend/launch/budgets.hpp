@@ -33,6 +33,12 @@ enum class tile_use {
     search,
     short_segments,
     gathering_segments, ///< of edges that read their sources; no threads if `segments` serves for those too
+    strided,
+    stencil,  ///< strided work that reads each item several times
+    crossing, ///< the tile through which operands pass that disagree about the fastest axis
+    axis_fold,
+    row_fold, ///< folds and their broadcast
+    window,
     sparse_rows,
     sharing_sparse_rows, ///< the largest block, where neighbouring rows read the same items
     push,

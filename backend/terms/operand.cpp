@@ -1,5 +1,7 @@
 #include "terms/operand.hpp"
 
+#include "terms/index_map.hpp"
+
 #include <vexil/types.hpp>
 
 namespace vex::detail {
@@ -30,6 +32,7 @@ struct same_data {
 bool operand::is_same_as(const operand& other) const {
     return mark == other.mark && reads == other.reads && is_pointer == other.is_pointer &&
            is_written == other.is_written && (!is_written || mark != 0) && slice == other.slice &&
+           shape == other.shape && (map == other.map || (map && other.map && *map == *other.map)) &&
            pending == other.pending && std::visit(same_data(), data, other.data) &&
            type->id == other.type->id;
 }

@@ -29,6 +29,7 @@ struct position_data {
     std::uint64_t offset = 0;
     std::optional<std::size_t> length{}; ///< the size that it gives an expression
     bool yields = false;                 ///< it gives that size only if nothing else has one
+    std::optional<std::ptrdiff_t> axis{}; ///< it is to count along that one, once the shape is known
 };
 
 struct constant_data {
@@ -50,12 +51,13 @@ enum class reading : std::uint8_t {
     own_item,
     neighbours,    ///< those around item i
     slice_item,    ///< item i of the operand's slice
+    mapped_item,   ///< item i of its map, which also gives the expression its size
     any_item,      ///< so the vector must be on one device
     own_partition, ///< any of the partition that is on the same device
     any_copy ///< any; a kernel gets the partition in its own context, so each must first get all the items
 };
 
-struct slice_pattern;
+struct index_map;
 
 /// Work that an operand needs before a kernel reads it.
 class preparation {
@@ -90,6 +92,7 @@ struct operand {
     bool is_written = false;     ///< by the expression itself, as with `++`
     bool may_repeat = false;     ///< its slice names some item twice
     bool needs_items = false;    ///< it is read even if it has none
+    bool is_computed = false;    ///< its pending work is a computed_array
     bool stays_in_cache = false; ///< it is so small that reading it costs nothing
     bool has_hot_front = false;  ///< most reads fall on its first items, which are worth keeping in the cache
 
@@ -97,7 +100,9 @@ struct operand {
     /// be equal have different ones, so their values never change the kernel.
     std::uint64_t mark = 0;
 
-    std::shared_ptr<const slice_pattern> slice{}; ///< if there is one, no item outside it is touched
+    std::shared_ptr<const std::vector<std::size_t>> shape{}; ///< without one it is flat
+    std::shared_ptr<const index_map> map{};   ///< the leaf applies it to its index
+    std::shared_ptr<const index_map> slice{}; ///< if there is one, no item outside it is touched
     std::shared_ptr<const preparation> pending{};
 };
 

@@ -68,6 +68,20 @@ struct MAX {
     using impl = detail::extreme_impl<T, maximum<detail::lane_t<T>>, false>;
 };
 
+// The next four are for `reduce` alone.
+
+/// That of integers is a double.
+struct MEAN {};
+
+/// The mean of the squared distances from the mean, in the type of that.
+struct VARIANCE {};
+
+/// Where the first of the least items is among those folded, as a size_t. Skips NaNs, as MIN does.
+struct ARGMIN {};
+
+/// Likewise, of the greatest.
+struct ARGMAX {};
+
 /// Several kinds in one pass. The result is a vector type, whose lane `.s[i]` is that of kind i.
 template <class... Kinds>
     requires(sizeof...(Kinds) >= 1 && sizeof...(Kinds) <= 16)

@@ -22,6 +22,7 @@
 #include <vexil/grouping.hpp>
 #include <vexil/lambda.hpp>
 #include <vexil/merge.hpp>
+#include <vexil/multi_array.hpp>
 #include <vexil/multivector.hpp>
 #include <vexil/operators.hpp>
 #include <vexil/partition.hpp>

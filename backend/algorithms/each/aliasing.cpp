@@ -1,8 +1,8 @@
 #include "algorithms/each/aliasing.hpp"
 
-#include "algorithms/each/slices.hpp"
 #include "base/text.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "terms/index_map.hpp"
 
 #include <vexil/error.hpp>
 

@@ -44,7 +44,7 @@ private:
         access(const operand& bound, reach call);
 
         vector_storage items;
-        std::shared_ptr<const slice_pattern> slice;
+        std::shared_ptr<const index_map> slice;
         reading reads; ///< `any_item`, unless the call itself keeps to its own index
         bool may_repeat;
     };

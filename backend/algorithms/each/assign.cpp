@@ -1,3 +1,5 @@
+#include "algorithms/axes/assign_arrays.hpp"
+#include "algorithms/axes/shapes.hpp"
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/deferred.hpp"
 #include "algorithms/each/for_each.hpp"
@@ -50,6 +52,7 @@ void require_old_items(const term& target, const term& value) {
 }
 
 void evaluate_into(term& target, term& value, update_rules rules, const queue_list& queues) {
+    if ((has_axes(target) || has_axes(value)) && assign_arrays(target, value, rules, queues)) return;
     const bool is_plain = rules.empty() && !may_repeat(target);
     const auto [deferred, slot] = is_plain ? take_deferred(target, value) : deferral{};
 
@@ -93,7 +96,7 @@ void update(term target, term value, update_rules rules, const queue_list& queue
     if (target.structure->kind != node_kind::tuple) return evaluate_into(target, value, rules, queues);
     alias_guard aliases;
     aliases.add_output(target, reach::own_index);
-    if (may_repeat(target) || aliases.outputs_collide())
+    if (has_axes(target) || has_axes(value) || may_repeat(target) || aliases.outputs_collide())
         return with_one_partition(target,
                                   [&](term targets) { evaluate_into(targets, value, rules, queues); });
 

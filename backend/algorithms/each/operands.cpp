@@ -1,5 +1,6 @@
 #include "algorithms/each/operands.hpp"
 
+#include "algorithms/axes/computed.hpp"
 #include "algorithms/each/repartition.hpp"
 #include "base/text.hpp"
 #include "runtime/memory/buffer.hpp"
@@ -31,6 +32,7 @@ layout_finder& layout_finder::input(records& items) {
 }
 
 layout_finder& layout_finder::input_with_effects(const char* name, term& items) {
+    if (has_axes(items)) flatten(operation_, items);
     terms_.emplace_back(name, &items);
     for (operand& bound : items.operands)
         add_input(name, bound);
@@ -45,6 +47,7 @@ layout_finder& layout_finder::target(const char* name, const term& vectors) {
 }
 
 layout_finder& layout_finder::assigned(const char* name, term& items) {
+    if (has_axes(items)) flatten(operation_, items);
     terms_.emplace_back(name, &items);
     const auto stored = stored_slots(*items.structure);
     for (std::size_t slot = 0; slot < items.operands.size(); ++slot) {
@@ -76,6 +79,7 @@ void layout_finder::add(const char* name, const operand& bound, bool is_stored_t
 
     const layout& own = bound.vector()->shape();
     reads_from_nothing_ = reads_from_nothing_ || (bound.needs_items && own.size() == 0);
+    if (bound.reads == reading::mapped_item) size(name, bound.map->size());
     if (!bound.is_in_step()) {
         if (own.parts() > 0 && bound.reads != reading::any_copy)
             (bound.reads == reading::own_partition ? copied_ : indexed_).push_back(&own);
@@ -193,6 +197,10 @@ void enter_term(shared_call& call, const char* name, const term& items) {
     call.argument(formatted("the form of the {}", name), items.structure->id);
     for (const operand& bound : items.operands) {
         if (bound.vector() != nullptr) call.vector(*bound.vector());
+        if (bound.map)
+            bound.map->form().for_each_number([&](map_number which, unsigned axis) {
+                call.number("a number of a view", bound.map->number(which, axis));
+            });
         if (const auto* position = std::get_if<position_data>(&bound.data))
             call.number("element_index from", position->offset);
         if (const auto* scalar = std::get_if<scalar_data>(&bound.data);
@@ -203,9 +211,7 @@ void enter_term(shared_call& call, const char* name, const term& items) {
 
 queue_list first_queues(std::initializer_list<const term*> operands) {
     for (const term* each : operands)
-        for (const operand& bound : each->operands)
-            if (bound.vector() != nullptr && bound.vector()->shape().parts() > 0)
-                return bound.vector()->shape().queues;
+        if (queue_list found = queues_in(*each); !found.empty()) return found;
     return current_context().queue();
 }
 

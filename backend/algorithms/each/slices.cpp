@@ -1,8 +1,9 @@
-#include "algorithms/each/slices.hpp"
+#include <vexil/compiled/algorithms/views.hpp>
 
 #include "base/text.hpp"
 
 #include <vexil/error.hpp>
+#include <vexil/views/extents.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -136,34 +137,6 @@ void set_reshaping_strides(std::span<axis> axes, std::span<const std::size_t> so
         axes[source_axes[k]].stride = static_cast<std::ptrdiff_t>(stride);
         stride = checked_product(stride, axes[source_axes[k]].length);
     }
-}
-
-bool slice_pattern::has_distinct_items() const {
-    short_list<axis, 4> steps;
-    std::ranges::copy_if(axes, std::back_inserter(steps), [](const axis& each) { return each.length > 1; });
-    std::ranges::sort(steps, {}, [](const axis& each) { return magnitude(each.stride); });
-    std::size_t covered = 0;
-    for (const auto& [length, stride] : steps) {
-        if (magnitude(stride) <= covered) return false;
-        covered += (length - 1) * magnitude(stride);
-    }
-    return true;
-}
-
-bool slice_pattern::may_meet(const slice_pattern& second) const {
-    const slice_ref a = ref();
-    const slice_ref b = second.ref();
-    if (a.size() == 0 || b.size() == 0) return false;
-    const item_bounds one = bounds_of(a);
-    const item_bounds other = bounds_of(b);
-    if (std::cmp_less(one.high, other.low) || std::cmp_less(other.high, one.low)) return false;
-
-    // Columns of a matrix interleave, but every step of either keeps the remainder by the length of a row.
-    std::size_t period = 0;
-    for (const slice_ref* slice : {&a, &b})
-        for (const auto& [length, stride] : slice->axes)
-            if (length > 1) period = std::gcd(period, magnitude(stride));
-    return period == 0 || a.start % period == b.start % period;
 }
 
 } // namespace vex::detail

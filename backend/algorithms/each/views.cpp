@@ -1,6 +1,8 @@
 // The kinds of node that read their source at other indices: slices, permutations and folds along axes.
+#include "algorithms/each/views.hpp"
+
+#include "algorithms/axes/computed.hpp"
 #include "algorithms/each/all_pairs.hpp"
-#include "algorithms/each/slices.hpp"
 #include "base/text.hpp"
 #include "terms/formula.hpp"
 
@@ -15,24 +17,10 @@
 namespace vex::detail {
 namespace {
 
-std::optional<std::size_t> size_given_by(const operand& bound) {
-    if (!bound.is_in_step()) return std::nullopt;
-    if (bound.vector() != nullptr) return bound.vector()->size();
-    const auto* position = std::get_if<position_data>(&bound.data);
-    return position == nullptr || position->yields ? std::nullopt : position->length;
-}
-
 /// The size that the operands share, if any has one. Throws if they differ.
 std::optional<std::size_t> common_size(const char* operation, std::span<const operand> source) {
-    std::optional<std::size_t> found;
-    for (const operand& bound : source) {
-        const std::optional<std::size_t> size = size_given_by(bound);
-        if (found && size && *found != *size)
-            throw error(formatted("{}: it reads vectors of {} and {} items; the sizes must match", operation,
-                                  *found, *size));
-        if (size) found = size;
-    }
-    return found;
+    const std::optional<array_shape> shape = shape_among(operation, source);
+    return shape && !shape->empty() ? std::optional(items_in(*shape)) : std::nullopt;
 }
 
 /// A temporary in a fold may turn out to be the outer item's, whose size is that of the result. So if only
@@ -54,8 +42,13 @@ void require_fit(const char* operation, const expr_node& source, std::span<opera
         read[slot].pending = refusal;
 }
 
-void follow_slice(operand& items, const slice_pattern& pattern) {
-    items.slice = std::make_shared<const slice_pattern>(pattern);
+/// The source of a slice or a permutation is read flat.
+void settle_source(const char* operation, std::span<operand> read) {
+    if (has_shapes(read)) settle(read, shape_among(operation, read).value_or(array_shape{}));
+}
+
+void follow_slice(operand& items, std::shared_ptr<const index_map> map) {
+    items.slice = std::move(map);
     items.reads = reading::slice_item;
 }
 
@@ -102,15 +95,22 @@ void require_items(const char* operation, std::size_t needed, std::optional<std:
 
 void note_sliced(const collector& into, std::size_t first, const expr_node& source, const slice_ref& slice,
                  const char* operation) {
-    const std::span<operand> read = std::span(into.operands).subspan(first);
-    require_fit(operation, source, read, slice.items_needed());
-    const slice_pattern pattern{slice.start, {slice.axes.begin(), slice.axes.end()}};
-    const bool may_repeat = !pattern.has_distinct_items();
+    index_map map{static_cast<std::ptrdiff_t>(slice.start), {}};
+    for (const axis& each : slice.axes)
+        map.axes.push_back({each.length, each.stride});
+    note_sliced(std::span(into.operands).subspan(first), source, std::make_shared<index_map>(map), operation);
+}
+
+void note_sliced(std::span<operand> read, const expr_node& source, const std::shared_ptr<const index_map>& map,
+                 const char* operation) {
+    require_fit(operation, source, read, map->size() == 0 ? 0 : map->span().high + 1);
+    settle_source(operation, read);
+    const bool may_repeat = !map->has_distinct_items();
     for (operand& bound : read) {
         bound.set_gathered();
         bound.may_repeat = bound.may_repeat || may_repeat;
     }
-    if (source.kind == node_kind::vector) follow_slice(read.front(), pattern);
+    if (source.kind == node_kind::vector) follow_slice(read.front(), map);
 }
 
 expr permutation_structure(const type_ref& type, const expr& index, const expr& source) {
@@ -124,6 +124,7 @@ void note_permuted(const collector& into, std::size_t first, const expr_node& pe
     const expr_node& index = *permutation.children[0];
     const std::span<operand> read = std::span(into.operands).subspan(first + index.slots);
     const std::uint64_t size = common_size("permutation", read).value_or(no_length);
+    settle_source("permutation", read);
     for (operand& bound : read) {
         bound.needs_items = bound.needs_items || bound.is_in_step();
         bound.set_gathered();
@@ -131,10 +132,12 @@ void note_permuted(const collector& into, std::size_t first, const expr_node& pe
 
     // A stretch of a vector is a slice, which need not be copied to keep it apart from another.
     if (index.kind == node_kind::position && permutation.children[1]->kind == node_kind::vector) {
-        const auto& [offset, length, yields] = std::get<position_data>(into.operands[first].data);
-        if (offset < size)
-            follow_slice(read.front(),
-                         {offset, {{std::min(size - offset, yields ? size : length.value_or(size)), 1}}});
+        const auto& [offset, length, yields, axis] = std::get<position_data>(into.operands[first].data);
+        if (offset < size) {
+            index_map stretch = index_map::dense(std::min(size - offset, yields ? size : length.value_or(size)));
+            stretch.start = static_cast<std::ptrdiff_t>(offset);
+            follow_slice(read.front(), std::make_shared<const index_map>(std::move(stretch)));
+        }
     }
     if (permutation.children.size() > 2) into.add_scalar(type_of<std::uint64_t>(), &size);
 }
@@ -180,21 +183,20 @@ void note_folded(const collector& into, std::size_t first, std::size_t source) {
 }
 
 std::pair<queue_list, std::size_t> properties_of(const term& items) {
-    queue_list queues;
     std::optional<std::size_t> size;
+    if (has_shapes(items.operands)) size = common_size("an expression", columns_of(items).front().operands);
     std::size_t spare_size = 0;
     for (const operand& bound : items.operands) {
         if (const auto* position = std::get_if<position_data>(&bound.data);
             position != nullptr && bound.is_in_step())
             spare_size = std::max(spare_size, position->length.value_or(0));
         if (bound.vector() != nullptr && bound.vector()->shape().parts() == 0) continue;
-        if (bound.vector() != nullptr && queues.empty()) queues = bound.vector()->shape().queues;
         if (const auto* scratch = std::get_if<buffer>(&bound.data);
             scratch != nullptr && !size && bound.is_in_step())
             size = scratch->bytes() / bound.type->size;
         if (!size) size = size_given_by(bound);
     }
-    return {std::move(queues), size.value_or(spare_size)};
+    return {queues_in(items), size.value_or(spare_size)};
 }
 
 } // namespace vex::detail

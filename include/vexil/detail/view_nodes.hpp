@@ -25,39 +25,6 @@ struct slice_data {
     std::array<axis, N> axes{};
 };
 
-/// One integer of any type, so that a braced list may mix them.
-struct any_integer {
-    any_integer(std::integral auto number) : value(static_cast<std::size_t>(number)) {}
-    std::size_t value;
-};
-
-/// A number for each of N axes, in whichever form the caller has them.
-template <std::size_t N>
-struct per_axis {
-    per_axis(const extent_gen<N>& shape) : values(shape.dim) {}
-
-    template <std::integral T>
-    per_axis(const std::array<T, N>& numbers) : per_axis(numbers.data()) {}
-
-    template <std::integral T>
-    per_axis(const T* numbers) {
-        for (std::size_t k = 0; k < N; ++k)
-            values[k] = static_cast<std::size_t>(numbers[k]);
-    }
-
-    template <std::integral T>
-    per_axis(const std::initializer_list<T>& numbers)
-        : per_axis((require_one_per_axis(numbers.size(), N), numbers.begin())) {}
-
-    per_axis(std::initializer_list<any_integer> numbers) {
-        require_one_per_axis(numbers.size(), N);
-        for (std::size_t k = 0; k < N; ++k)
-            values[k] = numbers.begin()[k].value;
-    }
-
-    std::array<std::size_t, N> values{};
-};
-
 template <std::size_t N>
 slice_data<N> row_major(const std::array<std::size_t, N>& lengths) {
     slice_data<N> block;

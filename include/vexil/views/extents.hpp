@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
+#include <initializer_list>
 
 namespace vex {
 
@@ -20,11 +22,30 @@ struct range {
     std::ptrdiff_t stride = 0;
     std::ptrdiff_t stop = 0;
     bool is_whole = true;
+    bool is_index = false;    ///< it was given as a number, and so drops its axis from an array
+    bool is_new_axis = false; ///< it stands for `new_axis`
 };
 
 inline constexpr range _{};
 
+/// Among the ranges of an array's view, it adds an axis of one item.
+struct new_axis_t {};
+inline constexpr new_axis_t new_axis{};
+
 namespace detail {
+
+template <class T>
+concept axis_choice = std::integral<T> || std::same_as<T, range> || std::same_as<T, new_axis_t>;
+
+template <axis_choice Choice>
+constexpr range chosen_range([[maybe_unused]] const Choice& choice) {
+    range chosen;
+    if constexpr (std::integral<Choice>) chosen = static_cast<std::ptrdiff_t>(choice);
+    if constexpr (std::same_as<Choice, range>) return choice;
+    chosen.is_index = std::integral<Choice>;
+    chosen.is_new_axis = !chosen.is_index;
+    return chosen;
+}
 
 template <class T, std::size_t N>
 constexpr std::array<T, N + 1> appended(const std::array<T, N>& items, const T& last) {
@@ -59,11 +80,55 @@ struct index_gen {
         return {detail::appended(ranges, next)};
     }
 
+    template <detail::axis_choice Choice>
+    constexpr index_gen<N + 1> operator[](const Choice& next) const {
+        return {detail::appended(ranges, detail::chosen_range(next))};
+    }
+
     std::array<range, N> ranges{};
 };
 
 inline constexpr extent_gen<0> extents{};
 inline constexpr index_gen<0> indices{};
+
+namespace detail {
+
+void require_one_per_axis(std::size_t values, std::size_t dimensions);
+
+/// One integer of any type, so that a braced list may mix them.
+struct any_integer {
+    any_integer(std::integral auto number) : value(static_cast<std::size_t>(number)) {}
+    std::size_t value;
+};
+
+/// A number for each of N axes, in whichever form the caller has them.
+template <std::size_t N>
+struct per_axis {
+    per_axis(const extent_gen<N>& shape) : values(shape.dim) {}
+
+    template <std::integral T>
+    per_axis(const std::array<T, N>& numbers) : per_axis(numbers.data()) {}
+
+    template <std::integral T>
+    per_axis(const T* numbers) {
+        for (std::size_t k = 0; k < N; ++k)
+            values[k] = static_cast<std::size_t>(numbers[k]);
+    }
+
+    template <std::integral T>
+    per_axis(const std::initializer_list<T>& numbers)
+        : per_axis((require_one_per_axis(numbers.size(), N), numbers.begin())) {}
+
+    per_axis(std::initializer_list<any_integer> numbers) {
+        require_one_per_axis(numbers.size(), N);
+        for (std::size_t k = 0; k < N; ++k)
+            values[k] = numbers.begin()[k].value;
+    }
+
+    std::array<std::size_t, N> values{};
+};
+
+} // namespace detail
 
 /// The items take the type of the first.
 template <class First, class... Others>

@@ -55,22 +55,22 @@ struct folded_value : std::type_identity<T> {};
 template <std::integral T>
 struct folded_value<SUM, T> : std::type_identity<decltype(T() + T())> {};
 
-inline std::array<std::size_t, 1> axis_numbers(std::size_t number) {
+inline std::array<std::size_t, 1> numbers_in(std::size_t number) {
     return {number};
 }
 
 template <std::integral Number, std::size_t K>
-std::array<std::size_t, K> axis_numbers(const std::array<Number, K>& numbers) {
+std::array<std::size_t, K> numbers_in(const std::array<Number, K>& numbers) {
     return per_axis<K>(numbers).values;
 }
 
 template <std::size_t K>
-std::array<std::size_t, K> axis_numbers(const extent_gen<K>& numbers) {
+std::array<std::size_t, K> numbers_in(const extent_gen<K>& numbers) {
     return numbers.dim;
 }
 
 template <class Axes>
-concept axis_list = requires(const Axes& axes) { detail::axis_numbers(axes); };
+concept listed_axes = requires(const Axes& axes) { detail::numbers_in(axes); };
 
 template <class Kind, std::size_t N, class Source, std::size_t K>
 decltype(auto) fold_axes(const slice_data<N>& block, const Source& source,
@@ -90,20 +90,20 @@ decltype(auto) fold_axes(const slice_data<N>& block, const Source& source,
 
 /// The items that `shape` picks from `source`, folded along `axes`: one number, an array of them, or
 /// `extents[a][b]`. The result is row-major in the other axes. `Kind` is SUM, MIN or MAX.
-template <class Kind, std::size_t N, expression_or_scalar E, detail::axis_list Axes>
+template <class Kind, std::size_t N, expression_or_scalar E, detail::listed_axes Axes>
     requires detail::folds_axes<Kind, detail::value_t<const E&>>
 decltype(auto) reduce(const gslice<N>& shape, const E& source, const Axes& axes) {
-    return detail::fold_axes<Kind>(shape, detail::as_node(source), detail::axis_numbers(axes));
+    return detail::fold_axes<Kind>(shape, detail::as_node(source), detail::numbers_in(axes));
 }
 
-template <class Kind, std::size_t N, expression_or_scalar E, detail::axis_list Axes>
+template <class Kind, std::size_t N, expression_or_scalar E, detail::listed_axes Axes>
     requires detail::folds_axes<Kind, detail::value_t<const E&>>
 decltype(auto) reduce(const extent_gen<N>& shape, const E& source, const Axes& axes) {
     return vex::reduce<Kind>(gslice<N>(detail::row_major(shape.dim)), source, axes);
 }
 
 /// `reduce<SUM>(s[_][_](x), 1)`.
-template <class Kind, class T, class Gather, std::size_t N, class Source, detail::axis_list Axes>
+template <class Kind, class T, class Gather, std::size_t N, class Source, detail::listed_axes Axes>
     requires detail::folds_axes<Kind, T>
 decltype(auto) reduce(const detail::node<T, Gather, detail::slice_index<N>, detail::sliced<Source, N>>& view,
                       const Axes& axes) {

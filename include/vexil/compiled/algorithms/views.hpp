@@ -36,7 +36,6 @@ struct slice_ref {
     std::span<const axis> axes;
 };
 
-void require_one_per_axis(std::size_t values, std::size_t dimensions);
 void set_row_major_strides(std::span<axis> axes);
 void set_reshaping_strides(std::span<axis> axes, std::span<const std::size_t> source_axes);
 

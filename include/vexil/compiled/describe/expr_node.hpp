@@ -28,6 +28,7 @@ enum class node_kind {
     // Leaves with none.
     literal,
     parameter, ///< a value that an `applied` node, or else the kernel, supplies
+    variable,  ///< an item of a kernel's variable, as its text says; `[k]` is one for each item of a pack
     // Nodes with children.
     prefix,
     postfix,

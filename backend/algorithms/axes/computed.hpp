@@ -1,0 +1,51 @@
+// Arrays whose items take kernels of their own: folds, correlations, products. In a term, each is a leaf whose
+// operand only has a size until the call computes it.
+#pragma once
+
+#include "algorithms/axes/shapes.hpp"
+
+namespace vex::detail {
+
+class computed_array : public preparation {
+public:
+    computed_array(type_ref item, array_shape extents, std::vector<term> read);
+
+    /// Null if the operand is no such array.
+    static const computed_array* of(const operand& bound);
+
+    /// Adds a leaf's operand that stands for the array.
+    static void add(const collector& into, std::shared_ptr<const computed_array> array);
+
+    /// The vector has the row_layout of the shape, and shares no memory with the inputs.
+    virtual void compute(const vector_storage& result) const = 0;
+
+    /// Whether one result can serve for both.
+    virtual bool is_same_as(const computed_array& other) const { return this == &other; }
+
+    virtual layout result_layout() const { return row_layout(queues, shape); }
+
+    void prepare(operand& bound, const layout& call) const final;
+    bool reads(const vector_storage& items) const;
+
+    type_ref type;
+    array_shape shape;
+    std::vector<term> inputs;
+    queue_list queues; ///< of the inputs; none if those have none
+
+protected:
+    ~computed_array() = default;
+};
+
+/// Those of the first operand that has any.
+queue_list queues_in(const term& items);
+
+/// Computes each of the term's arrays once. `spare` queues serve those that read no vector.
+void compute_arrays(term& items, const queue_list& spare = {});
+
+/// Whether two terms have the same items because they have the same structure and data.
+bool are_same(const term& a, const term& b);
+
+/// Makes a term with axes fit for an engine that knows only flat sequences.
+void flatten(const char* operation, term& items);
+
+} // namespace vex::detail

@@ -1,0 +1,200 @@
+#include "algorithms/axes/view_plan.hpp"
+
+#include "algorithms/each/views.hpp"
+#include "base/build_cache.hpp"
+#include "base/text.hpp"
+
+#include <vexil/error.hpp>
+#include <vexil/types.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace vex::detail {
+namespace {
+
+std::size_t distance_of(std::ptrdiff_t value) {
+    return value < 0 ? 0 - static_cast<std::size_t>(value) : static_cast<std::size_t>(value);
+}
+
+view_plan plan_of(const char* operation, std::optional<array_shape> source, index_map map) {
+    array_shape shape(map.axes.size());
+    std::ranges::transform(map.axes, shape.begin(), &map_axis::length);
+    const bool is_flat = !source;
+    return {operation, std::move(source), std::move(map), std::move(shape), is_flat};
+}
+
+/// An offset with the same effect that is at most the extent, and under it unless items are only replaced.
+std::ptrdiff_t least_offset(std::ptrdiff_t offset, std::ptrdiff_t extent, axis_rule rule) {
+    if (rule == axis_rule::wrapped) return offset % extent;
+    if (rule != axis_rule::mirrored) return std::clamp(offset, -extent, extent);
+    if (extent == 1) return 0;
+    const std::ptrdiff_t period = 2 * extent - 2;
+    const std::ptrdiff_t rest = offset % period;
+    return rest >= extent ? rest - period : rest <= -extent ? rest + period : rest;
+}
+
+void shift_axis(map_axis& axis, std::ptrdiff_t offset, axis_rule rule) {
+    const auto extent = static_cast<std::ptrdiff_t>(axis.length);
+    if (extent > 0 && offset != 0)
+        axis = {axis.length, axis.stride, rule, least_offset(offset, extent, rule), 1, extent};
+}
+
+void add_mapped_position(const collector& into, const view_ref& view, const index_map& map) {
+    into.add_position(0, no_length);
+    operand& added = into.operands.back();
+    added.data = position_data{0, map.size()};
+    added.map = {view, &map};
+    if (!view->is_flat) added.shape = {view, &view->shape};
+}
+
+} // namespace
+
+view_ref make_view(const char* operation, std::optional<array_shape> source, index_map map) {
+    return std::make_shared<const view_plan>(plan_of(operation, std::move(source), std::move(map)));
+}
+
+void narrow_axis(index_map& map, std::size_t number, const range& chosen) {
+    if (chosen.is_whole) return;
+    map_axis& whole = map.axes[number];
+    const auto fail = [&](const std::string& problem) {
+        const std::string named = chosen.is_index
+                                      ? formatted("index {}", chosen.start)
+                                      : formatted("range({}, {}, {})", chosen.start, chosen.stride, chosen.stop);
+        throw error(formatted("slice: {} on axis {} {}", named, number, problem));
+    };
+    if (chosen.stride == 0) fail("has a stride of 0");
+    if (chosen.start == chosen.stop) return map.narrow(number, 0, 0);
+    if ((chosen.stop < chosen.start) != (chosen.stride < 0))
+        fail(formatted("steps away from its end; give it a {} stride",
+                       chosen.stop < chosen.start ? "negative" : "positive"));
+
+    const auto first = static_cast<std::size_t>(chosen.start);
+    const std::size_t distance = static_cast<std::size_t>(std::max(chosen.start, chosen.stop)) -
+                                 static_cast<std::size_t>(std::min(chosen.start, chosen.stop));
+    const std::size_t steps = (distance - 1) / distance_of(chosen.stride);
+    const std::size_t room = chosen.stride < 0 ? first : whole.length - 1 - first;
+    if (first >= whole.length || steps * distance_of(chosen.stride) > room)
+        fail(formatted("goes outside its {} items", whole.length));
+
+    map.narrow(number, first, steps + 1);
+    if (steps > 0) whole.stride *= chosen.stride;
+}
+
+view_ref selecting(const array_shape& source, std::span<const range> chosen) {
+    const auto named = static_cast<std::size_t>(std::ranges::count(chosen, false, &range::is_new_axis));
+    if (named > source.size())
+        throw error(formatted("slice: {} ranges for the shape {}", named, text_of(source)));
+    index_map whole = index_map::dense(source);
+    index_map map;
+    std::size_t axis = 0;
+    for (const range& each : chosen) {
+        if (!each.is_new_axis) narrow_axis(whole, axis, each);
+        if (!each.is_index) map.axes.push_back(each.is_new_axis ? map_axis{} : whole.axes[axis]);
+        if (!each.is_new_axis) ++axis;
+    }
+    map.axes.insert(map.axes.end(), whole.axes.begin() + static_cast<std::ptrdiff_t>(axis), whole.axes.end());
+    map.start = whole.start;
+    return make_view("slice", source, std::move(map));
+}
+
+view_ref transposing(const array_shape& source, axis_numbers order) {
+    const index_map whole = index_map::dense(source);
+    index_map map{0, {whole.axes.rbegin(), whole.axes.rend()}};
+    if (!order.empty() && order.size() != source.size())
+        throw error(formatted("transpose: {} axes are named, but the shape is {}", order.size(), text_of(source)));
+    axes_named("transpose", order, source.size());
+    for (std::size_t k = 0; k < order.size(); ++k)
+        map.axes[k] = whole.axes[axis_named("transpose", order[k], source.size())];
+    return make_view("transpose", source, std::move(map));
+}
+
+view_ref reshaping(const array_shape& source, const array_shape& shape) {
+    if (!source.empty() && items_in(source) != items_in(shape))
+        throw error(formatted("reshape: the shape {} has {} items, but its source {} has {}", text_of(shape),
+                              items_in(shape), text_of(source), items_in(source)));
+    return make_view("reshape", source, index_map::dense(shape));
+}
+
+view_ref broadcasting(const array_shape& source, const array_shape& shape) {
+    if (common_shape("broadcast_to", source, shape) != shape)
+        throw error(formatted("broadcast_to: the shape {} does not broadcast to {}", text_of(source), text_of(shape)));
+    return make_view("broadcast_to", source, broadcast_map(source, shape));
+}
+
+view_ref shifting(const array_shape& source, axis_numbers offsets, edge_kind edges) {
+    if (offsets.size() != source.size())
+        throw error(formatted("shifted: {} offsets for the shape {}; give one for each axis", offsets.size(),
+                              text_of(source)));
+    const axis_rule rule = edges == edge_kind::wrap     ? axis_rule::wrapped
+                           : edges == edge_kind::mirror ? axis_rule::mirrored
+                                                        : axis_rule::clamped;
+    view_plan plan = plan_of("shifted", source, index_map::dense(source));
+    plan.edge_count = plan.map;
+    for (std::size_t k = 0; k < source.size(); ++k) {
+        shift_axis(plan.map.axes[k], offsets[k], rule);
+        plan.edge_count.axes[k].stride = offsets[k] != 0 ? 1 : 0;
+        shift_axis(plan.edge_count.axes[k], offsets[k], axis_rule::beyond);
+    }
+    return std::make_shared<const view_plan>(std::move(plan));
+}
+
+view_ref flattening(const view_ref& view) {
+    view_plan flat = *view;
+    flat.is_flat = true;
+    return std::make_shared<const view_plan>(std::move(flat));
+}
+
+const array_shape& shape_of(const view_plan& view) {
+    return view.shape;
+}
+
+expr view_structure(const expr& source) {
+    const auto describe = [&] {
+        return make_node(node_kind::gather, source->type, "",
+                         {make_leaf(node_kind::position, type_of<std::size_t>()), source});
+    };
+    return memoised(describe, source->id);
+}
+
+term view_term(const view_ref& view, const term& source) {
+    term viewed(view_structure(source.structure));
+    add_view_index({viewed.operands}, view);
+    viewed.operands.insert(viewed.operands.end(), source.operands.begin(), source.operands.end());
+    note_viewed({viewed.operands}, 1, *source.structure, view);
+    return viewed;
+}
+
+void add_view_index(const collector& into, const view_ref& view) {
+    add_mapped_position(into, view, view->map);
+}
+
+void add_edge_count(const collector& into, const view_ref& shift) {
+    add_mapped_position(into, shift, shift->edge_count);
+}
+
+void note_viewed(const collector& into, std::size_t first, const expr_node& source, const view_ref& view) {
+    const std::span<operand> read = std::span(into.operands).subspan(first);
+    if (view->source) {
+        const std::optional<array_shape> shape = shape_among(view->operation, read);
+        if (shape && *shape != *view->source)
+            throw error(formatted("{}: its source had the shape {}, and now has {}", view->operation,
+                                  text_of(*view->source), text_of(*shape)));
+        // What has no axes of its own takes those of the view.
+        settle(read, view->source->empty() ? view->shape : *view->source);
+    }
+    note_sliced(read, source, {view, &view->map}, view->operation);
+}
+
+std::size_t index_at(const array_shape& shape, axis_numbers place) {
+    std::size_t index = 0;
+    for (std::size_t k = 0; k < shape.size(); ++k) {
+        if (place[k] < 0 || std::cmp_greater_equal(place[k], shape[k]))
+            throw error(formatted("multi_array: index {} on axis {} lies outside the shape {}", place[k], k,
+                                  text_of(shape)));
+        index = index * shape[k] + place[k];
+    }
+    return index;
+}
+
+} // namespace vex::detail
