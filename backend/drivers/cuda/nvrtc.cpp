@@ -15,7 +15,7 @@
 namespace vex::detail::cuda {
 namespace {
 
-void check(nvrtcResult status, const char* call) {
+void check_nvrtc(nvrtcResult status, const char* call) {
     if (status != NVRTC_SUCCESS)
         throw backend::error(formatted("NVRTC: {} gave {}", call, nvrtcGetErrorString(status)), status);
 }
@@ -27,9 +27,9 @@ struct program_destroyer {
 template <class GetSize, class Get>
 std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
     std::size_t size = 0;
-    check(get_size(program, &size), "a query");
+    check_nvrtc(get_size(program, &size), "a query");
     std::string bytes(size, '\0');
-    if (size > 0) check(get(program, bytes.data()), "a query");
+    if (size > 0) check_nvrtc(get(program, bytes.data()), "a query");
     return bytes;
 }
 
@@ -76,7 +76,8 @@ compilation compile(const std::string& text, const std::string& options, const d
     std::ranges::transform(arguments, pointers.begin(), [](const std::string& word) { return word.c_str(); });
 
     nvrtcProgram program = nullptr;
-    check(nvrtcCreateProgram(&program, text.c_str(), "source", 0, nullptr, nullptr), "nvrtcCreateProgram");
+    check_nvrtc(nvrtcCreateProgram(&program, text.c_str(), "source", 0, nullptr, nullptr),
+                "nvrtcCreateProgram");
     const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, program_destroyer> owner(program);
 
     const nvrtcResult status =
@@ -93,10 +94,10 @@ compiler_traits installed_compiler() {
     int major = 0;
     int minor = 0;
     int count = 0;
-    check(nvrtcVersion(&major, &minor), "nvrtcVersion");
-    check(nvrtcGetNumSupportedArchs(&count), "nvrtcGetNumSupportedArchs");
+    check_nvrtc(nvrtcVersion(&major, &minor), "nvrtcVersion");
+    check_nvrtc(nvrtcGetNumSupportedArchs(&count), "nvrtcGetNumSupportedArchs");
     compiler_traits compiler{1000 * major + 10 * minor, std::vector<int>(static_cast<std::size_t>(count))};
-    check(nvrtcGetSupportedArchs(compiler.architectures.data()), "nvrtcGetSupportedArchs");
+    check_nvrtc(nvrtcGetSupportedArchs(compiler.architectures.data()), "nvrtcGetSupportedArchs");
     return compiler;
 }
 
