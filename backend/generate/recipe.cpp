@@ -77,9 +77,11 @@ std::string write_program(const recipe& parts, const program_setting& setting) {
     backend::source_generator user(setting.device, formatted("{}{}\n", header_mark, setting.header));
 
     std::string library = line_marker(1, "constants");
-    for (const recipe::ingredient& part : parts.ingredients())
+    for (const recipe::ingredient& part : parts.ingredients()) {
         if (part.what == recipe::role::constant)
             library += formatted("#define {} {}\n", part.name, part.number);
+        if (part.what == recipe::role::macros) library += part.name;
+    }
 
     includer files(setting.variant);
     library += files.include(row_of(setting.device.language).vocabulary);

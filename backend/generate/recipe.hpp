@@ -19,7 +19,7 @@ namespace vex::detail {
 /// Names must outlive the recipe. Each method's comment says what the kernel files can then use.
 class recipe {
 public:
-    enum class role { constant, alias, variable, reader, parameter, formula, writer, function, file, instance };
+    enum class role { constant, macros, alias, variable, reader, parameter, formula, writer, function, file, instance };
 
     struct ingredient {
         role what;
@@ -40,6 +40,9 @@ public:
 
     /// The macro NAME.
     recipe& constant(std::string_view name, std::uint64_t value) { return add(role::constant, name, value); }
+
+    /// Lines of `#define`, for what is no single number, such as a table.
+    recipe& macros(std::string_view lines) { return add(role::macros, lines); }
 
     /// The type NAME.
     recipe& alias(std::string_view name, const type_ref& type) {

@@ -121,6 +121,11 @@ bound_recipe& bound_recipe::constant(std::string_view name, std::uint64_t value)
     return *this;
 }
 
+bound_recipe& bound_recipe::macros(std::string_view lines) {
+    parts_.macros(lines);
+    return *this;
+}
+
 bound_recipe& bound_recipe::alias(std::string_view name, const type_ref& type) {
     parts_.alias(name, type);
     return *this;

@@ -35,6 +35,7 @@ public:
     bound_recipe();
 
     bound_recipe& constant(std::string_view name, std::uint64_t value);
+    bound_recipe& macros(std::string_view lines);
     bound_recipe& alias(std::string_view name, const type_ref& type);
     bound_recipe& variable(std::string_view name, const type_ref& type, std::size_t count);
     bound_recipe& function(std::string_view name, const type_ref& type, const callable& called);

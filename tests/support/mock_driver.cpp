@@ -160,6 +160,7 @@ vex::detail::device_traits h100_traits() {
             .compute_units = 132,
             .max_threads = 1024,
             .shared_bytes = std::size_t{48} << 10,
+            .sized_shared_bytes = std::size_t{227} << 10,
             .parameter_bytes = 4096,
             .cache_bytes = std::size_t{50} << 20,
             .memory_bytes = std::size_t{80} << 30,

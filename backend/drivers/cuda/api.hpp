@@ -23,7 +23,8 @@
     X(cuDevicePrimaryCtxGetState) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuStreamGetCtx) \
     X(cuPointerGetAttributes) X(cuMemAllocManaged) X(cuDeviceCanAccessPeer) X(cuCtxEnablePeerAccess) \
     X(cuMemcpyPeerAsync) X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphCreate) X(cuGraphDestroy) \
-    X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphUpload) X(cuGraphLaunch)
+    X(cuGraphInstantiateWithFlags) X(cuGraphExecDestroy) X(cuGraphUpload) X(cuGraphLaunch) \
+    X(cuFuncSetAttribute)
 
 // Dependent launches and loops in graphs. These are null with an older driver.
 #define VEXIL_CUDA_HAS_12_4 (CUDA_VERSION >= 12040)

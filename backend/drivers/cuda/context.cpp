@@ -84,6 +84,15 @@ void function::check_arguments(std::span<const std::size_t> sizes) const {
                                    given - sizes.begin() + 1, name_, *given, *wanted));
 }
 
+// A kernel gets over 48 KiB only once it has asked.
+void function::allow_shared(std::size_t bytes) const {
+    const std::scoped_lock lock(allowing_);
+    if (bytes <= allowed_shared_bytes_) return;
+    module_->context().call("asking for shared memory", api().cuFuncSetAttribute, function_,
+                            CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(bytes));
+    allowed_shared_bytes_ = bytes;
+}
+
 void function::launch(CUstream stream, const driver::grid& shape,
                       std::span<const driver::argument> arguments) const {
     short_list<CUdeviceptr> addresses(arguments.size());
@@ -102,6 +111,7 @@ void function::launch(CUstream stream, const driver::grid& shape,
         sizes.push_back(is_buffer ? sizeof address : argument.bytes);
     }
     check_arguments({sizes.data(), sizes.size()});
+    if (shared_bytes > 0) allow_shared(shared_bytes);
 
     // An extent that does not fit becomes one that the driver refuses.
     const auto narrow = [](std::size_t extent) {

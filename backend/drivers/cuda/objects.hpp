@@ -4,6 +4,8 @@
 #include "drivers/cuda/api.hpp"
 #include "drivers/driver.hpp"
 
+#include <mutex>
+
 namespace vex::detail::cuda {
 
 using context_ref = std::shared_ptr<const held_context>;
@@ -66,12 +68,15 @@ public:
 
 private:
     void check_arguments(std::span<const std::size_t> sizes) const;
+    void allow_shared(std::size_t bytes) const;
 
     std::shared_ptr<const loaded_module> module_;
     std::string name_;
     CUfunction function_ = nullptr;
     std::vector<std::size_t> parameter_sizes_;
     bool may_start_early_; ///< before the kernel ahead of it has ended
+    mutable std::mutex allowing_;
+    mutable std::size_t allowed_shared_bytes_ = 0;
 };
 
 class context final : public driver::context {

@@ -10,6 +10,15 @@
 #define LANEWISE_FOR UNROLLED_FOR // over the items of a pack
 #define ROLLED_FOR _Pragma("unroll 1") for
 
+// A kernel that keeps to few enough registers for a compute unit to hold so many of its blocks.
+#define CROWDED_KERNEL(blocks) extern "C" __global__ __launch_bounds__(THREADS, blocks)
+
+// Shared memory that is sized at launch, of which a block may have more. The first goes before a parameter.
+#define SIZED_SHARED_PARAMETER
+#define SIZED_SHARED(type, name)               \
+    extern __shared__ word16_t sized_shared[]; \
+    type* const name = (type*)sized_shared
+
 typedef ulong index_t;
 typedef vex_word8 word8_t;
 typedef vex_word16 word16_t;

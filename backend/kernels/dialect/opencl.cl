@@ -10,6 +10,12 @@
 #define LANEWISE_FOR UNROLLED_FOR // over the items of a pack
 #define ROLLED_FOR _Pragma("unroll 1") for
 
+#define CROWDED_KERNEL(blocks) KERNEL // OpenCL has no way to limit a kernel's registers
+
+// Shared memory that is sized at launch. The first goes before a parameter.
+#define SIZED_SHARED_PARAMETER __local word16_t *sized_shared,
+#define SIZED_SHARED(type, name) __local type* const name = (__local type*)sized_shared
+
 typedef ulong index_t;
 typedef uint2 word8_t;
 typedef uint4 word16_t;

@@ -36,6 +36,7 @@ struct device_traits {
     std::size_t compute_units = 1;
     std::size_t max_threads = 1; ///< per block
     std::size_t shared_bytes = 0;
+    std::size_t sized_shared_bytes = 0; ///< if more than that, what a block may ask for at launch
     std::size_t parameter_bytes = 0;
     std::size_t cache_bytes = 0;
     std::size_t memory_bytes = 0;
