@@ -37,17 +37,8 @@ std::string program_hooks::pack_type(const type_info& item) {
 std::string program_hooks::pointer_type(std::size_t slot) {
     const use& used = uses_[slot];
     const bool is_writable = used.is_written || used.leaf->kind == node_kind::pointer;
-    std::string item = type(*used.leaf->type);
-
-    // A GPU then moves a complex number with one instruction, and not with one for each part.
-    if (used.leaf->kind == node_kind::vector && used.leaf->type->is_complex() && !used.is_in_constant_memory &&
-        parts_.value_of("WORD_BYTES") >= 16 && parts_.value_of("ON_HOST") == 0)
-        item = packs_
-                   .emplace(item + "_aligned",
-                            formatted("typedef {0} __attribute__((aligned(sizeof({0})))) {0}_aligned;\n", item))
-                   .first->first;
     return formatted("{} {}{}*", used.is_in_constant_memory ? "__constant" : "GLOBAL",
-                     is_writable ? "" : "const ", item);
+                     is_writable ? "" : "const ", type(*used.leaf->type));
 }
 
 std::string program_hooks::address_of(std::size_t slot) const {
@@ -97,6 +88,9 @@ std::string program_hooks::declare_operands() {
             values.back() = formatted("({0})(({1} char*){2} + {2}_offset)", pointer_type(slot),
                                       uses_[slot].is_in_constant_memory ? "__constant" : "GLOBAL", name);
         }
+        // Told so, a GPU moves a complex number with one instruction, and not with one for each part.
+        if (leaf->kind == node_kind::vector && leaf->type->is_complex() && parts_.value_of("WORD_BYTES") >= 16)
+            values.back() = formatted("({})ALIGNED_TO({}, {})", pointer_type(slot), leaf->type->size, values.back());
         if (leaf->kind == node_kind::pointer && parts_.checks_indices()) add("index_t", name + "_size");
     }
     if (parts_.checks_indices()) add("GLOBAL index_t*", "bad_index");
@@ -118,11 +112,10 @@ std::string program_hooks::define_prefetch() const {
 }
 
 std::string program_hooks::declarations() {
-    const std::string operands = declare_operands(); // it may add types
-    std::string text;
+    std::string text = declare_operands();
     for (const auto& [name, definition] : packs_)
         text += definition;
-    text += operands + define_prefetch();
+    text += define_prefetch();
     if (parts_.checks_indices()) text += includer(file_variant::portable).include("thread/index_check.cl");
     const auto has_map = [](const recipe::slot& each) { return each.map.from != coordinates::none; };
     if (std::ranges::any_of(parts_.slots(), has_map))

@@ -30,8 +30,8 @@ DEVICE seat_t seat_of(stage_t stage, uint lap) {
 // The point that a thread holds as its n-th number, before a stage, and also after the last.
 #define FOR_EACH_HELD(stage, n) UNROLLED_FOR (uint n = 0; n < (stage).rounds * (stage).radix; ++n)
 
-DEVICE uint point_of(stage_t stage, uint n) {
-    return seat_of(stage, n / stage.radix).first + n % stage.radix * butterflies_of(stage);
+DEVICE index_t point_of(stage_t stage, uint n) {
+    return (index_t)seat_of(stage, n / stage.radix).first + n % stage.radix * butterflies_of(stage);
 }
 
 // Long lines cross in two parts, the real and the imaginary one, which halves the memory.
@@ -57,7 +57,7 @@ DEVICE uint cell_of(stage_t before, stage_t stage, uint which, uint n) {
     if (which == OUTPUTS)
         return start + seat.first / stage.span * (joined + before.gap) + seat.first % stage.span + t * stage.span;
     if (which == PARTNERS) {
-        const uint k = point_of(stage, n);
+        const uint k = (uint)point_of(stage, n);
         return start + (k == 0 || k > LENGTH ? 0 : LENGTH - k);
     }
     const uint apart = butterflies_of(stage) + butterflies_of(stage) / joined * before.gap;

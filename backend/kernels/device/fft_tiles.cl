@@ -18,8 +18,8 @@ DEVICE bool stores(const pass_t* pass, seat_t seat) {
 }
 
 // Seats beyond the line, which only Bluestein's method has, work on its last point.
-DEVICE uint real_point_of(stage_t stage, uint n) {
-    return IS_CHIRPED ? min(point_of(stage, n), (uint)LENGTH - 1) : point_of(stage, n);
+DEVICE index_t real_point_of(stage_t stage, uint n) {
+    return IS_CHIRPED ? min((uint)point_of(stage, n), (uint)LENGTH - 1) : point_of(stage, n);
 }
 
 DEVICE complex_t number_from(item_t item) {
@@ -31,7 +31,7 @@ DEVICE item_t item_from(complex_t z) {
 }
 
 // As spot_of, on a side that has only the first half of each line's spectrum.
-DEVICE spot_t halved_spot_of(const pass_t* pass, uint side, line_t line, uint k) {
+DEVICE spot_t halved_spot_of(const pass_t* pass, uint side, line_t line, index_t k) {
     const bool is_mirrored = !IS_PAIRED && 2 * k > POINTS;
     spot_t spot = spot_of(pass, side, line, is_mirrored ? POINTS - k : k);
     spot.is_mirrored = is_mirrored;
@@ -40,18 +40,22 @@ DEVICE spot_t halved_spot_of(const pass_t* pass, uint side, line_t line, uint k)
     return spot;
 }
 
-DEVICE complex_t loaded_point(const operands* io, const pass_t* pass, factors_t factors, line_t line, uint k) {
+DEVICE complex_t loaded_point(const operands* io, const pass_t* pass, factors_t factors, line_t line, index_t k) {
     const spot_t spot = TO_REALS && !FILTERS ? halved_spot_of(pass, SOURCE, line, k) : spot_of(pass, SOURCE, line, k);
     const item_t item = loaded_at(io, spot);
     return complex_of(item.x, FROM_REALS ? 0 : item.y * factors.loaded.y);
 }
 
 DEVICE complex_t loaded_number(const operands* io, const pass_t* pass, factors_t factors, table_t table,
-                               line_t line, uint k) {
+                               line_t line, index_t k) {
 #if FROM_REALS && PACK == 2
     source_t pair[2];
     load_source_pack(io, spot_of(pass, SOURCE, line, 2 * k).i, pair);
     return complex_of(pair[0], pair[1]);
+#elif PACK == 1 && WORD_BYTES > 1 && !FROM_REALS && !TO_REALS && !WINDOW_SIDES && !FOLDED_SIDES
+    source_t item;
+    load_source_pack(io, spot_of(pass, SOURCE, line, k).i, &item);
+    return complex_of(item.x, item.y * factors.loaded.y);
 #elif FROM_REALS && IS_PAIRED
     return complex_of(loaded_point(io, pass, factors, line, 2 * k).x,
                       loaded_point(io, pass, factors, line, 2 * k + 1).x);
@@ -63,14 +67,14 @@ DEVICE complex_t loaded_number(const operands* io, const pass_t* pass, factors_t
 #endif
 }
 
-DEVICE complex_t weighed_point(const operands* io, const pass_t* pass, factors_t factors, line_t line, uint k,
+DEVICE complex_t weighed_point(const operands* io, const pass_t* pass, factors_t factors, line_t line, index_t k,
                                complex_t z) {
     const spot_t spot = FROM_REALS ? halved_spot_of(pass, SPECTRUM, line, k) : spot_of(pass, SPECTRUM, line, k);
     const item_t weighed = weighed_at(io, spot, item_from(stretched(z, factors.weighed)));
     return complex_of(weighed.x, weighed.y * factors.returned.y);
 }
 
-DEVICE spot_t target_spot_of(const pass_t* pass, line_t line, uint k, uint part) {
+DEVICE spot_t target_spot_of(const pass_t* pass, line_t line, index_t k, uint part) {
     spot_t spot = FROM_REALS && !FILTERS ? halved_spot_of(pass, TARGET, line, k)
                                          : spot_of(pass, TARGET, line, k * RESULT_PARTS + part);
     spot.exists = spot.exists && (!IS_CHIRPED || k < LENGTH);
@@ -91,8 +95,10 @@ DEVICE void store_numbers(const operands* io, const pass_t* pass, line_t line, u
         UNROLLED_FOR (uint part = 0; part < RESULT_PARTS; ++part) {
             const spot_t spot = target_spot_of(pass, line, point_of(RESULT_STAGE, lap * RESULT_STAGE.radix + t), part);
             if (!spot.exists) continue;
-            if (!TO_REALS || PACK == 1) store_target(io, spot.i, values[t][part]);
-            if (TO_REALS && PACK == 2 && part == 0) store_target_pack(io, spot.i, values[t]);
+            if (PACK != RESULT_PARTS || WORD_BYTES == 1)
+                store_target(io, spot.i, values[t][part]);
+            else if (part == 0)
+                store_target_pack(io, spot.i, values[t]);
         }
     }
 }
@@ -131,7 +137,8 @@ DEVICE void treat_spectra(const operands* io, const pass_t* pass, factors_t fact
     FOR_EACH_ROUND (SPECTRUM_STAGE, lap) {
         const line_t line = line_of(pass, seat_of(SPECTRUM_STAGE, lap).line);
         FOR_EACH_INPUT (SPECTRUM_STAGE, t) {
-            const uint n = lap * SPECTRUM_STAGE.radix + t, k = real_point_of(SPECTRUM_STAGE, n);
+            const uint n = lap * SPECTRUM_STAGE.radix + t;
+            const index_t k = real_point_of(SPECTRUM_STAGE, n);
             complex_t own = IS_PAIRED ? unpaired(table, k, v[n], partners[n]) : v[n];
             if (FILTERS) own = weighed_point(io, pass, factors, line, k, own);
             if (FILTERS && IS_PAIRED) {

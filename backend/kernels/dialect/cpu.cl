@@ -12,6 +12,7 @@
 #define UNROLLED_FOR VEX_UNROLL for
 #define LANEWISE_FOR for // over the items of a pack; GCC finds more vectors in a loop than in its rounds
 #define ROLLED_FOR _Pragma("GCC unroll 1") for
+#define ALIGNED_TO(bytes, address) (address)
 
 // Declares a kernel's one large variable, which a thread's stack might not hold.
 #define LARGE_SHARED(type, name)                     \

@@ -9,6 +9,7 @@
 #define UNROLLED_FOR _Pragma("unroll") for
 #define LANEWISE_FOR UNROLLED_FOR // over the items of a pack
 #define ROLLED_FOR _Pragma("unroll 1") for
+#define ALIGNED_TO(bytes, address) (address)
 
 #define CROWDED_KERNEL(blocks) KERNEL // OpenCL has no way to limit a kernel's registers
 

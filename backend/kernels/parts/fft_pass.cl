@@ -65,7 +65,7 @@ typedef struct {
     bool exists, is_mirrored, is_real;
 } spot_t;
 
-DEVICE spot_t spot_of(const pass_t* pass, uint side, line_t line, uint k) {
+DEVICE spot_t spot_of(const pass_t* pass, uint side, line_t line, index_t k) {
     const index_t position = line.position + k * pass->point.position;
     spot_t spot = {line.starts[side] + k * (IS_IN_ROWS(side) ? 1 : pass->point.strides[side]), true, false,
                    false};
@@ -135,21 +135,21 @@ DEVICE root_t turn_of(const pass_t* pass, table_t turns, index_t position, uint 
 
 // Twice point k of the spectrum of reals, from points k and LENGTH - k of the spectrum of their pairs. On
 // conjugates, the same step leads back.
-DEVICE complex_t unpaired(table_t table, uint k, complex_t own, complex_t partner) {
+DEVICE complex_t unpaired(table_t table, index_t k, complex_t own, complex_t partner) {
     const complex_t odd = times(minus(own, conjugate(partner)), spread(table[PAIR_ROOTS + k]));
     return plus(plus(own, conjugate(partner)), times_minus_i(odd));
 }
 
 // Bluestein's method makes a transform of a convolution with a chirp, and that of two transforms whose length
 // is free. These are its steps before, between and after the two. The chirp is 0 from LENGTH on.
-DEVICE complex_t chirped(table_t table, uint k, complex_t z) {
+DEVICE complex_t chirped(table_t table, index_t k, complex_t z) {
     return times(z, spread(table[CHIRP + k]));
 }
 
-DEVICE complex_t convolved(table_t table, uint k, complex_t z) {
+DEVICE complex_t convolved(table_t table, index_t k, complex_t z) {
     return conjugate(times(z, spread(table[CHIRP_SPECTRUM + k])));
 }
 
-DEVICE complex_t unchirped(table_t table, uint k, complex_t z) {
+DEVICE complex_t unchirped(table_t table, index_t k, complex_t z) {
     return chirped(table, k, conjugate(z));
 }

@@ -20,7 +20,7 @@ __constant const root_t root_table[] = {ROOT_TABLE};
 #define LAST_STAGE stage_table[STAGES - 1]
 #define FOR_EACH_INPUT(stage, t) UNROLLED_FOR (uint t = 0; t < (stage).radix; ++t)
 
-typedef GLOBAL const root_t* __restrict table_t;
+typedef GLOBAL const root_t* table_t;
 
 // exp(-2 pi i k / radix)
 DEVICE complex_t root_of(stage_t stage, uint k) {
