@@ -21,6 +21,9 @@ bool computes_into(const term& target, const term& value) {
 
 bool assign_arrays(term& target, term& value, std::span<const update_rule> rules, const queue_list& queues) {
     settle(target, value);
+    if (queues.empty() && target.structure->kind != node_kind::tuple)
+        for (const operand& bound : value.operands)
+            if (bound.is_computed && computed_array::of(bound)->assign(target, value, rules.data())) return true;
     return rules.empty() && queues.empty() && computes_into(target, value);
 }
 

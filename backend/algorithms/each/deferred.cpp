@@ -16,19 +16,6 @@ std::size_t descend(const expr_node& node, std::size_t& slot) {
     return child;
 }
 
-/// Whether only operators and functions lie above the leaf, so that its item i serves index i alone.
-bool is_replaceable(const expr_node& node, std::size_t slot) {
-    using enum node_kind;
-    if (node.kind == vector) return true;
-    if (!node.wiring.empty()) return false;
-    for (const node_kind plain : {prefix, infix, select, cast, builtin, call, tuple}) {
-        if (node.kind != plain) continue;
-        const std::size_t child = descend(node, slot);
-        return is_replaceable(*node.children[child], slot);
-    }
-    return false;
-}
-
 expr with_leaf(const expr_node& node, std::size_t slot, const expr& replacement) {
     if (node.children.empty()) return replacement;
     std::vector<expr> children = node.children;
@@ -77,6 +64,18 @@ void add_computed_vector(const collector& into, const type_ref& item, const term
 void deferred_vector::prepare(operand& bound, const layout& call) const {
     const term items = vector_term(bound.type, *bound.vector());
     assign({call.queues, bound.vector()->shape().offsets}, items, items, 0);
+}
+
+bool is_replaceable(const expr_node& node, std::size_t slot) {
+    using enum node_kind;
+    if (node.kind == vector) return true;
+    if (!node.wiring.empty()) return false;
+    for (const node_kind plain : {prefix, infix, select, cast, builtin, call, tuple}) {
+        if (node.kind != plain) continue;
+        const std::size_t child = descend(node, slot);
+        return is_replaceable(*node.children[child], slot);
+    }
+    return false;
 }
 
 deferral take_deferred(const term& target, term& value) {

@@ -31,6 +31,9 @@ struct deferral {
 /// Takes from an assignment's value a deferred vector that can do the whole assignment, if it has one.
 deferral take_deferred(const term& target, term& value);
 
+/// Whether only operators and functions lie above the leaf, so that its item i serves index i alone.
+bool is_replaceable(const expr_node& node, std::size_t slot);
+
 /// The term with another in place of the leaf in that slot.
 term with_leaf_replaced(const term& whole, std::size_t slot, const term& replacement);
 

@@ -1,8 +1,10 @@
 #include "algorithms/fft/fft_engine.hpp"
 
+#include "algorithms/fft/large_primes.hpp"
 #include "algorithms/fft/tables.hpp"
 #include "base/build_cache.hpp"
 #include "base/text.hpp"
+#include "launch/bound_recipe.hpp"
 
 #include <vexil/error.hpp>
 
@@ -14,16 +16,6 @@ namespace {
 
 // A CPU does fewer points than this sooner than its other threads hear of them.
 constexpr std::size_t least_shared_points = 16'384;
-
-std::shared_ptr<const fft_plan> plan_for(const fft_problem& problem, const fft_limits& limits) {
-    hasher id;
-    id.add(limits.longest_row).add(limits.longest_column);
-    for (const auto [length, sign] : problem.axes)
-        id.add(length).add(static_cast<unsigned>(sign));
-    id.add(static_cast<unsigned>(problem.course)).add(problem.leading).add(problem.is_real);
-    id.add(problem.read.size).add(problem.written.begin).add(problem.written.size);
-    return memoised([&] { return std::make_shared<const fft_plan>(plan_passes(problem, limits)); }, id.finish());
-}
 
 struct pass_scales {
     double spectrum;
@@ -54,13 +46,13 @@ std::size_t chunk_lines(const device_traits& device, const fft_pass& pass, std::
     return round_up(std::max(shared, divide_up(least_shared_points, pass.form.points)), lanes);
 }
 
-void launch_pass(const work_range& where, const fft_pass& pass, const type_ref& real, const fft_ends& ends,
+void launch_pass(const backend::command_queue& queue, const fft_pass& pass, const fft_types& types, const fft_ends& ends,
                  pass_scales scales) {
-    const device_traits& device = where.queue.device().traits();
-    const fft_limits limits = fft_limits_for(where.queue, real->size);
+    const auto& [real, complex] = types;
+    const device_traits& device = queue.device().traits();
+    const fft_limits limits = fft_limits_for(queue, real->size);
     const auto shape = fft_kernel_for(pass.form, limits);
     const bool in_chunks = limits.lanes > 0;
-    const type_ref complex = memoised([&] { return make_complex_type(real); }, real->id);
     const type_ref& source = pass.form.from_reals ? real : complex;
     const type_ref& result = pass.form.to_reals ? real : complex;
 
@@ -71,7 +63,7 @@ void launch_pass(const work_range& where, const fft_pass& pass, const type_ref& 
         .alias("source_t", source)
         .alias("value_t", ends.target.type())
         .reader("source", source, ends.source)
-        .formula("weigh", complex, pass.form.filters ? *ends.weigh : term(make_parameter(complex, 0)), {complex})
+        .formula("weigh", complex, pass.form.filters ? *ends.weigh : types.as_computed(), {complex})
         .formula("finish", ends.target.type(), ends.finish, {result})
         .writer("target", ends.target.type(), ends.target)
         .include(in_chunks ? "device/fft_chunks.cl" : "device/fft_tiles.cl");
@@ -79,12 +71,12 @@ void launch_pass(const work_range& where, const fft_pass& pass, const type_ref& 
     argument_list arguments;
     add_geometry(arguments, pass);
     (real->size == sizeof(float) ? add_factors<float> : add_factors<double>)(arguments, pass, scales);
-    arguments.add(line_table(where.queue, *shape, real->size));
-    arguments.add(pass.form.turns ? turn_table(where.queue, pass.turn_order(), pass.geometry.turn_bits, real->size) : buffer());
+    arguments.add(line_table(queue, *shape, real->size));
+    arguments.add(pass.form.turns ? turn_table(queue, pass.turn_order(), pass.geometry.turn_bits, real->size) : buffer());
 
     const std::size_t written_bytes = pass.geometry.lines * pass.form.points * ends.target.type()->size;
     launch_plan plan{in_chunks ? schedule::chunks : schedule::two_pass, {shape->threads, 1, shape->pack},
-                     variant_of(where.queue), outgrows_cache(where.queue, written_bytes)};
+                     variant_of(queue), outgrows_cache(queue, written_bytes)};
     const std::size_t block_lines = in_chunks ? chunk_lines(device, pass, shape->lines) : shape->lines;
     if (in_chunks) {
         arguments.add(block_lines);
@@ -93,33 +85,71 @@ void launch_pass(const work_range& where, const fft_pass& pass, const type_ref& 
         if (pass.form.is_in_rows(source_side) && pass.form.digits == 1 && pass.form.window_sides == 0)
             plan.shape.prefetch_tiles = prefetch_tiles({0, 0, limits.prefetch_kib}, device, block_lines * pass.form.points * source->size);
     }
-    kernel.launch(where, plan, in_chunks ? "fft_chunks" : "fft_tiles", divide_up(pass.geometry.lines, block_lines), arguments);
+    kernel.launch({queue, 0, 0, 0}, plan, in_chunks ? "fft_chunks" : "fft_tiles", divide_up(pass.geometry.lines, block_lines), arguments);
 }
 
-} // namespace
+term fft_scratch(const backend::command_queue& queue, const fft_types& types, std::size_t items) {
+    return buffer_term(types.complex, buffer(queue, byte_count(items, types.complex->size)));
+}
 
-void run_fft(const work_range& where, const fft_problem& problem, const type_ref& real, const fft_ends& ends) {
-    const auto plan = plan_for(problem, fft_limits_for(where.queue, real->size));
-    const std::vector<fft_pass>& passes = plan->passes;
+void run_passes(const backend::command_queue& queue, const fft_problem& problem, const fft_plan& plan,
+                const fft_types& types, const fft_ends& ends) {
+    const std::vector<fft_pass>& passes = plan.passes;
     for (const fft_pass& pass : passes)
         if (pass.geometry.lines > std::numeric_limits<std::int32_t>::max())
             throw error(formatted("fft: {} lines of {} points on one device; transform at most 2^31 - 1 at once",
                                   pass.geometry.lines, pass.form.points));
 
-    const type_ref complex = memoised([&] { return make_complex_type(real); }, real->id);
     term work;
     if (passes.size() > 1) {
         const bool uses_target = ends.can_work_in_target && passes.back().is_in_place &&
                                  (!ends.source_reads_target || passes.front().is_in_place);
-        work = uses_target ? vector_term(complex, vector_of(ends.target))
-                           : buffer_term(complex, buffer(where.queue, byte_count(plan->work_items, complex->size)));
+        work = uses_target ? buffer_term(types.complex, std::get<buffer>(ends.target.operands.front().data))
+                           : fft_scratch(queue, types, plan.work_items);
     }
     for (const fft_pass& pass : passes) {
         const bool is_last = &pass == &passes.back();
         const fft_ends own{&pass == &passes.front() ? ends.source : work, ends.weigh,
-                           is_last ? ends.finish : term(make_parameter(complex, 0)), is_last ? ends.target : work};
-        within_block_limits([&] { launch_pass(where, pass, real, own, {problem.spectrum_scale, is_last ? problem.scale : 1}); });
+                           is_last ? ends.finish : types.as_computed(), is_last ? ends.target : work};
+        within_block_limits([&] { launch_pass(queue, pass, types, own, {problem.spectrum_scale, is_last ? problem.scale : 1}); });
     }
+}
+
+} // namespace
+
+fft_types::fft_types(const type_ref& part)
+    : real(part), complex(memoised([&] { return make_complex_type(part); }, part->id)) {}
+
+void run_fft(const backend::command_queue& queue, const fft_problem& problem, const fft_types& types, const fft_ends& ends) {
+    require_precision("fft", queue, *types.real);
+    const fft_limits limits = fft_limits_for(queue, types.real->size);
+    const std::optional<std::size_t> axis = unplannable_axis(problem, limits);
+    if (!axis) {
+        const auto plan = memoised([&] { return std::make_shared<const fft_plan>(plan_passes(problem, limits)); },
+                                   problem.id(), limits.longest_row, limits.longest_column);
+        return run_passes(queue, problem, *plan, types, ends);
+    }
+    const bool filters = problem.course == fft_course::filter;
+    if (!filters && problem.transformed_axes() == 1) return run_chirped_fft(queue, problem, types, ends);
+
+    const auto [first, second] = filters ? problem.halves() : problem.split_off(*axis);
+    const term between = fft_scratch(queue, types, items_in(first.result_shape()));
+    run_fft(queue, first, types, {.source = ends.source, .finish = filters ? *ends.weigh : types.as_computed(), .target = between,
+                                  .can_work_in_target = true});
+    run_fft(queue, second, types, {.source = between, .finish = ends.finish, .target = ends.target,
+                                   .can_work_in_target = ends.can_work_in_target});
+}
+
+term applied_to(const term& function, const term& argument) {
+    term both{make_node(node_kind::applied, function.type(), "", {function.structure, argument.structure}), function.operands};
+    both.operands.insert(both.operands.end(), argument.operands.begin(), argument.operands.end());
+    return both;
+}
+
+void require_precision(const char* operation, const backend::command_queue& queue, const type_info& real) {
+    if (real.size == sizeof(double) && !queue.device().traits().has_doubles)
+        throw error(formatted("{}: {} has no doubles; transform floats, or choose devices with Filter::DoublePrecision",
+                              operation, queue.device().name()));
 }
 
 } // namespace vex::detail

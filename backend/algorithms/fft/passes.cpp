@@ -24,15 +24,31 @@ struct axis_digit {
 
 enum class pass_leg { there, turning, back };
 
-bool is_transformed(const fft_problem& problem, std::size_t axis) {
-    return axis == problem.leading || (problem.axes[axis].sign != 0 && problem.axes[axis].length > 1);
-}
-
 /// Gives each prime to the digit that is smallest so far.
 std::vector<std::size_t> even_digits(const std::vector<std::size_t>& primes, std::size_t count) {
     std::vector<std::size_t> digits(count, 1);
     for (auto prime = primes.rbegin(); prime != primes.rend(); ++prime)
         *std::ranges::min_element(digits, {}, least_padded) *= *prime;
+    return digits;
+}
+
+/// The digits of an axis, the signal's most significant first. None if it has a prime that no block can take.
+/// `inner` items lie between two of its points.
+std::vector<std::size_t> split_axis(std::size_t length, std::size_t inner, bool is_real, const fft_limits& limits) {
+    const std::size_t numbers = is_real && length % 2 == 0 ? length / 2 : length;
+    if (least_padded(numbers) <= std::max(limits.longest_row / inner, limits.longest_column)) return {length};
+
+    const std::vector<std::size_t> primes = prime_factors(length);
+    if (least_padded(primes.back()) > limits.longest_row) return {};
+    const auto fits = [&](std::size_t digit) {
+        return least_padded(digit) <= limits.longest_column || std::ranges::binary_search(primes, digit);
+    };
+    std::vector<std::size_t> digits;
+    for (std::size_t count = 1; digits.empty() || !std::ranges::all_of(digits, fits); ++count)
+        digits = even_digits(primes, count);
+
+    // Reals cost half as much in an even digit.
+    if (is_real) std::ranges::stable_partition(digits, [](std::size_t digit) { return digit % 2 == 0; });
     return digits;
 }
 
@@ -65,7 +81,7 @@ public:
     fft_plan plan() const {
         std::vector<std::pair<const axis_digit*, pass_leg>> route;
         for (const axis_digit& digit : digits_)
-            if (is_transformed(problem_, digit.axis)) route.emplace_back(&digit, pass_leg::there);
+            if (problem_.transforms(digit.axis)) route.emplace_back(&digit, pass_leg::there);
         const std::size_t there = route.size();
         if (problem_.course != fft_course::to_spectrum) {
             const bool filters = problem_.course == fft_course::filter;
@@ -98,7 +114,7 @@ private:
         if (leads) leading_stride_ = strides[read_signal];
 
         std::size_t done = 1;
-        for (const std::size_t points : is_transformed(problem_, axis)
+        for (const std::size_t points : problem_.transforms(axis)
                                             ? split_axis(length, strides[work_array], is_real, limits)
                                             : std::vector{length}) {
             const bool takes_reals = is_real && done == 1;
@@ -187,37 +203,15 @@ private:
 
 } // namespace
 
-std::vector<std::size_t> split_axis(std::size_t length, std::size_t inner, bool is_real, const fft_limits& limits) {
-    const std::size_t numbers = is_real && length % 2 == 0 ? length / 2 : length;
-    if (least_padded(numbers) <= std::max(limits.longest_row / inner, limits.longest_column)) return {length};
-
-    const std::vector<std::size_t> primes = prime_factors(length);
-    if (least_padded(primes.back()) > limits.longest_row) return {};
-    const auto fits = [&](std::size_t digit) {
-        return least_padded(digit) <= limits.longest_column || std::ranges::binary_search(primes, digit);
-    };
-    std::vector<std::size_t> digits;
-    for (std::size_t count = 1; digits.empty() || !std::ranges::all_of(digits, fits); ++count)
-        digits = even_digits(primes, count);
-
-    // Reals cost half as much in an even digit.
-    if (is_real) std::ranges::stable_partition(digits, [](std::size_t digit) { return digit % 2 == 0; });
-    return digits;
-}
-
-bool can_plan(const fft_problem& problem, const fft_limits& limits) {
+std::optional<std::size_t> unplannable_axis(const fft_problem& problem, const fft_limits& limits) {
     std::size_t inner = 1;
-    std::size_t transformed = 0;
-    bool folds = false;
     for (std::size_t axis = problem.axes.size(); axis-- > 0; inner *= problem.axes[axis].length) {
-        if (!is_transformed(problem, axis)) continue;
+        if (!problem.transforms(axis)) continue;
         const bool is_real = problem.is_real && axis == problem.leading;
         const std::size_t digits = split_axis(problem.axes[axis].length, inner, is_real, limits).size();
-        if (digits == 0) return false;
-        folds = folds || (is_real && digits > 1);
-        ++transformed;
+        if (digits == 0 || (is_real && digits > 1 && problem.transformed_axes() > 1)) return axis;
     }
-    return !folds || transformed == 1;
+    return std::nullopt;
 }
 
 fft_plan plan_passes(const fft_problem& problem, const fft_limits& limits) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "algorithms/fft/fft_tuning.hpp"
+#include "algorithms/fft/problem.hpp"
 #include "base/sizes.hpp"
 
 #include <array>
@@ -15,37 +16,6 @@
 #include <vector>
 
 namespace vex::detail {
-
-struct fft_axis {
-    bool operator==(const fft_axis&) const = default;
-
-    std::size_t length = 1;
-    int sign = 0; ///< of the exponent, on the way to the spectrum; 0 for an axis that only numbers transforms
-};
-
-/// Places along an axis.
-struct fft_window {
-    std::uint64_t begin = 0;
-    std::uint64_t size = 0;
-};
-
-enum class fft_course { to_spectrum, from_spectrum, filter };
-
-/// A transform of a row-major array on one device.
-struct fft_problem {
-    std::vector<fft_axis> axes;
-    fft_course course = fft_course::to_spectrum;
-    std::size_t leading = 0; ///< the axis that is transformed first on the way to the spectrum
-    bool is_real = false;    ///< the signal is, and the spectrum has only the first half of the leading axis
-
-    /// What the arrays of the signal hold of the leading axis, unless the size is 0. The rest of the source is
-    /// zeros.
-    fft_window read{};
-    fft_window written{};
-
-    double spectrum_scale = 1; ///< in a filter, before the spectrum is weighed
-    double scale = 1;
-};
 
 /// Where a pass reads, weighs and writes. They index arrays, and are the bits of masks.
 enum fft_side : unsigned { source_side, spectrum_side, target_side, fft_sides };
@@ -105,12 +75,9 @@ struct fft_plan {
     std::size_t work_items = 0; ///< between two passes
 };
 
-/// The digits of an axis, the signal's most significant first. None if it has a prime factor that no block
-/// can take. `inner` items lie between two of its points.
-std::vector<std::size_t> split_axis(std::size_t length, std::size_t inner, bool is_real, const fft_limits& limits);
-
-/// Whether plan_passes takes it: every axis can be split, and a real one is whole unless it is the only one.
-bool can_plan(const fft_problem& problem, const fft_limits& limits);
+/// An axis that keeps plan_passes from taking the problem: it has a prime that no block can take, or it is real,
+/// takes several passes, and is not the only one.
+std::optional<std::size_t> unplannable_axis(const fft_problem& problem, const fft_limits& limits);
 
 fft_plan plan_passes(const fft_problem& problem, const fft_limits& limits);
 

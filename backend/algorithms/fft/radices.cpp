@@ -57,6 +57,11 @@ std::size_t next_smooth(std::size_t length) {
     return best;
 }
 
+std::size_t fast_length(std::size_t length) {
+    const std::size_t smooth = length <= 1 ? 1 : 2 * next_smooth((length + 1) / 2);
+    return std::bit_ceil(smooth) - smooth <= smooth / 8 ? std::bit_ceil(smooth) : smooth;
+}
+
 std::size_t least_padded(std::size_t length) {
     return has_butterflies(length) ? length : next_smooth(2 * length - 1);
 }

@@ -15,6 +15,9 @@ bool has_butterflies(std::size_t length);
 /// The least number from `length` on whose primes are 2, 3, 5 and 7.
 std::size_t next_smooth(std::size_t length);
 
+/// The least such number that is 1 or even, and so suits reals too. A power of two that is little longer wins.
+std::size_t fast_length(std::size_t length);
+
 /// The fewest points that the stages for a line of this length can have.
 std::size_t least_padded(std::size_t length);
 

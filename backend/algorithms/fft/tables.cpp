@@ -2,8 +2,10 @@
 
 #include "algorithms/fft/roots.hpp"
 #include "runtime/queues/state.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <list>
 #include <mutex>
 
@@ -71,11 +73,34 @@ std::vector<exact_complex> line_roots(const fft_kernel& kernel) {
     return roots;
 }
 
+/// The powers of a root of unity, by the low `bits` of the exponent and then by the rest.
+std::vector<exact_complex> roots_by_digits(std::size_t order, std::size_t bits) {
+    std::vector<exact_complex> roots;
+    for (std::size_t low = 0; low < std::size_t{1} << bits; ++low)
+        roots.push_back(root_of_unity(low, order));
+    for (std::size_t high = 0; high <= order >> bits; ++high)
+        roots.push_back(root_of_unity(high << bits, order));
+    return roots;
+}
+
+/// A product of two entries costs far less than a sine and a cosine.
+template <class Real>
+buffer rounded_chirp(const backend::command_queue& queue, std::size_t length) {
+    const std::size_t bits = std::bit_width(length) / 2;
+    const std::size_t lows = std::size_t{1} << bits;
+    const std::vector<exact_complex> roots = roots_by_digits(2 * length, bits);
+    std::vector<std::complex<Real>> chirp(length + 1);
+    for (std::size_t k = 0, square = 0; k < length; square = (square + 2 * k++ + 1) % (2 * length))
+        chirp[k] = roots[square % lows] * roots[lows + square / lows];
+    return {queue, chirp.size() * sizeof chirp.front(), chirp.data()};
+}
+
 } // namespace
 
 buffer kept_fft_table(const backend::command_queue& queue, const digest& id, const std::function<buffer()>& make) {
     auto& cache = queue.state().engine_objects.get<fft_table_cache>();
     if (const auto found = cache.find(id)) return *found;
+    const unrecorded now;
     buffer made = make();
     cache.add(id, made);
     return made;
@@ -87,12 +112,16 @@ buffer line_table(const backend::command_queue& queue, const fft_kernel& kernel,
 
 buffer turn_table(const backend::command_queue& queue, std::size_t order, std::size_t bits, std::size_t real_bytes) {
     return kept_fft_table(queue, hasher().add("turns").add(order).add(bits).add(real_bytes).finish(), [&] {
-        std::vector<exact_complex> roots;
+        std::vector<exact_complex> roots = roots_by_digits(order, bits);
         for (std::size_t low = 0; low < std::size_t{1} << bits; ++low)
-            roots.push_back(root_of_unity(low, order) - 1.0L);
-        for (std::size_t high = 0; high <= order >> bits; ++high)
-            roots.push_back(root_of_unity(high << bits, order));
+            roots[low] -= 1;
         return table_of(queue, roots, real_bytes);
+    });
+}
+
+buffer chirp_table(const backend::command_queue& queue, std::size_t length, std::size_t real_bytes) {
+    return kept_fft_table(queue, hasher().add("chirp").add(length).add(real_bytes).finish(), [&] {
+        return real_bytes == sizeof(float) ? rounded_chirp<float>(queue, length) : rounded_chirp<double>(queue, length);
     });
 }
 

@@ -20,4 +20,7 @@ buffer line_table(const backend::command_queue& queue, const fft_kernel& kernel,
 /// kernels/parts/fft_pass.cl.
 buffer turn_table(const backend::command_queue& queue, std::size_t order, std::size_t bits, std::size_t real_bytes);
 
+/// Item k is chirp_at(k, length), and a 0 follows the last.
+buffer chirp_table(const backend::command_queue& queue, std::size_t length, std::size_t real_bytes);
+
 } // namespace vex::detail

@@ -157,6 +157,7 @@ typedef struct {
 
 CROWDED_KERNEL(RESIDENT_BLOCKS)
 void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns, SIZED_SHARED_PARAMETER OPERANDS) {
+    await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     SIZED_SHARED(fft_storage, storage);
     complex_t v[HELD] = {0};

@@ -17,6 +17,8 @@
 #include <vexcl/detail/odeint.hpp>
 #include <vexcl/detail/proto_names.hpp>
 #include <vexcl/detail/traits.hpp>
+#include <vexil/fft/functions.hpp>
+#include <vexil/fft/plan.hpp>
 #include <vexil/vexil.hpp>
 
 #include <boost/fusion/include/at_c.hpp>
