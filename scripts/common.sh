@@ -11,7 +11,7 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
 # What the library needs to build, and to run on a CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfmt-dev libsqlite3-dev libutf8proc-dev
+library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfftw3-dev libfmt-dev libsqlite3-dev libutf8proc-dev
     libxxhash-dev zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What Vexil::MPI needs. The scripts build it if they are there.
@@ -65,6 +65,7 @@ is_present() {
         libboost-dev) has_header boost/version.hpp ;;
         libcli11-dev) has_header CLI/CLI.hpp ;;
         libeigen3-dev) has_header eigen3/Eigen/SparseCore ;;
+        libfftw3-dev) has_header fftw3.h ;;
         libfmt-dev) has_header fmt/core.h ;;
         libhwy-dev) has_header hwy/contrib/sort/vqsort.h ;;
         libigraph-dev) has_header igraph/igraph.h ;;

@@ -2,6 +2,7 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_program(OCLGRIND oclgrind)
+include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 
 # suites_in(VARIABLE FILE...) lists the suites that the files define, so that none can lack a test.
 function(suites_in variable)
@@ -50,7 +51,7 @@ add_executable(vexil_tests
     support/builtin_samples.cpp support/devices.cpp support/faulty_driver.cpp support/mock_driver.cpp
     support/process.cpp support/random_program.cpp)
 target_link_libraries(vexil_tests
-    PRIVATE vexil_test_backends vexil_internal Boost::headers Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
+    PRIVATE vexil_test_backends vexil_internal vexil_fftw Boost::headers Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_source_files_properties(runtime/disk_cache.cpp PROPERTIES COMPILE_DEFINITIONS VEXIL_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(vexil_tests PRIVATE <boost/test/unit_test.hpp> <algorithm> <functional> <random> <thread>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
@@ -131,7 +132,7 @@ endforeach()
 set(gpu_suites ${suites})
 list(FILTER gpu_suites INCLUDE REGEX "^(interop_cuda|mapreduce_on_gpu_and_cpu)$")
 set_tests_properties(${gpu_suites} PROPERTIES LABELS gpu)
-set_tests_properties(large soak wide_multivector wide_random_numbers wide_types PROPERTIES LABELS long)
+set_tests_properties(large soak wide_multivector wide_random_numbers wide_types wide_fft PROPERTIES LABELS long)
 
 if(TARGET Vexil::SQL)
     add_subdirectory(sql)

@@ -9,6 +9,7 @@
 #include "support/mock_driver.hpp"
 #include "support/process.hpp"
 #include "support/use_compact.hpp"
+#include "support/use_fft.hpp"
 #include "support/use_graph.hpp"
 #include "support/use_group.hpp"
 #include "support/use_lambdas.hpp"
@@ -140,6 +141,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         vex::Reductor<float>{queues}(reals);
 
         use_compact(queues);
+        if (!each.choices.portable) use_fft(queues.front());
         use_group(queues);
         use_segments(queues);
         use_sparse(queues);

@@ -72,6 +72,7 @@ public:
     narrowed_device(std::unique_ptr<device> real, std::size_t shared_bytes)
         : real_(std::move(real)), traits_(real_->traits()) {
         traits_.shared_bytes = shared_bytes;
+        traits_.sized_shared_bytes = 0;
         traits_.identity += " with " + std::to_string(shared_bytes) + " shared bytes";
     }
 

@@ -24,17 +24,20 @@ public:
     }
 
     const layout& strips() const { return strips_; }
-    std::size_t width_of(std::size_t strip) const { return std::min(width_, columns_ - std::min(columns_, strip * width_)); }
+    std::size_t width_of(std::size_t strip) const {
+        return std::min(width_, columns_ - std::min(columns_, strip * width_));
+    }
 
     /// Item i is the one that is i-th among the rows of that partition.
     term in_row_order(const type_ref& item, const vector_storage& dealt, std::size_t part) const {
-        const term place = formula(type_of<std::size_t>(),
-                                   "const ulong row = i / columns, column = i % columns, first = column / width * width;"
-                                   "return rows * first + row * min(width, columns - first) + column - first;",
-                                   {{"i", position_term()},
-                                    {"rows", scalar_of(rows_.part_size(part) / columns_)},
-                                    {"columns", scalar_of(columns_)},
-                                    {"width", scalar_of(width_)}});
+        const term place =
+            formula(type_of<std::size_t>(),
+                    "const ulong row = i / columns, column = i % columns, first = column / width * width;"
+                    "return rows * first + row * min(width, columns - first) + column - first;",
+                    {{"i", position_term()},
+                     {"rows", scalar_of(rows_.part_size(part) / columns_)},
+                     {"columns", scalar_of(columns_)},
+                     {"width", scalar_of(width_)}});
         return gather_term(place, buffer_term(item, dealt.part(part)));
     }
 
@@ -67,8 +70,8 @@ private:
         for (std::size_t part = 0; part < rows_.parts(); ++part) {
             const std::size_t rows = rows_.part_size(part) / columns_;
             for (std::size_t strip = 0; rows > 0 && width_of(strip) > 0; ++strip)
-                found.push_back({part, strip, rows * strip * width_, rows_.offsets[part] / columns_ * width_of(strip),
-                                 rows * width_of(strip)});
+                found.push_back({part, strip, rows * strip * width_,
+                                 rows_.offsets[part] / columns_ * width_of(strip), rows * width_of(strip)});
         }
         return found;
     }
@@ -79,10 +82,12 @@ private:
     layout strips_;
 };
 
-vector_storage sent_to_strips(const type_ref& item, const term& source, const layout& rows, const column_strips& cuts) {
+vector_storage sent_to_strips(const type_ref& item, const term& source, const layout& rows,
+                              const column_strips& cuts) {
     const vector_storage dealt(item->size, rows);
     for_each_own_part(rows.queues, [&](std::size_t part) {
-        for_each({rows.queues[part], 0, 0, rows.part_size(part)}, cuts.in_row_order(item, dealt, part), part_of(source, rows, part));
+        for_each({rows.queues[part], 0, 0, rows.part_size(part)}, cuts.in_row_order(item, dealt, part),
+                 part_of(source, rows, part));
     });
     return cuts.to_strips(dealt);
 }
@@ -97,9 +102,11 @@ void transform_across(const fft_problem& problem, const fft_types& types, term s
     const layout result_rows = row_layout(rows.queues, {result.size() / columns, columns});
     const column_strips cuts(result_rows, columns);
 
-    vector_storage items = sent_to_strips(read, std::exchange(source, {}), rows, column_strips(rows, columns));
+    vector_storage items =
+        sent_to_strips(read, std::exchange(source, {}), rows, column_strips(rows, columns));
     {
-        const vector_storage transformed = problem.keeps_shape() ? items : vector_storage(written->size, cuts.strips());
+        const vector_storage transformed =
+            problem.keeps_shape() ? items : vector_storage(written->size, cuts.strips());
         for_each_own_part(rows.queues, [&](std::size_t strip) {
             if (cuts.width_of(strip) == 0) return;
             fft_problem own = problem;
@@ -116,8 +123,8 @@ void transform_across(const fft_problem& problem, const fft_types& types, term s
     const bool is_cut_alike = result.shape().offsets == result_rows.offsets;
     const vector_storage in_rows = is_cut_alike ? result : vector_storage(written->size, result_rows);
     for_each_own_part(rows.queues, [&](std::size_t part) {
-        for_each({rows.queues[part], 0, 0, result_rows.part_size(part)}, buffer_term(written, in_rows.part(part)),
-                 cuts.in_row_order(written, items, part));
+        for_each({rows.queues[part], 0, 0, result_rows.part_size(part)},
+                 buffer_term(written, in_rows.part(part)), cuts.in_row_order(written, items, part));
     });
     if (!is_cut_alike) send_items(in_rows, result_rows, result);
 }

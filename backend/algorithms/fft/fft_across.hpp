@@ -6,8 +6,8 @@
 
 namespace vex::detail {
 
-/// The problem has one transformed axis, and those before it have one item. `source` is ready for `rows`, which
-/// cuts only between two places of that axis.
+/// The problem has one transformed axis, and those before it have one item. `source` is ready for `rows`,
+/// which cuts only between two places of that axis.
 void transform_across(const fft_problem& problem, const fft_types& types, term source, const layout& rows,
                       const vector_storage& result);
 

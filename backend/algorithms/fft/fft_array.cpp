@@ -27,11 +27,6 @@ bool keeps_rows_whole(const layout& shape, std::size_t row_items) {
     return std::ranges::all_of(shape.offsets, [&](std::size_t offset) { return offset % row_items == 0; });
 }
 
-/// A vector of that layout whose items take no memory. It tells a layout_finder where the work is.
-term layout_term(const layout& shape) {
-    return vector_term(type_of<char>(), {0, shape});
-}
-
 std::size_t first_transformed(const fft_problem& problem) {
     std::size_t axis = 0;
     while (!problem.transforms(axis))
@@ -49,10 +44,12 @@ fft_problem share_of(fft_problem problem, std::size_t count) {
 } // namespace
 
 fft_array::fft_array(const char* operation, fft_problem problem, const type_ref& real, term source)
-    : computed_array(problem.gives_reals() ? real : fft_types(real).complex, problem.result_shape(), {std::move(source)}),
+    : computed_array(problem.gives_reals() ? real : fft_types(real).complex, problem.result_shape(),
+                     {std::move(source)}),
       operation_(operation), problem_(std::move(problem)), types_(real) {}
 
-term fft_array::leaf(const char* operation, const fft_problem& problem, const type_ref& real, const term& source) {
+term fft_array::leaf(const char* operation, const fft_problem& problem, const type_ref& real,
+                     const term& source) {
     auto array = std::make_shared<const fft_array>(operation, problem, real, source);
     term made(make_leaf(node_kind::vector, array->type));
     add({made.operands}, std::move(array));
@@ -67,7 +64,8 @@ bool fft_array::is_same_as(const computed_array& other) const {
 
 std::size_t fft_array::batch() const {
     const array_shape whole = problem_.result_shape();
-    return items_in({whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(first_transformed(problem_))});
+    return items_in(
+        {whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(first_transformed(problem_))});
 }
 
 std::optional<term> fft_array::as_function_of_items(const term& value) const {
@@ -75,7 +73,8 @@ std::optional<term> fft_array::as_function_of_items(const term& value) const {
     for (std::size_t slot = value.operands.size(); slot-- > 0;) {
         const operand& bound = value.operands[slot];
         if (!bound.is_computed || !is_same_as(*of(bound))) continue;
-        if (bound.map || !bound.is_in_step() || !is_replaceable(*function.structure, slot)) return std::nullopt;
+        if (bound.map || !bound.is_in_step() || !is_replaceable(*function.structure, slot))
+            return std::nullopt;
         function = with_leaf_replaced(function, slot, term(make_parameter(type, 0)));
     }
     return function;
@@ -105,15 +104,15 @@ void fft_array::compute_across(const vector_storage& result) const {
     const array_shape read = problem_.source_shape();
     const layout rows = row_layout(result.shape().queues, {read[axis], stride_of(read, axis)});
     term source = inputs.front();
-    const term place = layout_term(rows);
-    layout_finder(operation_).target("transform", place).input("source", source).find();
+    layout_finder(operation_).laid_out("transform", rows).input("source", source).find();
     shared_call(operation_, rows.queues).argument("the transform", problem_.id());
     transform_across(problem_, types_, std::move(source), rows, result);
 }
 
 bool fft_array::assign(const term& target, const term& value, const update_rule* rule) const {
     const std::size_t items = items_in(shape);
-    const bool is_vector = target.structure->kind == node_kind::vector && target.operands.front().is_in_step();
+    const bool is_vector =
+        target.structure->kind == node_kind::vector && target.operands.front().is_in_step();
     queue_list on = queues_in(target);
     if (on.empty()) on = queues;
     if (items == 0 || on.empty() || target.structure->has_effects || may_repeat(target)) return false;
@@ -155,11 +154,11 @@ void fft_array::store(const layout& shape, const term& target, const term& finis
     const std::size_t row_items = shape.size() / batch();
     const auto made_ready = [&](const char* name, term& items, const array_shape& extents) {
         const layout own = with_row_items(shape, row_items, items_in(extents) / batch());
-        const term place = layout_term(own);
-        return layout_finder(operation_).target("transform", place).input(name, items).find();
+        return layout_finder(operation_).laid_out("transform", own).input(name, items).find();
     };
     const layout read = made_ready("source", ends.source, problem.source_shape());
-    const layout weighed = ends.weigh ? made_ready("spectrum", *ends.weigh, problem.spectrum_shape()) : layout();
+    const layout weighed =
+        ends.weigh ? made_ready("spectrum", *ends.weigh, problem.spectrum_shape()) : layout();
     shared_call(operation_, shape.queues).argument("the transform", problem.id());
 
     // A block reads all of its lines before it stores any.

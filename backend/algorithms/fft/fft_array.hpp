@@ -1,5 +1,5 @@
-// A Fourier transform as a leaf of an expression. An assignment lets it take the rest of the expression into its
-// last store, and it looks in its own source for a transform with which it makes a filter.
+// A Fourier transform as a leaf of an expression. An assignment lets it take the rest of the expression into
+// its last store, and it looks in its own source for a transform with which it makes a filter.
 #pragma once
 
 #include "algorithms/axes/computed.hpp"
@@ -13,7 +13,8 @@ public:
     fft_array(const char* operation, fft_problem problem, const type_ref& real, term source);
 
     /// A leaf that stands for such an array.
-    static term leaf(const char* operation, const fft_problem& problem, const type_ref& real, const term& source);
+    static term leaf(const char* operation, const fft_problem& problem, const type_ref& real,
+                     const term& source);
 
     void compute(const vector_storage& result) const override;
     bool is_same_as(const computed_array& other) const override;

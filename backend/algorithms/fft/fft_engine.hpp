@@ -26,13 +26,14 @@ struct fft_ends {
     term finish;                 ///< what is stored
     term target;
 
-    /// The target is a vector of pairs that `weigh` and `finish` do not read, so it can hold the items between
-    /// the passes.
+    /// The target is a vector of pairs that `weigh` and `finish` do not read, so it can hold the items
+    /// between the passes.
     bool can_work_in_target = false;
     bool source_reads_target = false; ///< then only at its own index
 };
 
-void run_fft(const backend::command_queue& queue, const fft_problem& problem, const fft_types& types, const fft_ends& ends);
+void run_fft(const backend::command_queue& queue, const fft_problem& problem, const fft_types& types,
+             const fft_ends& ends);
 
 /// The function with the argument for its parameter 0.
 term applied_to(const term& function, const term& argument);

@@ -3,8 +3,6 @@
 #include "launch/tuning.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
 
 namespace vex::detail {
 namespace {
@@ -29,20 +27,27 @@ fft_limits fft_limits_for(const backend::command_queue& queue, std::size_t real_
     const device_traits& device = queue.device().traits();
     fft_limits limits{};
     if (schedule_of(queue) == schedule::chunks) {
-        limits = {real_bytes, 8192, 2048, usable_shared_bytes(device), 1,
-                  device.is_host() ? host_vector_bytes() / real_bytes : 1, 8};
+        limits = {real_bytes, 8192,
+                  2048,       usable_shared_bytes(device),
+                  1,          device.is_host() ? host_vector_bytes() / real_bytes : 1,
+                  8};
         limits.longest_row = std::min(limits.longest_row, limits.shared_bytes / real_bytes / 4);
     } else {
-        limits = {real_bytes, 8192, 1024, std::max(device.shared_bytes, device.sized_shared_bytes),
-                  std::min<std::size_t>(most_threads(device), 1024), 0, 16, 16, 128, 128, 48, 32, 0};
+        limits = {real_bytes,
+                  8192,
+                  1024,
+                  std::max(device.shared_bytes, device.sized_shared_bytes),
+                  std::min<std::size_t>(most_threads(device), 1024),
+                  0,
+                  16,
+                  16,
+                  128,
+                  128,
+                  48,
+                  32,
+                  0};
         limits.longest_row = std::min(limits.longest_row, limits.shared_bytes / real_bytes * 3 / 4);
     }
-    if (const char* text = std::getenv("FFT")) { // SWEEP
-        const auto take = [&](const char* name, auto& field) { if (const char* at = std::strstr(text, name)) field = std::atoi(at + std::strlen(name)); }; // SWEEP
-        take("row=", limits.longest_row); take("col=", limits.longest_column); take("lanes=", limits.lanes); take("R=", limits.largest_radix); // SWEEP
-        take("E=", limits.thread_numbers); take("T=", limits.block_threads); take("W=", limits.column_bytes); take("S=", limits.whole_cells_kib); // SWEEP
-        take("G=", limits.spare_registers); take("P=", limits.prefetch_kib); take("C=", limits.composes); // SWEEP
-    } // SWEEP
     limits.longest_column = std::min(limits.longest_column, limits.longest_row / 4);
     return limits;
 }

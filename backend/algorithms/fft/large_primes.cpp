@@ -17,7 +17,8 @@ term place_on_axis(const array_shape& shape, std::size_t axis, std::size_t first
 }
 
 /// Item i is that of `items` times the table's entry at `place`, conjugated for a positive sign.
-term times_entry(const fft_types& types, const term& items, const buffer& table, const term& place, int sign) {
+term times_entry(const fft_types& types, const term& items, const buffer& table, const term& place,
+                 int sign) {
     return formula(types.complex,
                    "b.y *= -sign; const " + types.complex->name +
                        " product = {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; return product;",
@@ -30,8 +31,9 @@ term times_entry(const fft_types& types, const term& items, const buffer& table,
 buffer chirp_response(const backend::command_queue& queue, const fft_types& types, const buffer& chirp,
                       std::size_t length, std::size_t padded) {
     return kept_fft_table(queue, hasher().add("response").add(length).add(types.real->size).finish(), [&] {
-        const term place = formula(type_of<std::size_t>(), "return min(min(i, padded - i), zero);",
-                                   {{"i", position_term()}, {"padded", scalar_of(padded)}, {"zero", scalar_of(length)}});
+        const term place =
+            formula(type_of<std::size_t>(), "return min(min(i, padded - i), zero);",
+                    {{"i", position_term()}, {"padded", scalar_of(padded)}, {"zero", scalar_of(length)}});
         buffer response(queue, padded * types.complex->size);
         run_fft(queue, {.axes = {{padded, -1}}}, types,
                 {.source = times_entry(types, scalar_of(1), chirp, place, 1),
@@ -67,11 +69,13 @@ void run_chirped_fft(const backend::command_queue& queue, const fft_problem& pro
 
     const term read = place_on_axis(filter.source_shape(), axis);
     const term source = problem.gives_reals() ? doubled_half(types, ends.source, read, length) : ends.source;
-    term result = times_entry(types, types.as_computed(), chirp, place_on_axis(filter.result_shape(), axis, filter.written.begin), sign);
+    term result = times_entry(types, types.as_computed(), chirp,
+                              place_on_axis(filter.result_shape(), axis, filter.written.begin), sign);
     if (problem.gives_reals()) result = formula(types.real, "return z.x;", {{"z", result}});
     run_fft(queue, filter, types,
             {.source = times_entry(types, source, chirp, read, sign),
-             .weigh = times_entry(types, types.as_computed(), response, place_on_axis(filter.spectrum_shape(), axis), sign),
+             .weigh = times_entry(types, types.as_computed(), response,
+                                  place_on_axis(filter.spectrum_shape(), axis), sign),
              .finish = applied_to(ends.finish, result),
              .target = ends.target});
 }

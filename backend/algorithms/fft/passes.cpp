@@ -34,7 +34,8 @@ std::vector<std::size_t> even_digits(const std::vector<std::size_t>& primes, std
 
 /// The digits of an axis, the signal's most significant first. None if it has a prime that no block can take.
 /// `inner` items lie between two of its points.
-std::vector<std::size_t> split_axis(std::size_t length, std::size_t inner, bool is_real, const fft_limits& limits) {
+std::vector<std::size_t> split_axis(std::size_t length, std::size_t inner, bool is_real,
+                                    const fft_limits& limits) {
     const std::size_t numbers = is_real && length % 2 == 0 ? length / 2 : length;
     if (least_padded(numbers) <= std::max(limits.longest_row / inner, limits.longest_column)) return {length};
 
@@ -57,8 +58,11 @@ short_list<fft_digit, 4> merged_digits(const short_list<fft_digit, 4>& digits) {
     short_list<fft_digit, 4> merged;
     for (const fft_digit& digit : digits) {
         const auto continues = [&](const fft_digit& lower) {
-            const auto is_next = [&](std::uint64_t low, std::uint64_t high) { return low * lower.count == high; };
-            return is_next(lower.position, digit.position) && std::ranges::equal(lower.strides, digit.strides, is_next);
+            const auto is_next = [&](std::uint64_t low, std::uint64_t high) {
+                return low * lower.count == high;
+            };
+            return is_next(lower.position, digit.position) &&
+                   std::ranges::equal(lower.strides, digit.strides, is_next);
         };
         if (!merged.empty() && continues(merged.back()))
             merged.back().count *= digit.count;
@@ -75,7 +79,8 @@ public:
         for (std::size_t axis = problem.axes.size(); axis-- > 0;)
             add_axis(axis, limits, strides);
         work_items_ = strides[work_array];
-        std::ranges::stable_partition(digits_, [&](const axis_digit& d) { return d.axis == problem.leading; });
+        std::ranges::stable_partition(digits_,
+                                      [&](const axis_digit& d) { return d.axis == problem.leading; });
     }
 
     fft_plan plan() const {
@@ -98,7 +103,8 @@ public:
             const fft_array from = n == 0 ? input : work_array;
             const fft_array to = n + 1 == route.size() ? output : work_array;
             const auto [digit, leg] = route[n];
-            made.passes.push_back(pass_along(*digit, leg, {from, leg == pass_leg::turning ? whole_spectrum : from, to}));
+            made.passes.push_back(
+                pass_along(*digit, leg, {from, leg == pass_leg::turning ? whole_spectrum : from, to}));
         }
         return made;
     }
@@ -119,7 +125,12 @@ private:
                                             : std::vector{length}) {
             const bool takes_reals = is_real && done == 1;
             const std::size_t rest = length / done / points;
-            digits_.push_back({axis, points, takes_reals ? points / 2 + 1 : points, rest, done, takes_reals,
+            digits_.push_back({axis,
+                               points,
+                               takes_reals ? points / 2 + 1 : points,
+                               rest,
+                               done,
+                               takes_reals,
                                {rest * strides[read_signal], rest * strides[written_signal],
                                 done * strides[whole_spectrum], strides[work_array]}});
             strides[work_array] *= digits_.back().kept;
@@ -145,11 +156,13 @@ private:
 
         // The digits still to come say where a line is. If there are none, the others do, at the far end.
         const bool counts_in_signal = leg == pass_leg::there ? pass.form.turns : !pass.form.turns;
-        const bool needs_position = pass.form.turns || pass.form.window_sides != 0 || pass.form.folded_sides != 0;
+        const bool needs_position =
+            pass.form.turns || pass.form.window_sides != 0 || pass.form.folded_sides != 0;
         const auto as_digit = [&](const axis_digit& digit) {
             const auto weight = counts_in_signal ? &axis_digit::signal_weight : &axis_digit::spectrum_weight;
             const bool counts = needs_position && digit.axis == own.axis && digit.*weight <= own.*weight;
-            return fft_digit{digit.kept, counts ? digit.*weight : 0,
+            return fft_digit{digit.kept,
+                             counts ? digit.*weight : 0,
                              {digit.strides[arrays[0]], digit.strides[arrays[1]], digit.strides[arrays[2]]}};
         };
         pass.geometry.point = as_digit(own);
@@ -178,13 +191,18 @@ private:
     /// Neighbouring lines are neighbours in memory on the side where they are columns.
     static void order_lines(fft_pass& pass) {
         pass_form& form = pass.form;
-        const fft_side side = form.is_in_rows(source_side) && !form.is_in_rows(target_side) ? target_side : source_side;
-        std::ranges::stable_sort(pass.line_digits, {}, [&](const fft_digit& digit) { return digit.strides[side]; });
+        const fft_side side =
+            form.is_in_rows(source_side) && !form.is_in_rows(target_side) ? target_side : source_side;
+        std::ranges::stable_sort(pass.line_digits, {},
+                                 [&](const fft_digit& digit) { return digit.strides[side]; });
         pass.line_digits = merged_digits(pass.line_digits);
 
-        const auto stays = [](const fft_digit& digit) { return digit.strides[source_side] == digit.strides[target_side]; };
+        const auto stays = [](const fft_digit& digit) {
+            return digit.strides[source_side] == digit.strides[target_side];
+        };
         pass.is_in_place = stays(pass.geometry.point) && std::ranges::all_of(pass.line_digits, stays) &&
-                           form.window_sides == 0 && form.folded_sides == 0 && !form.from_reals && !form.to_reals;
+                           form.window_sides == 0 && form.folded_sides == 0 && !form.from_reals &&
+                           !form.to_reals;
         for (const fft_digit& digit : pass.line_digits)
             pass.geometry.lines *= digit.count;
 
@@ -192,7 +210,8 @@ private:
         const bool is_all_rows = form.is_in_rows(source_side) && form.is_in_rows(target_side);
         pass.line_digits.resize(std::max<std::size_t>(pass.line_digits.size(), is_all_rows ? 1 : 2));
         form.digits = pass.line_digits.size();
-        if (!is_all_rows) form.neighbours = std::bit_ceil(std::min<std::size_t>(pass.geometry.point.strides[side], 64));
+        if (!is_all_rows)
+            form.neighbours = std::bit_ceil(std::min<std::size_t>(pass.geometry.point.strides[side], 64));
     }
 
     const fft_problem& problem_;

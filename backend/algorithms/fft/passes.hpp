@@ -26,11 +26,11 @@ struct pass_form {
     bool from_reals = false;
     bool to_reals = false;
     bool filters = false;
-    bool turns = false;        ///< more digits of the axis follow
-    unsigned row_sides = 0;    ///< where a line's points are adjacent
-    unsigned window_sides = 0; ///< where only a window of the axis exists
-    unsigned folded_sides = 0; ///< where the line is a digit of a spectrum of which only half is kept
-    std::size_t digits = 1;    ///< of a line's number
+    bool turns = false;         ///< more digits of the axis follow
+    unsigned row_sides = 0;     ///< where a line's points are adjacent
+    unsigned window_sides = 0;  ///< where only a window of the axis exists
+    unsigned folded_sides = 0;  ///< where the line is a digit of a spectrum of which only half is kept
+    std::size_t digits = 1;     ///< of a line's number
     std::size_t neighbours = 1; ///< lines that can lie side by side in a column; more than a few make no odds
 
     bool is_paired() const { return (from_reals || to_reals) && points % 2 == 0; }
@@ -75,8 +75,8 @@ struct fft_plan {
     std::size_t work_items = 0; ///< between two passes
 };
 
-/// An axis that keeps plan_passes from taking the problem: it has a prime that no block can take, or it is real,
-/// takes several passes, and is not the only one.
+/// An axis that keeps plan_passes from taking the problem: it has a prime that no block can take, or it is
+/// real, takes several passes, and is not the only one.
 std::optional<std::size_t> unplannable_axis(const fft_problem& problem, const fft_limits& limits);
 
 fft_plan plan_passes(const fft_problem& problem, const fft_limits& limits);

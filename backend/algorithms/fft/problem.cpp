@@ -59,8 +59,8 @@ std::optional<fft_problem> fft_problem::joined_with(const fft_problem& back) con
     const auto is_undone = [&](const fft_axis& there, const fft_axis& other) {
         return there == fft_axis{other.length, turn * other.sign};
     };
-    if (course != fft_course::to_spectrum || is_real != back.is_real || back.takes_reals() || back.read.size > 0 ||
-        leading != back.leading || !std::ranges::equal(axes, back.axes, is_undone))
+    if (course != fft_course::to_spectrum || is_real != back.is_real || back.takes_reals() ||
+        back.read.size > 0 || leading != back.leading || !std::ranges::equal(axes, back.axes, is_undone))
         return std::nullopt;
     return fft_problem{axes, fft_course::filter, leading, is_real, read, back.written, scale, back.scale};
 }
@@ -69,8 +69,15 @@ digest fft_problem::id() const {
     hasher made;
     for (const auto [length, sign] : axes)
         made.add(length).add(static_cast<unsigned>(sign));
-    made.add(static_cast<unsigned>(course)).add(leading).add(is_real).add(read.size).add(written.begin).add(written.size);
-    return made.add(std::bit_cast<std::uint64_t>(spectrum_scale)).add(std::bit_cast<std::uint64_t>(scale)).finish();
+    made.add(static_cast<unsigned>(course))
+        .add(leading)
+        .add(is_real)
+        .add(read.size)
+        .add(written.begin)
+        .add(written.size);
+    return made.add(std::bit_cast<std::uint64_t>(spectrum_scale))
+        .add(std::bit_cast<std::uint64_t>(scale))
+        .finish();
 }
 
 std::size_t stride_of(const array_shape& shape, std::size_t axis) {

@@ -34,7 +34,9 @@ struct fft_problem {
     bool operator==(const fft_problem&) const = default;
 
     /// An axis of one point is left alone, unless it leads.
-    bool transforms(std::size_t axis) const { return axis == leading || (axes[axis].sign != 0 && axes[axis].length > 1); }
+    bool transforms(std::size_t axis) const {
+        return axis == leading || (axes[axis].sign != 0 && axes[axis].length > 1);
+    }
     std::size_t transformed_axes() const;
 
     array_shape source_shape() const;
@@ -63,7 +65,8 @@ struct fft_problem {
     std::size_t leading = 0; ///< the axis that is transformed first on the way to the spectrum
     bool is_real = false;    ///< the signal is, and the spectrum has only the first half of the leading axis
 
-    /// What the signal's arrays hold of the leading axis, unless the size is 0. The rest of the source is zeros.
+    /// What the signal's arrays hold of the leading axis, unless the size is 0. The rest of the source is
+    /// zeros.
     fft_window read{};
     fft_window written{};
 

@@ -71,7 +71,8 @@ std::size_t best_padded(std::size_t length, std::size_t most, unsigned largest_r
     std::size_t best = least_padded(length);
     if (best == length) return length;
     const auto cost = [&](std::size_t points) {
-        return points * (radices_of(points, largest_radix).size() + 1) * (std::has_single_bit(points) ? 4 : 5);
+        return points * (radices_of(points, largest_radix).size() + 1) *
+               (std::has_single_bit(points) ? 4 : 5);
     };
     const std::size_t last = std::min(most, std::bit_ceil(best));
     for (std::size_t points = next_smooth(best + 1); points <= last; points = next_smooth(points + 1))

@@ -15,7 +15,8 @@ bool has_butterflies(std::size_t length);
 /// The least number from `length` on whose primes are 2, 3, 5 and 7.
 std::size_t next_smooth(std::size_t length);
 
-/// The least such number that is 1 or even, and so suits reals too. A power of two that is little longer wins.
+/// The least such number that is 1 or even, and so suits reals too. A power of two that is little longer
+/// wins.
 std::size_t fast_length(std::size_t length);
 
 /// The fewest points that the stages for a line of this length can have.
@@ -27,8 +28,8 @@ std::size_t best_padded(std::size_t length, std::size_t most, unsigned largest_r
 /// As few as possible, then as even as possible, the largest first. Only a prime exceeds `largest`.
 std::vector<unsigned> radices_of(std::size_t length, unsigned largest);
 
-/// A butterfly is a grid with this many rows. Both of its sides are 1, 2, 4, 8 or an odd prime. 0 if the radix
-/// has no such grid.
+/// A butterfly is a grid with this many rows. Both of its sides are 1, 2, 4, 8 or an odd prime. 0 if the
+/// radix has no such grid.
 unsigned butterfly_rows(unsigned radix);
 
 } // namespace vex::detail

@@ -35,12 +35,15 @@ std::vector<std::size_t> axes_of(const fft_request& request, std::size_t axes) {
     }
     axes_named(request.operation, numbers, axes);
     std::vector<std::size_t> found(numbers.size());
-    std::ranges::transform(numbers, found.begin(), [&](std::ptrdiff_t number) { return axis_named(request.operation, number, axes); });
+    std::ranges::transform(numbers, found.begin(), [&](std::ptrdiff_t number) {
+        return axis_named(request.operation, number, axes);
+    });
     return found;
 }
 
 /// An array of that shape, which begins with the source and goes on with zeros.
-term padded_term(const type_ref& item, const term& source, const array_shape& extents, const array_shape& shape) {
+term padded_term(const type_ref& item, const term& source, const array_shape& extents,
+                 const array_shape& shape) {
     term padded(make_leaf(node_kind::vector, item));
     add_computed_array({padded.operands}, item, shape, {source}, [=](const vector_storage& result) {
         vector_storage(result).fill_zero();
@@ -51,26 +54,31 @@ term padded_term(const type_ref& item, const term& source, const array_shape& ex
 
 /// Between a complex number and a vector type of two lanes.
 function_ref pair_conversion(const type_ref& from, const type_ref& to) {
-    return make_function({.name = "pair",
-                          .result = to,
-                          .parameters = {{from, "z"}},
-                          .body = to->kind == type_kind::real ? "return z.x;" : formatted("{} pair; pair.x = z.x; pair.y = z.y; return pair;", to->name)});
+    return make_function(
+        {.name = "pair",
+         .result = to,
+         .parameters = {{from, "z"}},
+         .body = to->kind == type_kind::real
+                     ? "return z.x;"
+                     : formatted("{} pair; pair.x = z.x; pair.y = z.y; return pair;", to->name)});
 }
 
 } // namespace
 
 void check_request(const fft_request& request) {
     for (const std::size_t length : request.lengths)
-        require_fft_length(request.operation, length, request.lengths.size() == 1 ? ". To name an axis, write {.axis = 0}" : "");
+        require_fft_length(request.operation, length,
+                           request.lengths.size() == 1 ? ". To name an axis, write {.axis = 0}" : "");
     if (!request.lengths.empty() && !request.axes.empty() && request.lengths.size() != request.axes.size())
-        throw error(formatted("{}: {} lengths for {} axes; give one for each", request.operation, request.lengths.size(),
-                              request.axes.size()));
+        throw error(formatted("{}: {} lengths for {} axes; give one for each", request.operation,
+                              request.lengths.size(), request.axes.size()));
 }
 
 fft_problem problem_for(const fft_request& request, const array_shape& source) {
     if (source.empty())
-        throw error(formatted("{}: nothing gives the source a shape; use an array, a vector, or element_index(0, size)",
-                              request.operation));
+        throw error(formatted(
+            "{}: nothing gives the source a shape; use an array, a vector, or element_index(0, size)",
+            request.operation));
     const std::vector<std::size_t> axes = axes_of(request, source.size());
     const bool is_inverse = request.kind == fft_kind::inverse || request.kind == fft_kind::real_inverse;
 
@@ -84,8 +92,11 @@ fft_problem problem_for(const fft_request& request, const array_shape& source) {
     double points = 1;
     for (std::size_t n = 0; n < axes.size(); ++n) {
         const std::size_t extent = source[axes[n]];
-        const bool is_halved = request.kind == fft_kind::real_inverse && axes[n] == problem.leading && extent > 0;
-        const std::size_t length = !request.lengths.empty() ? request.lengths[n] : is_halved ? 2 * (extent - 1) : extent;
+        const bool is_halved =
+            request.kind == fft_kind::real_inverse && axes[n] == problem.leading && extent > 0;
+        const std::size_t length = !request.lengths.empty() ? request.lengths[n]
+                                   : is_halved              ? 2 * (extent - 1)
+                                                            : extent;
         require_fft_length(request.operation, length, is_halved ? ". Give the signal's length" : "");
         problem.axes[axes[n]] = {length, request.kind == fft_kind::inverse ? 1 : -1};
         points *= static_cast<double>(length);
@@ -106,14 +117,17 @@ term block_of(const term& items, const array_shape& begin, const array_shape& ex
 }
 
 // The first pass pads the leading axis by itself.
-term transform_term(const char* operation, const fft_problem& problem, const type_ref& real, const term& source) {
+term transform_term(const char* operation, const fft_problem& problem, const type_ref& real,
+                    const term& source) {
     const array_shape given = shape_of(operation, source);
     array_shape kept = problem.source_shape();
-    std::ranges::transform(kept, given, kept.begin(), [](std::size_t a, std::size_t b) { return std::min(a, b); });
+    std::ranges::transform(kept, given, kept.begin(),
+                           [](std::size_t a, std::size_t b) { return std::min(a, b); });
     term items = kept == given ? source : block_of(source, array_shape(kept.size()), kept);
 
     fft_problem windowed = problem;
-    if (problem.course == fft_course::to_spectrum && kept[problem.leading] < problem.axes[problem.leading].length)
+    if (problem.course == fft_course::to_spectrum &&
+        kept[problem.leading] < problem.axes[problem.leading].length)
         windowed.read = {0, kept[problem.leading]};
     if (const array_shape wanted = windowed.source_shape(); wanted != kept)
         items = padded_term(problem.takes_reals() ? real : fft_types(real).complex, items, kept, wanted);
@@ -129,9 +143,10 @@ planned_fft::planned_fft(queue_list on, type_ref part, array_shape extents, std:
     : queues(std::move(on)), real(std::move(part)), lengths(std::move(extents)), signs(std::move(exponents)) {
     if (queues.empty()) throw error("FFT: there are no queues");
     if (lengths.empty() || lengths.size() != signs.size())
-        throw error(formatted("FFT: {} lengths and {} directions; give at least one length, and one direction for "
-                              "all or for each",
-                              lengths.size(), signs.size()));
+        throw error(
+            formatted("FFT: {} lengths and {} directions; give at least one length, and one direction for "
+                      "all or for each",
+                      lengths.size(), signs.size()));
     for (const std::size_t length : lengths)
         require_fft_length("FFT", length);
     items_in(lengths);
@@ -141,9 +156,11 @@ planned_fft::planned_fft(queue_list on, type_ref part, array_shape extents, std:
 
 void add_planned_fft(const collector& into, const planned_fft& plan, const term& source) {
     const array_shape given = shape_of("FFT", source);
-    if (!given.empty() && (items_in(given) != items_in(plan.lengths) || (given.size() == plan.lengths.size() && given != plan.lengths)))
-        throw error(formatted("FFT: the plan is for {} items, of the shape {}, but the source has {}{}", items_in(plan.lengths),
-                              text_of(plan.lengths), items_in(given), given.size() > 1 ? ", of the shape " + text_of(given) : ""));
+    if (!given.empty() && (items_in(given) != items_in(plan.lengths) ||
+                           (given.size() == plan.lengths.size() && given != plan.lengths)))
+        throw error(formatted("FFT: the plan is for {} items, of the shape {}, but the source has {}{}",
+                              items_in(plan.lengths), text_of(plan.lengths), items_in(given),
+                              given.size() > 1 ? ", of the shape " + text_of(given) : ""));
 
     fft_problem problem;
     double points = 1;
@@ -161,8 +178,9 @@ void add_planned_fft(const collector& into, const planned_fft& plan, const term&
     const type_ref complex = fft_types(plan.real).complex;
     term items = source;
     if (source.type()->kind == type_kind::lanes)
-        items.structure = memoised([&] { return make_call(pair_conversion(source.type(), complex), complex, {source.structure}); },
-                                   source.structure->id);
+        items.structure = memoised(
+            [&] { return make_call(pair_conversion(source.type(), complex), complex, {source.structure}); },
+            source.structure->id);
     auto array = std::make_shared<fft_array>("FFT", std::move(problem), plan.real, std::move(items));
     array->shape = given.empty() ? array_shape{items_in(plan.lengths)} : given;
     if (array->queues.empty()) array->queues = plan.queues;
@@ -176,11 +194,14 @@ expr planned_fft_structure(const type_ref& result) {
     return result->is_complex() ? leaf : make_call(pair_conversion(complex, result), result, {leaf});
 }
 
-std::vector<std::ptrdiff_t> centring_offsets(const array_shape& shape, const std::vector<std::ptrdiff_t>& axes, int direction) {
-    const std::vector<bool> is_named = axes_named(direction > 0 ? "fftshift" : "ifftshift", axes, shape.size());
+std::vector<std::ptrdiff_t> centring_offsets(const array_shape& shape,
+                                             const std::vector<std::ptrdiff_t>& axes, int direction) {
+    const std::vector<bool> is_named =
+        axes_named(direction > 0 ? "fftshift" : "ifftshift", axes, shape.size());
     std::vector<std::ptrdiff_t> offsets(shape.size());
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
-        if (axes.empty() || is_named[axis]) offsets[axis] = -direction * static_cast<std::ptrdiff_t>(shape[axis] / 2);
+        if (axes.empty() || is_named[axis])
+            offsets[axis] = -direction * static_cast<std::ptrdiff_t>(shape[axis] / 2);
     return offsets;
 }
 

@@ -11,7 +11,8 @@ exact_complex root_of_unity(std::size_t k, std::size_t order) {
     const std::size_t quarter = 4 * (k % order) / order;
     const std::size_t rest = 4 * (k % order) % order;
     const bool is_steep = 2 * rest > order;
-    const long double angle = std::numbers::pi_v<long double> / 2 * static_cast<long double>(is_steep ? order - rest : rest) /
+    const long double angle = std::numbers::pi_v<long double> / 2 *
+                              static_cast<long double>(is_steep ? order - rest : rest) /
                               static_cast<long double>(order);
     const long double along = std::cos(angle);
     const long double across = 2 * rest == order ? along : std::sin(angle);
@@ -29,7 +30,8 @@ exact_complex chirp_at(std::size_t k, std::size_t length) {
 std::vector<exact_complex> chirp_spectrum(std::size_t length, std::size_t padded) {
     std::vector<exact_complex> points(padded);
     for (std::size_t k = 0; k < length; ++k)
-        points[k] = points[(padded - k) % padded] = std::conj(chirp_at(k, length)) / static_cast<long double>(padded);
+        points[k] = points[(padded - k) % padded] =
+            std::conj(chirp_at(k, length)) / static_cast<long double>(padded);
     std::vector<exact_complex> roots(padded);
     for (std::size_t k = 0; k < padded; ++k)
         roots[k] = root_of_unity(k, padded);
@@ -40,7 +42,8 @@ std::vector<exact_complex> chirp_spectrum(std::size_t length, std::size_t padded
         std::vector<exact_complex> next(padded);
         for (std::size_t k = 0; k < padded; ++k)
             for (std::size_t t = 0; t < radix; ++t)
-                next[k] += points[k / joined * span + k % span + t * (padded / radix)] * roots[t * k % joined * (padded / joined)];
+                next[k] += points[k / joined * span + k % span + t * (padded / radix)] *
+                           roots[t * k % joined * (padded / joined)];
         points = std::move(next);
         span = joined;
     }

@@ -24,8 +24,9 @@ class fft_kernel_maker {
 public:
     fft_kernel_maker(const pass_form& form, const fft_limits& limits) : form_(form), limits_(limits) {
         made_.length = form.length();
-        made_.padded = best_padded(made_.length, form.neighbours > 1 ? limits.longest_column : limits.longest_row,
-                                   limits.largest_radix);
+        made_.padded =
+            best_padded(made_.length, form.neighbours > 1 ? limits.longest_column : limits.longest_row,
+                        limits.largest_radix);
         made_.is_paired = form.is_paired();
     }
 
@@ -43,7 +44,9 @@ public:
     }
 
 private:
-    void define(std::string_view name, const auto& value) { made_.macros += formatted("#define {} {}\n", name, value); }
+    void define(std::string_view name, const auto& value) {
+        made_.macros += formatted("#define {} {}\n", name, value);
+    }
     void define_flag(std::string_view name, bool holds) { define(name, holds ? 1 : 0); }
 
     std::size_t number_bytes() const { return 2 * limits_.real_bytes; }
@@ -56,8 +59,10 @@ private:
             return radix > 2 && made_.padded / radix * number_bytes() < sector_bytes;
         };
         const bool reorders_last = form_.is_in_rows(form_.filters ? spectrum_side : target_side);
-        if (reorders_last && made_.padded == made_.length && is_scattered(radices.back())) radices.push_back(1);
-        if (form_.is_in_rows(source_side) && is_scattered(radices.front())) radices.insert(radices.begin(), 1);
+        if (reorders_last && made_.padded == made_.length && is_scattered(radices.back()))
+            radices.push_back(1);
+        if (form_.is_in_rows(source_side) && is_scattered(radices.front()))
+            radices.insert(radices.begin(), 1);
     }
 
     void add_stages(const std::vector<unsigned>& radices) {
@@ -88,7 +93,8 @@ private:
         const std::size_t cells = pitch + 1;
         const std::size_t turns = 33 + made_.length / 16;
         const std::size_t room = std::min(limits_.shared_bytes, cached_cell_bytes);
-        made_.lines = made_.pack = std::bit_floor(clamped(room / ((cells + turns) * number_bytes()), 1, limits_.lanes));
+        made_.lines = made_.pack =
+            std::bit_floor(clamped(room / ((cells + turns) * number_bytes()), 1, limits_.lanes));
         define("LANES", made_.lines);
         define("CELLS", cells);
     }
@@ -96,10 +102,12 @@ private:
     void shape_tile() {
         for (fft_stage& stage : made_.stages)
             stage.across = !form_.is_in_rows(source_side);
-        if (made_.stages.size() > 1 && !ends_where_it_began()) made_.stages.back().across = !form_.is_in_rows(target_side);
+        if (made_.stages.size() > 1 && !ends_where_it_began())
+            made_.stages.back().across = !form_.is_in_rows(target_side);
 
         const std::size_t held = std::max<std::size_t>(limits_.thread_numbers, most_radix());
-        const std::size_t item_bytes = form_.from_reals || form_.to_reals ? limits_.real_bytes : number_bytes();
+        const std::size_t item_bytes =
+            form_.from_reals || form_.to_reals ? limits_.real_bytes : number_bytes();
         const std::size_t wanted = std::max(limits_.block_threads * held / made_.padded,
                                             std::min(limits_.column_bytes / item_bytes, form_.neighbours));
         made_.lines = clamped(std::min(wanted, limits_.longest_row / made_.padded), 1, 1024);
@@ -131,12 +139,17 @@ private:
         return form_.turns ? made_.lines * result.radix : 1;
     }
 
-    std::size_t cell_room() const { return limits_.shared_bytes - std::min(limits_.shared_bytes, shared_turns() * number_bytes() + 256); }
-    bool fits_shared_memory() const { return made_.lines * (made_.padded + 1) * limits_.real_bytes <= cell_room(); }
+    std::size_t cell_room() const {
+        return limits_.shared_bytes - std::min(limits_.shared_bytes, shared_turns() * number_bytes() + 256);
+    }
+    bool fits_shared_memory() const {
+        return made_.lines * (made_.padded + 1) * limits_.real_bytes <= cell_room();
+    }
 
     void lay_out_cells() {
         const std::size_t whole_bytes = made_.lines * made_.padded * number_bytes();
-        const bool splits = whole_bytes > std::size_t{limits_.whole_cells_kib} << 10 || whole_bytes * 9 / 8 > cell_room();
+        const bool splits =
+            whole_bytes > std::size_t{limits_.whole_cells_kib} << 10 || whole_bytes * 9 / 8 > cell_room();
         const std::size_t cell_bytes = splits ? limits_.real_bytes : number_bytes();
         std::size_t cells = 1;
         for (std::size_t s = 0; s < made_.stages.size(); ++s) {
@@ -160,7 +173,9 @@ private:
         for (std::size_t first = 0; first < threads; first += banks) {
             std::array<unsigned, 32> visits{};
             for (std::size_t n = first; n < std::min(first + banks, threads); ++n)
-                ++visits[(stage.across ? cell_at(n % made_.lines, n / made_.lines) : cell_at(n / butterflies, n % butterflies)) % banks];
+                ++visits[(stage.across ? cell_at(n % made_.lines, n / made_.lines)
+                                       : cell_at(n / butterflies, n % butterflies)) %
+                         banks];
             turns += std::ranges::max(visits);
         }
         return turns;
@@ -179,9 +194,14 @@ private:
             const std::size_t line = made_.padded / joined * (joined + gap);
             const std::size_t end = std::min(line + std::min(banks, line / 4 + 2), longest_pitch + 1);
             for (std::size_t pitch = line; pitch < end; ++pitch) {
-                const auto input = [&](std::size_t l, std::size_t j) { return l * pitch + j + j / joined * gap; };
-                const auto output = [&](std::size_t l, std::size_t j) { return l * pitch + j / stage.span * (joined + gap) + j % stage.span; };
-                const std::size_t turns = bank_turns(reader, banks, input) + (is_last ? 0 : bank_turns(stage, banks, output));
+                const auto input = [&](std::size_t l, std::size_t j) {
+                    return l * pitch + j + j / joined * gap;
+                };
+                const auto output = [&](std::size_t l, std::size_t j) {
+                    return l * pitch + j / stage.span * (joined + gap) + j % stage.span;
+                };
+                const std::size_t turns =
+                    bank_turns(reader, banks, input) + (is_last ? 0 : bank_turns(stage, banks, output));
                 if (turns >= fewest) continue;
                 fewest = turns;
                 stage.gap = gap;
@@ -196,9 +216,11 @@ private:
         for (const fft_stage& stage : made_.stages)
             held = std::max(held, stage.rounds * stage.radix);
         const std::size_t copies = made_.is_paired && form_.from_reals ? 2 : 1;
-        const std::size_t registers = round_up((copies * held * number_bytes() + limits_.spare_registers * limits_.real_bytes) / 4, 8);
+        const std::size_t registers =
+            round_up((copies * held * number_bytes() + limits_.spare_registers * limits_.real_bytes) / 4, 8);
         define("HELD", held);
-        define("RESIDENT_BLOCKS", clamped(unit_registers / (made_.threads * registers), 1, std::min(16U, std::max(1U, 1024 / made_.threads))));
+        define("RESIDENT_BLOCKS", clamped(unit_registers / (made_.threads * registers), 1,
+                                          std::min(16U, std::max(1U, 1024 / made_.threads))));
     }
 
     void define_form() {
@@ -229,8 +251,9 @@ private:
         bool has_odd_factors = false;
         for (const fft_stage& s : made_.stages) {
             if (!rows.empty()) later.push_back(formatted("DO({})", rows.size()));
-            rows.push_back(formatted("{{{}, {}, {:d}, {}, {}, {}, {}, {:d}, {}, {}}}", s.radix, s.factor, s.is_coprime,
-                                     s.span, s.roots, s.twiddles, s.rounds, s.across, s.gap, s.pitch));
+            rows.push_back(formatted("{{{}, {}, {:d}, {}, {}, {}, {}, {:d}, {}, {}}}", s.radix, s.factor,
+                                     s.is_coprime, s.span, s.roots, s.twiddles, s.rounds, s.across, s.gap,
+                                     s.pitch));
             for (unsigned k = 0; k < s.radix; ++k) {
                 const exact_complex root = root_of_unity(k, s.radix);
                 roots.push_back(formatted("{{{}, {}}}", spelled(root.real()), spelled(root.imag())));
@@ -258,7 +281,11 @@ std::shared_ptr<const fft_kernel> fft_kernel_for(const pass_form& form, const ff
     hasher id;
     limits.hash(id);
     id.add(form.points).add(form.from_reals).add(form.to_reals).add(form.filters).add(form.turns);
-    id.add(form.row_sides).add(form.window_sides).add(form.folded_sides).add(form.digits).add(form.neighbours);
+    id.add(form.row_sides)
+        .add(form.window_sides)
+        .add(form.folded_sides)
+        .add(form.digits)
+        .add(form.neighbours);
     return memoised([&] { return std::make_shared<const fft_kernel>(fft_kernel_maker(form, limits).make()); },
                     id.finish());
 }

@@ -12,15 +12,15 @@ namespace vex::detail {
 /// The `stage_t` of kernels/thread/fft_stage.cl.
 struct fft_stage {
     unsigned radix = 1;
-    unsigned factor = 1;     ///< the rows of its butterfly's grid
-    bool is_coprime = false; ///< the rows and the columns are
-    std::size_t span = 1;    ///< the product of the radices before it
-    std::size_t roots = 0;   ///< where its butterfly's roots begin, among the kernel's constants
+    unsigned factor = 1;      ///< the rows of its butterfly's grid
+    bool is_coprime = false;  ///< the rows and the columns are
+    std::size_t span = 1;     ///< the product of the radices before it
+    std::size_t roots = 0;    ///< where its butterfly's roots begin, among the kernel's constants
     std::size_t twiddles = 0; ///< where its twiddles begin, in the table
-    std::size_t rounds = 1;  ///< butterflies for each thread
-    bool across = false;     ///< neighbouring threads take neighbouring lines
-    std::size_t gap = 0;     ///< cells that stay empty after each transform that it has made
-    std::size_t pitch = 1;   ///< cells between two lines of a tile, or between a butterfly's inputs in a chunk
+    std::size_t rounds = 1;   ///< butterflies for each thread
+    bool across = false;      ///< neighbouring threads take neighbouring lines
+    std::size_t gap = 0;      ///< cells that stay empty after each transform that it has made
+    std::size_t pitch = 1; ///< cells between two lines of a tile, or between a butterfly's inputs in a chunk
 };
 
 struct fft_kernel {

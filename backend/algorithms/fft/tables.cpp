@@ -51,8 +51,10 @@ buffer rounded_table(const backend::command_queue& queue, const std::vector<exac
     return {queue, rounded.size() * sizeof rounded.front(), rounded.data()};
 }
 
-buffer table_of(const backend::command_queue& queue, const std::vector<exact_complex>& exact, std::size_t real_bytes) {
-    return real_bytes == sizeof(float) ? rounded_table<float>(queue, exact) : rounded_table<double>(queue, exact);
+buffer table_of(const backend::command_queue& queue, const std::vector<exact_complex>& exact,
+                std::size_t real_bytes) {
+    return real_bytes == sizeof(float) ? rounded_table<float>(queue, exact)
+                                       : rounded_table<double>(queue, exact);
 }
 
 std::vector<exact_complex> line_roots(const fft_kernel& kernel) {
@@ -97,7 +99,8 @@ buffer rounded_chirp(const backend::command_queue& queue, std::size_t length) {
 
 } // namespace
 
-buffer kept_fft_table(const backend::command_queue& queue, const digest& id, const std::function<buffer()>& make) {
+buffer kept_fft_table(const backend::command_queue& queue, const digest& id,
+                      const std::function<buffer()>& make) {
     auto& cache = queue.state().engine_objects.get<fft_table_cache>();
     if (const auto found = cache.find(id)) return *found;
     const unrecorded now;
@@ -107,10 +110,12 @@ buffer kept_fft_table(const backend::command_queue& queue, const digest& id, con
 }
 
 buffer line_table(const backend::command_queue& queue, const fft_kernel& kernel, std::size_t real_bytes) {
-    return kept_fft_table(queue, kernel.table_id, [&] { return table_of(queue, line_roots(kernel), real_bytes); });
+    return kept_fft_table(queue, kernel.table_id,
+                          [&] { return table_of(queue, line_roots(kernel), real_bytes); });
 }
 
-buffer turn_table(const backend::command_queue& queue, std::size_t order, std::size_t bits, std::size_t real_bytes) {
+buffer turn_table(const backend::command_queue& queue, std::size_t order, std::size_t bits,
+                  std::size_t real_bytes) {
     return kept_fft_table(queue, hasher().add("turns").add(order).add(bits).add(real_bytes).finish(), [&] {
         std::vector<exact_complex> roots = roots_by_digits(order, bits);
         for (std::size_t low = 0; low < std::size_t{1} << bits; ++low)
@@ -121,7 +126,8 @@ buffer turn_table(const backend::command_queue& queue, std::size_t order, std::s
 
 buffer chirp_table(const backend::command_queue& queue, std::size_t length, std::size_t real_bytes) {
     return kept_fft_table(queue, hasher().add("chirp").add(length).add(real_bytes).finish(), [&] {
-        return real_bytes == sizeof(float) ? rounded_chirp<float>(queue, length) : rounded_chirp<double>(queue, length);
+        return real_bytes == sizeof(float) ? rounded_chirp<float>(queue, length)
+                                           : rounded_chirp<double>(queue, length);
     });
 }
 

@@ -55,7 +55,8 @@ DEVICE uint cell_of(stage_t before, stage_t stage, uint which, uint n) {
     const seat_t seat = seat_of(stage, n / stage.radix);
     const uint t = n % stage.radix, joined = before.span * before.radix, start = seat.line * before.pitch;
     if (which == OUTPUTS)
-        return start + seat.first / stage.span * (joined + before.gap) + seat.first % stage.span + t * stage.span;
+        return start + seat.first / stage.span * (joined + before.gap) + seat.first % stage.span +
+               t * stage.span;
     if (which == PARTNERS) {
         const uint k = (uint)point_of(stage, n);
         return start + (k == 0 || k > LENGTH ? 0 : LENGTH - k);
@@ -64,17 +65,17 @@ DEVICE uint cell_of(stage_t before, stage_t stage, uint which, uint n) {
     return start + seat.first + seat.first / joined * before.gap + t * apart;
 }
 
-DEVICE void exchange(IN_SHARED cell_t* cells, stage_t before, stage_t sender, uint sent, const complex_t* from,
-                     stage_t receiver, uint received, complex_t* to) {
+DEVICE void exchange(IN_SHARED cell_t* cells, stage_t before, stage_t sender, uint sent,
+                     const complex_t* from, stage_t receiver, uint received, complex_t* to) {
     UNROLLED_FOR (uint part = 0; part <= SPLITS_CELLS; ++part) {
         block_barrier();
-        FOR_EACH_HELD (sender, n) {
+        FOR_EACH_HELD(sender, n) {
             const cell_t cell = CELL_FROM(from[n], part);
             if (seat_of(sender, n / sender.radix).exists) cells[cell_of(before, sender, sent, n)] = cell;
         }
         block_barrier();
-        FOR_EACH_HELD (receiver, n)
-            TAKE_CELL(to[n], part, cells[cell_of(before, receiver, received, n)]);
+        FOR_EACH_HELD(receiver, n)
+        TAKE_CELL(to[n], part, cells[cell_of(before, receiver, received, n)]);
     }
 }
 
@@ -91,7 +92,7 @@ DEVICE void retreat_all(stage_t stage, table_t table, complex_t* v) {
 // From the first stage's inputs to the last one's outputs.
 DEVICE void run_stages(IN_SHARED cell_t* cells, table_t table, complex_t* v) {
     advance_all(FIRST_STAGE, table, v);
-#define ADVANCE_TO(s)                                                                                \
+#define ADVANCE_TO(s)                                                                               \
     exchange(cells, stage_table[s - 1], stage_table[s - 1], OUTPUTS, v, stage_table[s], INPUTS, v); \
     advance_all(stage_table[s], table, v);
     LATER_STAGES(ADVANCE_TO)
@@ -110,16 +111,16 @@ DEVICE void run_stages_backwards(IN_SHARED cell_t* cells, table_t table, complex
 
 DEVICE void transform_lines(IN_SHARED cell_t* cells, table_t table, complex_t* v) {
 #if IS_CHIRPED
-    FOR_EACH_HELD (FIRST_STAGE, n)
-        v[n] = n % FIRST_STAGE.radix * butterflies_of(FIRST_STAGE) < LENGTH
-                   ? chirped(table, point_of(FIRST_STAGE, n), v[n])
-                   : complex_zero();
+    FOR_EACH_HELD(FIRST_STAGE, n)
+    v[n] = n % FIRST_STAGE.radix * butterflies_of(FIRST_STAGE) < LENGTH
+               ? chirped(table, point_of(FIRST_STAGE, n), v[n])
+               : complex_zero();
     run_stages(cells, table, v);
-    FOR_EACH_HELD (LAST_STAGE, n)
-        v[n] = convolved(table, point_of(LAST_STAGE, n), v[n]);
+    FOR_EACH_HELD(LAST_STAGE, n)
+    v[n] = convolved(table, point_of(LAST_STAGE, n), v[n]);
     run_stages_backwards(cells, table, v);
-    FOR_EACH_HELD (FIRST_STAGE, n)
-        v[n] = unchirped(table, point_of(FIRST_STAGE, n), v[n]);
+    FOR_EACH_HELD(FIRST_STAGE, n)
+    v[n] = unchirped(table, point_of(FIRST_STAGE, n), v[n]);
 #else
     run_stages(cells, table, v);
 #endif

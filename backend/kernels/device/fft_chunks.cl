@@ -42,7 +42,8 @@ DEVICE complex_t turns_of(const pass_t* pass, table_t turns, const group_t* grou
     return unwoven(lanes.woven);
 }
 
-DEVICE void find_turns(const pass_t* pass, table_t turns, const group_t* group, IN_SHARED fft_storage* storage) {
+DEVICE void find_turns(const pass_t* pass, table_t turns, const group_t* group,
+                       IN_SHARED fft_storage* storage) {
     ROLLED_FOR (uint k = 0; k < TURN_STEP && k <= LENGTH; ++k)
         storage->low_turns[k] = turns_of(pass, turns, group, k);
     ROLLED_FOR (uint k = 0; k <= LENGTH / TURN_STEP; ++k)
@@ -97,7 +98,8 @@ DEVICE complex_t visit_run(const operands* io, uint side, index_t i, complex_t z
         if (side == SOURCE && !FROM_REALS) set_item(&run, l, ITEM_FROM(load_source(io, i + l)));
         if (side == SPECTRUM) set_item(&run, l, weigh(io, i + l, item_in(&run, l)));
         if (side == TARGET)
-            values[l] = finish(io, i + l, RESULT_FROM(TO_REALS ? item_of(run.reals[l], 0) : item_in(&run, l)));
+            values[l] =
+                finish(io, i + l, RESULT_FROM(TO_REALS ? item_of(run.reals[l], 0) : item_in(&run, l)));
     }
     if (side == TARGET && STREAM_STORES && i % PACK == 0) {
         store_target_pack(io, i, values);
@@ -122,7 +124,8 @@ DEVICE void visit_square(const operands* io, const pass_t* pass, factors_t facto
     if (side != SOURCE && !HAS_REALS(side)) transpose_lanes(ys);
     ROLLED_FOR (uint l = 0; l < group->count; ++l) {
         const index_t i = spot_of(pass, side, group->lines[l], k).i;
-        const complex_t z = visit_run(io, side, i, side == SOURCE ? complex_zero() : complex_of(xs[l], ys[l]));
+        const complex_t z =
+            visit_run(io, side, i, side == SOURCE ? complex_zero() : complex_of(xs[l], ys[l]));
         if (side != TARGET) xs[l] = z.x, ys[l] = z.y;
     }
     if (side == TARGET) return;

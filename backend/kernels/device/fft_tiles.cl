@@ -40,8 +40,10 @@ DEVICE spot_t halved_spot_of(const pass_t* pass, uint side, line_t line, index_t
     return spot;
 }
 
-DEVICE complex_t loaded_point(const operands* io, const pass_t* pass, factors_t factors, line_t line, index_t k) {
-    const spot_t spot = TO_REALS && !FILTERS ? halved_spot_of(pass, SOURCE, line, k) : spot_of(pass, SOURCE, line, k);
+DEVICE complex_t loaded_point(const operands* io, const pass_t* pass, factors_t factors, line_t line,
+                              index_t k) {
+    const spot_t spot =
+        TO_REALS && !FILTERS ? halved_spot_of(pass, SOURCE, line, k) : spot_of(pass, SOURCE, line, k);
     const item_t item = loaded_at(io, spot);
     return complex_of(item.x, FROM_REALS ? 0 : item.y * factors.loaded.y);
 }
@@ -67,9 +69,10 @@ DEVICE complex_t loaded_number(const operands* io, const pass_t* pass, factors_t
 #endif
 }
 
-DEVICE complex_t weighed_point(const operands* io, const pass_t* pass, factors_t factors, line_t line, index_t k,
-                               complex_t z) {
-    const spot_t spot = FROM_REALS ? halved_spot_of(pass, SPECTRUM, line, k) : spot_of(pass, SPECTRUM, line, k);
+DEVICE complex_t weighed_point(const operands* io, const pass_t* pass, factors_t factors, line_t line,
+                               index_t k, complex_t z) {
+    const spot_t spot =
+        FROM_REALS ? halved_spot_of(pass, SPECTRUM, line, k) : spot_of(pass, SPECTRUM, line, k);
     const item_t weighed = weighed_at(io, spot, item_from(stretched(z, factors.weighed)));
     return complex_of(weighed.x, weighed.y * factors.returned.y);
 }
@@ -84,16 +87,18 @@ DEVICE spot_t target_spot_of(const pass_t* pass, line_t line, index_t k, uint pa
 // All of a butterfly's values are computed before any is stored, so that their loads need not wait in turn.
 DEVICE void store_numbers(const operands* io, const pass_t* pass, line_t line, uint lap, const complex_t* v) {
     value_t values[MOST_RADIX][RESULT_PARTS];
-    FOR_EACH_INPUT (RESULT_STAGE, t) {
+    FOR_EACH_INPUT(RESULT_STAGE, t) {
         const uint n = lap * RESULT_STAGE.radix + t;
         UNROLLED_FOR (uint part = 0; part < RESULT_PARTS; ++part) {
             const spot_t spot = target_spot_of(pass, line, point_of(RESULT_STAGE, n), part);
-            if (spot.exists) values[t][part] = finished_at(io, spot, item_of(part == 0 ? v[n].x : v[n].y, v[n].y));
+            if (spot.exists)
+                values[t][part] = finished_at(io, spot, item_of(part == 0 ? v[n].x : v[n].y, v[n].y));
         }
     }
-    FOR_EACH_INPUT (RESULT_STAGE, t) {
+    FOR_EACH_INPUT(RESULT_STAGE, t) {
         UNROLLED_FOR (uint part = 0; part < RESULT_PARTS; ++part) {
-            const spot_t spot = target_spot_of(pass, line, point_of(RESULT_STAGE, lap * RESULT_STAGE.radix + t), part);
+            const spot_t spot =
+                target_spot_of(pass, line, point_of(RESULT_STAGE, lap * RESULT_STAGE.radix + t), part);
             if (!spot.exists) continue;
             if (PACK != RESULT_PARTS || WORD_BYTES == 1)
                 store_target(io, spot.i, values[t][part]);
@@ -124,11 +129,12 @@ DEVICE void apply_turns(const pass_t* pass, table_t turns, IN_SHARED const root_
                         complex_t* v) {
     const uint k = IS_CHIRPED ? min(seat.first, (uint)LENGTH) : seat.first;
     const complex_t first = spread(turn_of(pass, turns, line_of(pass, seat.line).position, k));
-    FOR_EACH_INPUT (RESULT_STAGE, t)
-        v[t] = times(v[t], t == 0 ? first : times(first, spread(shared_turns[t * LINES + seat.line])));
+    FOR_EACH_INPUT(RESULT_STAGE, t)
+    v[t] = times(v[t], t == 0 ? first : times(first, spread(shared_turns[t * LINES + seat.line])));
 }
 
-// From the spectra of the lines as they were transformed to those that the caller means, and in a filter back.
+// From the spectra of the lines as they were transformed to those that the caller means, and in a filter
+// back.
 DEVICE void treat_spectra(const operands* io, const pass_t* pass, factors_t factors, table_t table,
                           IN_SHARED cell_t* cells, complex_t* v) {
     complex_t partners[HELD] = {0};
@@ -136,7 +142,7 @@ DEVICE void treat_spectra(const operands* io, const pass_t* pass, factors_t fact
         exchange(cells, LAST_STAGE, SPECTRUM_STAGE, INPUTS, v, SPECTRUM_STAGE, PARTNERS, partners);
     FOR_EACH_ROUND (SPECTRUM_STAGE, lap) {
         const line_t line = line_of(pass, seat_of(SPECTRUM_STAGE, lap).line);
-        FOR_EACH_INPUT (SPECTRUM_STAGE, t) {
+        FOR_EACH_INPUT(SPECTRUM_STAGE, t) {
             const uint n = lap * SPECTRUM_STAGE.radix + t;
             const index_t k = real_point_of(SPECTRUM_STAGE, n);
             complex_t own = IS_PAIRED ? unpaired(table, k, v[n], partners[n]) : v[n];
@@ -156,7 +162,8 @@ typedef struct {
 } fft_storage;
 
 CROWDED_KERNEL(RESIDENT_BLOCKS)
-void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns, SIZED_SHARED_PARAMETER OPERANDS) {
+void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns,
+               SIZED_SHARED_PARAMETER OPERANDS) {
     await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     SIZED_SHARED(fft_storage, storage);
@@ -164,7 +171,7 @@ void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns, SIZ
 
     FOR_EACH_ROUND (FIRST_STAGE, lap) {
         const line_t line = line_of(&pass, seat_of(FIRST_STAGE, lap).line);
-        FOR_EACH_INPUT (FIRST_STAGE, t) {
+        FOR_EACH_INPUT(FIRST_STAGE, t) {
             const uint n = lap * FIRST_STAGE.radix + t;
             v[n] = loaded_number(&io, &pass, factors, table, line, real_point_of(FIRST_STAGE, n));
         }
@@ -179,7 +186,8 @@ void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns, SIZ
         FOR_EACH_ROUND (RESULT_STAGE, lap) {
             const seat_t seat = seat_of(RESULT_STAGE, lap);
             if (seat.first == 0 && stores(&pass, seat))
-                store_middle_point(&io, &pass, factors, turns, line_of(&pass, seat.line), v[lap * RESULT_STAGE.radix]);
+                store_middle_point(&io, &pass, factors, turns, line_of(&pass, seat.line),
+                                   v[lap * RESULT_STAGE.radix]);
         }
     }
     if (FILTERS || (FROM_REALS && IS_PAIRED)) treat_spectra(&io, &pass, factors, table, storage->cells, v);
@@ -189,8 +197,8 @@ void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns, SIZ
         const seat_t seat = seat_of(RESULT_STAGE, lap);
         complex_t* const own = v + lap * RESULT_STAGE.radix;
         if (TURNS) apply_turns(&pass, turns, storage->turns, seat, own);
-        FOR_EACH_INPUT (RESULT_STAGE, t)
-            own[t] = stretched(own[t], factors.stored);
+        FOR_EACH_INPUT(RESULT_STAGE, t)
+        own[t] = stretched(own[t], factors.stored);
         if (stores(&pass, seat)) store_numbers(&io, &pass, line_of(&pass, seat.line), lap, v);
     }
 }

@@ -32,14 +32,14 @@ DEVICE void run_butterflies(stage_t stage, bool is_backwards, table_t table, cel
     ROLLED_FOR (uint k = 0; k < stage.span; ++k) {
         const cells_t own = start + ordered_cell(k);
         complex_t v[MOST_RADIX];
-        FOR_EACH_INPUT (stage, t)
-            v[t] = own[t * stage.pitch];
+        FOR_EACH_INPUT(stage, t)
+        v[t] = own[t * stage.pitch];
         if (is_backwards)
             retreat(stage, table, k, v);
         else
             advance(stage, table, k, v);
-        FOR_EACH_INPUT (stage, t)
-            own[t * stage.pitch] = v[t];
+        FOR_EACH_INPUT(stage, t)
+        own[t * stage.pitch] = v[t];
     }
 }
 

@@ -9,10 +9,12 @@ typedef struct __attribute__((aligned(2 * sizeof(real_t)))) {
 
 #if LANES > 1
 typedef real_t lanes_t __attribute__((vector_size(LANES * sizeof(real_t))));
-#define LANE(lanes, l) (lanes)[l]
+#define ZERO_LANES \
+    {              \
+    }
 #else
 typedef real_t lanes_t;
-#define LANE(lanes, l) (lanes)
+#define ZERO_LANES 0
 #endif
 
 typedef struct {
@@ -25,7 +27,7 @@ DEVICE complex_t complex_of(lanes_t x, lanes_t y) {
 }
 
 DEVICE lanes_t in_each_lane(real_t number) {
-    const lanes_t zero = {0};
+    const lanes_t zero = ZERO_LANES;
     return number - zero;
 }
 

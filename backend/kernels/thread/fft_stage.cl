@@ -99,8 +99,8 @@ DEVICE void butterfly(stage_t stage, complex_t* v) {
     }
     UNROLLED_FOR (uint r = 0; r < rows; ++r)
         transform_few(stage, columns, grid + r * columns);
-    FOR_EACH_INPUT (stage, k)
-        v[k] = grid[k % rows * columns + (stage.is_coprime ? k % columns : k / rows)];
+    FOR_EACH_INPUT(stage, k)
+    v[k] = grid[k % rows * columns + (stage.is_coprime ? k % columns : k / rows)];
 }
 
 DEVICE complex_t twiddle_of(stage_t stage, table_t table, uint k, uint t) {
@@ -111,9 +111,10 @@ DEVICE void apply_twiddles(stage_t stage, table_t table, uint k, complex_t* v) {
     if (stage.span == 1) return;
     UNROLLED_FOR (uint t = 1; t < stage.radix; ++t) {
         const uint rest = t % 4;
-        v[t] = times(v[t], COMPOSES_TWIDDLES && rest > 0 && t > 4
-                               ? times(twiddle_of(stage, table, k, t - rest), twiddle_of(stage, table, k, rest))
-                               : twiddle_of(stage, table, k, t));
+        v[t] =
+            times(v[t], COMPOSES_TWIDDLES && rest > 0 && t > 4
+                            ? times(twiddle_of(stage, table, k, t - rest), twiddle_of(stage, table, k, rest))
+                            : twiddle_of(stage, table, k, t));
     }
 }
 

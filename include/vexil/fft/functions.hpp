@@ -100,32 +100,35 @@ struct convolved : leaf<node_kind::vector, Result, Result, vector_expression<con
 
 // Each function takes NumPy's arguments in order, as in `fft(a, 512, 0)`, or by name: `fft(a, {.axis = 0})`.
 
-#define VEXIL_FFT_OF_AXES(name, kind, signal, ...)                                                            \
-    template <detail::signal E>                                                                               \
-    const detail::transform_of<detail::fft_kind::kind, E> name(const E& items, const fftn_options& options = {}) { \
-        return {detail::as_node(items), detail::request_for(#name, detail::fft_kind::kind, options, {__VA_ARGS__})}; \
-    }                                                                                                         \
-    template <detail::signal E>                                                                               \
-    const auto name(const E& items, const detail::extent_list& s, const detail::axis_list& axes,              \
-                    fft_norm norm = fft_norm::backward) {                                                     \
-        return vex::name(items, fftn_options{s, axes, norm});                                                 \
+#define VEXIL_FFT_OF_AXES(name, kind, signal, ...)                                                   \
+    template <detail::signal E>                                                                      \
+    const detail::transform_of<detail::fft_kind::kind, E> name(const E& items,                       \
+                                                               const fftn_options& options = {}) {   \
+        return {detail::as_node(items),                                                              \
+                detail::request_for(#name, detail::fft_kind::kind, options, {__VA_ARGS__})};         \
+    }                                                                                                \
+    template <detail::signal E>                                                                      \
+    decltype(auto) name(const E& items, const detail::extent_list& s, const detail::axis_list& axes, \
+                        fft_norm norm = fft_norm::backward) {                                        \
+        return vex::name(items, fftn_options{s, axes, norm});                                        \
     }
 
-#define VEXIL_FFT(name, kind, signal)                                                                         \
-    template <detail::signal E>                                                                               \
-    const detail::transform_of<detail::fft_kind::kind, E> name(const E& items, const fft_options& options = {}) { \
-        return {detail::as_node(items), detail::request_for(#name, detail::fft_kind::kind, options)};         \
-    }                                                                                                         \
-    template <detail::signal E, std::integral Length>                                                         \
-    const auto name(const E& items, Length n) {                                                               \
-        return vex::name(items, fft_options{.n = static_cast<std::size_t>(n)});                               \
-    }                                                                                                         \
-    template <detail::signal E>                                                                               \
-    const auto name(const E& items, std::optional<std::size_t> n, std::ptrdiff_t axis,                        \
-                    fft_norm norm = fft_norm::backward) {                                                     \
-        return vex::name(items, fft_options{n, axis, norm});                                                  \
-    }                                                                                                         \
-    VEXIL_FFT_OF_AXES(name##2, kind, signal, -2, -1)                                                          \
+#define VEXIL_FFT(name, kind, signal)                                                                 \
+    template <detail::signal E>                                                                       \
+    const detail::transform_of<detail::fft_kind::kind, E> name(const E& items,                        \
+                                                               const fft_options& options = {}) {     \
+        return {detail::as_node(items), detail::request_for(#name, detail::fft_kind::kind, options)}; \
+    }                                                                                                 \
+    template <detail::signal E, std::integral Length>                                                 \
+    decltype(auto) name(const E& items, Length n) {                                                   \
+        return vex::name(items, fft_options{.n = static_cast<std::size_t>(n)});                       \
+    }                                                                                                 \
+    template <detail::signal E>                                                                       \
+    decltype(auto) name(const E& items, std::optional<std::size_t> n, std::ptrdiff_t axis,            \
+                        fft_norm norm = fft_norm::backward) {                                         \
+        return vex::name(items, fft_options{n, axis, norm});                                          \
+    }                                                                                                 \
+    VEXIL_FFT_OF_AXES(name##2, kind, signal, -2, -1)                                                  \
     VEXIL_FFT_OF_AXES(name##n, kind, signal, )
 
 // These define fft, fft2 and fftn, and likewise for the other three.
@@ -139,7 +142,7 @@ VEXIL_FFT(irfft, real_inverse, any_signal)
 
 /// The frequency of each item of `fft`, in cycles per unit, for `n` samples that lie `spacing` apart.
 template <std::floating_point Real = double>
-const auto fftfreq(std::size_t n, Real spacing = 1) {
+decltype(auto) fftfreq(std::size_t n, Real spacing = 1) {
     const auto step = static_cast<Real>(detail::frequency_step(n, spacing));
     const auto k = vex::cast<std::ptrdiff_t>(element_index(0, n));
     const auto length = static_cast<std::ptrdiff_t>(n);
@@ -148,33 +151,38 @@ const auto fftfreq(std::size_t n, Real spacing = 1) {
 
 /// The same for the `n / 2 + 1` items of `rfft`.
 template <std::floating_point Real = double>
-const auto rfftfreq(std::size_t n, Real spacing = 1) {
-    return vex::cast<Real>(element_index(0, n / 2 + 1)) * static_cast<Real>(detail::frequency_step(n, spacing));
+decltype(auto) rfftfreq(std::size_t n, Real spacing = 1) {
+    return vex::cast<Real>(element_index(0, n / 2 + 1)) *
+           static_cast<Real>(detail::frequency_step(n, spacing));
 }
 
 template <std::floating_point Real = double>
-const auto fftfreq(std::size_t n, std::integral auto spacing) {
+decltype(auto) fftfreq(std::size_t n, std::integral auto spacing) {
     return vex::fftfreq(n, static_cast<Real>(spacing));
 }
 
 template <std::floating_point Real = double>
-const auto rfftfreq(std::size_t n, std::integral auto spacing) {
+decltype(auto) rfftfreq(std::size_t n, std::integral auto spacing) {
     return vex::rfftfreq(n, static_cast<Real>(spacing));
 }
 
 /// Moves frequency 0 to the middle of those axes, or of all. It is a view, and copies nothing.
 template <expression E>
-const detail::array_view<detail::node_t<const E&>, false> fftshift(const E& spectrum, const detail::axis_list& axes = {}) {
+const detail::array_view<detail::node_t<const E&>, false> fftshift(const E& spectrum,
+                                                                   const detail::axis_list& axes = {}) {
     const detail::array_shape shape = vex::shape_of(spectrum);
-    return {detail::as_node(spectrum),
-            detail::shifting(shape, detail::centring_offsets(shape, axes.values, 1), detail::edge_kind::wrap)};
+    return {
+        detail::as_node(spectrum),
+        detail::shifting(shape, detail::centring_offsets(shape, axes.values, 1), detail::edge_kind::wrap)};
 }
 
 template <expression E>
-const detail::array_view<detail::node_t<const E&>, false> ifftshift(const E& spectrum, const detail::axis_list& axes = {}) {
+const detail::array_view<detail::node_t<const E&>, false> ifftshift(const E& spectrum,
+                                                                    const detail::axis_list& axes = {}) {
     const detail::array_shape shape = vex::shape_of(spectrum);
-    return {detail::as_node(spectrum),
-            detail::shifting(shape, detail::centring_offsets(shape, axes.values, -1), detail::edge_kind::wrap)};
+    return {
+        detail::as_node(spectrum),
+        detail::shifting(shape, detail::centring_offsets(shape, axes.values, -1), detail::edge_kind::wrap)};
 }
 
 /// The least length from `least` on that is quick to transform, real or complex.

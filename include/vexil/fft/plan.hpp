@@ -65,7 +65,10 @@ struct fft_directions {
     std::vector<int> signs(std::size_t axes) const {
         std::vector<int> found;
         for (const fft::direction way : each)
-            found.insert(found.end(), is_for_all ? axes : 1, way == fft::forward ? -1 : way == fft::inverse ? 1 : 0);
+            found.insert(found.end(), is_for_all ? axes : 1,
+                         way == fft::forward   ? -1
+                         : way == fft::inverse ? 1
+                                               : 0);
         return found;
     }
 
@@ -75,8 +78,8 @@ struct fft_directions {
 
 } // namespace detail
 
-/// Transforms a row-major array of the given lengths. `In` and `Out` are reals, `std::complex`, `cl_float2` or
-/// `cl_double2`, of one precision. A real output is the real part of the result. Copies share the plan.
+/// Transforms a row-major array of the given lengths. `In` and `Out` are reals, `std::complex`, `cl_float2`
+/// or `cl_double2`, of one precision. A real output is the real part of the result. Copies share the plan.
 template <class In, class Out = In>
 class FFT {
     using part = typename detail::fft_part<In>::type;
@@ -102,9 +105,10 @@ public:
 
     /// An expression. The source must have as many items as the plan.
     template <detail::expression_of<In> E>
-    const auto operator()(const E& source) const {
+    decltype(auto) operator()(const E& source) const {
         if constexpr (std::same_as<detail::value_t<const E&>, In>)
-            return detail::planned_transform<Out, detail::node_t<const E&>>{{}, plan_, detail::as_node(source)};
+            return detail::planned_transform<Out, detail::node_t<const E&>>{
+                {}, plan_, detail::as_node(source)};
         else
             return (*this)(vex::cast<In>(source));
     }

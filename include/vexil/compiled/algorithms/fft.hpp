@@ -57,8 +57,8 @@ void add_convolution(const collector& into, const type_ref& item, convolution pa
                      const term& weights);
 
 /// The shift that brings frequency 0 to the middle of those axes, or of all. A `direction` of -1 undoes it.
-std::vector<std::ptrdiff_t> centring_offsets(const array_shape& shape, const std::vector<std::ptrdiff_t>& axes,
-                                             int direction);
+std::vector<std::ptrdiff_t> centring_offsets(const array_shape& shape,
+                                             const std::vector<std::ptrdiff_t>& axes, int direction);
 
 /// The distance between two frequencies of a transform of `length` samples.
 double frequency_step(std::size_t length, double spacing);
