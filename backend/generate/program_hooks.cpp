@@ -80,7 +80,8 @@ std::string program_hooks::declare_operands() {
         map.for_each_number([&](map_number number, unsigned axis) {
             add(map.is_narrow ? "int" : "long", name_of(number, axis, slot));
         });
-        if (map.follows != 0 || (map.from == coordinates::placed && leaf->kind == node_kind::position)) continue;
+        if (map.follows != 0 || (map.from == coordinates::placed && leaf->kind == node_kind::position))
+            continue;
         const bool is_buffer = leaf->kind == node_kind::vector || leaf->kind == node_kind::pointer;
         add(is_buffer ? pointer_type(slot) : type(*leaf->type), name);
         if (is_buffer && parts_.value_of("TAKES_OFFSETS") != 0) {
@@ -89,8 +90,10 @@ std::string program_hooks::declare_operands() {
                                       uses_[slot].is_in_constant_memory ? "__constant" : "GLOBAL", name);
         }
         // Told so, a GPU moves a complex number with one instruction, and not with one for each part.
-        if (leaf->kind == node_kind::vector && leaf->type->is_complex() && parts_.value_of("WORD_BYTES") >= 16)
-            values.back() = formatted("({})ALIGNED_TO({}, {})", pointer_type(slot), leaf->type->size, values.back());
+        if (leaf->kind == node_kind::vector && leaf->type->is_complex() &&
+            parts_.value_of("WORD_BYTES") >= 16)
+            values.back() =
+                formatted("({})ALIGNED_TO({}, {})", pointer_type(slot), leaf->type->size, values.back());
         if (leaf->kind == node_kind::pointer && parts_.checks_indices()) add("index_t", name + "_size");
     }
     if (parts_.checks_indices()) add("GLOBAL index_t*", "bad_index");

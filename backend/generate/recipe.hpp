@@ -19,7 +19,19 @@ namespace vex::detail {
 /// Names must outlive the recipe. Each method's comment says what the kernel files can then use.
 class recipe {
 public:
-    enum class role { constant, macros, alias, variable, reader, parameter, formula, writer, function, file, instance };
+    enum class role {
+        constant,
+        macros,
+        alias,
+        variable,
+        reader,
+        parameter,
+        formula,
+        writer,
+        function,
+        file,
+        instance
+    };
 
     struct ingredient {
         role what;

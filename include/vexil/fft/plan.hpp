@@ -21,6 +21,7 @@ struct fft {
     /// Accepted for VexCL's sake. The radices come from the library's own tables.
     struct planner {
         planner(std::size_t /*max_radix*/ = 25) {}
+        std::size_t best_size(std::size_t least) const { return detail::fast_fft_length(least); }
     };
 };
 
