@@ -100,6 +100,10 @@ term fft_scratch(const backend::command_queue& queue, const fft_types& types, st
     return buffer_term(types.complex, buffer(queue, byte_count(items, types.complex->size)));
 }
 
+term target_as_work(const fft_types& types, const fft_ends& ends) {
+    return buffer_term(types.complex, std::get<buffer>(ends.target.operands.front().data));
+}
+
 void run_passes(const backend::command_queue& queue, const fft_problem& problem, const fft_plan& plan,
                 const fft_types& types, const fft_ends& ends) {
     const std::vector<fft_pass>& passes = plan.passes;
@@ -113,8 +117,7 @@ void run_passes(const backend::command_queue& queue, const fft_problem& problem,
     if (passes.size() > 1) {
         const bool uses_target = ends.can_work_in_target && passes.back().is_in_place &&
                                  (!ends.source_reads_target || passes.front().is_in_place);
-        work = uses_target ? buffer_term(types.complex, std::get<buffer>(ends.target.operands.front().data))
-                           : fft_scratch(queue, types, plan.work_items);
+        work = uses_target ? target_as_work(types, ends) : fft_scratch(queue, types, plan.work_items);
     }
     for (const fft_pass& pass : passes) {
         const bool is_last = &pass == &passes.back();
@@ -146,17 +149,14 @@ void run_fft(const backend::command_queue& queue, const fft_problem& problem, co
     if (!filters && problem.transformed_axes() == 1) return run_chirped_fft(queue, problem, types, ends);
 
     const auto [first, second] = filters ? problem.halves() : problem.split_off(*axis);
-    const term between = fft_scratch(queue, types, items_in(first.result_shape()));
-    run_fft(queue, first, types,
-            {.source = ends.source,
-             .finish = filters ? *ends.weigh : types.as_computed(),
-             .target = between,
-             .can_work_in_target = true});
+    const bool uses_target =
+        problem.course == fft_course::to_spectrum && ends.can_work_in_target && !ends.source_reads_target;
+    const term between =
+        uses_target ? target_as_work(types, ends) : fft_scratch(queue, types, items_in(first.result_shape()));
+    const term stored = filters ? *ends.weigh : types.as_computed();
+    run_fft(queue, first, types, {ends.source, {}, stored, between, true, false});
     run_fft(queue, second, types,
-            {.source = between,
-             .finish = ends.finish,
-             .target = ends.target,
-             .can_work_in_target = ends.can_work_in_target});
+            {between, {}, ends.finish, ends.target, ends.can_work_in_target, uses_target});
 }
 
 term applied_to(const term& function, const term& argument) {

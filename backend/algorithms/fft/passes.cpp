@@ -9,7 +9,7 @@ namespace vex::detail {
 namespace {
 
 /// The arrays that a pass may read or write.
-enum fft_array : unsigned { read_signal, written_signal, whole_spectrum, work_array, fft_arrays };
+enum pass_array : unsigned { read_signal, written_signal, whole_spectrum, work_array, pass_arrays };
 
 /// A digit of an axis, or all of an axis that is not transformed.
 struct axis_digit {
@@ -19,7 +19,7 @@ struct axis_digit {
     std::size_t signal_weight;   ///< in the position along the axis
     std::size_t spectrum_weight; ///< likewise
     bool is_real;
-    std::array<std::size_t, fft_arrays> strides;
+    std::array<std::size_t, pass_arrays> strides;
 };
 
 enum class pass_leg { there, turning, back };
@@ -75,7 +75,7 @@ short_list<fft_digit, 4> merged_digits(const short_list<fft_digit, 4>& digits) {
 class pass_planner {
 public:
     pass_planner(const fft_problem& problem, const fft_limits& limits) : problem_(problem) {
-        std::array<std::size_t, fft_arrays> strides{1, 1, 1, 1};
+        std::array<std::size_t, pass_arrays> strides{1, 1, 1, 1};
         for (std::size_t axis = problem.axes.size(); axis-- > 0;)
             add_axis(axis, limits, strides);
         work_items_ = strides[work_array];
@@ -96,12 +96,13 @@ public:
             if (!filters) route.erase(route.begin(), route.begin() + static_cast<std::ptrdiff_t>(there));
         }
 
-        const fft_array input = problem_.course == fft_course::from_spectrum ? whole_spectrum : read_signal;
-        const fft_array output = problem_.course == fft_course::to_spectrum ? whole_spectrum : written_signal;
+        const pass_array input = problem_.course == fft_course::from_spectrum ? whole_spectrum : read_signal;
+        const pass_array output =
+            problem_.course == fft_course::to_spectrum ? whole_spectrum : written_signal;
         fft_plan made{.passes = {}, .work_items = work_items_};
         for (std::size_t n = 0; n < route.size(); ++n) {
-            const fft_array from = n == 0 ? input : work_array;
-            const fft_array to = n + 1 == route.size() ? output : work_array;
+            const pass_array from = n == 0 ? input : work_array;
+            const pass_array to = n + 1 == route.size() ? output : work_array;
             const auto [digit, leg] = route[n];
             made.passes.push_back(
                 pass_along(*digit, leg, {from, leg == pass_leg::turning ? whole_spectrum : from, to}));
@@ -110,10 +111,10 @@ public:
     }
 
 private:
-    using side_arrays = std::array<fft_array, fft_sides>;
+    using side_arrays = std::array<pass_array, fft_sides>;
 
     /// `strides` are the axis's own, and become those of the axis before it.
-    void add_axis(std::size_t axis, const fft_limits& limits, std::array<std::size_t, fft_arrays>& strides) {
+    void add_axis(std::size_t axis, const fft_limits& limits, std::array<std::size_t, pass_arrays>& strides) {
         const std::size_t length = problem_.axes[axis].length;
         const bool leads = axis == problem_.leading;
         const bool is_real = leads && problem_.is_real;
@@ -176,7 +177,7 @@ private:
     void describe_sides(fft_pass& pass, const axis_digit& own, const side_arrays& arrays) const {
         for (const fft_side side : {source_side, spectrum_side, target_side}) {
             if (side == spectrum_side && !pass.form.filters) continue;
-            const fft_array array = arrays[side];
+            const pass_array array = arrays[side];
             const fft_window window = array == read_signal      ? problem_.read
                                       : array == written_signal ? problem_.written
                                                                 : fft_window();
