@@ -10,6 +10,7 @@
 #include <vexil/backend/source_generator.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace vex::detail {
@@ -57,6 +58,24 @@ bool initialises_through_union(const field_info& field) {
 
 std::string marker_of(const function_info& function) {
     return line_marker(1, "function " + function.name, function.declared_at);
+}
+
+/// OpenCL C has no atomics on reals, so a function that has their address calls those of atomic_loops.cl. The
+/// names are changed in the text, since a driver's own may be macros.
+std::string body_with_real_atomics(const function_info& function,
+                                   const std::map<std::string, std::string>& taken) {
+    constexpr std::array<std::string_view, 4> atomics{"atomic_add", "atomic_sub", "atomic_min", "atomic_max"};
+    const auto points_to_reals = [](const function_info::parameter& each) {
+        return each.type->pointee && has_member(each.type->pointee, type_kind::real);
+    };
+    std::string body = function.body;
+    if (std::ranges::none_of(function.parameters, points_to_reals)) return body;
+    for (const std::string_view token : tokens_of(function.body))
+        if (std::ranges::count(atomics, token) > 0 && !taken.contains(std::string(token)))
+            body.insert(body.size() - static_cast<std::size_t>(function.body.data() + function.body.size() -
+                                                               token.data()),
+                        "vex_");
+    return body;
 }
 
 /// A variable whose address is passed on stays in registers only if the call is inlined.
@@ -180,8 +199,9 @@ std::string symbol_table::write_from_body(const function_info& function, const s
     for (const auto& [name, type] : function.types)
         definition += formatted("#ifndef {0}\ntypedef {1} {0};\n#endif\n", name, spell(*type));
     const bool is_nested = !function.types.empty();
-    definition += with_aliases(names, formatted("{}{}    {}\n{}}}\n", is_nested ? "{\n" : "",
-                                                marker_of(function), function.body, is_nested ? "}" : ""));
+    definition +=
+        with_aliases(names, formatted("{}{}    {}\n{}}}\n", is_nested ? "{\n" : "", marker_of(function),
+                                      body_with_real_atomics(function, names), is_nested ? "}" : ""));
     return formatted("{}\n{}", text, macro_scope(function.written_by, definition));
 }
 
