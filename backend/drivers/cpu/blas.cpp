@@ -1,9 +1,10 @@
-// OpenBLAS's own threads would compete with ours, and their number would change how it rounds. So the result is
-// cut into patches, by its shape and the machine's cores alone, and our workers have it do one patch each.
+// OpenBLAS's own threads would compete with ours, and their number would change how it rounds. So the result
+// is cut into patches, by its shape and the machine's cores alone, and our workers have it do one patch each.
 #include "drivers/cpu/blas.hpp"
 
 #ifdef VEXIL_HAS_OPENBLAS
 
+#include "base/environment.hpp"
 #include "base/sizes.hpp"
 #include "drivers/cpu/objects.hpp"
 #include "drivers/cpu/workers.hpp"
@@ -32,12 +33,18 @@ struct openblas_functions {
     decltype(&openblas_get_corename) core_name;
 };
 
-/// Without threads it has no locks either. On a processor newer than itself it takes kernels for SSE3, which
-/// are several times slower than ours.
-bool is_worth_calling(const openblas_functions& library) {
-    return library.threading() != OPENBLAS_SEQUENTIAL && library.core_name() != std::string_view("Prescott");
+/// On a processor that is newer than itself, it takes kernels for narrower vectors. Ours are then about twice
+/// as fast on reals.
+bool knows_processor([[maybe_unused]] const openblas_functions& library) {
+#ifdef __x86_64__
+    const std::string_view core = library.core_name();
+    return core != "Prescott" && !(__builtin_cpu_supports("avx512f") && (core == "Haswell" || core == "Zen"));
+#else
+    return true;
+#endif
 }
 
+// A build without threads has no locks either, so our workers could not share it.
 std::optional<openblas_functions> load_openblas() {
     void* const library = dlopen("libopenblas.so.0", RTLD_NOW);
     const auto find = [&]<class Function>(Function& function, const char* symbol) {
@@ -47,9 +54,10 @@ std::optional<openblas_functions> load_openblas() {
     openblas_functions found{};
     if (library != nullptr && find(found.sgemm, "cblas_sgemm") && find(found.dgemm, "cblas_dgemm") &&
         find(found.cgemm, "cblas_cgemm") && find(found.zgemm, "cblas_zgemm") &&
-        find(found.get_threads, "openblas_get_num_threads") && find(found.set_threads, "openblas_set_num_threads") &&
+        find(found.get_threads, "openblas_get_num_threads") &&
+        find(found.set_threads, "openblas_set_num_threads") &&
         find(found.threading, "openblas_get_parallel") && find(found.core_name, "openblas_get_corename") &&
-        is_worth_calling(found))
+        found.threading() != OPENBLAS_SEQUENTIAL)
         return found;
     return std::nullopt;
 }
@@ -60,8 +68,8 @@ const openblas_functions* openblas() {
     return loaded ? &*loaded : nullptr;
 }
 
-/// While it lives, OpenBLAS works in the thread that calls it. The program may use it too, so its setting comes
-/// back; and so does OpenMP's, which one build of it sets as well.
+/// While it lives, OpenBLAS works in the thread that calls it. The program may use it too, so its setting
+/// comes back; and so does OpenMP's, which one build of it sets as well.
 class without_blas_threads {
 public:
     without_blas_threads() {
@@ -96,7 +104,9 @@ patch_grid patches_of(const driver::matrix_product& product) {
     const std::size_t count = std::clamp<std::size_t>(worthwhile, 1, divide_up(cores, product.batches));
 
     patch_grid best{count, 1};
-    const auto copied = [&](patch_grid grid) { return product.rows * grid.across + product.columns * grid.down; };
+    const auto copied = [&](patch_grid grid) {
+        return product.rows * grid.across + product.columns * grid.down;
+    };
     for (std::size_t across = 2; across <= count; ++across)
         if (const patch_grid grid{count / across, across}; count % across == 0 && copied(grid) < copied(best))
             best = grid;
@@ -118,7 +128,8 @@ void multiply_patches(const driver::matrix_product& product, Gemm gemm, Scale on
     const auto multiply_patch = [&](std::size_t batch, std::size_t down, std::size_t across) {
         const std::size_t row = product.rows * down / grid.down;
         const std::size_t column = product.columns * across / grid.across;
-        gemm(CblasRowMajor, way(product.left), way(product.right), count(product.rows * (down + 1) / grid.down - row),
+        gemm(CblasRowMajor, way(product.left), way(product.right),
+             count(product.rows * (down + 1) / grid.down - row),
              count(product.columns * (across + 1) / grid.across - column), count(product.inner), one,
              item_of<T>(product.left, batch, row, 0), count(product.left.pitch),
              item_of<T>(product.right, batch, 0, column), count(product.right.pitch), zero,
@@ -126,10 +137,12 @@ void multiply_patches(const driver::matrix_product& product, Gemm gemm, Scale on
     };
 
     const without_blas_threads alone;
-    share_out(product.batches * grid.down * grid.across, [&](std::size_t begin, std::size_t end, std::size_t) {
-        for (std::size_t patch = begin; patch < end; ++patch)
-            multiply_patch(patch / grid.across / grid.down, patch / grid.across % grid.down, patch % grid.across);
-    });
+    share_out(product.batches * grid.down * grid.across,
+              [&](std::size_t begin, std::size_t end, std::size_t) {
+                  for (std::size_t patch = begin; patch < end; ++patch)
+                      multiply_patch(patch / grid.across / grid.down, patch / grid.across % grid.down,
+                                     patch % grid.across);
+              });
 }
 
 template <class Part, class Gemm>
@@ -142,8 +155,10 @@ void multiply_complex_patches(const driver::matrix_product& product, Gemm gemm) 
 } // namespace
 
 bool blas_multiplies(driver::number_format format) {
-    return format != driver::number_format::float16 && format != driver::number_format::bfloat16 &&
-           openblas() != nullptr;
+    using enum driver::number_format;
+    if (format == float16 || format == bfloat16 || openblas() == nullptr) return false;
+    return format == complex64 || format == complex128 || knows_processor(*openblas()) ||
+           environment_number("VEXIL_BLAS") == 1;
 }
 
 void multiply_by_blas(const driver::matrix_product& product) {

@@ -48,9 +48,9 @@ std::optional<cublas_functions> load_cublas() {
         return function != nullptr;
     };
     cublas_functions found{};
-    if (library != nullptr && find(found.create, "cublasCreate_v2") && find(found.destroy, "cublasDestroy_v2") &&
-        find(found.set_stream, "cublasSetStream_v2") && find(found.set_workspace, "cublasSetWorkspace_v2") &&
-        find(found.gemm, "cublasGemmStridedBatchedEx"))
+    if (library != nullptr && find(found.create, "cublasCreate_v2") &&
+        find(found.destroy, "cublasDestroy_v2") && find(found.set_stream, "cublasSetStream_v2") &&
+        find(found.set_workspace, "cublasSetWorkspace_v2") && find(found.gemm, "cublasGemmStridedBatchedEx"))
         return found;
     return std::nullopt;
 }
@@ -125,7 +125,9 @@ public:
 
         const auto count = [](std::size_t number) { return static_cast<int>(number); };
         const auto way = [](const auto& of) { return of.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
-        const auto first = [](const auto& of) { return from_handle<void*>(address_of(*of.buffer) + of.offset); };
+        const auto first = [](const auto& of) {
+            return from_handle<void*>(address_of(*of.buffer) + of.offset);
+        };
         const auto step = [](const auto& of) { return static_cast<long long>(of.batch_stride); };
         call("cublasGemmStridedBatchedEx", cublas()->gemm, handle_, way(right), way(left), count(columns),
              count(rows), count(inner), one, first(right), types.factor, count(right.pitch), step(right),

@@ -1,4 +1,5 @@
-// Products of matrices by cuBLAS. It is loaded by the first of them, since that takes a large part of a second.
+// Products of matrices by cuBLAS. It is loaded by the first of them, since that takes a large part of a
+// second.
 #pragma once
 
 #include "drivers/cuda/objects.hpp"

@@ -1,0 +1,1 @@
+#include <vexcl/detail/all.hpp>
