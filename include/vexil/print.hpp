@@ -1,8 +1,11 @@
 #pragma once
 
+#include <vexil/compiled/algorithms/whole_arrays.hpp>
 #include <vexil/copy.hpp>
 #include <vexil/vector.hpp>
 
+#include <array>
+#include <bit>
 #include <concepts>
 #include <iomanip>
 #include <ostream>
@@ -31,6 +34,22 @@ std::ostream& operator<<(std::ostream& out, const vector<T>& items) {
             text << std::setw(14) << host[i];
     }
     return out << text.str() << "\n}\n";
+}
+
+/// Prints an array, a view or any other expression as NumPy does: in nested brackets and, beyond 1,000 items,
+/// with only three at each end of an axis. Each item follows the stream's settings.
+template <std::derived_from<detail::node_base> E, class T = detail::value_t<E>>
+    requires(!detail::is_vector<E> && detail::node_t<E>::components == 0 && !std::is_pointer_v<T> &&
+             requires(std::ostream& out, const T& item) { out << item; })
+std::ostream& operator<<(std::ostream& out, const E& items) {
+    detail::print_array(out, detail::lower_operand(items), [](std::ostream& text, const void* bytes) {
+        const auto item = std::bit_cast<T>(*static_cast<const std::array<std::byte, sizeof(T)>*>(bytes));
+        if constexpr (std::integral<T>)
+            text << +item;
+        else
+            text << item;
+    });
+    return out;
 }
 
 } // namespace vex

@@ -62,7 +62,8 @@ void histogram(term bins, const term& counts) {
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
     const bool is_narrow = samples.type()->kind == type_kind::narrow_real;
-    const even_bins bins(is_narrow ? converted(type_of<float>(), samples) : storable(samples), low, high, require_bins(counts).size());
+    const even_bins bins(is_narrow ? converted(type_of<float>(), samples) : storable(samples), low, high,
+                         require_bins(counts).size());
     histogram(bins.of_samples(), counts);
 }
 

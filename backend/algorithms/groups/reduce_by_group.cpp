@@ -111,7 +111,8 @@ private:
         const term bins = side_by_side({grid_->key_at(point), sets_.totals()});
         if (shape_.parts() == 1) return copy_if(bins, sets_.marks(), side_by_side(output_));
 
-        const records groups{scratch(input_.keys.type(), {}), scratch(computed_type(output_.values->type()), {})};
+        const records groups{scratch(input_.keys.type(), {}),
+                             scratch(computed_type(output_.values->type()), {})};
         copy_if(bins, sets_.marks(), side_by_side(groups));
         sort(own_name, groups, order_for(groups));
         return reduce_runs(groups);

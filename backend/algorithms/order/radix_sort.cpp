@@ -24,7 +24,8 @@ term as_bits(const term& column) {
          make_leaf(node_kind::vector, type_of<std::uint16_t>()),
          make_leaf(node_kind::vector, type_of<std::uint32_t>()),
          make_leaf(node_kind::vector, type_of<std::uint64_t>())}};
-    if (!computed_type(column.type())->is_arithmetic() || column.structure->kind != node_kind::vector) return column;
+    if (!computed_type(column.type())->is_arithmetic() || column.structure->kind != node_kind::vector)
+        return column;
     term bits{(*leaves).at(std::countr_zero(column.type()->size)), column.operands};
     bits.operands.front().type = bits.type();
     return bits;

@@ -41,7 +41,8 @@ void segmented_reduce(term values, const term& offsets, const term& totals, cons
     segments parts(std::move(bounds), items);
     if (totals.type()->kind == type_kind::narrow_real) {
         const vector_storage floats(sizeof(float), result.storage().shape());
-        reduce_segments(parts, values, type_of<float>(), op, computed_value(*totals.type(), init).get(), floats);
+        reduce_segments(parts, values, type_of<float>(), op, computed_value(*totals.type(), init).get(),
+                        floats);
         assign(vector_term(totals.type(), result.storage()), vector_term(type_of<float>(), floats));
     } else {
         reduce_segments(parts, values, totals.type(), op, init, result.storage());

@@ -20,10 +20,10 @@ enum class type_kind {
     unsigned_integer,
     real,
     narrow_real, ///< float16 or bfloat16, which is only stored; see computed_type
-    lanes,  ///< a vector type, such as float4
-    record, ///< a struct whose definition the generator writes
-    tuple,  ///< a record of several vectors' items, which functions receive member by member
-    opaque, ///< a type that the user's program header defines
+    lanes,       ///< a vector type, such as float4
+    record,      ///< a struct whose definition the generator writes
+    tuple,       ///< a record of several vectors' items, which functions receive member by member
+    opaque,      ///< a type that the user's program header defines
     pointer
 };
 
