@@ -1,6 +1,7 @@
 #include "base/file_handle.hpp"
 
 #include "base/place.hpp"
+#include "base/rank_group.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -147,6 +148,20 @@ void replace_file(const std::string& path, file_use use, const std::function<voi
     printer.pubsync();
     require_written(!is_result || fsync(file.get()) == 0, where);
     publish(file, target, use, where);
+}
+
+void replace_file(rank_group& ranks, const std::string& path,
+                  const std::function<void(std::ostream&)>& write) {
+    try {
+        std::ostream nowhere(nullptr);
+        if (ranks.rank() == 0)
+            replace_file(path, file_use::result, write);
+        else
+            write(nowhere);
+    } catch (...) {
+        ranks.fail(std::current_exception());
+    }
+    ranks.barrier();
 }
 
 bool is_draft_name(std::string_view name) {

@@ -13,6 +13,8 @@
 
 namespace vex::detail {
 
+class rank_group;
+
 /// Owns a file descriptor. A call that fails leaves the cause in `errno`.
 class file_handle {
 public:
@@ -44,6 +46,10 @@ enum class file_use {
 
 /// Replaces the file with all that `write` prints, or else leaves it alone.
 void replace_file(const std::string& path, file_use use, const std::function<void(std::ostream&)>& write);
+
+/// A result of several ranks. All run `write`, and the first keeps what it prints. If one fails, all do.
+void replace_file(rank_group& ranks, const std::string& path,
+                  const std::function<void(std::ostream&)>& write);
 
 /// Whether `replace_file` gives such names. A file has one only for the moment before it is renamed.
 bool is_draft_name(std::string_view name);

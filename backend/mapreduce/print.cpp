@@ -17,17 +17,7 @@ void print_escaped(std::ostream& out, std::string_view string) {
 
 void write_whole_file(const dataset_ref& records, const std::string& path,
                       const std::function<void(std::ostream&)>& write) {
-    rank_group& ranks = records ? ranks_of(records->queues) : rank_group::lone();
-    try {
-        std::ostream nowhere(nullptr);
-        if (ranks.rank() == 0)
-            replace_file(path, file_use::result, write);
-        else
-            write(nowhere);
-    } catch (...) {
-        ranks.fail(std::current_exception());
-    }
-    ranks.barrier();
+    replace_file(records ? ranks_of(records->queues) : rank_group::lone(), path, write);
 }
 
 } // namespace vex::detail::mapreduce

@@ -2,6 +2,9 @@
 // sparse/file.hpp, graph.hpp, mapreduce.hpp, sql.hpp, mpi.hpp, opencl.hpp and cuda.hpp.
 #pragma once
 
+#include <vexil/arrays/join.hpp>
+#include <vexil/arrays/lines.hpp>
+#include <vexil/arrays/matmul.hpp>
 #include <vexil/atomics.hpp>
 #include <vexil/backend.hpp>
 #include <vexil/builtins.hpp>
@@ -24,6 +27,7 @@
 #include <vexil/merge.hpp>
 #include <vexil/multi_array.hpp>
 #include <vexil/multivector.hpp>
+#include <vexil/npy.hpp>
 #include <vexil/operators.hpp>
 #include <vexil/partition.hpp>
 #include <vexil/print.hpp>
