@@ -24,8 +24,9 @@ function_ref binary_function(std::string name, const type_ref& result, const typ
 struct member {
     /// The number, as it is computed with.
     std::string in(std::string_view whole) const {
-        return stored.kind == type_kind::narrow_real ? formatted("{}_to_float({}{})", stored.name, whole, path)
-                                                     : formatted("{}{}", whole, path);
+        return stored.kind == type_kind::narrow_real
+                   ? formatted("{}_to_float({}{})", stored.name, whole, path)
+                   : formatted("{}{}", whole, path);
     }
 
     bool is_real() const { return stored.kind == type_kind::real || stored.kind == type_kind::narrow_real; }
@@ -57,8 +58,7 @@ void list_members(const type_info& type, const std::string& path, std::vector<me
 std::string is_below(const member& number, const char* low, const char* high) {
     const std::string x = number.in(low);
     const std::string y = number.in(high);
-    return number.is_real() ? formatted("!({} >= {}) && {} == {}", x, y, x, x)
-                                               : formatted("{} < {}", x, y);
+    return number.is_real() ? formatted("!({} >= {}) && {} == {}", x, y, x, x) : formatted("{} < {}", x, y);
 }
 
 function_ref describe_operator(standard_operator which, const type_ref& type) {
@@ -83,8 +83,9 @@ function_ref describe_equality(const type_ref& type) {
     std::vector<member> members;
     list_members(*type, "", members);
     std::vector<std::string> tests(members.size());
-    std::ranges::transform(members, tests.begin(),
-                           [](const member& each) { return formatted("{} == {}", each.in("a"), each.in("b")); });
+    std::ranges::transform(members, tests.begin(), [](const member& each) {
+        return formatted("{} == {}", each.in("a"), each.in("b"));
+    });
     return binary_function("equal", type_of<bool>(), type, join(tests, " && "), {});
 }
 
@@ -170,7 +171,8 @@ std::vector<function_info::dependency> name_dependencies(std::vector<function_in
 }
 
 function_ref make_operator(standard_operator which, const type_ref& type) {
-    return memoised([&] { return describe_operator(which, computed_type(type)); }, static_cast<unsigned>(which), type->id);
+    return memoised([&] { return describe_operator(which, computed_type(type)); },
+                    static_cast<unsigned>(which), type->id);
 }
 
 function_ref make_equality(const type_ref& type) {
@@ -190,8 +192,10 @@ function_ref make_equivalence(const type_ref& type) {
     list_members(*type, "", members);
     std::vector<std::string> tests;
     for (const member& number : members) {
-        const std::string both_nan = formatted(" || ({0} != {0} && {1} != {1})", number.in("a"), number.in("b"));
-        tests.push_back(formatted("({} == {}{})", number.in("a"), number.in("b"), number.is_real() ? both_nan : ""));
+        const std::string both_nan =
+            formatted(" || ({0} != {0} && {1} != {1})", number.in("a"), number.in("b"));
+        tests.push_back(
+            formatted("({} == {}{})", number.in("a"), number.in("b"), number.is_real() ? both_nan : ""));
     }
     return binary_function("equivalent", type_of<bool>(), type, join(tests, " && "), {});
 }
@@ -207,8 +211,8 @@ function_ref make_hash(const type_ref& type) {
     for (const member& number : members) {
         const std::string x = number.in("");
         // Neither comparison holds for a zero or a NaN.
-        const std::string real_bits =
-            formatted("{} < 0 || {} > 0 ? as_{}{}) : 0", x, x, number.stored.size <= 4 ? "uint(" : "ulong(", x);
+        const std::string real_bits = formatted("{} < 0 || {} > 0 ? as_{}{}) : 0", x, x,
+                                                number.stored.size <= 4 ? "uint(" : "ulong(", x);
         hash.body += formatted("bits = (bits ^ (ulong)({})) * 0x9e3779b97f4a7c15ul;\nbits ^= bits >> 32;\n",
                                number.is_real() ? real_bits : x);
     }

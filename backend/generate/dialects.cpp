@@ -3,16 +3,17 @@
 namespace vex::detail {
 namespace {
 
-constexpr auto opencl_on_demand =
-    std::to_array<std::string_view>({"dialect/opencl_atomics.cl", "dialect/atomic_loops.cl", "dialect/narrow_reals.cl"});
+constexpr auto opencl_on_demand = std::to_array<std::string_view>(
+    {"dialect/opencl_atomics.cl", "dialect/atomic_loops.cl", "dialect/narrow_reals.cl"});
 
-constexpr auto cuda_on_demand =
-    std::to_array<std::string_view>({"dialect/cpp_builtins.cl", "dialect/cuda_atomics.cl",
-                                     "dialect/atomic_loops.cl", "dialect/narrow_reals.cl", "dialect/cpp_vectors.cl"});
+constexpr auto cuda_on_demand = std::to_array<std::string_view>(
+    {"dialect/cpp_builtins.cl", "dialect/cuda_atomics.cl", "dialect/atomic_loops.cl",
+     "dialect/narrow_reals.cl", "dialect/cpp_vectors.cl"});
 
 constexpr auto cpu_on_demand = std::to_array<std::string_view>(
     {"dialect/cpu_maths.cl", "dialect/cpu_builtins.cl", "dialect/cpp_builtins.cl",
-     "dialect/cpu_quick_forms.cl", "dialect/atomic_loops.cl", "dialect/narrow_reals.cl", "dialect/cpp_vectors.cl"});
+     "dialect/cpu_quick_forms.cl", "dialect/atomic_loops.cl", "dialect/narrow_reals.cl",
+     "dialect/cpp_vectors.cl"});
 
 constexpr std::array<std::string_view, 6> opencl_coordinates{"get_global_id({0})", "get_global_size({0})",
                                                              "get_local_id({0})",  "get_local_size({0})",

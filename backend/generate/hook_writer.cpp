@@ -135,7 +135,8 @@ private:
         std::vector<std::string> stores;
         for (const auto& [item, member, stored] : columns) {
             const std::string target = to.target(item);
-            const std::string value = program_.passed((in_pack ? "items[k]" : "item") + member, stored, *item->type);
+            const std::string value =
+                program_.passed((in_pack ? "items[k]" : "item") + member, stored, *item->type);
             if (!in_pack || item->kind != node_kind::vector || !takes_packs(program_.map_of(item.slots[0]))) {
                 stores.push_back(formatted("{} = {};", target, value));
                 continue;
@@ -143,7 +144,8 @@ private:
             const std::string pack = program_.pack_type(*item->type);
             line("{} arg{};", pack, item.slots[0]);
             line("{}arg{}.item[k] = {};", loop_for(columns), item.slots[0], value);
-            line("write_{0}(io->arg{1} + {2}, &arg{1});", pack, item.slots[0], program_.mapped(item.slots[0], "i"));
+            line("write_{0}(io->arg{1} + {2}, &arg{1});", pack, item.slots[0],
+                 program_.mapped(item.slots[0], "i"));
         }
         end_hook(to, stores);
     }
@@ -168,7 +170,8 @@ private:
 
         std::vector<std::string> arguments;
         const auto pass = [&](const std::string& value, const type_info& type) {
-            arguments.push_back(program_.passed(value, type, *part.function->parameters.at(arguments.size()).type));
+            arguments.push_back(
+                program_.passed(value, type, *part.function->parameters.at(arguments.size()).type));
         };
         for (const char* side : {"a", "b"}) {
             if (part.function->parameters.size() == 2 + captures.size())

@@ -40,6 +40,10 @@ std::string member_path(const type_info& whole, std::size_t offset) {
 
 std::string zero_of(const type_info& type) {
     if (type.kind == type_kind::lanes) return formatted("(({})(({})0))", type.name, type.component->name);
+    const type_info* first = &type;
+    while (!first->fields.empty())
+        first = first->fields.front().type.get();
+    if (first->kind == type_kind::narrow_real) return "{}"; // no number converts to one
     return type.is_arithmetic() ? "0" : "{0}";
 }
 

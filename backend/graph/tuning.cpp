@@ -74,13 +74,12 @@ bool keeps_piles(const backend::command_queue& queue, std::size_t edges) {
     return is_worth_it && queue.device().traits().has_doubles;
 }
 
-// Enough to pay for the launches that sift the pile, and for its entries. On an H200, grids and R-MAT graphs
-// take about as long with half or twice as many.
+// Enough to pay for the launches that sift the pile, and for its entries. It has not been tuned on a GPU.
 std::size_t edges_of_phase(const backend::command_queue& queue, std::size_t piled) {
     if (const auto& forced = overrides_of(queue).forced_shape) return forced->rows + piled;
-    if (schedule_of(queue) == schedule::chunks) return lone_thread_edges + 6 * piled;
-    constexpr std::size_t edges_per_unit = 64 << 10;
-    return queue.device().traits().compute_units * edges_per_unit + 6 * piled;
+    const std::size_t units =
+        schedule_of(queue) == schedule::chunks ? 1 : queue.device().traits().compute_units;
+    return units * lone_thread_edges + 6 * piled;
 }
 
 // A small graph does so at once, which saves compiling the kernel that reads them where they are.

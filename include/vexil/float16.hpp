@@ -1,5 +1,5 @@
-// Reals of 16 bits. They are only stored: whatever computes with one, on the host or on a device, takes it as a
-// float, and a number that is stored in one is rounded to the nearest, with ties to even.
+// Reals of 16 bits. They are only stored: whatever computes with one, on the host or on a device, takes it as
+// a float, and a number that is stored in one is rounded to the nearest, with ties to even.
 #pragma once
 
 #include <bit>
@@ -69,10 +69,13 @@ private:
         if (magnitude > 0x7f800000U) return 0x7fff;
 
         const std::uint32_t under_half = (1U << (dropped_bits - 1)) - 1;
-        std::uint32_t kept = (magnitude - bias_gap + under_half + (magnitude >> dropped_bits & 1)) >> dropped_bits;
-        if (bias_gap != 0 && magnitude < bias_gap + (1U << 23)) // adding 0.5 rounds to a subnormal's last digit
+        std::uint32_t kept =
+            (magnitude - bias_gap + under_half + (magnitude >> dropped_bits & 1)) >> dropped_bits;
+        if (bias_gap != 0 &&
+            magnitude < bias_gap + (1U << 23)) // adding 0.5 rounds to a subnormal's last digit
             kept = std::bit_cast<std::uint32_t>(std::bit_cast<float>(magnitude) + 0.5F) - 0x3f000000U;
-        return static_cast<std::uint16_t>((all >> 16 & 0x8000U) | (kept < infinity_bits ? kept : infinity_bits));
+        return static_cast<std::uint16_t>((all >> 16 & 0x8000U) |
+                                          (kept < infinity_bits ? kept : infinity_bits));
     }
 };
 

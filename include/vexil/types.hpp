@@ -108,8 +108,8 @@ concept numeric = device_number<T> || cl_vector<T>;
 
 /// A type whose values can be kernel arguments.
 template <class T>
-concept device_value =
-    numeric<T> || narrow_number<T> || std::is_enum_v<T> || described_struct<T> || named_by_user<T> || complex_number<T>;
+concept device_value = numeric<T> || narrow_number<T> || std::is_enum_v<T> || described_struct<T> ||
+                       named_by_user<T> || complex_number<T>;
 
 template <class T>
 concept left_to_the_device = numeric<T> || std::is_enum_v<T> || opaque_type<T>;

@@ -132,8 +132,8 @@ private:
     static detail::function_info outline(std::string text, decltype(detail::function_info::write) writer) {
         return {.name = Self::name(),
                 .result = detail::computed_type(detail::type_of<Result>()),
-                .parameters =
-                    detail::name_parameters({detail::computed_type(detail::type_of<Parameters>())...}, Self::parameter_names()),
+                .parameters = detail::name_parameters(
+                    {detail::computed_type(detail::type_of<Parameters>())...}, Self::parameter_names()),
                 .body = std::move(text),
                 .preamble = Self::preamble(),
                 .dependencies = Self::dependencies(),

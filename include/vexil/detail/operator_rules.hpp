@@ -70,11 +70,13 @@ struct operator_rule<Symbol, T...> : spelled_operator<Symbol::text, host_result_
 
 /// Reals of 16 bits work as floats.
 template <class Symbol, class... T>
-    requires(narrow_number<T> || ...) && requires { typename operator_rule<Symbol, computed_t<T>...>::result; }
+    requires(narrow_number<T> || ...) &&
+            requires { typename operator_rule<Symbol, computed_t<T>...>::result; }
 struct operator_rule<Symbol, T...> : operator_rule<Symbol, computed_t<T>...> {
     template <class... E>
     static decltype(auto) apply(const E&... operands) {
-        return operator_rule<Symbol, computed_t<T>...>::apply(detail::converted_to<computed_t<T>>(operands)...);
+        return operator_rule<Symbol, computed_t<T>...>::apply(
+            detail::converted_to<computed_t<T>>(operands)...);
     }
 };
 

@@ -30,8 +30,8 @@ struct built_in_order<std::greater<T>> : built_in_order<greater<T>> {};
 /// Whether a built-in order of this key type suits the keys.
 template <class Key, class Keys>
 concept sole_or_any_key =
-    std::is_void_v<Key> ||
-    (std::is_arithmetic_v<computed_t<Key>> && std::same_as<typename columns_t<const Keys>::value_type, std::tuple<Key>>);
+    std::is_void_v<Key> || (std::is_arithmetic_v<computed_t<Key>> &&
+                            std::same_as<typename columns_t<const Keys>::value_type, std::tuple<Key>>);
 
 /// `less<>`, `greater<>`, or a functor or a lambda that says whether its left keys come before its right
 /// ones.
