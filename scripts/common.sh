@@ -11,8 +11,8 @@ build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
 # What the library needs to build, and to run on a CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfftw3-dev libfmt-dev libsqlite3-dev libutf8proc-dev
-    libxxhash-dev zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
+library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfftw3-dev libfmt-dev libopenblas-dev
+    libsqlite3-dev libutf8proc-dev libxxhash-dev zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
 
 # What Vexil::MPI needs. The scripts build it if they are there.
 # shellcheck disable=SC2034 # the scripts read it
@@ -71,6 +71,7 @@ is_present() {
         libigraph-dev) has_header igraph/igraph.h ;;
         libips4o-dev) has_header ips4o.hpp ;;
         libomp-22-dev) [[ -e /usr/lib/llvm-22/lib/clang/22/include/omp.h ]] ;;
+        libopenblas-dev) has_library openblas ;;
         libopenmpi-dev) echo '#include <mpi.h>' | mpicxx -x c++ -E - &>/dev/null ;;
         libsqlite3-dev) has_header sqlite3.h ;;
         libtbb-dev) has_header tbb/version.h ;;
@@ -83,6 +84,7 @@ is_present() {
         opencl-headers) has_header CL/cl.h ;;
         ocl-icd-opencl-dev) has_library OpenCL ;;
         pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' >/dev/null ;;
+        python3-numpy) { /usr/bin/python3 -c 'import numpy' || python3 -c 'import numpy'; } &>/dev/null ;;
         python3-venv) python3 -c 'import ensurepip' &>/dev/null ;;
         *) has_command "$1" ;;
     esac

@@ -16,7 +16,7 @@ function(suites_in variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp expressions/*.cpp graph/*.cpp mapreduce/*.cpp runtime/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp arrays/*.cpp expressions/*.cpp graph/*.cpp mapreduce/*.cpp runtime/*.cpp
      vexcl/*.cpp)
 file(GLOB small_sources CONFIGURE_DEPENDS small/*.cpp)
 if(NOT TARGET Vexil::OpenCL)
@@ -119,9 +119,9 @@ foreach(suite IN LISTS small_suites)
 endforeach()
 
 # The CPU backend has no tiles, and a dialect and a driver of its own.
-set(of_tiles compaction graph histogram look_back merge reduce_by_group reduce_by_key reductor scan scan_by_key
+set(of_tiles compaction graph histogram look_back matmul merge reduce_by_group reduce_by_key reductor scan scan_by_key
     segments sort sparse)
-set(of_dialects builtins complex function indices lambdas macros narrow_reals random123 stencil struct_bytes types vexcl_generator
+set(of_dialects builtins complex function indices lambdas macros narrow_reals real_atomics random123 stencil struct_bytes types vexcl_generator
     vexcl_numerics)
 set(of_drivers context disk_cache events interop_opencl lifetime memory source_generator vexcl_opencl)
 foreach(suite IN LISTS of_tiles of_dialects of_drivers)
@@ -132,7 +132,7 @@ endforeach()
 set(gpu_suites ${suites})
 list(FILTER gpu_suites INCLUDE REGEX "^(interop_cuda|mapreduce_on_gpu_and_cpu)$")
 set_tests_properties(${gpu_suites} PROPERTIES LABELS gpu)
-set_tests_properties(large soak wide_multivector wide_random_numbers wide_types wide_fft PROPERTIES LABELS long)
+set_tests_properties(large soak wide_multivector wide_random_numbers wide_types wide_fft wide_matmul PROPERTIES LABELS long)
 
 if(TARGET Vexil::SQL)
     add_subdirectory(sql)
@@ -144,6 +144,18 @@ if(TARGET Vexil::MPI)
     add_subdirectory(mpi)
 else()
     add_skipped_test(mpi "it needs VEXIL_MPI")
+endif()
+
+# Debian's NumPy is for the system's own Python, which may not be the first on the path.
+foreach(python /usr/bin/python3 python3)
+    execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE lacks_numpy ERROR_QUIET)
+    if(NOT lacks_numpy)
+        add_vexil_test(numpy ${python} ${CMAKE_CURRENT_SOURCE_DIR}/arrays/with_numpy.py $<TARGET_FILE:vexil_tests>)
+        break()
+    endif()
+endforeach()
+if(lacks_numpy)
+    add_skipped_test(numpy "it needs Python with NumPy")
 endif()
 
 if(TARGET vexil)

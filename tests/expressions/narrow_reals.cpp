@@ -93,7 +93,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_value_widens_exactly, T, narrow_types) {
     for (const T item : host)
         for (const double found : {double{wide[item.bits]}, double{item}}) {
             const double wanted = value_of_bits<T>(item.bits);
-            wrong += std::isnan(wanted) ? !std::isnan(found) : found != wanted || std::signbit(found) != std::signbit(wanted);
+            wrong += std::isnan(wanted) ? !std::isnan(found)
+                                        : found != wanted || std::signbit(found) != std::signbit(wanted);
         }
     BOOST_TEST(wrong == 0U);
 }
@@ -176,7 +177,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(sorts_are_stable_and_put_nans_last, T, narrow_type
         vex::vector<T> keys(make_queues(), host);
         vex::sort(keys);
         std::vector<T> wanted = host;
-        std::ranges::stable_sort(wanted, [](float a, float b) { return a < b || (std::isnan(b) && !std::isnan(a)); });
+        std::ranges::stable_sort(wanted,
+                                 [](float a, float b) { return a < b || (std::isnan(b) && !std::isnan(a)); });
         BOOST_TEST(holds(bits_of_each(download(keys)), bits_of_each(wanted)));
     }
 }

@@ -14,6 +14,7 @@
 #include "support/use_group.hpp"
 #include "support/use_lambdas.hpp"
 #include "support/use_mapreduce.hpp"
+#include "support/use_matmul.hpp"
 #include "support/use_multi.hpp"
 #include "support/use_segments.hpp"
 #include "support/use_sort.hpp"
@@ -155,6 +156,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
 
     use_mapreduce(queue);
     use_lambdas({queue});
+    use_matmul({queue});
     use_multi({queue});
     use_types({queue});
     use_views({queue});
