@@ -53,6 +53,20 @@ foreach(program index_benchmark lambda_benchmark start_benchmark sweep)
     target_link_libraries(${program} PRIVATE vexil_backends)
 endforeach()
 
+# Each of these links the library that it is timed beside.
+find_library(VEXIL_OPENBLAS_LIBRARY openblas)
+if(TARGET Vexil::CPU AND VEXIL_OPENBLAS_LIBRARY)
+    add_executable(cpu_matmul_benchmark matmul/cpu.cpp)
+    target_include_directories(cpu_matmul_benchmark PRIVATE .)
+    target_include_directories(cpu_matmul_benchmark SYSTEM PRIVATE ${VEXIL_OPENBLAS_INCLUDE_DIR})
+    target_link_libraries(cpu_matmul_benchmark PRIVATE Vexil::CPU ${VEXIL_OPENBLAS_LIBRARY})
+endif()
+if(TARGET Vexil::CUDA AND TARGET Vexil::OpenCL AND TARGET CUDA::cublas)
+    add_executable(gpu_matmul_benchmark matmul/gpu.cpp)
+    target_include_directories(gpu_matmul_benchmark PRIVATE .)
+    target_link_libraries(gpu_matmul_benchmark PRIVATE Vexil::CUDA Vexil::OpenCL CUDA::cublas)
+endif()
+
 add_executable(read_benchmark read_benchmark.cpp)
 target_link_libraries(read_benchmark PRIVATE vexil_core)
 

@@ -164,9 +164,7 @@ void visit_graphs(std::size_t size, const row_visitor& visit) {
 // At 2^24 items, most rows have an R-MAT graph of scale 18 or a grid of 1024 x 1024. Louvain's method and
 // betweenness get smaller graphs, on which the peers take seconds.
 void visit_analyses(std::size_t size, const row_visitor& visit) {
-    if (size < std::size_t{1} << 20) return;
-    if (size > std::size_t{1} << 26) // only a GPU has the time, and only for this
-        return visit("shortest paths, grid", shortest_paths{{{both_ways(grid_shape(size / 16))}}, 0});
+    if (size < std::size_t{1} << 20 || size > std::size_t{1} << 26) return;
     const auto visit_shape = [&](const std::string& name, const auto& shape_of, std::size_t vertices) {
         const matrix_shape shape = shape_of(vertices);
         const matrix_shape undirected = both_ways(shape);

@@ -1,5 +1,5 @@
 -- The 22 queries of the TPC Benchmark H, by the Transaction Processing Performance Council, in SQLite's
--- dialect and with the parameters of its validation run. Query 11 also orders by its key, since its values tie at scale 10.
+-- dialect and with the parameters of its validation run.
 
 -- 1
 SELECT l_returnflag, l_linestatus, sum(l_quantity) AS sum_qty, sum(l_extendedprice) AS sum_base_price,
@@ -110,7 +110,7 @@ GROUP BY ps_partkey
 HAVING sum(ps_supplycost * ps_availqty) > (
     SELECT sum(ps_supplycost * ps_availqty) * 0.0001 FROM partsupp, supplier, nation
     WHERE ps_suppkey = s_suppkey AND s_nationkey = n_nationkey AND n_name = 'GERMANY')
-ORDER BY value DESC, ps_partkey;
+ORDER BY value DESC;
 
 -- 12
 SELECT l_shipmode,
