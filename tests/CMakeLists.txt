@@ -16,7 +16,7 @@ function(suites_in variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp arrays/*.cpp expressions/*.cpp graph/*.cpp mapreduce/*.cpp runtime/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp arrays/*.cpp expressions/*.cpp graph/*.cpp loops/*.cpp mapreduce/*.cpp runtime/*.cpp
      vexcl/*.cpp)
 file(GLOB small_sources CONFIGURE_DEPENDS small/*.cpp)
 if(NOT TARGET Vexil::OpenCL)

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <vexil/types.hpp>
+
 namespace vex::detail {
 namespace {
 
@@ -40,6 +42,19 @@ bool takes_packs(const map_form& map) {
     return map.from == coordinates::none || map.is_aligned;
 }
 
+/// A compiler may fuse a product with the sum that uses it, and so round a formula differently in each
+/// kernel. It cannot see through a choice by the parameter p0, which is in fact never 0.
+expr with_each_step_rounded(const expr& value) {
+    if (value->children.empty()) return value;
+    expr_node step = *value;
+    std::ranges::transform(step.children, step.children.begin(), with_each_step_rounded);
+    const expr rounded = make_node(std::move(step));
+    const bool may_fuse = value->kind == node_kind::infix && (value->text == "*" || value->text == "/");
+    if (!may_fuse || value->type->kind != type_kind::real) return rounded;
+    const expr opaque = make_parameter(type_of<float>(), 0);
+    return make_node(node_kind::select, value->type, "", {opaque, rounded, opaque});
+}
+
 class hook_writer {
 public:
     hook_writer(const recipe& parts, backend::source_generator& user, dialect language)
@@ -51,10 +66,12 @@ public:
                 line("typedef {} {};", program_.type(*part.type), part.name);
             if (part.what == recipe::role::reader) write_reader(part);
             if (part.what == recipe::role::formula) write_formula(part);
+            if (part.what == recipe::role::derived) write_derived(part);
             if (part.what == recipe::role::writer) write_writer(part);
             if (part.what == recipe::role::function) write_function(part);
         }
-        return program_.declarations() + text_.str() + "\n";
+        const std::string declarations = program_.declarations();
+        return declarations + text_.str() + "\n" + program_.binding();
     }
 
 private:
@@ -129,6 +146,15 @@ private:
         write_loads(split_columns(place(part), *part.type), item_source::memory);
     }
 
+    void write_derived(ingredient part) {
+        const std::size_t scalar = next_slot_ - part.number;
+        part.structure = formulas_.emplace_back(with_each_step_rounded({expr(), part.structure})).get();
+        const std::string type = program_.type(*part.type);
+        begin_hook("{} derive_arg{}(const operands* io, index_t i, float p0)", type, scalar);
+        line("{} item;", type);
+        write_loads(split_columns(place(part), *part.type), item_source::memory);
+    }
+
     void write_stores(const std::vector<hook_column>& columns, item_source source) {
         const bool in_pack = source == item_source::pack;
         expression_writer to(program_, source);
@@ -192,6 +218,7 @@ private:
     program_hooks program_;
     backend::source_generator text_;
     std::size_t next_slot_ = 0;
+    std::vector<expr> formulas_; ///< the program refers to their leaves
 };
 
 } // namespace

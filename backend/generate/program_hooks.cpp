@@ -6,6 +6,24 @@
 #include <numeric>
 
 namespace vex::detail {
+namespace {
+
+/// It fills the members from the last to the first, since a formula reads only later ones.
+std::string binding_function(const std::vector<std::string>& parameters,
+                             const std::vector<std::string>& members,
+                             const std::vector<std::string>& values) {
+    std::string text = "DEVICE operands bind_operands(OPERANDS) {\n    operands io;\n";
+    for (std::size_t n = members.size(); n-- > 0;)
+        text += formatted("    io.{} = {};\n", members[n], values[n]);
+    std::vector<std::string> arguments;
+    arguments.reserve(parameters.size());
+    for (const std::string& parameter : parameters)
+        arguments.push_back(parameter.substr(parameter.rfind(' ') + 1));
+    return formatted("{}    return io;\n}}\n#define BIND_OPERANDS bind_operands({})\n", text,
+                     join(arguments, ", "));
+}
+
+} // namespace
 
 std::string program_hooks::type(const type_info& described) {
     if (described.pointee) return formatted("{}{}*", described.name, type(*described.pointee));
@@ -66,10 +84,13 @@ std::string program_hooks::helper(const std::string& key,
 std::string program_hooks::declare_operands() {
     std::string members;
     std::vector<std::string> parameters;
+    std::vector<std::string> names;
     std::vector<std::string> values;
+    bool has_formulas = false;
     const auto add = [&](const std::string& type, const std::string& name) {
         members += formatted("    {} {};\n", type, name);
         parameters.push_back(formatted("{} {}", type, name));
+        names.push_back(name);
         values.push_back(name);
     };
     for (std::size_t slot = 0; slot < uses_.size(); ++slot) {
@@ -84,6 +105,14 @@ std::string program_hooks::declare_operands() {
             continue;
         const bool is_buffer = leaf->kind == node_kind::vector || leaf->kind == node_kind::pointer;
         add(is_buffer ? pointer_type(slot) : type(*leaf->type), name);
+        if (parts_.slots()[slot].scalar == recipe::passing::by_address) {
+            parameters.back() = formatted("GLOBAL const {}* {}", type(*leaf->type), name);
+            values.back() = "*" + name;
+        } else if (parts_.slots()[slot].scalar == recipe::passing::by_formula) {
+            parameters.back() = "float " + name;
+            values.back() = formatted("derive_{0}(&io, 0, {0})", name);
+            has_formulas = true;
+        }
         if (is_buffer && parts_.value_of("TAKES_OFFSETS") != 0) {
             parameters.push_back(formatted("index_t {}_offset", name));
             values.back() = formatted("({0})(({1} char*){2} + {2}_offset)", pointer_type(slot),
@@ -100,9 +129,10 @@ std::string program_hooks::declare_operands() {
     for (const recipe::ingredient& part : parts_.ingredients())
         if (part.what == recipe::role::variable)
             members += formatted("    {} {}[{}];\n", type(*part.type), part.name, part.number);
-    return formatted(
-        "\ntypedef struct {{\n{}}} operands;\n#define OPERANDS {}\n#define BIND_OPERANDS {{{}}}\n", members,
-        join(parameters, ", "), join(values, ", "));
+    if (has_formulas) binding_ = binding_function(parameters, names, values);
+    return formatted("\ntypedef struct {{\n{}}} operands;\n#define OPERANDS {}\n{}", members,
+                     join(parameters, ", "),
+                     has_formulas ? "" : formatted("#define BIND_OPERANDS {{{}}}\n", join(values, ", ")));
 }
 
 std::string program_hooks::define_prefetch() const {

@@ -59,6 +59,9 @@ public:
     /// types, `prefetch_inputs` and the helpers.
     std::string declarations();
 
+    /// What must follow the hooks: if some scalars have formulas, a BIND_OPERANDS that calls `derive_argN`.
+    const std::string& binding() const { return binding_; }
+
 private:
     std::string declare_operands();
     std::string define_prefetch() const;
@@ -71,6 +74,7 @@ private:
     std::map<std::string, std::string> packs_; ///< their definitions, by name
     std::map<std::string, std::string> helper_names_;
     std::string helpers_;
+    std::string binding_;
 };
 
 } // namespace vex::detail

@@ -67,6 +67,7 @@ void recipe::hash(hasher& id) const {
     for (std::size_t n = 0; n < slots_.size(); ++n) {
         if (slots_[n].repeats != 0 || slots_[n].constant != 0)
             id.add(n).add(slots_[n].repeats).add(slots_[n].constant);
+        if (slots_[n].scalar != passing::by_value) id.add(~n).add(static_cast<unsigned>(slots_[n].scalar));
         if (slots_[n].map.from == coordinates::none) continue;
         for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 2>>(slots_[n].map))
             id.add(n).add(word);

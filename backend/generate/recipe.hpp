@@ -27,6 +27,7 @@ public:
         reader,
         parameter,
         formula,
+        derived,
         writer,
         function,
         file,
@@ -42,12 +43,16 @@ public:
         const function_info* function = nullptr;
     };
 
+    /// How a kernel gets a scalar.
+    enum class passing : std::uint8_t { by_value, by_address, by_formula };
+
     /// What the text depends on in an operand.
     struct slot {
         std::uint32_t repeats =
             0; ///< if not 0, the slot that many before has the same data, and serves for both
         std::uint32_t constant = 0; ///< the value of a leaf of that kind
         map_form map{};
+        passing scalar = passing::by_value;
     };
 
     /// The macro NAME.
@@ -79,6 +84,12 @@ public:
         return add(role::formula, name, 0, hold(type), hold(source));
     }
 
+    /// The formula of the scalar in an earlier slot. A kernel works it out as it binds its operands.
+    recipe& derived(std::size_t scalar, const type_ref& type, const expr& source) {
+        slots_[scalar].scalar = passing::by_formula;
+        return add(role::derived, "", slots_.size() - scalar, hold(type), hold(source));
+    }
+
     /// `store_NAME(io, i, item)` and `store_NAME_pack(io, i, items)`, which assign a `type` to the lvalue.
     recipe& writer(std::string_view name, const type_ref& type, const expr& target) {
         return add(role::writer, name, 0, hold(type), hold(target));
@@ -108,6 +119,9 @@ public:
     slot& slot_at(std::size_t number) { return slots_[number]; }
 
     bool checks_indices() const { return checks_indices_; }
+
+    /// Gives the kernel `io->bad_index`, whatever its expressions do.
+    void add_report() { checks_indices_ = true; }
 
     void hash(hasher& id) const;
 

@@ -8,6 +8,7 @@
 #include "runtime/programs/programs.hpp"
 #include "runtime/queues/index_watch.hpp"
 #include "terms/index_map.hpp"
+#include "terms/resident_value.hpp"
 
 #include <vexil/compiled/base/lifetimes.hpp>
 
@@ -38,7 +39,8 @@ bool can_follow(const operand& bound, const operand& leader) {
     return items != nullptr && leading != nullptr && leader.map && !leader.is_written &&
            items->memory() == leading->memory() && items->offset() == leading->offset() &&
            bound.type->id == leader.type->id && bound.map->from == coordinates::placed &&
-           leader.map->from == coordinates::placed && std::ranges::equal(bound.map->axes, leader.map->axes, step_alike);
+           leader.map->from == coordinates::placed &&
+           std::ranges::equal(bound.map->axes, leader.map->axes, step_alike);
 }
 
 /// The operands of a kernel, as they lie in one range. generate/program_hooks.cpp declares them in the same
@@ -51,8 +53,9 @@ public:
             const recipe::slot& place = parts.slots()[n];
             if (place.repeats != 0) continue;
             place.map.for_each_number([&](map_number which, unsigned axis) {
-                arguments_.push_back({.bytes = place.map.is_narrow ? sizeof(int) : sizeof(std::int64_t),
-                                      .number = static_cast<std::uint64_t>(operands[n].map->number(which, axis))});
+                arguments_.push_back(
+                    {.bytes = place.map.is_narrow ? sizeof(int) : sizeof(std::int64_t),
+                     .number = static_cast<std::uint64_t>(operands[n].map->number(which, axis))});
             });
             const bool is_only_a_map = place.map.from == coordinates::placed &&
                                        std::holds_alternative<position_data>(operands[n].data);
@@ -67,14 +70,19 @@ public:
 
     void add_to(pending_launch& call) const {
         for (const auto& [items, value, bytes, number] : arguments_) {
-            if (items != nullptr) call.add_pointer(items->memory().get(), 0, items->bytes());
-            if (items == nullptr || need_offsets_) call.add_value(value != nullptr ? value : &number, bytes);
+            const bool is_scalar = bytes == 0;
+            if (items != nullptr)
+                call.add_pointer(items->memory().get(), 0, items->bytes(),
+                                 is_scalar ? memory_use::read : memory_use::write);
+            if (items == nullptr || (need_offsets_ && !is_scalar))
+                call.add_value(value != nullptr ? value : &number, bytes);
         }
         if (checks_indices_) call.add_index_report();
     }
 
 private:
-    /// A buffer, with its offset as the number; a scalar's value; or a number alone.
+    /// A buffer, with its offset as the number; a scalar's buffer, with no bytes; a scalar's value; or a
+    /// number alone.
     struct argument {
         const buffer* items = nullptr;
         const void* value = nullptr;
@@ -90,6 +98,17 @@ private:
             arguments_.push_back({.value = scalar->on_part(where.part), .bytes = bound.type->size});
         else if (const auto* position = std::get_if<position_data>(&bound.data))
             arguments_.push_back({.number = position->offset + where.offset});
+        else if (const resident_value* resident = resident_in(bound))
+            locate(*resident, where);
+    }
+
+    // The slot of a formula takes a number that its compiler cannot know; see hook_writer.cpp.
+    void locate(const resident_value& scalar, const work_range& where) {
+        static constexpr float opaque = 1;
+        if (scalar.copies.empty())
+            arguments_.push_back({.value = &opaque, .bytes = sizeof opaque});
+        else
+            arguments_.push_back({.items = &scalar.copy_for(where.queue), .bytes = 0});
     }
 
     void locate(const operand& bound, const buffer& items) {
@@ -143,8 +162,7 @@ bound_recipe& bound_recipe::instance(std::string_view path, std::size_t number) 
 
 bound_recipe& bound_recipe::function(std::string_view name, const type_ref& type, const callable& called) {
     parts_.function(name, type, called.function, called.captures.structure);
-    for (const operand& bound : called.captures.operands)
-        add_operand(bound);
+    add_operands(called.captures);
     return *this;
 }
 
@@ -164,29 +182,48 @@ void bound_recipe::add_operand(const operand& bound) {
     }
     if (bound.map) {
         place.map = bound.map->form();
-        const auto leader = std::ranges::find_if(operands_, [&](const operand& each) { return can_follow(bound, each); });
+        const auto leader =
+            std::ranges::find_if(operands_, [&](const operand& each) { return can_follow(bound, each); });
         place.map.follows = static_cast<std::uint16_t>(operands_.end() - leader);
     }
+    if (resident_in(bound) != nullptr) place.scalar = recipe::passing::by_address;
     operands_.push_back(bound);
+}
+
+void bound_recipe::add_operands(const term& source) {
+    const std::size_t first = operands_.size();
+    for (const operand& bound : source.operands)
+        add_operand(bound);
+    add_formulas(first);
+}
+
+// It also comes to the operands that it adds itself.
+void bound_recipe::add_formulas(std::size_t first) {
+    for (std::size_t slot = first; slot < operands_.size(); ++slot) {
+        const resident_value* scalar = resident_in(operands_[slot]);
+        if (scalar == nullptr || !scalar->copies.empty() || parts_.slots()[slot].repeats != 0) continue;
+        parts_.derived(slot, operands_[slot].type, scalar->formula.structure);
+        for (const operand& bound : scalar->formula.operands)
+            add_operand(bound);
+    }
 }
 
 bound_recipe& bound_recipe::reader(std::string_view name, const type_ref& type, const term& source) {
     parts_.reader(name, type, source.structure);
-    for (const operand& bound : source.operands)
-        add_operand(bound);
+    add_operands(source);
     return *this;
 }
 
 bound_recipe& bound_recipe::formula(std::string_view name, const type_ref& type, const term& source,
                                     std::initializer_list<type_ref> parameters) {
     parts_.formula(name, type, source.structure, parameters);
-    for (const operand& bound : source.operands)
-        add_operand(bound);
+    add_operands(source);
     return *this;
 }
 
 // What is stored to shares no parameter, so that one kernel serves in place and out of place.
 bound_recipe& bound_recipe::writer(std::string_view name, const type_ref& type, const term& target) {
+    const std::size_t first = operands_.size();
     parts_.writer(name, type, target.structure);
     const auto stored = stored_slots(*target.structure);
     for (std::size_t slot = 0; slot < target.operands.size(); ++slot) {
@@ -197,6 +234,7 @@ bound_recipe& bound_recipe::writer(std::string_view name, const type_ref& type, 
         if (const auto& map = target.operands[slot].map) parts_.slot_at(operands_.size()).map = map->form();
         operands_.emplace_back(target.operands[slot]).is_written = true;
     }
+    add_formulas(first);
     return *this;
 }
 
@@ -210,7 +248,7 @@ void bound_recipe::measure(workload& work) const {
     std::size_t n = 0;
     for (const recipe::ingredient& part : parts_.ingredients()) {
         if (part.structure == nullptr) continue;
-        work.calls += part.structure->calls;
+        if (part.what != recipe::role::derived) work.calls += part.structure->calls;
         for (const std::size_t end = n + part.structure->slots; n < end; ++n) {
             const operand& bound = operands_[n];
             const bool has_items = bound.vector() != nullptr || std::holds_alternative<buffer>(bound.data);

@@ -46,6 +46,7 @@ public:
                           std::initializer_list<type_ref> parameters);
     bound_recipe& writer(std::string_view name, const type_ref& type, const term& target);
     bound_recipe& append(const bound_recipe& other);
+    void add_report() { parts_.add_report(); }
 
     /// Adds what the readers and writers move to `work`.
     void measure(workload& work) const;
@@ -59,6 +60,8 @@ public:
 
 private:
     void add_operand(const operand& bound);
+    void add_operands(const term& source);
+    void add_formulas(std::size_t first);
 
     recipe parts_;
     short_list<operand> operands_;

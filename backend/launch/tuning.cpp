@@ -66,6 +66,17 @@ tile_use use_of(const device_traits& device, engine which, const workload& work,
     return work.widest_item == 16 ? tile_use::wide_scan : tile_use::scan;
 }
 
+// A fold that also stores, or that is fed, has more to wait for in each row. So it takes the fewest rows with
+// which the last block can still fold all the totals.
+tile_shape fused_fold_tile(tile_shape shape, const workload& work, std::size_t size) {
+    constexpr unsigned most_rows = 3;
+    if (work.fed_pack != 0) shape.pack = 1;
+    const unsigned usual_rows = std::min(shape.rows, most_rows);
+    shape.rows = 1;
+    if (shape.tiles(size) > shape.threads) shape.rows = usual_rows;
+    return shape;
+}
+
 tile_shape wanted_tile(const backend::command_queue& queue, engine which, const workload& work,
                        std::size_t size) {
     const device_traits& device = queue.device().traits();
@@ -86,14 +97,17 @@ tile_shape wanted_tile(const backend::command_queue& queue, engine which, const 
     tile_shape shape{budget.threads, odd_floor(clamped(rows, 1, 31)), pack};
     shape.prefetch_tiles =
         prefetch_tiles(budget, device, shape.items() * std::max<std::size_t>(work.read_item, 1));
-    return shape;
+    const bool is_fused = which == engine::reduce && (work.written_item > 0 || work.fed_pack != 0);
+    return is_fused ? fused_fold_tile(shape, work, size) : shape;
 }
 
 tile_shape chunk_shape(const device_traits& device, const workload& work) {
     // A pack fills a cache line, or two if its items are single values: fewer steps then wait for the carry.
     const bool is_light = work.held_item == work.widest_item && work.calls == 0;
-    const unsigned pack = std::bit_floor(is_light ? clamped(128 / work.widest_item, 1, 32)
-                                                  : clamped(64 / work.widest_item, 1, 16));
+    const unsigned pack = work.fed_pack != 0
+                              ? work.fed_pack
+                              : std::bit_floor(is_light ? clamped(128 / work.widest_item, 1, 32)
+                                                        : clamped(64 / work.widest_item, 1, 16));
     std::size_t items = std::max<std::size_t>(chunk_bytes / std::max(work.read_item, work.widest_item), 256);
     if (work.kept_item > 0)
         items = std::min(items, std::min(chunk_bytes, device.shared_bytes / 3) / work.kept_item);
@@ -150,7 +164,9 @@ launch_plan plan_launch(const backend::command_queue& queue, engine which, const
         constexpr std::size_t widest_posted = 64;
         if (!forced.forced_schedule && work.accumulator > widest_posted) order = schedule::two_pass;
 
-        const tile_shape wanted = forced.forced_shape.value_or(wanted_tile(queue, which, work, size));
+        tile_shape wanted =
+            forced.forced_shape ? *forced.forced_shape : wanted_tile(queue, which, work, size);
+        if (work.fed_pack != 0) wanted.pack = 1;
         const workload shared = which == engine::for_each ? workload{.accumulator = 0} : work;
         if (const auto shape = shrink_to_fit(wanted, shared, device, variant))
             return {order, *shape, variant};
@@ -158,6 +174,7 @@ launch_plan plan_launch(const backend::command_queue& queue, engine which, const
     const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;
     launch_plan plan{schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(device, work), variant,
                      outgrows_cache(queue, size * work.written_item)};
+    if (work.fed_pack != 0) plan.shape.pack = work.fed_pack;
     if (which != engine::scan)
         plan.chunk_items =
             is_forced ? plan.shape.items() : even_chunk(device, work, size, plan.shape.items());

@@ -40,7 +40,8 @@ struct workload {
     std::size_t kept_item = 0;     ///< what a compacting sink sets aside for one item
     bool keeps_whole_tile = false; ///< it sets aside all of a tile at once, and not a third
     bool reads_hot_front = false;  ///< it gathers from a list whose first items are worth keeping in L1
-    unsigned calls = 0;            ///< functions called per item
+    unsigned fed_pack = 0; ///< unless 0, a CPU gets the items so many at a time, and a GPU's threads one each
+    unsigned calls = 0;    ///< functions called per item
 };
 
 struct launch_plan {

@@ -1,45 +1,60 @@
 #include "sparse/fold_bands.hpp"
 
-#include "algorithms/each/deferred.hpp"
 #include "base/build_cache.hpp"
 #include "base/sizes.hpp"
 #include "sparse/tuning.hpp"
+#include "terms/formula.hpp"
 
 #include <vexil/types.hpp>
 
 namespace vex::detail {
+namespace {
+
+const type_ref& entry_type_of(const band_fold& fold) {
+    return fold.entry ? fold.entry : type_of<char>();
+}
+
+std::size_t step_bytes_of(const band_items& items, const band_fold& fold) {
+    return entry_type_of(fold)->size + items.own.type()->size;
+}
+
+/// Adds what kernels/thread/band_row.cl and whole_band.cl need.
+void add_band_hooks(bound_recipe& kernel, const bands& rows, const band_items& items, const band_fold& fold,
+                    const launch_plan& plan) {
+    const type_ref& sum = fold.zero->type;
+    const short_list<std::byte> zeros(sum->size);
+    const term own = address_term(items.own);
+    kernel.constant("BAND_LANES", band_lanes)
+        .constant("BATCH", plan.order == schedule::chunks ? 1 : plan.shape.rows)
+        .constant("HAS_DIAGONALS", rows.kind == step_kind::diagonal)
+        .constant("HAS_ENTRIES", fold.entry != nullptr)
+        .constant("HAS_COPIES", items.copies.bytes() > 0)
+        .alias("sum_t", sum)
+        .alias("entry_t", entry_type_of(fold))
+        .alias("item_t", items.own.type())
+        .alias("column_t", rows.index)
+        .formula("next_sum", sum, term(fold.step), {sum, items.own.type(), entry_type_of(fold)})
+        .reader("own", own.type(), own)
+        .reader("zero", sum, fold.zero->slots == 0 ? term(fold.zero) : scalar_term(sum, zeros.data()));
+}
+
+} // namespace
 
 void fold_bands(const work_range& where, const bands& rows, const band_items& items, const band_fold& fold,
                 const band_sink& sink) {
     const type_ref& sum = fold.zero->type;
-    const type_ref& item = items.own.type();
-    const type_ref& entry = fold.entry ? fold.entry : type_of<char>();
-
-    const std::vector<std::byte> zeros(sum->size);
-    const term zero = fold.zero->slots == 0 ? term(fold.zero) : scalar_term(sum, zeros.data());
     const term row_sum(memoised([&] { return make_parameter(sum, 0); }, sum->id));
-    const term own = address_term(items.own);
 
     within_block_limits([&] {
+        const launch_plan plan = plan_bands(where.queue, rows, step_bytes_of(items, fold));
+        const bool in_chunks = plan.order == schedule::chunks;
         bound_recipe kernel;
-        kernel.constant("BAND_LANES", band_lanes)
-            .constant("HAS_DIAGONALS", rows.kind == step_kind::diagonal)
-            .constant("HAS_ENTRIES", fold.entry != nullptr)
-            .constant("HAS_COPIES", items.copies.bytes() > 0)
-            .alias("sum_t", sum)
-            .alias("entry_t", entry)
-            .alias("item_t", item)
-            .alias("column_t", rows.index)
-            .formula("next_sum", sum, term(fold.step), {sum, item, entry})
+        add_band_hooks(kernel, rows, items, fold, plan);
+        kernel
             .formula("result_of", sink.target.type(), with_leaf_replaced(sink.value, sink.slot, row_sum),
                      {sum})
-            .reader("own", own.type(), own)
-            .reader("zero", sum, zero)
-            .writer("target", sink.target.type(), sink.target);
-
-        const launch_plan plan = plan_bands(where.queue, rows, entry->size + item->size);
-        const bool in_chunks = plan.order == schedule::chunks;
-        kernel.include(in_chunks ? "device/fold_band_chunks.cl" : "device/fold_band_tiles.cl");
+            .writer("target", sink.target.type(), sink.target)
+            .include(in_chunks ? "device/fold_band_chunks.cl" : "device/fold_band_tiles.cl");
 
         argument_list arguments;
         arguments.add(rows.rows).add(rows.spans).add(rows.columns).add(rows.entries);
@@ -48,6 +63,24 @@ void fold_bands(const work_range& where, const bands& rows, const band_items& it
         kernel.launch(where, plan, in_chunks ? "fold_band_chunks" : "fold_band_tiles",
                       divide_up(rows.rows, block_rows), arguments);
     });
+}
+
+item_feed band_feed(const backend::command_queue& queue, const bands& rows, const band_items& items,
+                    const band_fold& fold) {
+    item_feed feed{
+        {}, fold.zero->type, band_lanes, items.own.type()->size + rows.entries.bytes() / rows.rows};
+    add_band_hooks(feed.code, rows, items, fold, plan_bands(queue, rows, step_bytes_of(items, fold)));
+    const auto add_address = [&](std::string_view name, const type_ref& type, const buffer& memory) {
+        const term address = address_term(buffer_term(type, memory));
+        feed.code.reader(name, address.type(), address);
+    };
+    add_address("spans", type_of<std::uint64_t>(), rows.spans);
+    add_address("columns", rows.index, rows.columns);
+    add_address("entries", entry_type_of(fold), rows.entries);
+    add_address("copies", items.own.type(), items.copies);
+    feed.code.reader("own_count", rows.index, scalar_of(std::uint64_t{items.own_count}))
+        .include("parts/band_feed.cl");
+    return feed;
 }
 
 } // namespace vex::detail

@@ -1,7 +1,7 @@
 // The launch that folds each row of a set of bands, and hands the sums to an assignment.
 #pragma once
 
-#include "launch/bound_recipe.hpp"
+#include "algorithms/each/deferred.hpp"
 #include "sparse/bands.hpp"
 
 namespace vex::detail {
@@ -30,5 +30,9 @@ struct band_sink {
 
 void fold_bands(const work_range& where, const bands& rows, const band_items& items, const band_fold& fold,
                 const band_sink& sink);
+
+/// The same sums, for a fold to take.
+item_feed band_feed(const backend::command_queue& queue, const bands& rows, const band_items& items,
+                    const band_fold& fold);
 
 } // namespace vex::detail

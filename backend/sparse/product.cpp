@@ -25,20 +25,55 @@ public:
         : matrix_(std::move(matrix)), items_(std::move(items)), arithmetic_(arithmetic) {}
 
     void assign(const layout& shape, const term& target, const term& value, std::size_t slot) const override {
+        alias_guard outputs(shape.queues);
+        outputs.add_output(target, reach::own_index);
+        with_items(shape, outputs, [&](const work_range& where, const band_items& items) {
+            multiply(where, items, {target, value, slot});
+        });
+    }
+
+    bool is_same_as(const deferred_vector& other) const override {
+        const auto* product = dynamic_cast<const deferred_product*>(&other);
+        return product != nullptr && product->matrix_ == matrix_ && &product->arithmetic_ == &arithmetic_ &&
+               are_alike(product->items_, items_);
+    }
+
+    // Under MPI a rank knows only its own formats, and all must take the same steps.
+    bool can_feed() const override {
+        const auto is_even = [](const partition_format& format) { return !format.place_type; };
+        return ranks_of(matrix_->rows.queues).size() == 1 && std::ranges::all_of(matrix_->parts, is_even);
+    }
+
+    void feed(const layout& shape, alias_guard& outputs,
+              const std::function<void(const work_range&, const item_feed&)>& fold) const override {
+        with_items(shape, outputs, [&](const work_range& where, const band_items& items) {
+            fold(where,
+                 band_feed(where.queue, matrix_->parts[where.part].levels.front(), items, multiplying()));
+        });
+    }
+
+private:
+    const type_ref& type() const { return arithmetic_.zero->type; }
+    band_fold multiplying() const { return {arithmetic_.zero, arithmetic_.add_product, matrix_->entry}; }
+
+    /// Calls `work` for each of this rank's partitions that has rows, with the items that they read.
+    template <class Work>
+    void with_items(const layout& shape, alias_guard& outputs, const Work& work) const {
         if (shape.size() == 0) return;
         require_same_contexts(product_name, matrix_->rows.queues, shape.queues);
 
         // An expression is evaluated once per item, not once per entry.
-        vector_storage evaluated(items_.type()->size);
         term items = items_;
         if (!is_ready(items)) {
-            evaluated.allocate({shape.queues, matrix_->columns.offsets});
-            items = vector_term(items_.type(), evaluated);
+            items =
+                vector_term(items_.type(), {items_.type()->size, {shape.queues, matrix_->columns.offsets}});
             detail::assign(items, items_, shape.queues);
         }
-        alias_guard aliases(shape.queues);
-        aliases.add_output(target, reach::own_index);
-        aliases.protect(items, reach::elsewhere);
+        outputs.protect(items, reach::elsewhere);
+
+        if (shape.parts() == 1 && matrix_->copies.copies().size() == 0 &&
+            matrix_->parts.front().own_columns > 0)
+            return work(work_range::of(shape, 0), {items, matrix_->parts.front().own_columns});
 
         const vector_storage copies = matrix_->copies.exchange(items, shape.queues);
         for_each_own_part(shape.queues, [&](std::size_t part) {
@@ -46,15 +81,11 @@ public:
             const partition_format& format = matrix_->parts[part];
             const work_range where = work_range::of(shape, part);
             if (format.own_columns > 0)
-                multiply(where, {items, format.own_columns, copies.part(part)}, {target, value, slot});
+                work(where, {items, format.own_columns, copies.part(part)});
             else
-                multiply(where, {vector_term(items.type(), copies), copies.shape().part_size(part)},
-                         {target, value, slot});
+                work(where, {vector_term(items.type(), copies), copies.shape().part_size(part)});
         });
     }
-
-private:
-    const type_ref& type() const { return arithmetic_.zero->type; }
 
     bool is_ready(const term& items) const {
         return items.structure->kind == node_kind::vector && !items.operands.front().pending &&
@@ -63,8 +94,7 @@ private:
 
     void multiply(const work_range& where, const band_items& items, const band_sink& sink) const {
         const partition_format& format = matrix_->parts[where.part];
-        const band_fold multiplying{arithmetic_.zero, arithmetic_.add_product, matrix_->entry};
-        if (!format.place_type) return fold_bands(where, format.levels.front(), items, multiplying, sink);
+        if (!format.place_type) return fold_bands(where, format.levels.front(), items, multiplying(), sink);
 
         std::size_t count = 0;
         for (const bands& level : format.levels)
@@ -77,7 +107,7 @@ private:
             const buffer window = scratch.window(done * type()->size, level.rows * type()->size);
             const term own = buffer_term(type(), window);
             if (done == 0)
-                fold_bands(where, level, items, multiplying, {own, own, 0});
+                fold_bands(where, level, items, multiplying(), {own, own, 0});
             else
                 fold_bands(where, level, {sums, done}, {arithmetic_.zero, arithmetic_.add}, {own, own, 0});
             done += level.rows;

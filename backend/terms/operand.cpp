@@ -4,6 +4,8 @@
 
 #include <vexil/types.hpp>
 
+#include <algorithm>
+
 namespace vex::detail {
 namespace {
 
@@ -61,6 +63,14 @@ short_list<std::size_t, 4> stored_slots(const expr_node& target) {
         for (const expr& member : target.children)
             add(*member);
     return slots;
+}
+
+bool are_alike(const term& a, const term& b) {
+    const auto is_alike = [](const operand& one, const operand& other) {
+        return !one.pending && !other.pending && one.slice == other.slice && one.shape == other.shape &&
+               one.map == other.map && std::visit(same_data(), one.data, other.data);
+    };
+    return a.structure->id == b.structure->id && std::ranges::equal(a.operands, b.operands, is_alike);
 }
 
 term with_shared_loads(term items) {

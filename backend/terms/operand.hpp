@@ -27,8 +27,8 @@ struct position_data {
     bool operator==(const position_data&) const = default;
 
     std::uint64_t offset = 0;
-    std::optional<std::size_t> length{}; ///< the size that it gives an expression
-    bool yields = false;                 ///< it gives that size only if nothing else has one
+    std::optional<std::size_t> length{};  ///< the size that it gives an expression
+    bool yields = false;                  ///< it gives that size only if nothing else has one
     std::optional<std::ptrdiff_t> axis{}; ///< it is to count along that one, once the shape is known
 };
 
@@ -36,6 +36,10 @@ struct constant_data {
     bool operator==(const constant_data&) const = default;
     std::uint32_t value = 0;
 };
+
+/// A scalar that is on the devices.
+struct resident_value; // terms/resident_value.hpp
+using resident_data = std::shared_ptr<const resident_value>;
 
 /// It stays only until its term is complete.
 using lambda_data = std::shared_ptr<const callable>;
@@ -84,7 +88,8 @@ struct operand {
     }
 
     /// A buffer is scratch on one queue, which only engines take.
-    std::variant<missing_data, vector_storage, buffer, scalar_data, position_data, constant_data, lambda_data>
+    std::variant<missing_data, vector_storage, buffer, scalar_data, position_data, constant_data, lambda_data,
+                 resident_data>
         data;
     type_ref type{}; ///< of an item, or of the scalar
     reading reads = reading::own_item;
@@ -101,7 +106,7 @@ struct operand {
     std::uint64_t mark = 0;
 
     std::shared_ptr<const std::vector<std::size_t>> shape{}; ///< without one it is flat
-    std::shared_ptr<const index_map> map{};   ///< the leaf applies it to its index
+    std::shared_ptr<const index_map> map{};                  ///< the leaf applies it to its index
     std::shared_ptr<const index_map> slice{}; ///< if there is one, no item outside it is touched
     std::shared_ptr<const preparation> pending{};
 };
@@ -138,6 +143,9 @@ std::vector<term> children_of(const term& whole);
 
 /// A node over these terms. Operands that they have in common are kept once, and so is the work on them.
 term combine(expr_node node, std::span<const term> children);
+
+/// Whether the two have one structure, and the same data in each slot, with no work pending.
+bool are_alike(const term& a, const term& b);
 
 /// The same expression, whose vectors share kernel parameters with their equals in other terms that came from
 /// here.

@@ -163,7 +163,8 @@ private:
                                                    names_.type(*type), n));
             } else if (operands_[n].is_pointer) {
                 add(address_structure(type), formatted("vex_capture{}", n));
-            } else if (numbers_ != number_source::table) {
+            } else if (numbers_ != number_source::table ||
+                       !std::holds_alternative<scalar_data>(operands_[n].data)) {
                 add(make_leaf(node_kind::scalar, type), formatted("vex_capture{}", n));
             }
         }
@@ -195,7 +196,9 @@ short_list<std::uint32_t> divisors(const tape& steps, std::span<const operand> o
         const std::vector<expr>& sides = taken.structure->children;
         if (sides[1]->kind != node_kind::scalar) continue;
         const std::uint32_t number = steps.captures[taken.place + sides[0]->slots];
-        const auto& bytes = std::get<scalar_data>(operands[number].data).bytes;
+        const auto* divisor = std::get_if<scalar_data>(&operands[number].data);
+        if (divisor == nullptr) continue;
+        const auto& bytes = divisor->bytes;
         const auto is_set = [](std::byte each) { return each != std::byte{0}; };
         if (sides[1]->type->is_arithmetic() && std::ranges::any_of(bytes, is_set) &&
             bytes.back() < std::byte{128})
@@ -208,7 +211,8 @@ std::vector<std::size_t> table_offsets(std::span<const operand> operands) {
     std::vector<std::size_t> offsets{0};
     for (const operand& bound : operands) {
         offsets.back() = round_up(offsets.back(), bound.type->alignment);
-        offsets.push_back(offsets.back() + (bound.is_pointer ? 0 : bound.type->size));
+        offsets.push_back(offsets.back() +
+                          (std::holds_alternative<scalar_data>(bound.data) ? bound.type->size : 0));
     }
     return offsets;
 }

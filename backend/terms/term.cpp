@@ -1,5 +1,6 @@
 #include "base/build_cache.hpp"
 #include "terms/operand.hpp"
+#include "terms/resident_value.hpp"
 
 #include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/types.hpp>
@@ -60,6 +61,12 @@ term buffer_term(const type_ref& type, const buffer& memory) {
 term scalar_term(const type_ref& type, const void* value) {
     term leaf(leaf_of<node_kind::scalar>(type));
     collector{leaf.operands}.add_scalar(type, value);
+    return leaf;
+}
+
+term resident_term(const type_ref& type, resident_data value) {
+    term leaf(leaf_of<node_kind::scalar>(type));
+    leaf.operands.push_back({.data = std::move(value), .type = type});
     return leaf;
 }
 

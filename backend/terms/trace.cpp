@@ -49,7 +49,7 @@ short_list<std::uint64_t> values_of(const short_list<std::uint32_t>& scalars,
 }
 
 bool is_scalar(const operand& bound) {
-    return !bound.is_pointer;
+    return std::holds_alternative<scalar_data>(bound.data);
 }
 
 bool needs_table(std::span<const operand> operands) {
@@ -148,14 +148,16 @@ public:
 
 private:
     [[noreturn]] static void refuse_operand() {
-        throw error("a lambda can use numbers, and a vector's items, as in x[i]; pass a whole vector or "
-                    "element_index() as an argument");
+        throw error(
+            "a lambda can use numbers, device scalars and a vector's items, as in x[i]; pass a whole vector, "
+            "a fold or element_index() as an argument");
     }
 
     /// A vector that has been captured before keeps its number.
     void number_new_operands() {
         for (auto next = operands.begin() + numbered_; next != operands.end();) {
-            if (!next->is_pointer && !std::holds_alternative<scalar_data>(next->data)) refuse_operand();
+            const bool is_number = is_scalar(*next) || std::holds_alternative<resident_data>(next->data);
+            if (!next->is_pointer && (!is_number || next->pending)) refuse_operand();
             const auto is_same = [&](const operand& earlier) { return earlier.is_same_as(*next); };
             const auto known = next->is_pointer ? std::find_if(operands.begin(), next, is_same) : next;
             taken.captures.push_back(static_cast<std::uint32_t>(known - operands.begin()));

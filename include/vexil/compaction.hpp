@@ -4,6 +4,7 @@
 #include <vexil/compiled/algorithms/compaction.hpp>
 #include <vexil/detail/keys.hpp>
 #include <vexil/detail/order.hpp>
+#include <vexil/device_scalar.hpp>
 #include <vexil/vector.hpp>
 
 #include <concepts>
@@ -29,6 +30,16 @@ std::size_t copy_if_into(const Items& items, const Condition& condition, Outputs
     using namespace detail;
     return detail::copy_if_into(lower_columns(as_columns(items)), lower(as_node(condition)),
                                 lower_columns(as_columns(outputs)));
+}
+
+/// The same without a wait. Outputs that prove too small make the queue's next wait throw.
+template <detail::columns Items, detail::condition Condition, detail::vectors_for_keys<Items> Outputs,
+          std::integral Count>
+void copy_if_into(const Items& items, const Condition& condition, Outputs&& outputs,
+                  device_scalar<Count>& count) {
+    using namespace detail;
+    detail::copy_if_into(lower_columns(as_columns(items)), lower(as_node(condition)),
+                         lower_columns(as_columns(outputs)), count.storage());
 }
 
 // The items for which a condition is not zero, and then the others, each in their order.

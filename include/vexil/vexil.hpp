@@ -13,6 +13,7 @@
 #include <vexil/constants.hpp>
 #include <vexil/context.hpp>
 #include <vexil/copy.hpp>
+#include <vexil/device_scalar.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/enqueue.hpp>
 #include <vexil/error.hpp>
@@ -33,6 +34,8 @@
 #include <vexil/print.hpp>
 #include <vexil/profiler.hpp>
 #include <vexil/random.hpp>
+#include <vexil/recording.hpp>
+#include <vexil/reduce.hpp>
 #include <vexil/reduce_by_key.hpp>
 #include <vexil/reduction_kinds.hpp>
 #include <vexil/reductor.hpp>

@@ -6,6 +6,7 @@
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/repartition.hpp"
 #include "algorithms/each/scatter.hpp"
+#include "algorithms/fold/totals.hpp"
 #include "base/text.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
@@ -87,6 +88,7 @@ void evaluate_into(term& target, term& value, update_rules rules, const queue_li
 } // namespace
 
 void assign(term target, term value, const queue_list& queues) {
+    widen_sums(value, target.type());
     if (target.structure->kind != node_kind::tuple) return evaluate_into(target, value, {}, queues);
     with_one_partition(target, [&](term targets) { evaluate_into(targets, value, {}, queues); });
 }

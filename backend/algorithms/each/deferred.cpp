@@ -1,5 +1,7 @@
 #include "algorithms/each/deferred.hpp"
 
+#include "base/build_cache.hpp"
+
 #include <vexil/compiled/algorithms/views.hpp>
 #include <vexil/error.hpp>
 
@@ -31,6 +33,15 @@ bool is_partitioned_like(const term& items, const layout& shape) {
                       bound.vector()->shape().offsets == shape.offsets;
            });
 }
+
+/// It names the places of the vector that feeds a fold.
+constexpr std::uint64_t fed_mark = ~std::uint64_t{0};
+
+struct deferred_leaf {
+    const deferred_vector* vector;
+    operand* bound;
+    bool is_replaceable;
+};
 
 class computed_vector final : public preparation {
 public:
@@ -93,8 +104,54 @@ deferral take_deferred(const term& target, term& value) {
     return {};
 }
 
+std::shared_ptr<const deferred_vector> take_feed(const term& target, term& stored, term& values) {
+    short_list<deferred_leaf, 4> leaves;
+    for (term* whole : {&stored, &values})
+        for (std::size_t slot = 0; slot < whole->operands.size(); ++slot)
+            if (const auto* vector =
+                    dynamic_cast<const deferred_vector*>(whole->operands[slot].pending.get()))
+                leaves.push_back({vector, &whole->operands[slot], is_replaceable(*whole->structure, slot)});
+
+    std::shared_ptr<const deferred_vector> feed;
+    for (const deferred_leaf& first : leaves) {
+        if (!first.bound->pending) continue;
+        const std::shared_ptr<const deferred_vector> vector(first.bound->pending, first.vector);
+        const auto is_same = [&](const deferred_leaf& leaf) {
+            return &leaf == &first || (leaf.bound->pending && leaf.vector->is_same_as(*vector));
+        };
+        const auto is_in_the_way = [&](const deferred_leaf& leaf) {
+            return is_same(leaf) && !leaf.is_replaceable;
+        };
+        const layout& shape = first.bound->vector()->shape();
+        const bool feeds = !feed && vector->can_feed() && std::ranges::none_of(leaves, is_in_the_way) &&
+                           is_partitioned_like(target, shape) && is_partitioned_like(stored, shape) &&
+                           is_partitioned_like(values, shape);
+        if (feeds) feed = vector;
+
+        for (const deferred_leaf& leaf : leaves) {
+            if (!is_same(leaf)) continue;
+            leaf.bound->data = first.bound->data;
+            if (feeds) leaf.bound->mark = fed_mark;
+            if (feeds || &leaf != &first) leaf.bound->pending = nullptr;
+        }
+    }
+    return feed;
+}
+
+void replace_fed_leaves(term& whole) {
+    for (std::size_t slot = whole.operands.size(); slot-- > 0;) {
+        if (whole.operands[slot].mark != fed_mark) continue;
+        const auto describe = [&] {
+            return with_leaf(*whole.structure, slot, make_parameter(whole.operands[slot].type, 0));
+        };
+        whole.structure = memoised(describe, whole.structure->id, slot);
+        whole.operands.erase(whole.operands.begin() + static_cast<std::ptrdiff_t>(slot));
+    }
+}
+
 term with_leaf_replaced(const term& whole, std::size_t slot, const term& replacement) {
-    term changed{with_leaf(*whole.structure, slot, replacement.structure), whole.operands};
+    const auto describe = [&] { return with_leaf(*whole.structure, slot, replacement.structure); };
+    term changed{memoised(describe, whole.structure->id, slot, replacement.structure->id), whole.operands};
     const auto next = changed.operands.erase(changed.operands.begin() + static_cast<std::ptrdiff_t>(slot));
     changed.operands.insert(next, replacement.operands.begin(), replacement.operands.end());
     return changed;

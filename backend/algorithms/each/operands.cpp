@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/recording/recorder.hpp"
+#include "terms/resident_value.hpp"
 
 #include <vexil/context.hpp>
 #include <vexil/error.hpp>
@@ -148,6 +149,7 @@ layout layout_finder::choose(const queue_list& spare) const {
 
 void layout_finder::prepare(const layout& shape) const {
     enter_call(shape);
+    if (shape.parts() > 1) require_scalars_on(shape.queues);
     for (operand* bound : unready_) {
         const auto pending = std::exchange(bound->pending, nullptr);
         if (pending && shape.size() > 0) pending->prepare(*bound, shape);
@@ -155,6 +157,15 @@ void layout_finder::prepare(const layout& shape) const {
         const layout& own = bound->vector()->shape();
         if (own.parts() > 1 && own.offsets != shape.offsets) repartition(*bound, {own.queues, shape.offsets});
     }
+}
+
+// A launch would notice too, but only after those on the earlier queues.
+void layout_finder::require_scalars_on(const queue_list& queues) const {
+    for (const auto& [name, items] : terms_)
+        for (const operand& bound : items->operands)
+            if (const resident_value* scalar = resident_in(bound))
+                for (const backend::command_queue& queue : queues)
+                    scalar->require_usable_on(queue);
 }
 
 layout layout_finder::find(const queue_list& spare) const {

@@ -53,6 +53,7 @@ private:
     void add_input(const char* name, operand& bound);
     layout choose(const queue_list& spare) const;
     void prepare(const layout& shape) const;
+    void require_scalars_on(const queue_list& queues) const;
     void enter_call(const layout& shape) const;
 
     const char* operation_;

@@ -25,6 +25,12 @@ term part_of(const term& items, const layout& shape, std::size_t part) {
     return own;
 }
 
+layout all_on_first(const queue_list& queues, std::size_t size) {
+    layout shape{queues, std::vector(queues.size() + 1, size)};
+    shape.offsets.front() = 0;
+    return shape;
+}
+
 void repartition(operand& bound, const layout& shape) {
     const vector_storage copy(bound.vector()->item_bytes(), shape);
     send_items(*bound.vector(), bound.vector()->shape(), copy);

@@ -15,6 +15,9 @@ vector_storage part_of(const vector_storage& items, std::size_t part);
 /// The same for a term whose vectors have been checked against `shape`. Only engines take the result.
 term part_of(const term& items, const layout& shape, std::size_t part);
 
+/// The same queues, of which the first has all of `size` items.
+layout all_on_first(const queue_list& queues, std::size_t size);
+
 /// Points the operand at a copy of its vector that has this layout.
 void repartition(operand& bound, const layout& shape);
 

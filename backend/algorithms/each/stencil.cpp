@@ -1,6 +1,7 @@
 // The host's side of kernels/parts/stencil.cl.
 #include "algorithms/each/operands.hpp"
 #include "base/text.hpp"
+#include "runtime/exchange/exchange.hpp"
 #include "runtime/memory/buffer.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -42,39 +43,36 @@ scalar_data frames_of(const layout& shape, window around) {
     return frames;
 }
 
-/// Appends `count` items from `first` on. Those beyond an end of the vector repeat that end.
-void read_clamped(const vector_storage& source, std::ptrdiff_t first, std::ptrdiff_t count,
-                  std::vector<std::byte>& to) {
-    if (count == 0) return;
-    const auto clamped_index = [&](std::ptrdiff_t index) {
-        return static_cast<std::size_t>(
-            std::clamp(index, {}, static_cast<std::ptrdiff_t>(source.size() - 1)));
-    };
-    const std::size_t begin = clamped_index(first);
-    const std::size_t present = clamped_index(first + count - 1) + 1 - begin;
-    const std::size_t bytes = source.item_bytes();
-    std::vector<std::byte> items(present * bytes);
-    source.read(begin, present, items.data(), completion::blocking, source.shape().queues);
-    for (std::ptrdiff_t index = first; index < first + count; ++index) {
-        const std::byte* item = &items[(clamped_index(index) - begin) * bytes];
-        to.insert(to.end(), item, item + bytes);
+/// Appends what takes `count` items from `first` on to the place `to`. Those beyond an end of the vector
+/// repeat that end.
+void send_clamped(const layout& source, std::ptrdiff_t first, std::size_t count, std::size_t to,
+                  std::vector<transfer>& transfers) {
+    for (std::size_t done = 0; done < count; done += transfers.back().count) {
+        const std::ptrdiff_t wanted = first + static_cast<std::ptrdiff_t>(done);
+        const auto index =
+            static_cast<std::size_t>(std::clamp(wanted, {}, static_cast<std::ptrdiff_t>(source.size() - 1)));
+        const std::size_t part = std::ranges::upper_bound(source.offsets, index) - source.offsets.begin() - 1;
+        const std::size_t adjacent =
+            wanted < 0 ? 1 : std::min(count - done, source.offsets[part + 1] - index);
+        transfers.push_back({part, index - source.offsets[part], adjacent, to + done});
     }
 }
 
-/// The items just outside each partition of `shape`. Blocks.
+/// The items just outside each partition of `shape`.
 vector_storage halo_of(const vector_storage& source, const layout& shape, window around) {
-    const std::ptrdiff_t before = around.before;
-    std::vector<std::byte> items;
-    std::vector<std::size_t> sizes(shape.parts());
+    std::vector<transfer> transfers;
+    layout places{shape.queues, {0}};
     for (std::size_t part = 0; part < shape.parts(); ++part) {
+        const std::size_t first = places.size();
+        places.offsets.push_back(first + (shape.part_size(part) > 0 ? around.width - 1 : 0));
         if (shape.part_size(part) == 0) continue;
-        read_clamped(source, static_cast<std::ptrdiff_t>(shape.offsets[part]) - before, before, items);
-        read_clamped(source, static_cast<std::ptrdiff_t>(shape.offsets[part + 1]), around.width - 1 - before,
-                     items);
-        sizes[part] = around.width - 1;
+        send_clamped(source.shape(), static_cast<std::ptrdiff_t>(shape.offsets[part]) - around.before,
+                     around.before, first, transfers);
+        send_clamped(source.shape(), static_cast<std::ptrdiff_t>(shape.offsets[part + 1]),
+                     around.width - 1 - around.before, first + around.before, transfers);
     }
-    vector_storage halo(source.item_bytes());
-    halo.allocate(layout::from_sizes(shape.queues, sizes), items.data());
+    const vector_storage halo(source.item_bytes(), places);
+    all_to_all(source, transfers, halo);
     return halo;
 }
 

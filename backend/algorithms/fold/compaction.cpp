@@ -2,12 +2,17 @@
 
 #include "algorithms/each/for_each.hpp"
 #include "algorithms/each/operands.hpp"
+#include "algorithms/each/repartition.hpp"
 #include "algorithms/fold/count_type.hpp"
 #include "algorithms/fold/reduce_engine.hpp"
+#include "algorithms/scalars/scalar_state.hpp"
 #include "base/text.hpp"
 #include "runtime/exchange/exchange.hpp"
+#include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/memory/pool.hpp"
+#include "runtime/recording/recorder.hpp"
+#include "terms/formula.hpp"
 
 #include <vexil/error.hpp>
 
@@ -24,6 +29,26 @@ bool ends_input(const layout& shape, std::size_t part) {
 void copy_front(const vector_storage& from, std::size_t count, const vector_storage& to) {
     const transfer front{0, 0, count, 0};
     all_to_all(from, {&front, 1}, to);
+}
+
+/// The items of an input that has been checked against `shape`.
+term moved_to_first(const term& items, const layout& shape) {
+    std::vector<term> columns = columns_of(storable(items));
+    for (term& column : columns) {
+        term stored = vector_term(column.type(), {column.type()->size, shape});
+        for_each_own_part(shape.queues,
+                          [&](std::size_t part) { for_each(work_range::of(shape, part), stored, column); });
+        repartition(stored.operands.front(), all_on_first(shape.queues, shape.size()));
+        column = stored;
+    }
+    return join_columns(columns);
+}
+
+void report_lack_of_room(const backend::command_queue& queue, const term& count, std::uint64_t room) {
+    const type_ref& word = type_of<std::uint64_t>();
+    bound_recipe kernel;
+    kernel.reader("count", word, count).reader("room", word, scalar_of(room)).add_report();
+    launch_alone(queue, kernel.include("device/check_room.cl"), "check_room", {});
 }
 
 } // namespace
@@ -50,17 +75,24 @@ kept_counts count_kept(const fold& items, const layout& shape) {
     return counted;
 }
 
-compaction::compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs)
-    : operation_(operation), outputs_(operation, std::move(outputs)) {
+compaction::compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs,
+                       count_place count)
+    : operation_(operation), outputs_(operation, std::move(outputs)), count_(count) {
     layout_finder operands(operation);
     for (const auto& [name, items] : inputs) {
         operands.input(name, items);
         overwrites_inputs_ = overwrites_inputs_ || outputs_.are_read_by(items);
     }
     shape_ = operands.find(outputs_[0].shape().queues);
+    if (count == count_place::host || shape_.parts() < 2) return;
+
+    for (const auto& [name, items] : inputs)
+        items = moved_to_first(items, shape_);
+    shape_ = all_on_first(shape_.queues, shape_.size());
 }
 
 std::size_t compaction::fill(const compacting_scan& kept, output_size size) {
+    require_unrecorded(operation_);
     if (size == output_size::given || outputs_.are_views()) return fill_front(kept);
     if (shape_.size() == 0) return replace_outputs(outputs_.allocate(shape_), 0);
     if (shape_.parts() == 1) {
@@ -78,15 +110,43 @@ std::size_t compaction::fill(const compacting_scan& kept, output_size size) {
     return replace_outputs(exact, counted.total());
 }
 
-std::size_t compaction::fill_front(const compacting_scan& kept) {
-    if (shape_.size() == 0) return 0;
+// The items beyond the count must stay as they are, so scratch starts as a copy of the outputs.
+void compaction::fill(const compacting_scan& kept, const scalar_storage& count) {
+    const type_ref& word = type_of<std::uint64_t>();
+    require_indices_below(operation_, *count.shared()->type, shape_.size() + 1);
+    if (shape_.size() == 0) return count.assign(scalar_of(std::uint64_t{0}));
+
+    const std::size_t room = room_in_outputs();
+    const bool goes_aside = shape_.parts() > 1 || overwrites_inputs_;
+    const columns aside = goes_aside ? outputs_.allocate(all_on_first(shape_.queues, room)) : columns();
+    for (std::size_t c = 0; c < aside.size(); ++c)
+        send_items(outputs_[c], outputs_[c].shape(), aside[c]);
+    write(kept, goes_aside ? outputs_.terms_of(aside) : outputs_.terms(),
+          {std::vector<std::uint64_t>(shape_.parts()), std::vector<std::uint64_t>(shape_.parts(), room)}, {});
+    for (std::size_t c = 0; c < aside.size(); ++c)
+        copy_front(aside[c], room, outputs_[c]);
+
+    if (room < shape_.size())
+        report_lack_of_room(shape_.queues.front(), buffer_term(word, kept_count_.part(0)), room);
+    const queue_list& queues = count.queues().empty() ? shape_.queues : count.queues();
+    const bool is_there = queues.size() == 1 && queues == shape_.queues;
+    count.assign(resident_term(word, resident_of(is_there ? kept_count_ : share_with_all(kept_count_, queues),
+                                                 resident_value::origin::fold)));
+}
+
+std::size_t compaction::room_in_outputs() const {
     std::size_t room = shape_.size();
     for (std::size_t c = 0; c < outputs_.size(); ++c) {
         if (outputs_[c].shape().parts() > 0)
             require_same_contexts(operation_, shape_.queues, outputs_[c].shape().queues);
         room = std::min(room, outputs_[c].size());
     }
+    return room;
+}
 
+std::size_t compaction::fill_front(const compacting_scan& kept) {
+    if (shape_.size() == 0) return 0;
+    const std::size_t room = room_in_outputs();
     if (shape_.parts() > 1) {
         const kept_counts counted = count_kept(kept.items, shape_);
         require_room(counted.total(), room);
@@ -167,7 +227,8 @@ void compaction::write(const compacting_scan& kept, const std::vector<term>& tar
     std::vector<std::size_t> is_last(shape_.parts());
     for (std::size_t part = 0; part < shape_.parts(); ++part)
         is_last[part] = ends_input(shape_, part) ? 1 : 0;
-    kept_count_.allocate(layout::from_sizes(shape_.queues, is_last), nullptr, awaited_result);
+    kept_count_.allocate(layout::from_sizes(shape_.queues, is_last), nullptr,
+                         count_ == count_place::host ? awaited_result : backend::MEM_READ_WRITE);
 
     const type_ref& word = type_of<std::uint64_t>();
     const type_ref& counter = count_type_for(shape_.size());

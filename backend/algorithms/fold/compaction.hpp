@@ -13,6 +13,8 @@
 #include <optional>
 #include <vector>
 
+#include <vexil/compiled/algorithms/scalars.hpp>
+
 namespace vex::detail {
 
 struct compacting_scan {
@@ -47,6 +49,10 @@ struct kept_counts {
 /// A pass over the items of a compacting_scan that only counts. Blocks.
 kept_counts count_kept(const fold& items, const layout& shape);
 
+/// Only a host that knows the counts can send the items of several devices to their places. So with a count
+/// that stays on the devices, the first of them does all the work.
+enum class count_place { host, devices };
+
 class compaction {
 public:
     struct input {
@@ -55,13 +61,17 @@ public:
     };
 
     /// Checks the operands. Each output is a vector.
-    compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs);
+    compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs,
+               count_place count = count_place::host);
 
     /// That of the inputs.
     const layout& shape() const { return shape_; }
 
     /// Blocks, and returns the number of items kept. If it throws for want of room, the inputs are unchanged.
     std::size_t fill(const compacting_scan& kept, output_size size = output_size::fitted);
+
+    /// Writes to the front of the outputs, without a wait.
+    void fill(const compacting_scan& kept, const scalar_storage& count);
 
 private:
     using columns = output_columns::scratch;
@@ -72,6 +82,7 @@ private:
         std::vector<std::uint64_t> room;
     };
 
+    std::size_t room_in_outputs() const;
     std::size_t fill_front(const compacting_scan& kept);
     std::size_t require_room(std::size_t count, std::size_t room) const;
 
@@ -91,6 +102,7 @@ private:
     output_columns outputs_;
     layout shape_;
     bool overwrites_inputs_ = false;
+    count_place count_;
     vector_storage kept_count_{sizeof(std::uint64_t)}; ///< written by the partition that ends the input
 };
 

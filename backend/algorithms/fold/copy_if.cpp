@@ -15,4 +15,10 @@ std::size_t copy_if_into(term items, term condition, const term& outputs) {
                         output_size::given);
 }
 
+void copy_if_into(term items, term condition, const term& outputs, const scalar_storage& count) {
+    compaction results("copy_if_into", {{"items", items}, {"condition", condition}}, columns_of(outputs),
+                       count_place::devices);
+    results.fill(selection::where(items, condition, results.shape().size()).kept(), count);
+}
+
 } // namespace vex::detail

@@ -12,6 +12,8 @@ fold_operator plain_operator(const type_ref& type, const callable& op) {
 
 workload fold::measure() const {
     workload work{.widest_item = value_bytes, .held_item = held_bytes, .accumulator = op.accumulator->size};
+    work.fed_pack = fed_pack;
+    work.read_item = fed_bytes;
     source.measure(work);
     return work;
 }

@@ -24,6 +24,9 @@ struct fold {
     std::size_t value_bytes; ///< of the widest thing that the source makes for an item
     std::size_t held_bytes;  ///< of all that a thread keeps of an item
 
+    unsigned fed_pack = 0;     ///< as in a workload
+    std::size_t fed_bytes = 0; ///< what the feed reads for an item
+
     workload measure() const;
 
     /// The operator and the source, to which an engine adds its own files.

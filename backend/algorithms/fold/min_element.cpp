@@ -1,6 +1,7 @@
 // A reduction of keys with their indices, under an operator that picks one of the two.
 #include "algorithms/each/operands.hpp"
 #include "algorithms/fold/count_type.hpp"
+#include "algorithms/fold/indexed_fold.hpp"
 #include "algorithms/fold/reduce_engine.hpp"
 #include "describe/plain_record.hpp"
 #include "runtime/exchange/shared_call.hpp"
@@ -10,16 +11,15 @@
 namespace vex::detail {
 namespace {
 
-enum class end { least, greatest };
-
-fold_operator pick_operator(const type_ref& counter, const type_ref& key, const callable& order, end wanted) {
+fold_operator pick_operator(const type_ref& counter, const type_ref& key, const callable& order,
+                            order_end wanted) {
     const type_ref accumulator = make_plain_record("vex_indexed_key", {"index", "key"}, {counter, key});
     const bool skips_nans = order->facts.order && has_member(key, type_kind::real);
 
     fold_operator pick{.accumulator = accumulator, .code = {}, .facts = {}};
     if (skips_nans) pick.code.function("equal_keys", key, make_equality(key));
     pick.code.constant("SKIPS_NANS", skips_nans)
-        .constant("PICKS_GREATEST", wanted == end::greatest)
+        .constant("PICKS_GREATEST", wanted == order_end::greatest)
         .alias("acc_t", accumulator)
         .alias("key_t", key)
         .function("comes_before", key, order)
@@ -27,35 +27,39 @@ fold_operator pick_operator(const type_ref& counter, const type_ref& key, const 
     return pick;
 }
 
-std::size_t find_end(const char* operation, term keys, const callable& order, end wanted) {
+std::size_t find_end(const char* operation, term keys, const callable& order, order_end wanted) {
     const layout shape = layout_finder(operation).input("keys", keys).find();
     shared_call(operation, shape.queues).function(order.function);
     if (shape.size() == 0) return 0;
 
-    const type_ref& counter = count_type_for(shape.size());
-    const type_ref& key = keys.type();
-    fold items{pick_operator(counter, key, order, wanted), {}, widest_column(key), key->size};
-    items.source.reader("key", key, keys)
-        .reader("index", counter, position_term())
-        .include("parts/indexed_source.cl");
-
+    const fold items = indexed_fold(keys, order, wanted, shape.size());
     std::vector<std::byte> picked = summarise(items, shape);
     if (const std::size_t candidates = picked.size() / items.op.accumulator->size; candidates > 1) {
         const layout gathered = layout::share({shape.queues.front()}, candidates);
         const buffer memory(gathered.queues.front(), picked.size(), picked.data());
         picked = summarise(fold_of_values(items.op, buffer_term(items.op.accumulator, memory)), gathered);
     }
-    return read_count(counter, picked.data());
+    return read_count(count_type_for(shape.size()), picked.data());
 }
 
 } // namespace
 
+fold indexed_fold(const term& keys, const callable& order, order_end wanted, std::size_t size) {
+    const type_ref& counter = count_type_for(size);
+    const type_ref& key = keys.type();
+    fold items{pick_operator(counter, key, order, wanted), {}, widest_column(key), key->size};
+    items.source.reader("key", key, keys)
+        .reader("index", counter, position_term())
+        .include("parts/indexed_source.cl");
+    return items;
+}
+
 std::size_t min_element(term keys, const callable& order) {
-    return find_end("min_element", std::move(keys), order, end::least);
+    return find_end("min_element", std::move(keys), order, order_end::least);
 }
 
 std::size_t max_element(term keys, const callable& order) {
-    return find_end("max_element", std::move(keys), order, end::greatest);
+    return find_end("max_element", std::move(keys), order, order_end::greatest);
 }
 
 } // namespace vex::detail

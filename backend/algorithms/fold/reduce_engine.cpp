@@ -3,6 +3,7 @@
 #include "launch/status_board.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
+#include "runtime/recording/recorder.hpp"
 
 namespace vex::detail {
 namespace {
@@ -16,13 +17,17 @@ void launch_reduction(const fold& items, const work_range& where, const launch_p
         .constant("GATHERS", board.epoch != 0)
         .include(in_chunks ? "device/reduce_chunks.cl" : "device/reduce_tiles.cl");
     argument_list arguments;
-    arguments.add(where.size).add(totals);
-    if (in_chunks)
-        arguments.add(plan.chunk_items);
-    else
-        arguments.add(board.words).add(board.epoch);
+    arguments.add(where.size).add(totals).add(board.words).add(board.epoch);
+    if (in_chunks) arguments.add(plan.chunk_items);
     kernel.launch(where, plan, in_chunks ? "reduce_chunks" : "reduce_tiles", plan.blocks(where.size),
                   arguments);
+}
+
+/// How many totals the last block of a launch can fold.
+std::size_t most_gathered(const device_traits& device, const launch_plan& plan) {
+    constexpr std::size_t most_chunks = 64 << 10;
+    if (plan.order == schedule::look_back) return std::size_t{plan.shape.threads} * plan.shape.rows;
+    return plan.order == schedule::chunks && device.is_host() && device.has_wide_atomics ? most_chunks : 0;
 }
 
 } // namespace
@@ -38,11 +43,12 @@ buffer reduce_range(const fold& items, const work_range& where, backend::mem_fla
     return within_block_limits([&] {
         const launch_plan plan = plan_launch(where.queue, engine::reduce, items.measure(), where.size);
         const std::size_t tiles = plan.blocks(where.size);
-        if (plan.order == schedule::look_back && tiles <= std::size_t{plan.shape.threads} * plan.shape.rows) {
+        if (tiles <= most_gathered(where.queue.device().traits(), plan)) {
             const std::size_t bytes = items.op.accumulator->size;
             buffer total(where.queue, bytes, nullptr, flags);
             launch_reduction(items, where, plan, total,
-                             status_board::of(where.queue).take(where.queue, tiles, bytes));
+                             status_board::of(where.queue)
+                                 .take(where.queue, tiles, bytes, status_board::kernel_kind::takes_posts));
             return total;
         }
         if (tiles == 1) return reduce_tiles(items, where, plan, flags);
@@ -52,17 +58,24 @@ buffer reduce_range(const fold& items, const work_range& where, backend::mem_fla
     });
 }
 
-std::vector<std::byte> summarise(const fold& items, const layout& shape) {
+vector_storage totals_by_partition(const fold& items, const layout& shape, backend::mem_flags flags) {
     std::vector<buffer> totals(shape.parts());
+    for_each_own_part(shape.queues, [&](std::size_t part) {
+        if (shape.part_size(part) > 0) totals[part] = reduce_range(items, work_range::of(shape, part), flags);
+    });
+    return as_totals(std::move(totals), items.op.accumulator->size, shape);
+}
+
+vector_storage as_totals(std::vector<buffer> totals, std::size_t bytes, const layout& shape) {
     std::vector<std::size_t> counts(shape.parts());
-    for (std::size_t part = 0; part < shape.parts(); ++part) {
-        if (shape.part_size(part) == 0) continue;
-        on_owner(shape.queues[part],
-                 [&] { totals[part] = reduce_range(items, work_range::of(shape, part)); });
-        counts[part] = 1;
-    }
-    return all_gather(from_own_parts(items.op.accumulator->size, layout::from_sizes(shape.queues, counts),
-                                     std::move(totals)));
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        counts[part] = shape.part_size(part) > 0 ? 1 : 0;
+    return from_own_parts(bytes, layout::from_sizes(shape.queues, counts), std::move(totals));
+}
+
+std::vector<std::byte> summarise(const fold& items, const layout& shape) {
+    require_unrecorded();
+    return all_gather(totals_by_partition(items, shape, awaited_result));
 }
 
 } // namespace vex::detail

@@ -1,6 +1,6 @@
 // The reduce engine. Items are folded tile by tile, and the totals likewise until one is left: a fixed tree,
-// which keeps the order of the operands. Where blocks may wait for each other, its last two levels are one
-// launch.
+// which keeps the order of the operands. On a CPU, and where blocks may wait for each other, its last two
+// levels are one launch.
 #pragma once
 
 #include "algorithms/fold/fold.hpp"
@@ -18,7 +18,14 @@ buffer reduce_tiles(const fold& items, const work_range& where, const launch_pla
 /// The total of the range, which is not empty: one accumulator, in a buffer with those flags.
 buffer reduce_range(const fold& items, const work_range& where, backend::mem_flags flags = awaited_result);
 
-/// The total of each partition that has items, in order, as bytes on the host. Blocks.
+/// The total of each partition that has items, which stays on its device.
+vector_storage totals_by_partition(const fold& items, const layout& shape,
+                                   backend::mem_flags flags = backend::MEM_READ_WRITE);
+
+/// Such a vector, from the totals of this rank's partitions.
+vector_storage as_totals(std::vector<buffer> totals, std::size_t bytes, const layout& shape);
+
+/// The same totals, in order, as bytes on the host. Blocks.
 std::vector<std::byte> summarise(const fold& items, const layout& shape);
 
 } // namespace vex::detail

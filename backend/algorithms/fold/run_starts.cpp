@@ -6,15 +6,12 @@
 #include <vexil/types.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <optional>
 
 namespace vex::detail {
 
-run_starts::run_starts(const term& keys, const layout& shape) {
-    const std::size_t key_bytes = keys.type()->size;
-    follows_keys_.resize(shape.parts());
-    keys_before_.resize(shape.parts() * key_bytes);
-
+run_starts::run_starts(const term& keys, const layout& shape)
+    : follows_keys_(shape.parts()), keys_before_(keys.type()->size) {
     // Each partition that has items, and others after them, evaluates its last key.
     std::vector<std::size_t> counts(shape.parts());
     std::vector<std::uint64_t> last_indices(shape.parts());
@@ -24,30 +21,34 @@ run_starts::run_starts(const term& keys, const layout& shape) {
     }
     if (std::ranges::count(counts, 1) == 0) return;
 
-    const vector_storage last_keys(key_bytes, layout::from_sizes(shape.queues, counts));
+    const vector_storage last_keys(keys.type()->size, layout::from_sizes(shape.queues, counts));
     const term target = vector_term(keys.type(), last_keys);
     const term last_key = gather_term(per_partition_term(type_of<std::uint64_t>(), last_indices), keys);
     for (std::size_t part = 0; part < shape.parts(); ++part)
         for_each(work_range{shape.queues[part], part, shape.offsets[part], counts[part]}, target, last_key);
 
-    const std::vector<std::byte> gathered = all_gather(last_keys);
+    std::vector<transfer> passed_on;
+    std::optional<std::size_t> earlier;
     for (std::size_t part = 0; part < shape.parts(); ++part) {
-        const std::size_t earlier = last_keys.shape().offsets[part];
-        follows_keys_[part] = earlier > 0 ? 1 : 0;
-        if (earlier > 0)
-            std::memcpy(&keys_before_[part * key_bytes], &gathered[(earlier - 1) * key_bytes], key_bytes);
+        if (shape.part_size(part) == 0) continue;
+        follows_keys_[part] = earlier ? 1 : 0;
+        if (earlier) passed_on.push_back({*earlier, 0, 1, passed_on.size()});
+        earlier = part;
     }
+    keys_before_.allocate(layout::from_sizes(shape.queues, {follows_keys_.begin(), follows_keys_.end()}));
+    all_to_all(last_keys, passed_on, keys_before_);
 }
 
 bound_recipe run_starts::code(const term& keys, const callable& equal) const {
     const type_ref& key_type = keys.type();
     const type_ref& flag = type_of<std::uint32_t>();
+    const term before = address_term(vector_term(key_type, keys_before_));
     bound_recipe hooks;
     hooks.constant("PLAIN_KEYS", !equal && key_type->is_arithmetic())
         .alias("key_t", key_type)
         .reader("key", key_type, keys)
         .reader("follows_keys", flag, per_partition_term(flag, follows_keys_))
-        .reader("key_before", key_type, per_partition_term(key_type, keys_before_))
+        .reader("key_before", before.type(), before)
         .function("equal_keys", key_type, equal ? equal : callable(make_equality(key_type)));
     return hooks;
 }

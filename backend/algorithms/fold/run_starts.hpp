@@ -11,7 +11,7 @@ namespace vex::detail {
 
 class run_starts {
 public:
-    /// With several partitions it fetches their last keys, which blocks.
+    /// With several partitions it fetches their last keys.
     run_starts(const term& keys, const layout& shape);
 
     /// What kernels/parts/run_keys.cl needs. It refers to this object. `equal` is null for `==`.
@@ -19,7 +19,7 @@ public:
 
 private:
     std::vector<std::uint32_t> follows_keys_; ///< by partition: whether any item comes before it
-    std::vector<std::byte> keys_before_;      ///< by partition: the key of that item
+    vector_storage keys_before_;              ///< in each such partition: the key of that item
 };
 
 } // namespace vex::detail

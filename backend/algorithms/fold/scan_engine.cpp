@@ -2,6 +2,7 @@
 
 #include "algorithms/fold/reduce_engine.hpp"
 #include "launch/status_board.hpp"
+#include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
 
 #include <algorithm>
@@ -129,6 +130,10 @@ private:
     std::size_t tiles_;
 };
 
+void scan_partition(const fold& items, const sink& out, const carry_in& carry, const work_range& where) {
+    within_block_limits([&] { site_scan(items, out, carry, where).run(); });
+}
+
 } // namespace
 
 sink scan_sink(scan_kind kind, const term& output) {
@@ -148,7 +153,17 @@ void scan(const fold& items, const sink& out, const void* init, const layout& sh
         earlier.queues.pop_back();
         earlier.offsets.pop_back();
     }
-    scan(items, out, init, shape, earlier.size() == 0 ? std::vector<std::byte>() : summarise(items, earlier));
+    if (earlier.size() == 0) return scan(items, out, init, shape, {});
+
+    const vector_storage totals = totals_by_partition(items, earlier);
+    std::vector<std::size_t> counts(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        if (shape.part_size(part) > 0) counts[part] = totals.shape().offsets[part];
+    const vector_storage summaries = share_fronts(totals, shape.queues, counts);
+    for_each_own_part(shape.queues, [&](std::size_t part) {
+        if (shape.part_size(part) > 0)
+            scan_partition(items, out, {init, summaries.part(part)}, work_range::of(shape, part));
+    });
 }
 
 void scan(const fold& items, const sink& out, const void* init, const layout& shape,
@@ -158,8 +173,7 @@ void scan(const fold& items, const sink& out, const void* init, const layout& sh
         const work_range where = work_range::of(shape, part);
         if (where.size == 0) continue;
         on_owner(where.queue, [&] {
-            const carry_in carry{init, buffer(where.queue, earlier_bytes, summaries.data())};
-            within_block_limits([&] { site_scan(items, out, carry, where).run(); });
+            scan_partition(items, out, {init, buffer(where.queue, earlier_bytes, summaries.data())}, where);
         });
         earlier_bytes += items.op.accumulator->size;
     }

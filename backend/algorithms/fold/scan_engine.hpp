@@ -26,7 +26,7 @@ struct sink {
 /// Writes the fold before each item, or through it, to `output`.
 sink scan_sink(scan_kind kind, const term& output);
 
-/// `init` is an accumulator, or null. Several partitions are summarised first, which blocks.
+/// `init` is an accumulator, or null. Several partitions are summarised first.
 void scan(const fold& items, const sink& out, const void* init, const layout& shape);
 
 /// The same, for a caller that has already called summarise(), or has one partition and needs no summaries.

@@ -5,6 +5,7 @@
 #include "algorithms/order/key_sample.hpp"
 #include "algorithms/order/sort_tuning.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/types.hpp>
 
@@ -85,6 +86,11 @@ private:
         return found;
     }
 
+    /// A recorded sort cannot look at its keys, which may be others in each replay.
+    shifts all_digits() const {
+        return shifts_where([](std::size_t) { return true; });
+    }
+
     const records& source_of(std::size_t pass) const { return pass == 0 ? from_ : sides_.at(1 - pass % 2); }
 
     void arrange_sides(std::size_t passes) {
@@ -132,8 +138,7 @@ private:
     shifts varying_digits(const buffer& board) const {
         // Waiting for the counts would cost a short sort of narrow keys more than it is likely to save.
         constexpr std::size_t worth_waiting = std::size_t{1} << 21;
-        if (key_->size <= 4 && where_.size < worth_waiting)
-            return shifts_where([](std::size_t) { return true; });
+        if (records_work() || (key_->size <= 4 && where_.size < worth_waiting)) return all_digits();
 
         std::vector<std::array<std::uint64_t, radix>> starts(key_->size);
         board.read_bytes(where_.queue, 0, starts.size() * sizeof starts[0], starts.data(),
@@ -199,9 +204,9 @@ private:
     }
 
     std::size_t count_then_move() {
-        const shifts digits = needed_digits();
+        const shifts digits = records_work() ? all_digits() : needed_digits();
         std::size_t telling = digits.size();
-        if (plan_.pass.order == schedule::chunks && digits.size() > 1) {
+        if (plan_.pass.order == schedule::chunks && digits.size() > 1 && !records_work()) {
             const key_sample sample(key_reader(0), where_);
             if (!from_.values && sort_by_counting(sample.few_keys())) return 2;
 

@@ -9,6 +9,7 @@
 #include "algorithms/order/radix_sort.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -21,23 +22,49 @@ namespace vex::detail {
 namespace {
 
 /// `input`, unless it is null, is what can_radix_sort_from accepts; otherwise the items are their own input.
-void sort_into(const char* operation, const records* input, records items, const callable& order) {
-    const layout shape = layout_finder(operation).input(items).find();
-    shared_call(operation, shape.queues).function(order.function);
-    if (shape.size() < 2) return hand_over(shape, columns_of(items));
-
-    const scratch_records spare(items, shape);
+void sort_partitions(const layout& shape, const records* input, const records& items, const records& spare,
+                     const callable& order) {
     for_each_own_part(shape.queues, [&](std::size_t part) {
         const work_range where = work_range::of(shape, part);
         const records* unread = input;
         within_block_limits([&] {
             const bool by_radix = where.size > 1 && suits_radix_sort(where, items, order);
-            if (unread != nullptr && by_radix) return radix_sort(where, *unread, items, spare.items(), order);
+            if (unread != nullptr && by_radix) return radix_sort(where, *unread, items, spare, order);
             if (unread != nullptr) copy_records(where, *std::exchange(unread, nullptr), items);
-            if (by_radix) return radix_sort(where, items, spare.items(), order);
-            if (where.size > 1) merge_sort(where, items, spare.items(), order);
+            if (by_radix) return radix_sort(where, items, spare, order);
+            if (where.size > 1) merge_sort(where, items, spare, order);
         });
     });
+}
+
+/// For a recording. The sizes of the pieces that devices would trade depend on the keys.
+void sort_on_first_device(const layout& shape, const records* input, const records& items,
+                          const callable& order) {
+    if (input != nullptr)
+        for_each_own_part(shape.queues, [&](std::size_t part) {
+            copy_records(work_range::of(shape, part), *input, items);
+        });
+    const layout whole = all_on_first(shape.queues, shape.size());
+    const scratch_records gathered(items, whole);
+    const auto send_all = [](const records& from, const records& to) {
+        const std::vector<term> targets = columns_of(to);
+        for (std::size_t c = 0; const term& column : columns_of(from))
+            send_items(vector_of(column), layout_of(from), vector_of(targets[c++]));
+    };
+    send_all(items, gathered.items());
+    sort_partitions(whole, nullptr, gathered.items(), scratch_records(items, whole).items(), order);
+    send_all(gathered.items(), items);
+}
+
+void sort_into(const char* operation, const records* input, records items, const callable& order) {
+    const layout shape = layout_finder(operation).input(items).find();
+    shared_call(operation, shape.queues).function(order.function);
+    if (shape.size() < 2) return hand_over(shape, columns_of(items));
+
+    if (shape.parts() > 1 && records_work()) return sort_on_first_device(shape, input, items, order);
+
+    const scratch_records spare(items, shape);
+    sort_partitions(shape, input, items, spare.items(), order);
     if (shape.parts() > 1) merge_across({&items, 1}, spare.items(), items, order);
     hand_over(shape, columns_of(items));
 }

@@ -24,7 +24,7 @@ DEVICE void gather_totals(const operands* io, board_t board, uint number, tile_t
 #endif
     block_barrier();
     ROLLED_FOR (uint place = thread_index(); place < count; place += THREADS)
-        shared->packs[place] = await_post(board, place);
+        shared->packs[place] = take_post(board, place);
     block_barrier();
 
     const tile_t totals = {0, count * PACK};

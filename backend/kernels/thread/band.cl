@@ -1,5 +1,6 @@
 // Reads the bands of a sparse matrix, which sparse/bands.hpp describes, and computes on them.
-// Needs: sum_t, entry_t, item_t, column_t, load_own(), next_sum(), result_of(), store_target().
+// Needs: sum_t, entry_t, item_t, column_t, load_own(), next_sum(), and unless the sums feed a fold,
+// result_of() and store_target().
 #include "thread/load_once.cl"
 
 #define NO_COLUMN (~(column_t)0)
@@ -64,6 +65,8 @@ DEVICE sum_t add_step(const operands* io, sum_t sum, bool is_live, const entry_t
     return sum;
 }
 
+#if !IS_FED
 DEVICE void finish_row(const operands* io, index_t row, sum_t sum) {
     store_target(io, row, result_of(io, row, sum));
 }
+#endif

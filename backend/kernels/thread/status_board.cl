@@ -61,6 +61,13 @@ DEVICE acc_t await_post(board_t board, uint entry) {
     return fold;
 }
 
+// For an entry that has one reader. It leaves nothing there, so a replay needs no new epoch.
+DEVICE acc_t take_post(board_t board, uint entry) {
+    const acc_t fold = await_post(board, entry);
+    post(board, entry, POSTED_NOTHING, fold);
+    return fold;
+}
+
 DEVICE GLOBAL uint* ticket_counter(board_t board) {
     return (GLOBAL uint*)board.words;
 }

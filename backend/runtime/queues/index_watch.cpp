@@ -13,6 +13,8 @@ namespace {
 struct bad_index {
     std::int64_t index;
     std::uint64_t flipped_size;
+    std::uint64_t results; ///< 0, unless there were more than there was room for
+    std::uint64_t room;
 };
 
 } // namespace
@@ -43,13 +45,18 @@ void index_watch::raise(driver::stream& stream) {
     const std::scoped_lock lock(mutex_);
     bad_index found{};
     std::memcpy(&found, place, sizeof found);
-    if (found.flipped_size == 0) return;
+    if (found.flipped_size == 0 && found.results == 0) return;
 
     // Later kernels may still be writing it.
     stream.finish();
     std::memcpy(&found, place, sizeof found);
     if (copy_) stream.fill_zero(*report_, 0, sizeof found);
     std::memset(place, 0, sizeof found);
+    if (found.flipped_size == 0)
+        throw error(
+            formatted("an earlier call on this queue, which left its count in a device_scalar, had {} "
+                      "results but an output of only {} items; the others were not written",
+                      found.results, found.room));
     throw error(
         formatted("index {} is outside a vector of {} items; an earlier call on this queue gave it to a "
                   "permutation, a pointer or a lambda, and the results of that call are not valid",

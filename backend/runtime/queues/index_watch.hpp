@@ -1,5 +1,5 @@
-// The host's side of kernels/thread/index_check.cl. A kernel that meets an index out of range leaves a
-// report, and the next wait on its queue turns that into an error.
+// The host's side of kernels/thread/index_check.cl. A kernel that meets an index out of range, or too little
+// room, leaves a report, and the next wait on its queue turns that into an error.
 #pragma once
 
 #include "drivers/driver.hpp"

@@ -1,0 +1,65 @@
+// Folds of whole expressions whose results stay on the devices. Each partition is reduced; every device then
+// gets all the totals, and folds them alike.
+#pragma once
+
+#include "algorithms/fold/fold.hpp"
+#include "terms/resident_value.hpp"
+
+#include <vexil/compiled/algorithms/scalars.hpp>
+
+namespace vex::detail {
+
+class pending_total;
+using total_list = short_list<const pending_total*, 4>;
+
+/// The work behind an operand that is such a fold. It belongs to one call, which may run it in several ways.
+class pending_total final : public preparation {
+public:
+    pending_total(term items, const total_kind& kind, callable op, std::uint64_t number);
+
+    const term& items() const { return items_; }
+    std::uint64_t number() const { return number_; }
+
+    /// A plain sum then adds in the type that suits that output. Returns the type of its result.
+    const type_ref& widen_for(const type_info& output) const;
+
+    bool can_share_pass() const { return kind_.by == total_kind::method::fold && !op_.captures.structure; }
+
+    /// Leaves the result on these queues, unless it has run already.
+    void run(const queue_list& queues) const;
+
+    void prepare(operand& bound, const layout& call) const override;
+
+private:
+    friend void fold_together(const total_list& totals, const queue_list& queues, term stored_to,
+                              term stored);
+
+    void find_index(const queue_list& queues) const;
+    void take_result(term total) const;
+    void take_identity() const;
+
+    term items_;
+    const total_kind& kind_;
+    std::uint64_t number_;
+    mutable type_ref accumulator_;
+    mutable callable op_;
+    mutable term result_;
+};
+
+/// Null for any other operand.
+inline const pending_total* total_in(const operand& bound) {
+    return dynamic_cast<const pending_total*>(bound.pending.get());
+}
+
+/// Makes the sums that reach the root of `value` through arithmetic alone as wide as their output.
+void widen_sums(term& value, const type_ref& output);
+
+/// Whether one pass can go over the items of both.
+bool go_in_step(const term& a, const term& b);
+
+bool can_store_while_folding(const term& stored_to, const term& stored);
+
+/// Runs the folds in one pass, which also makes that assignment, unless its terms are empty.
+void fold_together(const total_list& totals, const queue_list& queues, term stored_to, term stored);
+
+} // namespace vex::detail

@@ -1,0 +1,318 @@
+// Recordings. The reference for a replay is the same calls made plainly, on twin data.
+#include "support/checks.hpp"
+#include "support/faulty_driver.hpp"
+#include "support/matrices.hpp"
+#include "support/waits.hpp"
+
+#include <vexil/backend/event.hpp>
+#include <vexil/builtins.hpp>
+#include <vexil/compaction.hpp>
+#include <vexil/device_scalar.hpp>
+#include <vexil/element_index.hpp>
+#include <vexil/recording.hpp>
+#include <vexil/reduce.hpp>
+#include <vexil/reductor.hpp>
+#include <vexil/scan.hpp>
+#include <vexil/sort.hpp>
+#include <vexil/views/permutation.hpp>
+#include <vexil/views/stencil.hpp>
+
+#include <numeric>
+#include <thread>
+
+using namespace test;
+
+namespace {
+
+std::vector<unsigned> scrambled_words(std::size_t size) {
+    std::vector<unsigned> items(size);
+    std::ranges::generate(items, std::mt19937(static_cast<unsigned>(size)));
+    return items;
+}
+
+/// A power iteration with a shift that keeps changing, so that no two rounds have the same bits.
+struct restless_iteration {
+    restless_iteration(const queue_list& queues, const host_matrix& matrix)
+        : A(matrix.on(queues)), x(queues, matrix.cols, 1.0), y(queues, matrix.cols), norm(queues, 1),
+          shift(queues, 0.3) {}
+
+    void step() {
+        vex::device_scalar<double> along(x.queue_list());
+        vex::tie(y, along) = std::tie(A * x, vex::reduce<vex::SUM>(x * (A * x)));
+        const auto next = y + shift * x;
+        vex::tie(y, norm) = std::tie(next, vex::reduce<vex::SUM>(next * next));
+        x = y / sqrt(norm) + 1e-3 * along / (1 + fabs(along));
+        shift = 3.9 * shift * (1 - shift);
+    }
+
+    vex::sparse::distributed<vex::sparse::matrix<double>> A;
+    vex::vector<double> x;
+    vex::vector<double> y;
+    vex::device_scalar<double> norm;
+    vex::device_scalar<double> shift;
+};
+
+/// Scans and sorts, whose totals differ from round to round.
+struct churning_words {
+    churning_words(const queue_list& queues, std::size_t size)
+        : keys(queues, scrambled_words(size)), values(queues, size, 1U), sums(queues, size), count(queues) {}
+
+    void step() {
+        vex::inclusive_scan(keys, sums);
+        keys = sums * 2654435761U + values;
+        vex::sort_by_key(keys, values);
+        vex::exclusive_scan_by_key(keys >> 30, values, sums, 1U);
+        vex::copy_if_into(sums, keys % 3 == 0, values, count);
+        keys ^= values + count;
+    }
+
+    vex::vector<unsigned> keys;
+    vex::vector<unsigned> values;
+    vex::vector<unsigned> sums;
+    vex::device_scalar<std::size_t> count;
+};
+
+/// Replays in bursts of many lengths, and takes the twin's plain steps between them, on the same queues.
+template <class State>
+void race_replays(const queue_list& queues, State& replayed, State& plain, std::size_t rounds) {
+    const vex::recording step = vex::record(queues, [&] { replayed.step(); });
+    for (std::size_t done = 0, burst = 1; done < rounds; done += burst, burst = burst * 3 % 71) {
+        step.replay(burst);
+        for (std::size_t round = 0; round < burst; ++round)
+            plain.step();
+        if (burst % 4 != 0) continue;
+        replayed.step();
+        plain.step();
+    }
+}
+
+void check_iteration(const queue_list& queues, std::size_t size, std::size_t rounds) {
+    restless_iteration replayed(queues, banded_matrix(size));
+    restless_iteration plain(queues, banded_matrix(size));
+    race_replays(queues, replayed, plain, rounds);
+    BOOST_TEST(holds(replayed.x, download(plain.x)));
+    BOOST_TEST(replayed.norm.get() == plain.norm.get());
+    BOOST_TEST(replayed.shift.get() == plain.shift.get());
+}
+
+void check_churning(const queue_list& queues, std::size_t size, std::size_t rounds) {
+    churning_words replayed(queues, size);
+    churning_words plain(queues, size);
+    race_replays(queues, replayed, plain, rounds);
+    BOOST_TEST(holds(replayed.keys, download(plain.keys)));
+    BOOST_TEST(holds(replayed.values, download(plain.values)));
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(recordings)
+
+BOOST_AUTO_TEST_CASE(replays_of_a_solver_give_the_bits_of_plain_calls) {
+    on_each_layout(
+        [](const queue_list& queues) { check_iteration(queues, 3001, queues.size() == 1 ? 10'000 : 100); });
+}
+
+BOOST_AUTO_TEST_CASE(replays_of_scans_and_sorts_never_take_earlier_totals) {
+    on_each_layout([](const queue_list& queues) { check_churning(queues, 70'001, 5); });
+}
+
+BOOST_AUTO_TEST_CASE(recording_runs_nothing_and_replaying_neither_waits_nor_builds) {
+    on_each_layout([](const queue_list& queues) {
+        restless_iteration state(queues, banded_matrix(3001));
+        state.step();
+        const std::vector<double> before = download(state.x);
+        const double shift = state.shift.get();
+        vex::recording step;
+        BOOST_TEST(cost_of(queues, [&] { step = vex::record(queues, [&] { state.step(); }); }).launches == 0);
+        step.replay(0);
+        BOOST_TEST(holds(state.x, before));
+        BOOST_TEST(state.shift.get() == shift);
+
+        const auto cost = cost_of(queues, [&] { step.replay(20); });
+        BOOST_TEST(cost.waits + cost.compiles + cost.disk_hits + cost.allocations == 0);
+        BOOST_TEST(cost.launches >= 60);
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_loop_tests_before_each_round) {
+    on_each_layout([](const queue_list& queues) {
+        vex::vector<double> x(queues, 100, 1.0);
+        vex::device_scalar<double> total(queues, 100);
+        const vex::recording halve =
+            vex::record(queues, [&] { vex::tie(x, total) = std::tie(x / 2, vex::reduce<vex::SUM>(x / 2)); });
+        BOOST_TEST(halve.replay_while(total > 200.0, 1000) == 0);
+        BOOST_TEST(halve.replay_while(total > 10.0, 0) == 0);
+        BOOST_TEST(halve.replay_while(total > 10.0, 3) == 3);
+        BOOST_TEST(halve.replay_while(total > 10.0, 1000) == 1);
+        const vex::device_scalar<double> goal = total / 8;
+        BOOST_TEST(halve.replay_while(vex::reduce<vex::SUM>(x) > goal, 1000) == 3);
+        BOOST_TEST(total.get() == goal.get());
+        BOOST_TEST(holds(x, std::vector<double>(100, 1.0 / 128)));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(host_values_stay_and_device_scalars_follow) {
+    const queue_list queues = make_queues();
+    vex::vector<int> x(queues, 3, 0);
+    vex::device_scalar<int> a(queues, 1);
+    vex::device_scalar<int> b(queues, 2);
+    int factor = 10;
+    const vex::recording step = vex::record(queues, [&] {
+        vex::vector<int> start(queues, {1, 2, 3});
+        start *= factor;
+        x += start + a;
+        std::swap(a, b);
+    });
+    factor = 0;
+    step.replay();
+    const vex::device_scalar<int> earlier = a;
+    b = 100;
+    step.replay(2);
+    step.replay();
+    BOOST_TEST(holds(x, {145, 185, 225}));
+    BOOST_TEST(holds(std::vector{earlier.get(), a.get(), b.get()}, {2, 100, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(swaps_and_moves_within_a_recording_happen_in_each_round) {
+    on_each_layout([](const queue_list& queues) {
+        vex::vector<int> older(queues, 5, 0);
+        vex::vector<int> newer(queues, 5, 1);
+        const vex::recording fibonacci = vex::record(queues, [&] {
+            older = vex::vector<int>(older + newer);
+            older.swap(newer);
+        });
+        const vex::recording thrice = vex::record(queues, [&] { fibonacci.replay(3); });
+        thrice.replay(3);
+        BOOST_TEST(holds(newer, std::vector<int>(5, 55)));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_stencil_gets_new_halos_in_each_round) {
+    on_each_layout([](const queue_list& queues) {
+        vex::vector<double> x(queues, {64, 0, 0, 0, 0, 0, 128});
+        const vex::stencil<double> smooth(queues, {0.25, 0.5, 0.25}, 1);
+        vex::record(queues, [&] { x = x * smooth; }).replay(3);
+        BOOST_TEST(holds(x, {35, 21, 7, 3, 14, 42, 70}));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(a_recording_keeps_its_memory_alive) {
+    const queue_list queues = make_queues();
+    vex::vector<int> x(queues, 1000, 0);
+    vex::recording step;
+    {
+        const vex::vector<int> addend(queues, 1000, 3);
+        const vex::device_scalar<int> factor(queues, 2);
+        step = vex::record(queues, [&] { x += addend * factor; });
+    }
+    const vex::vector<int> squatter(queues, 1000, -1);
+    vex::purge_caches(queues);
+    vex::backend::release_pooled_memory(queues);
+    const vex::vector<int> moved = std::move(x);
+    step.replay(2);
+    step = {};
+    BOOST_TEST(holds(moved, std::vector<int>(1000, 12)));
+}
+
+BOOST_AUTO_TEST_CASE(calls_that_must_wait_are_named) {
+    const queue_list queues = make_queues(2);
+    vex::vector<int> x(queues, 4, 1);
+    vex::vector<int> kept;
+    std::vector<int> host(4);
+    vex::device_scalar<int> a(queues, 5);
+    const auto refuses = [&](const std::function<void()>& call, std::string_view name) {
+        const auto calls = [&] {
+            x += 1;
+            a = 6;
+            call();
+        };
+        return throws([&] { vex::record(queues, calls).replay(); }, {"record", name});
+    };
+    BOOST_TEST(refuses([&] { vex::Reductor<int>{queues}(x); }, "Reductor"));
+    BOOST_TEST(refuses([&] { a.get(); }, "get()"));
+    BOOST_TEST(refuses([&] { vex::copy(x, host); }, "vex::copy"));
+    BOOST_TEST(refuses([&] { vex::copy(host, x); }, "vex::copy"));
+    BOOST_TEST(refuses([&] { x.map(); }, "map()"));
+    BOOST_TEST(refuses([&] { queues.back().finish(); }, "finish()"));
+    BOOST_TEST(refuses([&] { vex::copy_if(x, x > 0, kept); }, "copy_if"));
+    BOOST_TEST(refuses([&] { vex::min_element(x); }, "min_element"));
+    BOOST_TEST(refuses([&] { vex::backend::enqueue_marker(queues.front()); }, "marker"));
+    BOOST_TEST(refuses([&] { vex::record(queues, [] {}).replay(); }, "already"));
+    BOOST_TEST(a.get() == 5);
+    BOOST_TEST(holds(x, {1, 1, 1, 1}));
+    BOOST_TEST(throws([] { vex::recording().replay(); }, {"empty"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_vector_that_has_other_memory_stops_a_replay) {
+    const queue_list queues = make_queues(2);
+    vex::vector<int> x(queues, 40, 1);
+    vex::vector<int> y(queues, 40, 5);
+    const vex::recording step = vex::record(queues, [&] { x += 1; });
+    x.swap(y);
+    BOOST_TEST(throws([&] { step.replay(); }, {"40 items", "swapped"}));
+    x.swap(y);
+    step.replay();
+    BOOST_TEST(holds(x, std::vector<int>(40, 2)));
+    BOOST_TEST(throws([&] { step.replay_while(x > 0, 1); }, {"condition", "vector"}));
+    x.resize(queues, 70);
+    BOOST_TEST(throws([&] { step.replay(); }, {"40 items", "resized", "70"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_index_in_a_replay_is_reported_and_the_queue_goes_on) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> x(queues, {5, 6, 7});
+    vex::vector<int> places(queues, {0, 0});
+    vex::vector<int> y(queues, 2);
+    const vex::recording step = vex::record(queues, [&] {
+        y = vex::permutation(places)(x);
+        places += 1;
+    });
+    step.replay(4);
+    BOOST_TEST(throws([&] { queues.front().finish(); }, {"index 3", "3 items"}));
+    places = 1;
+    step.replay(2);
+    BOOST_TEST(holds(y, {7, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_launch_in_a_replay_leaves_the_recording_usable) {
+    fault_plan faults;
+    const queue_list queues = make_faulty_queues(faults, 1);
+    vex::vector<int> x(queues, 4, 0);
+    const vex::recording step = vex::record(queues, [&] { x += 1; });
+    faults.arm(fault::launch, 2);
+    BOOST_TEST(throws<vex::backend::error>([&] { step.replay(5); }));
+    faults.arm(fault::none);
+    step.replay(10);
+    BOOST_TEST(holds(x, {12, 12, 12, 12}));
+}
+
+BOOST_AUTO_TEST_CASE(other_threads_go_on_while_one_records) {
+    const queue_list queues = make_queues();
+    vex::vector<int> x(queues, 4, 0);
+    vex::vector<int> y(queues, 4, 0);
+    const vex::recording step = vex::record(queues, [&] {
+        x += 1;
+        std::thread([&] { y += 5; }).join();
+    });
+    step.replay(3);
+    BOOST_TEST(holds(x, {3, 3, 3, 3}));
+    BOOST_TEST(holds(y, {5, 5, 5, 5}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(wide_recordings, *boost::unit_test::precondition(is_long_run))
+
+BOOST_AUTO_TEST_CASE(ten_thousand_rounds_on_each_layout) {
+    on_each_layout([](const queue_list& queues) { check_iteration(queues, 100'003, 10'000); });
+}
+
+BOOST_AUTO_TEST_CASE(scans_and_sorts_under_each_schedule) {
+    for_each_plan({plan()}, [](const queue_list& queues) { check_churning(queues, 70'001, 10'000); });
+    for_each_layout(tuned_shapes(), [](const queue_list& queues) {
+        check_churning(queues, 1500, 30);
+        check_churning(queues, 300'007, 30);
+    });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
