@@ -8,23 +8,32 @@
 
 namespace vex::detail {
 
+/// What depends on whether a kernel runs its stages once, or there and back, as a filter does.
+struct fft_effort {
+    unsigned largest_radix;
+    unsigned spare_registers = 0; ///< that a thread of a tile needs beside its numbers
+};
+
 /// Lengths count complex numbers.
 struct fft_limits {
-    std::size_t real_bytes;
-    std::size_t longest_row;    ///< also the most that all of a block's lines may have
+    std::size_t longest_row;    ///< also the most that all of a tile's lines may have
     std::size_t longest_column; ///< that still leaves room for enough neighbours
-    std::size_t shared_bytes;
-    std::size_t most_threads;
-    std::size_t lanes; ///< of a thread that works alone; 0 for tiles
+    fft_effort one_way;
+    fft_effort round_trip;
 
-    unsigned largest_radix;
-    unsigned thread_numbers = 0;  ///< that a thread holds
-    unsigned block_threads = 0;   ///< short lines share a block until it has so many
-    unsigned column_bytes = 0;    ///< of neighbouring columns that a block takes
-    unsigned whole_cells_kib = 0; ///< beyond this, the two parts of a number cross shared memory in turn
-    unsigned spare_registers = 0; ///< that a thread needs beside its numbers
-    unsigned prefetch_kib = 0;    ///< how far ahead to prefetch rows, per compute unit
-    unsigned composes = 0;
+    unsigned thread_numbers = 0; ///< that a thread of a tile holds, unless a butterfly has more
+    unsigned least_numbers = 0;  ///< short lines share a tile until it has so many
+    unsigned usual_numbers = 0;  ///< a tile takes more only to keep its columns wide
+    unsigned column_bytes = 0;   ///< the width that is worth that
+    unsigned whole_row_kib = 0;  ///< beyond this, a number's two parts cross shared memory in turn
+    unsigned prefetch_kib = 0;   ///< how far ahead to prefetch rows, per compute unit
+    unsigned composed_span = 0;  ///< from this span on, most twiddles are products of two; 0 for never
+
+    // These are the device's.
+    std::size_t real_bytes = 0;
+    std::size_t shared_bytes = 0;
+    std::size_t most_threads = 1;
+    std::size_t lanes = 0; ///< of a chunk's thread; 0 for tiles
 
     void hash(hasher& id) const;
 };

@@ -1,4 +1,4 @@
-// The shape of one pass's kernel: its stages, and how a block's threads and memory are given to them.
+// The kernel of one pass: its stages, and the constants that describe them to the kernel files.
 #pragma once
 
 #include "algorithms/fft/passes.hpp"
@@ -24,10 +24,14 @@ struct fft_stage {
 };
 
 struct fft_kernel {
+    bool is_chirped() const { return padded != length; }
+    unsigned most_radix() const;
+
     std::vector<fft_stage> stages;
     std::size_t length = 1; ///< complex numbers in a line
     std::size_t padded = 1; ///< what the stages take: more than that under Bluestein's method
     bool is_paired = false;
+    bool goes_back = false; ///< it runs the stages backwards too
 
     // Where the other parts of the table begin.
     std::size_t pair_roots = 0;
@@ -35,10 +39,18 @@ struct fft_kernel {
     std::size_t chirp_spectrum = 0;
     digest table_id; ///< kernels with one id can share a table
 
-    unsigned threads = 1;
     unsigned lines = 1; ///< that a block takes at once
     unsigned pack = 1;
+    std::size_t cells = 1;
+
+    // Of a tile.
+    unsigned threads = 1;
+    std::size_t held = 1; ///< numbers in a thread
+    unsigned resident_blocks = 1;
+    bool splits_cells = false;
+    std::size_t shared_turns = 1;
     std::size_t shared_bytes = 0;
+
     std::string macros;
 };
 

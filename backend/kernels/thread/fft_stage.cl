@@ -5,7 +5,7 @@
 // so the stages also compute it when they run backwards with each one transposed. A filter comes back that
 // way, and so never has to reorder its spectrum. Every transform here is a forward one: the inverse is the
 // same between two conjugations.
-// Needs: STAGE_TABLE, STAGES, ROOT_TABLE, MOST_RADIX.
+// Needs: STAGE_TABLE, STAGES, ROOT_TABLE, MOST_RADIX, HAS_ODD_FACTORS, COMPOSED_SPAN.
 #include "thread/fft_numbers.cl"
 
 // algorithms/fft/stages.hpp says what the members are.
@@ -103,19 +103,20 @@ DEVICE void butterfly(stage_t stage, complex_t* v) {
     v[k] = grid[k % rows * columns + (stage.is_coprime ? k % columns : k / rows)];
 }
 
-DEVICE complex_t twiddle_of(stage_t stage, table_t table, uint k, uint t) {
+DEVICE complex_t listed_twiddle(stage_t stage, table_t table, uint k, uint t) {
     return spread((table + stage.twiddles + k)[(t - 1) * stage.span]);
+}
+
+// A long span has a long table, and on a GPU a product then costs less than a load.
+DEVICE complex_t twiddle_of(stage_t stage, table_t table, uint k, uint t) {
+    if (stage.span < COMPOSED_SPAN || t <= 4 || t % 4 == 0) return listed_twiddle(stage, table, k, t);
+    return times(listed_twiddle(stage, table, k, t - t % 4), listed_twiddle(stage, table, k, t % 4));
 }
 
 DEVICE void apply_twiddles(stage_t stage, table_t table, uint k, complex_t* v) {
     if (stage.span == 1) return;
-    UNROLLED_FOR (uint t = 1; t < stage.radix; ++t) {
-        const uint rest = t % 4;
-        v[t] =
-            times(v[t], COMPOSES_TWIDDLES && rest > 0 && t > 4
-                            ? times(twiddle_of(stage, table, k, t - rest), twiddle_of(stage, table, k, rest))
-                            : twiddle_of(stage, table, k, t));
-    }
+    UNROLLED_FOR (uint t = 1; t < stage.radix; ++t)
+        v[t] = times(v[t], twiddle_of(stage, table, k, t));
 }
 
 // The butterfly of point k, on the way to the spectrum and on the way back.
