@@ -190,7 +190,10 @@ KERNEL void fft_chunks(pass_t pass, factors_t factors, table_t table, table_t tu
 
         visit_side(&io, &pass, factors, &group, &storage, SOURCE);
         if (TO_REALS && !FILTERS) complete_spectra(storage.cells, table);
-        transform_lines(storage.cells, table);
+        const outlook_t next = {done + LANES < chunk.count ? &io : 0,
+                                nth_line(&pass, (uint)chunk.first + done + LANES).starts[SOURCE],
+                                IS_IN_ROWS(SOURCE) ? LANES : pass.point.strides[SOURCE]};
+        transform_lines(storage.cells, table, next);
         if (FROM_REALS) halve_spectra(storage.cells, table);
 #if FILTERS
         visit_side(&io, &pass, factors, &group, &storage, SPECTRUM);

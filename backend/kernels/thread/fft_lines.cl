@@ -43,12 +43,28 @@ DEVICE void run_butterflies(stage_t stage, bool is_backwards, table_t table, cel
     }
 }
 
+// The source of the next lines, as POINTS runs of LANES items. It is fetched during the stages, while memory
+// would be idle. `io` is null if there is nothing to fetch.
+typedef struct {
+    const operands* io;
+    index_t first, stride;
+} outlook_t;
+
+DEVICE void look_ahead(outlook_t next, uint first_number, uint numbers) {
+    const uint runs = FROM_REALS && IS_PAIRED ? 2 : 1;
+    if (next.io == 0) return;
+    UNROLLED_FOR (uint run = 0; run < runs * numbers; ++run)
+        if (first_number < LENGTH)
+            prefetch_inputs(next.io, next.first + (first_number * runs + run) * next.stride, LANES);
+}
+
 // Each transform is made as soon as its parts are, while they are still in the nearest cache.
-NEVER_INLINED void run_stages(cells_t cells, table_t table) {
+NEVER_INLINED void run_stages(cells_t cells, table_t table, outlook_t next) {
     ROLLED_FOR (uint done = FIRST_STAGE.radix; done <= PADDED; done += FIRST_STAGE.radix) {
 #define JOINED_BY(s) (stage_table[s].span * stage_table[s].radix)
 #define ADVANCE_IF_DUE(s) \
     if (done % JOINED_BY(s) == 0) run_butterflies(stage_table[s], false, table, cells, done - JOINED_BY(s));
+        look_ahead(next, done - FIRST_STAGE.radix, FIRST_STAGE.radix);
         ADVANCE_IF_DUE(0)
         LATER_STAGES(ADVANCE_IF_DUE)
     }
@@ -66,17 +82,21 @@ NEVER_INLINED void run_stages_backwards(cells_t cells, table_t table) {
 #endif
 
 #if IS_CHIRPED
-NEVER_INLINED void transform_lines(cells_t cells, table_t table) {
+NEVER_INLINED void transform_lines(cells_t cells, table_t table, outlook_t next) {
     ROLLED_FOR (uint k = 0; k < PADDED; ++k)
         cells[reversed_cell(k)] = k < LENGTH ? chirped(table, k, cells[reversed_cell(k)]) : complex_zero();
-    run_stages(cells, table);
+    run_stages(cells, table, next);
     ROLLED_FOR (uint k = 0; k < PADDED; ++k)
         cells[ordered_cell(k)] = convolved(table, k, cells[ordered_cell(k)]);
     run_stages_backwards(cells, table);
     ROLLED_FOR (uint k = 0; k < LENGTH; ++k)
         cells[reversed_cell(k)] = unchirped(table, k, cells[reversed_cell(k)]);
 }
-#define transform_lines_back transform_lines
+
+DEVICE void transform_lines_back(cells_t cells, table_t table) {
+    const outlook_t nothing = {0, 0, 0};
+    transform_lines(cells, table, nothing);
+}
 #else
 #define transform_lines run_stages
 #define transform_lines_back run_stages_backwards
