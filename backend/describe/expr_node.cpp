@@ -39,10 +39,8 @@ bool steps(const expr_node& node) {
 /// A child that stands twice among shared operands is computed once. Deeper sharing is counted again, up to a
 /// limit.
 unsigned calls_in(const expr_node& node) {
-    constexpr unsigned cost_of_loop = 8;
     constexpr unsigned most = 1U << 20;
     unsigned calls = node.kind == node_kind::builtin || node.kind == node_kind::call ? 1 : 0;
-    if (node.code != nullptr && !node.code->sweeps) calls = cost_of_loop;
     for (auto child = node.children.begin(); child != node.children.end(); ++child)
         if (node.wiring.empty() || std::find(node.children.begin(), child, *child) == child)
             calls += (*child)->calls;
@@ -57,7 +55,7 @@ void sum_up(expr_node& node) {
     node.has_effects = steps(node) || lends_writable_address(node);
     node.takes_address = takes_address(node);
     node.has_locals = node.kind == node_kind::temporary || !node.wiring.empty();
-    node.has_loops = node.code != nullptr && !node.code->sweeps;
+    node.has_wide_sums = node.kind == node_kind::widened;
     node.checks_indices = node.kind == node_kind::gather
                               ? node.children.size() > 2
                               : node.kind == node_kind::checked_items || origin_of(node).is_checked;
@@ -66,11 +64,10 @@ void sum_up(expr_node& node) {
     for (const expr& child : node.children) {
         node.slots += child->slots;
         for (const auto fact : {&expr_node::has_effects, &expr_node::must_run_once, &expr_node::takes_address,
-                                &expr_node::has_locals, &expr_node::has_loops, &expr_node::checks_indices,
+                                &expr_node::has_locals, &expr_node::has_wide_sums, &expr_node::checks_indices,
                                 &expr_node::is_provisional})
             node.*fact = node.*fact || *child.*fact;
     }
-    node.is_provisional = node.is_provisional || (node.code != nullptr && node.has_locals);
     if (!node.wiring.empty()) node.slots = std::ranges::max(node.wiring) + 1;
 }
 
@@ -284,7 +281,7 @@ type_ref accumulator_for(const type_ref& item, const type_info& output) {
 }
 
 type_ref width_for(const expr_node& value, const type_info& output) {
-    return value.has_loops && value.type->is_arithmetic() ? accumulator_for(value.type, output) : value.type;
+    return value.has_wide_sums && value.type->is_arithmetic() ? accumulator_for(value.type, output) : value.type;
 }
 
 expr make_literal(type_ref type, const void* value) {

@@ -95,9 +95,9 @@ std::string expression_writer::target(const placed_node& item) {
 
 std::string expression_writer::write_as(const placed_node& value, const setting& where,
                                         const type_info& wanted, conversion kind) {
-    if (value->kind != node_kind::routine)
+    if (value->kind != node_kind::widened)
         return program_.converted(write(value, where), *value->type, wanted, kind);
-    return program_.converted(write_routine(value, where), *result_of(value.node), wanted, kind);
+    return program_.converted(write(value.child(0), where), *value.child(0)->type, wanted, kind);
 }
 
 std::string expression_writer::write(const placed_node& value, const setting& where) {
@@ -174,10 +174,9 @@ std::string expression_writer::write_node(const placed_node& value, const settin
             body.parameters.push_back(write(value.child(n), argument));
         return write(value.child(0), body);
     }
-    case node_kind::routine:
-        if (result_of(value.node)->id == value->type->id ||
-            (where.keeps_width && value->type->is_arithmetic()))
-            return write_routine(value, where);
+    case node_kind::routine: return write_routine(value, where);
+    case node_kind::widened:
+        if (where.keeps_width && value->type->is_arithmetic()) return write(value.child(0), where);
         return write_as(value, where, *value->type, conversion::cast);
     case node_kind::discard: return formatted("((void){}, 0)", write(value.child(0), where.inner()));
     case node_kind::tuple: throw error("a tuple cannot be part of an expression");
@@ -213,15 +212,17 @@ std::string expression_writer::write_mapped(const placed_node& leaf, const setti
     program_.use_of(slot).is_written |= where.is_written;
     const std::string address = program_.address_of(slot);
     const std::string item = formatted("{}[{}]", address, program_.mapped(slot, where.index));
-    if (!map.is_contiguous || !where.is_in_step || where.is_written || source_ == item_source::memory) return item;
+    if (!map.is_contiguous || !where.is_in_step || source_ == item_source::memory) return item;
+    program_.use_of(slot).is_swept |= !where.is_written && map.follows == 0;
 
     const std::string first = program_.mapped(slot, "i");
-    if (map.is_aligned) {
+    if (map.is_aligned && !where.is_written) {
         add_once(pack_locals_, formatted("const loaded_{0} arg{1} = read_{0}({2} + {3});",
                                          program_.pack_type(*leaf->type), slot, address, first));
         return formatted("arg{}.item[k]", slot);
     }
-    if (!map.has_edges(map.axes - 1) || !program_.is_on_host()) return item;
+    if (!map.has_edges(map.axes - 1)) return formatted("({} + {})[k]", address, first);
+    if (!program_.is_on_host()) return item;
 
     // A CPU loads a pack at once, unless it crosses an edge.
     add_once(pack_locals_, formatted("{0} arg{1}[PACK];\n"

@@ -88,7 +88,6 @@ private:
                              const std::function<std::string(expression_writer&)>& item);
 
     std::string define_routine(const placed_node& value, const std::string& name);
-    type_ref result_of(const expr_node& routine) const;
     type_ref width_of(const expr_node& value) const;
 
     program_hooks& program_;

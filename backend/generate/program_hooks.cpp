@@ -135,11 +135,11 @@ std::string program_hooks::declare_operands() {
                      has_formulas ? "" : formatted("#define BIND_OPERANDS {{{}}}\n", join(values, ", ")));
 }
 
-std::string program_hooks::define_prefetch() const {
+std::string program_hooks::define_prefetch() {
     std::string text = "\nDEVICE void prefetch_inputs(const operands* io, index_t i, uint count) {\n";
     for (std::size_t slot = 0; slot < uses_.size(); ++slot)
         if (uses_[slot].is_swept)
-            text += formatted("    prefetch_bytes(io->arg{} + i, count * {});\n", slot,
+            text += formatted("    prefetch_bytes(io->arg{} + {}, count * {});\n", slot, mapped(slot, "i"),
                               uses_[slot].leaf->type->size);
     return text + "}\n";
 }
@@ -148,12 +148,12 @@ std::string program_hooks::declarations() {
     std::string text = declare_operands();
     for (const auto& [name, definition] : packs_)
         text += definition;
-    text += define_prefetch();
+    const std::string prefetch = define_prefetch();
     if (parts_.checks_indices()) text += includer(file_variant::portable).include("thread/index_check.cl");
     const auto has_map = [](const recipe::slot& each) { return each.map.from != coordinates::none; };
     if (std::ranges::any_of(parts_.slots(), has_map))
         text += includer(file_variant::portable).include("thread/coordinates.cl");
-    return text + helpers_;
+    return text + helpers_ + prefetch;
 }
 
 } // namespace vex::detail

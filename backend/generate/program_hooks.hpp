@@ -64,7 +64,7 @@ public:
 
 private:
     std::string declare_operands();
-    std::string define_prefetch() const;
+    std::string define_prefetch();
 
     const recipe& parts_;
     backend::source_generator& user_;

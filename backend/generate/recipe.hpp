@@ -105,7 +105,8 @@ public:
     /// Files follow all that is generated, in the order given.
     recipe& include(std::string_view path) { return add(role::file, path); }
 
-    /// A file that may be given several times. In it, `OWN(name)` is the name with this number after it.
+    /// A file that may be given several times. In it, `OWN(name)` is the name with this number after it, and
+    /// `OWN_PACK(name)` that of the same hook for packs.
     recipe& instance(std::string_view path, std::size_t number) { return add(role::instance, path, number); }
 
     recipe& append(const recipe& other);

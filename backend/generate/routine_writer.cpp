@@ -6,14 +6,9 @@
 
 namespace vex::detail {
 
-type_ref expression_writer::result_of(const expr_node& routine) const {
-    return routine.code->accumulates && output_ != nullptr ? accumulator_for(routine.type, *output_)
-                                                           : routine.type;
-}
-
 std::string expression_writer::define_routine(const placed_node& value, const std::string& name) {
     const routine& code = *value->code;
-    const type_ref result = result_of(value.node);
+    const type_ref& result = value->type;
     std::string defines;
     std::string undefines;
     const auto define = [&](const std::string& macro, const std::string& text) {
@@ -23,31 +18,25 @@ std::string expression_writer::define_routine(const placed_node& value, const st
 
     define("NAMED(part)", name + "_##part");
     define("RESULT_T", program_.type(*result));
-    if (value->function)
-        define("FUNCTION", program_.function(code.accumulates ? make_operator(standard_operator::sum, result)
-                                                              : value->function));
+    if (value->function) define("FUNCTION", program_.function(value->function));
     for (std::size_t n = 0; n < code.children.size(); ++n) {
         const placed_node child = value.child(n);
-        const type_info& type = child->type->id == value->type->id ? *result : *child->type;
         define(code.children[n],
-               code.children[n].ends_with("(i)") ? function_for(child, type) + "(io, i)" : write(child, {}));
+               code.children[n].ends_with("(i)") ? function_for(child, *child->type) + "(io, i)" : write(child, {}));
     }
-    if (code.sweeps) {
-        define("SOURCE_ADDRESS", formatted("io->arg{}", value.slots[0]));
-        define("READ_SOURCE_PACK(i)", formatted("read_{}(SOURCE_ADDRESS + i)", program_.pack_type(*result)));
-        define("SOURCE_PACK_T", formatted("loaded_{}", program_.pack_type(*result)));
-    }
+    define("SOURCE_ADDRESS", formatted("io->arg{}", value.slots[0]));
+    define("READ_SOURCE_PACK(i)", formatted("read_{}(SOURCE_ADDRESS + i)", program_.pack_type(*result)));
+    define("SOURCE_PACK_T", formatted("loaded_{}", program_.pack_type(*result)));
     return defines + includer(file_variant::portable).include(code.file) + line_marker(1, "hooks") +
            undefines;
 }
 
 std::string expression_writer::write_routine(const placed_node& value, const setting& where) {
     const std::string name =
-        program_.helper("routine " + value.key() + result_of(value.node)->id.hex(),
+        program_.helper("routine " + value.key(),
                         [&](const std::string& own) { return define_routine(value, own); });
-    const bool sweeps = value->code->sweeps && where.is_in_step;
-    if (sweeps) program_.use_of(value.slots[0]).is_swept = true;
-    if (!sweeps || source_ == item_source::memory) return formatted("{}_item(io, {})", name, where.index);
+    if (where.is_in_step) program_.use_of(value.slots[0]).is_swept = true;
+    if (!where.is_in_step || source_ == item_source::memory) return formatted("{}_item(io, {})", name, where.index);
 
     if (named_.emplace(name, name).second) {
         pack_locals_.push_back(formatted("{} {}_items[PACK];", program_.type(*value->type), name));

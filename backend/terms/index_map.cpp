@@ -167,6 +167,13 @@ item_span index_map::span() const {
     return whole;
 }
 
+std::ptrdiff_t index_map::at(std::size_t index) const {
+    std::ptrdiff_t item = start;
+    for (std::size_t k = axes.size(); k-- > 0; index /= axes[k].length)
+        item += axes[k].offset_at(index % axes[k].length);
+    return item;
+}
+
 index_map index_map::merged() const {
     index_map few{start, {}};
     for (const map_axis& axis : axes) {

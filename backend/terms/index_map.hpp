@@ -48,6 +48,8 @@ struct index_map {
     std::size_t size() const;
     item_span span() const;
 
+    std::ptrdiff_t at(std::size_t index) const;
+
     /// The same function with as few axes as can be.
     index_map merged() const;
     bool is_identity() const;

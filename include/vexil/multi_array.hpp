@@ -1,8 +1,10 @@
 // An array with several axes.
 #pragma once
 
+#include <vexil/arrays/stencils.hpp>
 #include <vexil/arrays/view.hpp>
 #include <vexil/vector.hpp>
+#include <vexil/views/reduce_axes.hpp>
 #include <vexil/views/slice.hpp>
 
 #include <array>

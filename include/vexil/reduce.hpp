@@ -55,18 +55,23 @@ struct total : leaf<node_kind::scalar, typename reduction<T, Kind>::result_type>
         return *known;
     }
 
-    void collect(const collector& into) const {
-        term lowered;
+    static term accumulators_of(const Items& items, std::size_t component) {
         if constexpr (std::same_as<typename rule::absorb, take_item<T>>)
-            lowered = detail::lower_component(items, into.component);
+            return detail::lower_component(items, component);
         else
-            lowered = detail::lower_component(typename rule::absorb()(rule::start(), items), into.component);
+            return detail::lower_component(typename rule::absorb()(rule::start(), items), component);
+    }
 
-        callable combine;
+    static callable operator_for([[maybe_unused]] const auto& lambda, [[maybe_unused]] const term& lowered) {
         if constexpr (functor<op>)
-            combine = detail::function_of<op>();
+            return detail::function_of<op>();
         else
-            combine = detail::operator_of<T>(lambda, lowered);
+            return detail::operator_of<T>(lambda, lowered);
+    }
+
+    void collect(const collector& into) const {
+        term lowered = accumulators_of(items, into.component);
+        callable combine = operator_for(lambda, lowered);
         add_total(into, std::move(lowered), kind(), std::move(combine), number + into.component);
     }
 

@@ -244,7 +244,7 @@ BOOST_AUTO_TEST_CASE(bad_slices_are_refused) {
     BOOST_TEST(throws([&] { y = vex::reduce<vex::SUM>(extents[5][3], 2 * x, 1); }, {"item 14", "only 12"}));
 
     vex::vector<int> spread(make_queues(2), 12);
-    BOOST_TEST(throws([&] { s[0](spread) = 1; }, {"one device"}));
+    BOOST_TEST(throws([&] { vex::eval(++s[0](spread)); }, {"one device"}));
 
     const auto stale = s[2](x);
     x.resize(queues, 8);

@@ -1,7 +1,9 @@
 #include "algorithms/axes/computed.hpp"
 
+#include "algorithms/axes/placement.hpp"
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/operands.hpp"
+#include "base/build_cache.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/context.hpp>
@@ -62,6 +64,34 @@ void computed_array::add(const collector& into, std::shared_ptr<const computed_a
     added.pending = std::move(array);
 }
 
+bool computed_array::store_fused(const term& target, const term& value, const array_call& call) const {
+    const vector_storage& items = vector_of(target);
+    if (target.structure->id != value.structure->id || items_in(shape) != call.size ||
+        !value.operands.front().map->is_identity() || !target.operands.front().map->is_identity() ||
+        call.queues != queues || items.shape().queues != queues || items.shape().offsets != result_layout().offsets ||
+        reads(items))
+        return false;
+    compute(items);
+    return true;
+}
+
+std::optional<term> computed_array::rest_of(const term& target, const term& value, const term& item,
+                                            const array_call& call) const {
+    if (reads(vector_of(target))) return std::nullopt;
+    bool is_read = false;
+    term rest = rewritten(all_of_term(value), descent::in_step, [&](const subterm& part) -> std::optional<term> {
+        const computed_array* array = part->kind == node_kind::vector ? of(part.operands.front()) : nullptr;
+        if (array == nullptr || !is_same_as(*array) || !part.operands.front().map->is_identity()) return std::nullopt;
+        is_read = true;
+        return item;
+    });
+    alias_guard aliases;
+    aliases.add_output(target, reach::own_index);
+    if (!is_read || aliases.endangers(rest)) return std::nullopt;
+    make_ready("assignment", rest, call.queues, call.size);
+    return rest;
+}
+
 void computed_array::prepare(operand& bound, const layout& call) const {
     const vector_storage result(type->size, queues.empty() ? row_layout(call.queues, shape) : result_layout());
     if (result.size() > 0) compute(result);
@@ -107,19 +137,29 @@ bool are_same(const term& a, const term& b) {
     return a.structure->id == b.structure->id && std::ranges::equal(a.operands, b.operands, have_same_items);
 }
 
-void flatten(const char* operation, term& items) {
-    settle(operation, items);
-    compute_arrays(items);
+term with_wide_sums(const term& items, const type_info& output) {
+    if (std::ranges::none_of(items.operands, &operand::is_computed)) return items;
+    return rewritten(all_of_term(items), descent::everywhere, [&](const subterm& part) -> std::optional<term> {
+        if (part->kind == node_kind::widened) return part.copy();
+        const computed_array* array = part->kind == node_kind::vector ? computed_array::of(part.operands.front()) : nullptr;
+        const auto wider = array != nullptr ? array->widened_for(output) : nullptr;
+        if (!wider) return std::nullopt;
+        const auto describe = [&] {
+            return make_node(node_kind::widened, part->type, "", {make_leaf(node_kind::vector, wider->type)});
+        };
+        term sum(memoised(describe, part->id, wider->type->id), {part.operands.front()});
+        sum.operands.front().type = wider->type;
+        sum.operands.front().pending = wider;
+        return sum;
+    });
 }
 
 vector_storage stored_array(const char* operation, const type_ref& item, const term& source) {
     const array_shape shape = shape_of(operation, source);
     const layout rows = row_layout(first_queues({&source}), shape);
-    if (source.structure->kind == node_kind::vector && source.type()->id == item->id) {
-        const operand& bound = source.operands.front();
-        if (!bound.pending && !bound.map && bound.vector()->shape().offsets == rows.offsets)
-            return *bound.vector();
-    }
+    if (const auto direct = source.type()->id == item->id ? strides_of(operation, source) : std::nullopt;
+        direct && direct->map.is_identity() && direct->items.shape().offsets == rows.offsets)
+        return direct->items;
     const vector_storage items(item->size, rows);
     assign(array_term(item, items, shape), source);
     return items;

@@ -8,6 +8,13 @@
 
 namespace vex::detail {
 
+/// An assignment whose terms are dissolved.
+struct array_call {
+    queue_list queues;
+    array_shape shape;
+    std::size_t size;
+};
+
 class computed_array : public preparation {
 public:
     computed_array(type_ref item, array_shape extents, std::vector<term> read);
@@ -18,8 +25,15 @@ public:
     /// Adds a leaf's operand that stands for the array.
     static void add(const collector& into, std::shared_ptr<const computed_array> array);
 
-    /// The vector has the row_layout of the shape, and shares no memory with the inputs.
+    /// The vector has the result_layout, and shares no memory with the inputs.
     virtual void compute(const vector_storage& result) const = 0;
+
+    /// Does a whole assignment, to one vector, in whose value the array stands; or returns false, having done
+    /// nothing. By default it does those in which the array is the value, and can be computed into the target.
+    virtual bool store_fused(const term& target, const term& value, const array_call& call) const;
+
+    /// The same array with wider items, if it has sums that would lose digits on their way to that output.
+    virtual std::shared_ptr<const computed_array> widened_for(const type_info& /*output*/) const { return nullptr; }
 
     /// Whether one result can serve for both.
     virtual bool is_same_as(const computed_array& other) const { return this == &other; }
@@ -41,6 +55,10 @@ public:
 
 protected:
     ~computed_array() = default;
+
+    /// The value, made ready, with `item` in the places of this array, unless they are not its own or the target is
+    /// in the way. The call has the array's size.
+    std::optional<term> rest_of(const term& target, const term& value, const term& item, const array_call& call) const;
 };
 
 /// Those of the first operand that has any.
@@ -49,10 +67,10 @@ queue_list queues_in(const term& items);
 /// Computes each of the term's arrays once. `spare` queues serve those that read no vector.
 void compute_arrays(term& items, const queue_list& spare = {});
 
+/// Makes the term's sums as wide as their output.
+term with_wide_sums(const term& items, const type_info& output);
+
 /// Whether two terms have the same items because they have the same structure and data.
 bool are_same(const term& a, const term& b);
-
-/// Makes a term with axes fit for an engine that knows only flat sequences.
-void flatten(const char* operation, term& items);
 
 } // namespace vex::detail

@@ -3,6 +3,7 @@
 #include "algorithms/each/operands.hpp"
 #include "base/text.hpp"
 
+#include <vexil/compiled/algorithms/array_views.hpp>
 #include <vexil/error.hpp>
 #include <vexil/partition.hpp>
 #include <vexil/types.hpp>
@@ -36,7 +37,8 @@ void settle(operand& bound, const array_shape& shape, std::size_t items) {
     }
     const auto own = std::exchange(bound.shape, nullptr);
     const std::optional<std::size_t> size = own ? items_in(*own) : size_given_by(bound);
-    if (!size || (*size == items && (position == nullptr || !position->yields))) return;
+    // What has no axes is the same at any index, which a view of it may ask for.
+    if (!size || (*size == items && !(own && own->empty()))) return;
 
     index_map map = broadcast_map(own ? *own : array_shape{*size}, shape);
     if (bound.map) map = composed(*bound.map, map).value();
@@ -60,27 +62,25 @@ short_list<std::span<operand>, 4> operands_by_column(term& items) {
 }
 
 /// A flat target takes any shape of its size. Flat operands of that size then go with it, as in `x += a`.
-array_shape shape_for_flat(std::optional<std::size_t> size, std::span<const operand> value) {
+array_shape shape_for_flat(std::size_t size, std::span<const operand> value) {
     if (const auto others = shape_among("assignment", value, size); others && items_in(*others) == size)
         return *others;
     const auto shape = shape_among("assignment", value);
-    if (!shape || (shape->empty() && size)) return size ? array_shape{*size} : array_shape{};
-    if (size && items_in(*shape) != *size)
+    if (!shape || shape->empty()) return {size};
+    if (items_in(*shape) != size)
         throw error(formatted("assignment: {} items in the target but {} in the expression, whose shape is {}; "
                               "the sizes must match",
-                              *size, items_in(*shape), text_of(*shape)));
+                              size, items_in(*shape), text_of(*shape)));
     return *shape;
 }
 
-array_shape settle_column(std::span<operand> target, std::span<operand> value) {
+std::optional<array_shape> settle_column(std::span<operand> target, std::span<operand> value) {
     const bool is_unsized = target.size() == 1 && target.front().vector() != nullptr &&
                             target.front().vector()->shape().parts() == 0 && !target.front().shape;
     const auto own = is_unsized ? std::nullopt : shape_among("assignment", target);
     if (!has_shapes(target)) {
-        const auto size = own ? std::optional(items_in(*own)) : std::nullopt;
-        if (!has_shapes(value)) return own ? *own : shape_among("assignment", value).value_or(array_shape{});
-        array_shape shape = shape_for_flat(size, value);
-        settle(value, shape);
+        auto shape = own ? shape_for_flat(items_in(*own), value) : shape_among("assignment", value);
+        if (shape) settle(value, *shape);
         return shape;
     }
     const array_shape& shape = own.value();
@@ -175,18 +175,24 @@ array_shape allocate_like(vector_storage& items, const term& value, std::size_t 
     if (found->size() != axes && !(found->empty() && axes == 1))
         throw error(formatted("assignment: the array has {} axes, but the expression has the shape {}", axes,
                               text_of(*found)));
-    for (const operand& bound : value.operands)
-        if (bound.vector() != nullptr && *bound.vector() == items)
-            throw error("assignment: it reads its own target, which has no shape yet; give the array one first");
+    require_old_items(items, value);
     const array_shape shape = found->empty() ? array_shape{1} : *found;
     items.allocate(row_layout(first_queues({&value}), shape));
     return shape;
+}
+
+void require_one_per_axis(std::size_t values, std::size_t dimensions) {
+    if (values != dimensions) throw error(formatted("{} values for {} axes; give one for each", values, dimensions));
 }
 
 void require_host_items(const array_shape& shape, std::size_t host_items) {
     if (items_in(shape) != host_items)
         throw error(formatted("multi_array: the shape {} has {} items, but {} are given", text_of(shape),
                               items_in(shape), host_items));
+}
+
+void require_axes(const char* operation, axis_numbers numbers, std::size_t axes) {
+    axes_named(operation, numbers, axes);
 }
 
 bool has_axes(const term& items) {
@@ -255,13 +261,17 @@ void settle(const char* operation, term& items) {
         if (has_shapes(column)) settle(column, shape_among(operation, column).value_or(array_shape{}));
 }
 
-array_shape settle(term& target, term& value) {
+std::optional<array_shape> settle(term& target, term& value) {
     const auto targets = operands_by_column(target);
     const auto values = operands_by_column(value);
-    if (targets.size() != values.size()) return settle_column(target.operands, value.operands);
-    array_shape first = settle_column(targets.front(), values.front());
-    for (std::size_t c = 1; c < targets.size(); ++c)
-        settle_column(targets[c], values[c]);
+    std::optional<array_shape> first;
+    for (std::size_t c = 0; c < targets.size(); ++c) {
+        const std::optional<array_shape> shape = settle_column(targets[c], values.at(c));
+        if (first && shape && items_in(*shape) != items_in(*first))
+            throw error(formatted("assignment: the targets have the shapes {} and {}; their sizes must match",
+                                  text_of(*first), text_of(*shape)));
+        if (!first) first = shape;
+    }
     return first;
 }
 

@@ -31,8 +31,8 @@ void settle(std::span<operand> operands, const array_shape& shape);
 /// Settles each column to its own shape.
 void settle(const char* operation, term& items);
 
-/// Settles each column of the value to the shape of its target. Returns that of the first.
-array_shape settle(term& target, term& value);
+/// Settles each column of the value to the shape of its target. Returns that of the first that has one.
+std::optional<array_shape> settle(term& target, term& value);
 
 /// From the indices of an array of the shape `to`, to those of one that broadcasts to it.
 index_map broadcast_map(const array_shape& from, const array_shape& to);

@@ -1,9 +1,10 @@
-#include "algorithms/axes/view_plan.hpp"
-
+// The maps of all the kinds of view.
+#include "algorithms/axes/shapes.hpp"
 #include "algorithms/each/views.hpp"
 #include "base/build_cache.hpp"
 #include "base/text.hpp"
 
+#include <vexil/compiled/algorithms/array_views.hpp>
 #include <vexil/error.hpp>
 #include <vexil/types.hpp>
 
@@ -11,6 +12,20 @@
 #include <utility>
 
 namespace vex::detail {
+
+struct view_plan {
+    const char* operation;
+
+    /// The shape that the source must still have when the view is used. A slice has none: it reads any source
+    /// that has its items, flat.
+    std::optional<array_shape> source;
+
+    index_map map; ///< with the view's axes
+    array_shape shape;
+    bool is_flat = false; ///< in an expression it has one axis, as a vector does
+    index_map edge_count{};
+};
+
 namespace {
 
 std::size_t distance_of(std::ptrdiff_t value) {
@@ -48,12 +63,11 @@ void add_mapped_position(const collector& into, const view_ref& view, const inde
     if (!view->is_flat) added.shape = {view, &view->shape};
 }
 
-} // namespace
-
 view_ref make_view(const char* operation, std::optional<array_shape> source, index_map map) {
     return std::make_shared<const view_plan>(plan_of(operation, std::move(source), std::move(map)));
 }
 
+/// Cuts axis `number` down to a range.
 void narrow_axis(index_map& map, std::size_t number, const range& chosen) {
     if (chosen.is_whole) return;
     map_axis& whole = map.axes[number];
@@ -80,6 +94,8 @@ void narrow_axis(index_map& map, std::size_t number, const range& chosen) {
     map.narrow(number, first, steps + 1);
     if (steps > 0) whole.stride *= chosen.stride;
 }
+
+} // namespace
 
 view_ref selecting(const array_shape& source, std::span<const range> chosen) {
     const auto named = static_cast<std::size_t>(std::ranges::count(chosen, false, &range::is_new_axis));
@@ -137,6 +153,42 @@ view_ref shifting(const array_shape& source, axis_numbers offsets, edge_kind edg
         shift_axis(plan.edge_count.axes[k], offsets[k], axis_rule::beyond);
     }
     return std::make_shared<const view_plan>(std::move(plan));
+}
+
+view_ref slicing(extent_span shape) {
+    return make_view("slice", std::nullopt, index_map::dense(shape));
+}
+
+view_ref slicing(std::size_t start, extent_span lengths, extent_span strides) {
+    index_map map{static_cast<std::ptrdiff_t>(start), {}};
+    for (std::size_t k = 0; k < lengths.size(); ++k)
+        map.axes.push_back({lengths[k], static_cast<std::ptrdiff_t>(strides[k])});
+    if (map.size() > 0 && map.span().low < 0)
+        throw error(formatted("slice: it starts at item {} and steps back to item {}, before the first", start,
+                              map.span().low));
+    return make_view("slice", std::nullopt, std::move(map));
+}
+
+view_ref narrowing(const view_plan& slice, std::size_t axis, const range& chosen) {
+    if (chosen.is_new_axis) throw error("slice: a slicer takes no new_axis; use a view of a multi_array");
+    index_map map = slice.map;
+    narrow_axis(map, axis, chosen);
+    return make_view("slice", std::nullopt, std::move(map));
+}
+
+view_ref spreading(extent_span shape, axis_numbers source_axes) {
+    axes_named("reshape", source_axes, shape.size());
+    index_map map = broadcast_map({}, {shape.begin(), shape.end()});
+    std::ptrdiff_t stride = 1;
+    for (std::size_t k = source_axes.size(); k-- > 0;) {
+        map_axis& axis = map.axes[axis_named("reshape", source_axes[k], shape.size())];
+        axis.stride = std::exchange(stride, stride * static_cast<std::ptrdiff_t>(axis.length));
+    }
+    return make_view("reshape", std::nullopt, std::move(map));
+}
+
+void require_within(const view_plan& slice, const vector_storage& items) {
+    if (items.shape().parts() > 0) require_items(slice.operation, slice.map, items.size());
 }
 
 view_ref flattening(const view_ref& view) {

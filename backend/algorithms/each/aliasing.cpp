@@ -38,7 +38,10 @@ void require_distinct(const char* operation, const std::vector<term>& outputs) {
 
 alias_guard::access::access(const operand& bound, reach call)
     : items(*bound.vector()), slice(bound.slice),
-      reads(call == reach::own_index ? bound.reads : reading::any_item), may_repeat(bound.may_repeat) {}
+      reads(call == reach::own_index ? bound.reads : reading::any_item), may_repeat(bound.may_repeat) {
+    if (bound.reads == reading::mapped_item) slice = bound.map;
+    if (reads == reading::mapped_item) reads = reading::slice_item;
+}
 
 bool alias_guard::is_hazard(const access& read, const access& written) {
     if (!share_memory(read.items, written.items)) return false;
@@ -82,6 +85,16 @@ bool alias_guard::is_pointed_to_by(const term& input) const {
     });
 }
 
+bool alias_guard::endangers(const term& input) const {
+    return std::ranges::any_of(input.operands, [&](const operand& read) { return endangers(read, reach::own_index); });
+}
+
+bool alias_guard::endangers(const operand& input, reach read) const {
+    return input.vector() != nullptr && !input.is_written && std::ranges::any_of(outputs_, [&](const access& output) {
+               return share_memory(*input.vector(), output.items) && is_hazard({input, read}, output);
+           });
+}
+
 void alias_guard::protect(term& input, reach read) {
     for (operand& bound : input.operands)
         protect(bound, read);
@@ -95,10 +108,7 @@ void alias_guard::protect_target(term& target) {
 }
 
 void alias_guard::protect(operand& input, reach read) {
-    const auto endangers = [&](const access& output) {
-        return share_memory(*input.vector(), output.items) && is_hazard({input, read}, output);
-    };
-    if (input.vector() == nullptr || input.is_written || std::ranges::none_of(outputs_, endangers)) return;
+    if (!endangers(input, read)) return;
 
     const vector_storage original = *input.vector();
     if (const auto taken = std::ranges::find(snapshots_, original, &snapshot::original);

@@ -34,6 +34,9 @@ public:
     /// Whether the input has the address of an output, through which it may write as well as read.
     bool is_pointed_to_by(const term& input) const;
 
+    /// Whether `protect` would copy any of an input that is read at the call's own index.
+    bool endangers(const term& input) const;
+
     void protect(term& input, reach read);
 
     /// For what a target itself reads, such as the indices of a permutation.
@@ -56,6 +59,7 @@ private:
 
     static bool is_hazard(const access& read, const access& written);
 
+    bool endangers(const operand& input, reach read) const;
     void protect(operand& input, reach read);
 
     std::span<const backend::command_queue> work_;

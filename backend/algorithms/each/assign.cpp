@@ -44,14 +44,6 @@ void store_in_two_steps(const layout& shape, const term& target, const term& val
         store_column(shape, targets[c], values[c], rules.empty() ? nullptr : &rules[c]);
 }
 
-void require_old_items(const term& target, const term& value) {
-    for (const std::size_t slot : stored_slots(*target.structure))
-        for (const operand& read : value.operands)
-            if (read.vector() != nullptr && *read.vector() == *target.operands[slot].vector())
-                throw error(
-                    "assignment: it reads its own target, which has no size yet; give the vector one first");
-}
-
 void evaluate_into(term& target, term& value, update_rules rules, const queue_list& queues) {
     if ((has_axes(target) || has_axes(value)) && assign_arrays(target, value, rules, queues)) return;
     const bool is_plain = rules.empty() && !may_repeat(target);
@@ -60,7 +52,9 @@ void evaluate_into(term& target, term& value, update_rules rules, const queue_li
     layout_finder operands("assignment");
     const layout shape =
         operands.assigned("target", target).input_with_effects("expression", value).find_enqueued(queues);
-    if (shape.parts() == 0) require_old_items(target, value);
+    if (shape.parts() == 0)
+        for (const std::size_t slot : stored_slots(*target.structure))
+            require_old_items(*target.operands[slot].vector(), value);
     operands.size_targets(shape);
     if (shape.size() == 0) return;
 

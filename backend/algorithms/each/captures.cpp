@@ -1,7 +1,6 @@
 // Brings what a lambda took from the host to a call: as further arguments of its function in an expression,
 // or as the captures of a primitive's operator.
 #include "algorithms/each/aliasing.hpp"
-#include "algorithms/each/all_pairs.hpp"
 #include "algorithms/each/operands.hpp"
 #include "base/build_cache.hpp"
 #include "runtime/memory/buffer.hpp"
@@ -69,32 +68,6 @@ void add_with_captures(const expr_node& node, operand*& next, std::vector<operan
     }
 }
 
-void call_lambdas(term& lowered) {
-    hasher functions;
-    std::size_t captures = 0;
-    bool has_lambdas = false;
-    for (const operand& bound : lowered.operands) {
-        if (const auto* traced = std::get_if<lambda_data>(&bound.data)) {
-            functions.add((*traced)->function->id);
-            captures += (*traced)->captures.operands.size();
-            has_lambdas = true;
-        }
-    }
-    if (!has_lambdas) return;
-
-    const auto describe = [&] {
-        const operand* next = lowered.operands.data();
-        return with_calls(lowered.structure, next);
-    };
-    expr structure = memoised(describe, lowered.structure->id, functions.finish());
-
-    std::vector<operand> all;
-    all.reserve(lowered.operands.size() + captures);
-    operand* next = lowered.operands.data();
-    add_with_captures(*lowered.structure, next, all);
-    lowered = {std::move(structure), std::move(all)};
-}
-
 bool is_operand_of(const call_operands& call, const vector_storage& captured) {
     return std::ranges::any_of(call.terms, [&](const term& each) {
         return std::ranges::any_of(each.operands, [&](const operand& bound) {
@@ -139,8 +112,29 @@ void add_lambda(const collector& into, std::shared_ptr<const callable> traced) {
 }
 
 void complete(term& lowered) {
-    call_lambdas(lowered);
-    if (lowered.structure->is_provisional) keep_outer_temporaries(lowered);
+    hasher functions;
+    std::size_t captures = 0;
+    bool has_lambdas = false;
+    for (const operand& bound : lowered.operands) {
+        if (const auto* traced = std::get_if<lambda_data>(&bound.data)) {
+            functions.add((*traced)->function->id);
+            captures += (*traced)->captures.operands.size();
+            has_lambdas = true;
+        }
+    }
+    if (!has_lambdas) return;
+
+    const auto describe = [&] {
+        const operand* next = lowered.operands.data();
+        return with_calls(lowered.structure, next);
+    };
+    expr structure = memoised(describe, lowered.structure->id, functions.finish());
+
+    std::vector<operand> all;
+    all.reserve(lowered.operands.size() + captures);
+    operand* next = lowered.operands.data();
+    add_with_captures(*lowered.structure, next, all);
+    lowered = {std::move(structure), std::move(all)};
 }
 
 void prepare_captures(callable& traced, const call_operands& call) {

@@ -18,7 +18,7 @@ void for_each(const work_range& where, const term& target, const term& value, it
         launch_plan plan = plan_launch(where.queue, engine::for_each, work, where.size);
         const bool in_chunks = plan.order == schedule::chunks;
 
-        if (weight == item_weight::heavy || value.structure->has_loops) {
+        if (weight == item_weight::heavy) {
             plan.shape = {.threads = plan.shape.threads};
             plan.chunk_items = in_chunks ? 32 : 0;
         }

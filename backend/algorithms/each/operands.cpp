@@ -1,5 +1,6 @@
 #include "algorithms/each/operands.hpp"
 
+#include "algorithms/axes/assign_arrays.hpp"
 #include "algorithms/axes/computed.hpp"
 #include "algorithms/each/repartition.hpp"
 #include "base/text.hpp"
@@ -53,7 +54,6 @@ layout_finder& layout_finder::target(const char* name, const term& vectors) {
 }
 
 layout_finder& layout_finder::assigned(const char* name, term& items) {
-    if (has_axes(items)) flatten(operation_, items);
     terms_.emplace_back(name, &items);
     const auto stored = stored_slots(*items.structure);
     for (std::size_t slot = 0; slot < items.operands.size(); ++slot) {
@@ -136,10 +136,7 @@ layout layout_finder::choose(const queue_list& spare) const {
         shape = layout::share(spare.empty() ? current_context().queue() : spare, size_);
 
     for (const layout* indexed : indexed_) {
-        if (indexed->parts() > 1)
-            throw error(formatted("{}: a slice, a permutation and raw_pointer need a vector on one device, "
-                                  "and this one is on {}",
-                                  operation_, indexed->parts()));
+        if (indexed->parts() > 1) throw_needs_one_device(operation_, indexed->parts());
         require_same_contexts(operation_, shape.queues, indexed->queues);
     }
     for (const layout* copied : copied_)
@@ -207,6 +204,18 @@ layout layout_finder::find_enqueued(const queue_list& queues) const {
 void layout_finder::size_targets(const layout& shape) const {
     for (const vector_storage* unsized : unsized_)
         vector_storage(*unsized).allocate(shape);
+}
+
+void throw_needs_one_device(const char* operation, std::size_t devices) {
+    throw error(formatted("{}: a permutation, raw_pointer and the address of a view's item need a vector on one device, "
+                          "and this one is on {}",
+                          operation, devices));
+}
+
+void require_old_items(const vector_storage& unsized, const term& value) {
+    for (const operand& read : value.operands)
+        if (read.vector() != nullptr && *read.vector() == unsized)
+            throw error("assignment: it reads its own target, which has no size yet; give it one first");
 }
 
 void enter_term(shared_call& call, const char* name, const term& items) {

@@ -72,6 +72,11 @@ private:
     std::optional<std::size_t> spare_size_; ///< of positions that yield
 };
 
+[[noreturn]] void throw_needs_one_device(const char* operation, std::size_t devices);
+
+/// Throws if the value of an assignment reads a target that has no queues yet.
+void require_old_items(const vector_storage& unsized, const term& value);
+
 /// Enters its structure, and what each slot is bound to.
 void enter_term(shared_call& call, const char* name, const term& items);
 

@@ -108,8 +108,7 @@ stencil_weights::stencil_weights(const queue_list& queues, type_ref weight, cons
 expr stencil_structure(const type_ref& type, const type_ref& weight, const function_ref& function) {
     const auto code_for = [](bool has_weights) {
         routine code{.file = "parts/stencil.cl",
-                     .children = {"SOURCE(i)", "HALO", "FRAME", "FIXED_WIDTH", "FIXED_BEFORE", "IS_NUMBER"},
-                     .sweeps = true};
+                     .children = {"SOURCE(i)", "HALO", "FRAME", "FIXED_WIDTH", "FIXED_BEFORE", "IS_NUMBER"}};
         if (has_weights) code.children.emplace_back("WEIGHT(i)");
         return code;
     };

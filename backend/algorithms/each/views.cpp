@@ -1,18 +1,18 @@
-// The kinds of node that read their source at other indices: slices, permutations and folds along axes.
+// The kinds of node that read their source at other indices: views and permutations.
 #include "algorithms/each/views.hpp"
 
+#include "algorithms/axes/all_pairs.hpp"
 #include "algorithms/axes/computed.hpp"
-#include "algorithms/each/all_pairs.hpp"
 #include "base/text.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/fold.hpp>
 #include <vexil/compiled/algorithms/views.hpp>
-#include <vexil/compiled/base/lifetimes.hpp>
 #include <vexil/error.hpp>
 #include <vexil/types.hpp>
 
 #include <cstddef>
+#include <utility>
 
 namespace vex::detail {
 namespace {
@@ -26,7 +26,7 @@ std::optional<std::size_t> common_size(const char* operation, std::span<const op
 /// A temporary in a fold may turn out to be the outer item's, whose size is that of the result. So if only
 /// temporaries do not fit the slice, the error waits for their use.
 void require_fit(const char* operation, const expr_node& source, std::span<operand> read,
-                 std::size_t needed) try {
+                 const index_map& needed) try {
     require_items(operation, needed, common_size(operation, read));
 } catch (const error&) {
     const std::vector<std::size_t> doubtful = slots_in_temporaries(source);
@@ -54,56 +54,14 @@ void follow_slice(operand& items, std::shared_ptr<const index_map> map) {
 
 } // namespace
 
-type_ref slice_type(std::size_t dimensions) {
-    const type_ref axis_type =
-        make_record_type("vex_axis", sizeof(axis), alignof(axis),
-                         {{"length", type_of<std::size_t>(), offsetof(axis, length), {}},
-                          {"stride", type_of<std::ptrdiff_t>(), offsetof(axis, stride), {}}});
-    return make_record_type(
-        formatted("vex_slice{}", dimensions), sizeof(std::size_t) + dimensions * sizeof(axis), alignof(axis),
-        {{"start", type_of<std::size_t>(), 0, {}}, {"axes", axis_type, sizeof(std::size_t), {dimensions}}});
-}
-
-expr slice_index_structure(std::size_t dimensions) {
-    std::string body = "ulong item = slice.start;\n";
-    for (std::size_t k = dimensions - 1; k > 0; --k)
-        body += formatted("    item += i % {0}.length * {0}.stride;\n    i /= {0}.length;\n",
-                          formatted("slice.axes[{}]", k));
-    body += "    return item + i * slice.axes[0].stride;";
-
-    const type_ref& index = type_of<std::size_t>();
-    const type_ref slice = slice_type(dimensions);
-    const function_ref function = make_function({.name = "slice_index",
-                                                 .result = index,
-                                                 .parameters = {{index, "i"}, {slice, "slice"}},
-                                                 .body = body});
-    return make_call(function, index,
-                     {make_leaf(node_kind::position, index), make_leaf(node_kind::scalar, slice)});
-}
-
-void add_slice_index(const collector& into, const slice_ref& slice, const type_ref& type, const void* data) {
-    into.add_position(0, slice.size());
-    std::get<position_data>(into.operands.back().data).yields = false;
-    into.add_scalar(type, data);
-}
-
-void require_items(const char* operation, std::size_t needed, std::optional<std::size_t> size) {
-    if (size && needed > *size)
-        throw error(formatted("{}: it reaches item {}, but its source has only {} items", operation,
-                              needed - 1, *size));
-}
-
-void note_sliced(const collector& into, std::size_t first, const expr_node& source, const slice_ref& slice,
-                 const char* operation) {
-    index_map map{static_cast<std::ptrdiff_t>(slice.start), {}};
-    for (const axis& each : slice.axes)
-        map.axes.push_back({each.length, each.stride});
-    note_sliced(std::span(into.operands).subspan(first), source, std::make_shared<index_map>(map), operation);
+void require_items(const char* operation, const index_map& map, std::optional<std::size_t> size) {
+    if (size && map.size() > 0 && std::cmp_greater_equal(map.span().high, *size))
+        throw error(formatted("{}: it reaches item {}, but its source has only {} items", operation, map.span().high, *size));
 }
 
 void note_sliced(std::span<operand> read, const expr_node& source, const std::shared_ptr<const index_map>& map,
                  const char* operation) {
-    require_fit(operation, source, read, map->size() == 0 ? 0 : map->span().high + 1);
+    require_fit(operation, source, read, *map);
     settle_source(operation, read);
     const bool may_repeat = !map->has_distinct_items();
     for (operand& bound : read) {
@@ -154,32 +112,6 @@ void require_indices_within(const term& index, const term& source) {
     if (highest >= *size)
         throw error(formatted("permutation: an index is {}, but its source has {} items",
                               static_cast<std::ptrdiff_t>(highest), *size));
-}
-
-expr axis_fold_structure(const type_ref& type, standard_operator which, std::vector<expr> children) {
-    const auto code_for = [](bool accumulates) {
-        return routine{.file = "parts/axis_fold.cl",
-                       .children = {"FIRST(i)", "FOLDED", "INITIAL(i)", "SOURCE(i)", "AXES"},
-                       .accumulates = accumulates};
-    };
-    static const immortal<routine> sum{code_for(true)};
-    static const immortal<routine> extreme{code_for(false)};
-
-    const int axes = static_cast<int>(children[1]->type->fields.back().count());
-    children[3] = make_node(node_kind::cast, type, "", {children[3]});
-    children.push_back(make_literal(type_of<int>(), &axes));
-    return make_node({.kind = node_kind::routine,
-                      .type = type,
-                      .function = make_operator(which, type),
-                      .code = which == standard_operator::sum ? &*sum : &*extreme,
-                      .children = std::move(children)});
-}
-
-void note_folded(const collector& into, std::size_t first, std::size_t source) {
-    auto& results = std::get<position_data>(into.operands[first].data);
-    results.yields = results.length == 1;
-    for (operand& bound : std::span(into.operands).subspan(source))
-        bound.set_gathered();
 }
 
 std::pair<queue_list, std::size_t> properties_of(const term& items) {

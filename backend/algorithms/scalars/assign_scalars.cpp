@@ -1,4 +1,6 @@
 // Assignments to device scalars, alone or tied to those of vectors.
+#include "algorithms/axes/shapes.hpp"
+#include "runtime/exchange/exchange.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/fold/totals.hpp"
 #include "algorithms/scalars/homes.hpp"
@@ -34,9 +36,17 @@ struct scalar_change {
     scalar_change(const scalar_storage& scalar, term given)
         : target(*scalar.shared()), value(std::move(given)) {
         scalar_homes::note_use(scalar.shared());
+        if (has_axes(value) && items_in(shape_of("assignment", value)) == 1) take_lone_item();
         if (target.queues.empty()) target.queues = queues_within(value);
         if (target.queues.empty() && !is_plain_copy()) target.queues = current_context().queue();
         widen_sums(value, target.type);
+    }
+
+    /// Of an array, such as a fold along all its axes.
+    void take_lone_item() {
+        const vector_storage item = stored_array("assignment", target.type, value);
+        if (target.queues.empty()) target.queues = item.shape().queues;
+        value = resident_term(target.type, resident_of(share_with_all(item, target.queues), resident_value::origin::fold));
     }
 
     /// The folds that have not run by now run alone.

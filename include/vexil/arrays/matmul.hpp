@@ -28,12 +28,9 @@ auto with_own_axes(const E& factor) {
 }
 
 /// The view of a slicer is flat in an expression, but here it has the axes of its slice.
-template <class T, class Gather, std::size_t N, class Source>
-auto with_own_axes(const node<T, Gather, slice_index<N>, sliced<Source, N>>& view) {
-    array_shape shape;
-    for (const axis& each : child_at<0>(view.children).slice.axes)
-        shape.push_back(each.length);
-    return vex::reshape(view, shape);
+template <class Source, bool IsLvalue>
+auto with_own_axes(const array_view<Source, IsLvalue>& view) {
+    return vex::reshape(view, view.shape());
 }
 
 } // namespace detail

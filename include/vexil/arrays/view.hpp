@@ -78,7 +78,7 @@ using view_node = node<typename Source::value_type,
 template <class Source, bool IsLvalue = Source::is_lvalue>
 struct array_view : view_node<Source, IsLvalue> {
     array_view(const Source& source, const view_ref& view)
-        : array_view::node(std::in_place, view_index{{}, view}, viewed<Source>{{}, source, view}) {}
+        : view_node<Source, IsLvalue>(std::in_place, view_index{{}, view}, viewed<Source>{{}, source, view}) {}
     array_view(const array_view&) = default;
 
     using view_node<Source, IsLvalue>::operator=;
@@ -104,12 +104,12 @@ struct array_view : view_node<Source, IsLvalue> {
 
     /// A part of it, as of a multi_array.
     template <axis_choice... Choices>
-    const array_view<array_view> operator()(const Choices&... chosen) const {
+    const array_view<array_view, IsLvalue> operator()(const Choices&... chosen) const {
         return (*this)(index_gen<sizeof...(Choices)>{{detail::chosen_range(chosen)...}});
     }
 
     template <std::size_t K>
-    const array_view<array_view> operator()(const index_gen<K>& chosen) const {
+    const array_view<array_view, IsLvalue> operator()(const index_gen<K>& chosen) const {
         return {*this, selecting(shape_of_node("slice", *this), chosen.ranges)};
     }
 

@@ -1,114 +1,130 @@
-// Folds along some axes of a block, as an expression. One device only.
+// Folds along some axes of an array or a slice, as expressions.
 #pragma once
 
-#include <vexil/functional.hpp>
+#include <vexil/compiled/algorithms/array_folds.hpp>
+#include <vexil/reduce.hpp>
 #include <vexil/reductor.hpp>
 #include <vexil/views/slice.hpp>
 
-#include <algorithm>
-#include <array>
 #include <concepts>
 #include <cstddef>
-#include <limits>
+#include <type_traits>
+#include <vector>
 
 namespace vex {
 
+/// After the axes of `reduce`, it keeps the folded ones with one item each, so that the result broadcasts against
+/// the source.
+inline constexpr detail::kept_axes keep_axes = detail::kept_axes::all;
+
 namespace detail {
 
-template <class Kind, class T>
-concept folds_axes = (std::same_as<Kind, SUM> && addable<T>) ||
-                     ((std::same_as<Kind, MIN> || std::same_as<Kind, MAX>) && device_number<T>);
+/// A kind that the compiled library knows. It folds `Item`s.
+template <fold_kind Kind, class Item, class Result = Item>
+struct known_fold {
+    using result_type = Result;
 
-template <class Kind, class T>
-struct axis_fold {
-    static constexpr bool is_lvalue = false;
-
-    static expr describe(const type_ref& type, std::vector<expr> children) {
-        constexpr standard_operator which = std::same_as<Kind, SUM>   ? standard_operator::sum
-                                            : std::same_as<Kind, MIN> ? standard_operator::minimum
-                                                                      : standard_operator::maximum;
-        return axis_fold_structure(type, which, std::move(children));
-    }
-
-    /// Each result reads many items of the slice, and not the one with its own index.
-    static void note(const collector& into, std::size_t first, const expr_node&, const expr&, const expr&,
-                     const expr&, const expr& source) {
-        note_folded(into, first, into.count() - source->slots);
-    }
-
-    /// MIN and MAX skip a NaN, so that is their identity; but a fold of no items should give a number.
-    static T initial(std::size_t items) {
-        using limits = std::numeric_limits<T>;
-        if constexpr (std::same_as<Kind, SUM>)
-            return T();
-        else if (limits::has_quiet_NaN && items > 0)
-            return limits::quiet_NaN();
-        else
-            return std::same_as<Kind, MIN> ? limits::max() : limits::lowest();
+    template <class Node, class Op>
+    static void add(const collector& into, const Node& items, const Op&, axis_numbers axes, kept_axes kept) {
+        add_fold(into, Kind, type_of<Item>(), detail::lower_component(items, into.component), axes, kept);
     }
 };
 
-/// As in C, numbers narrower than an int are added as ints.
+/// Any other that a Reductor takes.
+template <class T, class Kind>
+struct reductor_fold {
+    using result_type = typename reduction<T, Kind>::result_type;
+
+    template <class Node>
+    static void add(const collector& into, const Node& items, const Kind& op, axis_numbers axes, kept_axes kept) {
+        using whole = total<T, Kind, Node>;
+        const term lowered = whole::accumulators_of(items, into.component);
+        add_fold(into, whole::kind(), whole::operator_for(op, lowered), lowered, axes, kept);
+    }
+};
+
 template <class Kind, class T>
-struct folded_value : std::type_identity<T> {};
+struct fold_method {};
 
-template <std::integral T>
-struct folded_value<SUM, T> : std::type_identity<decltype(T() + T())> {};
+template <class Kind, class T>
+    requires requires { typename reduction<T, Kind>::op; } && (!std::same_as<Kind, SUM>) &&
+             (!device_number<T> || !(std::same_as<Kind, MIN> || std::same_as<Kind, MAX>))
+struct fold_method<Kind, T> : reductor_fold<T, Kind> {};
 
-inline std::array<std::size_t, 1> numbers_in(std::size_t number) {
-    return {number};
-}
+template <addable T>
+struct fold_method<SUM, T> : known_fold<fold_kind::sum, typename total_item<SUM, T>::type> {};
 
-template <std::integral Number, std::size_t K>
-std::array<std::size_t, K> numbers_in(const std::array<Number, K>& numbers) {
-    return per_axis<K>(numbers).values;
-}
+template <device_number T>
+struct fold_method<MIN, T> : known_fold<fold_kind::minimum, T> {};
 
-template <std::size_t K>
-std::array<std::size_t, K> numbers_in(const extent_gen<K>& numbers) {
-    return numbers.dim;
-}
+template <device_number T>
+struct fold_method<MAX, T> : known_fold<fold_kind::maximum, T> {};
 
-template <class Axes>
-concept listed_axes = requires(const Axes& axes) { detail::numbers_in(axes); };
+template <class T>
+    requires device_number<T> || complex_number<T> || std::floating_point<lane_t<T>>
+struct fold_method<MEAN, T> : known_fold<fold_kind::mean, mean_item_t<T>> {};
 
-template <class Kind, std::size_t N, class Source, std::size_t K>
-decltype(auto) fold_axes(const slice_data<N>& block, const Source& source,
-                         const std::array<std::size_t, K>& numbers) {
-    static_assert(K <= N, "reduce is given more axes than the shape has");
-    using item = typename folded_value<Kind, typename Source::value_type>::type;
-    using fold = axis_fold<Kind, item>;
+template <device_number T>
+struct fold_method<VARIANCE, T> : known_fold<fold_kind::variance, mean_item_t<T>> {};
 
-    slice_index<std::max<std::size_t>(N - K, 1)> kept{{}, {.start = block.start}};
-    scalar<slice_data<K>> folded({});
-    split_axes(block.axes, numbers, kept.slice.axes, folded.value.axes);
-    return apply_to<item, fold>(kept, folded, fold::initial(folded.value.ref().size()),
-                                sliced<Source, N>("reduce", source, block));
-}
+template <device_number T>
+struct fold_method<ARGMIN, T> : known_fold<fold_kind::least_place, T, std::size_t> {};
+
+template <device_number T>
+struct fold_method<ARGMAX, T> : known_fold<fold_kind::greatest_place, T, std::size_t> {};
+
+template <class E>
+using folded_t = computed_t<storable_t<value_t<const E&>>>;
+
+template <class Kind, class E>
+concept folds_axes = requires { typename fold_method<Kind, folded_t<E>>::result_type; };
+
+template <class Kind, class Source, class Method = fold_method<Kind, folded_t<Source>>,
+          class Result = typename Method::result_type>
+struct folded : leaf<node_kind::vector, Result, Result, vector_expression<folded<Kind, Source>>> {
+    static constexpr std::size_t components = Source::components;
+
+    void collect(const collector& into) const { Method::add(into, source, op, axes, kept); }
+
+    Source source;
+    std::vector<std::ptrdiff_t> axes;
+    kept_axes kept;
+    Kind op;
+};
 
 } // namespace detail
 
-/// The items that `shape` picks from `source`, folded along `axes`: one number, an array of them, or
-/// `extents[a][b]`. The result is row-major in the other axes. `Kind` is SUM, MIN or MAX.
-template <class Kind, std::size_t N, expression_or_scalar E, detail::listed_axes Axes>
-    requires detail::folds_axes<Kind, detail::value_t<const E&>>
-decltype(auto) reduce(const gslice<N>& shape, const E& source, const Axes& axes) {
-    return detail::fold_axes<Kind>(shape, detail::as_node(source), detail::numbers_in(axes));
+/// The source, folded along `axes`: one number, or several in braces, in a container or as `extents[a][b]`.
+/// `Kind` is one of reduction_kinds.hpp, or any other that a Reductor takes.
+template <class Kind, expression E>
+    requires detail::folds_axes<Kind, E>
+const detail::folded<Kind, detail::node_t<const E&>> reduce(const E& source, const detail::axis_list& axes,
+                                                            detail::kept_axes kept = {}) {
+    return {{}, detail::as_node(source), axes.values, kept, Kind()};
 }
 
-template <class Kind, std::size_t N, expression_or_scalar E, detail::listed_axes Axes>
-    requires detail::folds_axes<Kind, detail::value_t<const E&>>
-decltype(auto) reduce(const extent_gen<N>& shape, const E& source, const Axes& axes) {
-    return vex::reduce<Kind>(gslice<N>(detail::row_major(shape.dim)), source, axes);
+/// The same under a function or a lambda, which must be associative. It gets the items in row-major order.
+template <expression E, class Op>
+    requires(!std::is_enum_v<Op>) && operator_on<Op, detail::folded_t<E>>
+const detail::folded<Op, detail::node_t<const E&>> reduce(const E& source, const detail::axis_list& axes, const Op& op,
+                                                          detail::kept_axes kept = {}) {
+    return {{}, detail::as_node(source), axes.values, kept, op};
 }
 
-/// `reduce<SUM>(s[_][_](x), 1)`.
-template <class Kind, class T, class Gather, std::size_t N, class Source, detail::listed_axes Axes>
-    requires detail::folds_axes<Kind, T>
-decltype(auto) reduce(const detail::node<T, Gather, detail::slice_index<N>, detail::sliced<Source, N>>& view,
-                      const Axes& axes) {
-    const auto& items = detail::child_at<1>(view.children);
-    return vex::reduce<Kind>(gslice<N>(items.slice), items.source, axes);
+/// The items that `shape` picks from `source`, folded along `axes`. As for any slice, the result is flat.
+template <class Kind, std::size_t N, expression_or_scalar E>
+    requires detail::folds_axes<Kind, E>
+decltype(auto) reduce(const gslice<N>& shape, const E& source, const detail::axis_list& axes) {
+    detail::require_axes("reduce", axes.values, N);
+    return vex::reduce<Kind>(shape(source), axes);
+}
+
+template <class Kind, std::size_t N, expression_or_scalar E>
+    requires detail::folds_axes<Kind, E>
+decltype(auto) reduce(const extent_gen<N>& shape, const E& source, const detail::axis_list& axes) {
+    detail::require_axes("reduce", axes.values, N);
+    using view = detail::array_view<detail::node_t<const E&>>;
+    return vex::reduce<Kind>(view(detail::as_node(source), detail::slicing(shape.dim)), axes);
 }
 
 } // namespace vex

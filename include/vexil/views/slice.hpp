@@ -1,44 +1,50 @@
-// Views of a vector or an expression as a block with several axes. They copy nothing. One device only.
+// Flat views of a vector or an expression as a block with several axes. They copy nothing.
 #pragma once
 
-#include <vexil/detail/view_nodes.hpp>
-#include <vexil/operators.hpp>
+#include <vexil/arrays/view.hpp>
 #include <vexil/views/extents.hpp>
+#include <vexil/views/permutation.hpp>
 
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <utility>
 
 namespace vex {
 
+namespace detail {
+
+template <class Source, bool IsLvalue = Source::is_lvalue>
+const array_view<Source, IsLvalue> sliced(const Source& source, const view_ref& slice) {
+    if constexpr (vector_node<Source>) require_within(*slice, source.storage);
+    return {source, slice};
+}
+
+} // namespace detail
+
 /// The items `start + i0 * strides[0] + i1 * strides[1]...`, with the last axis running fastest.
 template <std::size_t N>
-struct gslice : detail::slice_data<N> {
+struct gslice {
+    static_assert(N > 0, "a slice needs at least one axis");
+
     /// Lengths and strides are braced lists, arrays or pointers. Strides may be negative.
-    gslice(std::size_t first, const detail::per_axis<N>& lengths, const detail::per_axis<N>& strides) {
-        this->start = first;
-        for (std::size_t k = 0; k < N; ++k)
-            this->axes[k] = {lengths.values[k], static_cast<std::ptrdiff_t>(strides.values[k])};
-    }
+    gslice(std::size_t first, const detail::per_axis<N>& lengths, const detail::per_axis<N>& strides)
+        : plan(detail::slicing(first, lengths.values, strides.values)) {}
 
-    explicit gslice(const detail::slice_data<N>& items) : detail::slice_data<N>(items) {}
+    explicit gslice(detail::view_ref items) : plan(std::move(items)) {}
 
-    std::size_t size() const { return this->ref().size(); }
+    std::size_t size() const { return detail::items_in(detail::shape_of(*plan)); }
 
     /// An expression of `size()` items, which can be assigned to if `source` can.
     template <expression_or_scalar E>
     decltype(auto) operator()(E&& source) const {
-        return detail::make_view("slice", *this, detail::as_node(source));
+        return detail::sliced(detail::as_node(source), plan);
     }
+
+    detail::view_ref plan;
 };
 
 namespace detail {
-
-template <std::size_t N>
-void narrow(slice_data<N>& block, std::size_t number, const range& chosen) {
-    if (!chosen.is_whole)
-        block.start += narrow_axis(block.axes[number], number, chosen.start, chosen.stride, chosen.stop);
-}
 
 /// A row-major block whose first `Chosen` axes have been given their ranges.
 template <std::size_t N, std::size_t Chosen>
@@ -48,9 +54,7 @@ struct partial_slice : gslice<N> {
     partial_slice<N, Chosen + 1> operator[](const range& next) const
         requires(Chosen < N)
     {
-        slice_data<N> block = *this;
-        detail::narrow(block, Chosen, next);
-        return partial_slice<N, Chosen + 1>(block);
+        return partial_slice<N, Chosen + 1>(detail::narrowing(*this->plan, Chosen, next));
     }
 };
 
@@ -62,43 +66,32 @@ struct slicer {
     /// The shape is `extents[a][b]`, an array or a pointer.
     template <std::convertible_to<detail::per_axis<N>> Shape>
     slicer(const Shape& shape) : dim(detail::per_axis<N>(shape).values) {
-        const detail::slice_data<N> block = detail::row_major(dim);
-        for (std::size_t k = 0; k < N; ++k)
-            stride[k] = static_cast<std::size_t>(block.axes[k].stride);
+        for (std::size_t k = N; k-- > 0;)
+            stride[k] = k + 1 == N ? 1 : stride[k + 1] * dim[k + 1];
     }
 
     detail::partial_slice<N, 1> operator[](const range& first) const {
-        return detail::partial_slice<N, 0>(detail::row_major(dim))[first];
+        return detail::partial_slice<N, 0>(detail::slicing(dim))[first];
     }
 
     template <std::size_t Chosen>
         requires(Chosen <= N)
     gslice<N> operator()(const index_gen<Chosen>& chosen) const {
-        detail::slice_data<N> block = detail::row_major(dim);
+        gslice<N> block(detail::slicing(dim));
         for (std::size_t k = 0; k < Chosen; ++k)
-            detail::narrow(block, k, chosen.ranges[k]);
-        return gslice<N>(block);
+            block.plan = detail::narrowing(*block.plan, k, chosen.ranges[k]);
+        return block;
     }
 
     std::array<std::size_t, N> dim;
     std::array<std::size_t, N> stride{};
 };
 
-/// A block of the given shape, in which axis k of the row-major `source` is axis `source_axes[k]`. The source
-/// repeats along the other axes. `reshape(a, extents[n][m], extents[1][0])` transposes an m by n matrix.
-template <expression_or_scalar E, std::integral Length, std::size_t N, std::integral Number, std::size_t K>
-    requires(K <= N)
-decltype(auto) reshape(const E& source, const std::array<Length, N>& shape,
-                       const std::array<Number, K>& source_axes) {
-    detail::slice_data<N> block = detail::row_major(detail::per_axis<N>(shape).values);
-    detail::set_reshaping_strides(block.axes, detail::per_axis<K>(source_axes).values);
-    return detail::make_view("reshape", block, detail::as_node(source));
-}
-
-template <expression_or_scalar E, std::size_t N, std::size_t K>
-    requires(K <= N)
-decltype(auto) reshape(const E& source, const extent_gen<N>& shape, const extent_gen<K>& source_axes) {
-    return vex::reshape(source, shape.dim, source_axes.dim);
+/// A flat block of the given shape, in which axis k of the row-major `source` is axis `source_axes[k]`. The
+/// source repeats along the other axes. `reshape(a, extents[n][m], extents[1][0])` transposes an m by n matrix.
+template <expression_or_scalar E>
+decltype(auto) reshape(const E& source, const detail::extent_list& shape, const detail::axis_list& source_axes) {
+    return detail::sliced(detail::as_node(source), detail::spreading(shape.values, source_axes.values));
 }
 
 } // namespace vex

@@ -29,6 +29,21 @@ view_ref broadcasting(const array_shape& source, const array_shape& shape);
 /// Under `fill` it clamps, and add_edge_count tells which items to replace.
 view_ref shifting(const array_shape& source, axis_numbers offsets, edge_kind edges);
 
+// These make slices, which read any source that has their items, flat.
+
+using extent_span = std::span<const std::size_t>;
+
+view_ref slicing(extent_span shape);
+view_ref slicing(std::size_t start, extent_span lengths, extent_span strides);
+view_ref narrowing(const view_plan& slice, std::size_t axis, const range& chosen);
+view_ref spreading(extent_span shape, axis_numbers source_axes);
+
+/// Throws unless the vector has the slice's items, or has no queues yet.
+void require_within(const view_plan& slice, const vector_storage& items);
+
+/// Throws if a number names no axis among so many, or the same as another.
+void require_axes(const char* operation, axis_numbers numbers, std::size_t axes);
+
 /// The same items, with one axis.
 view_ref flattening(const view_ref& view);
 

@@ -41,6 +41,7 @@ enum class node_kind {
     gather,        ///< index, source and, if the index is to be checked, the size of the source
     unchecked,     ///< its child, which is promised to be a valid index
     checked_items, ///< its function of a pointer, the size of that vector, and where to report a bad index
+    widened,       ///< its child, a sum of a wider type, whose digits are kept on the way to the output
     temporary,     ///< its child, which is evaluated once however often the node appears
     applied,       ///< its first child, whose parameters are the others
     routine,       ///< what a kernel file makes of its children
@@ -48,22 +49,15 @@ enum class node_kind {
     tuple
 };
 
-/// A kind of node whose device code is a file. The file defines `NAMED(item)(io, i)`, which returns a
-/// RESULT_T. It sees the node's function as FUNCTION, and each child as a macro.
+/// A kind of node whose device code is a file. The file defines `NAMED(item)(io, i)`, which returns a RESULT_T, and
+/// `NAMED(pack)(io, i, results)`. It sees the node's function as FUNCTION, and each child as a macro. The first child
+/// is a vector that is read around the current index, through SOURCE_ADDRESS and READ_SOURCE_PACK(i).
 struct routine {
     const char* file;
 
     /// A name such as `SOURCE(i)` gives the child at any index, and one such as `WIDTH` a child that needs
     /// none.
     std::vector<std::string> children;
-
-    /// The first child is a vector that is read around the current index. The file then gets its
-    /// SOURCE_ADDRESS and READ_SOURCE_PACK(i) too, and also defines `NAMED(pack)(io, i, results)`.
-    bool sweeps = false;
-
-    /// FUNCTION is a sum. If the expression is stored in a wider type, RESULT_T and FUNCTION are that wide
-    /// too.
-    bool accumulates = false;
 };
 
 struct expr_node {
@@ -85,7 +79,7 @@ struct expr_node {
     bool must_run_once = false; ///< the effects are known to add up: it has an atomic, `++` or `--`
     bool takes_address = false; ///< it has an `&`
     bool has_locals = false;    ///< it has a value that is used more than once
-    bool has_loops = false;     ///< one item may be the work of a long loop
+    bool has_wide_sums = false; ///< it has a node of the kind `widened`
     bool checks_indices = false;
     bool is_provisional = false; ///< its final form depends on its operands
     digest id{};
