@@ -69,13 +69,13 @@ DEVICE void exchange(IN_SHARED cell_t* cells, stage_t before, stage_t sender, ui
                      const complex_t* from, stage_t receiver, uint received, complex_t* to) {
     UNROLLED_FOR (uint part = 0; part <= SPLITS_CELLS; ++part) {
         block_barrier();
-        FOR_EACH_HELD(sender, n) {
+        FOR_EACH_HELD (sender, n) {
             const cell_t cell = CELL_FROM(from[n], part);
             if (seat_of(sender, n / sender.radix).exists) cells[cell_of(before, sender, sent, n)] = cell;
         }
         block_barrier();
-        FOR_EACH_HELD(receiver, n)
-        TAKE_CELL(to[n], part, cells[cell_of(before, receiver, received, n)]);
+        FOR_EACH_HELD (receiver, n)
+            TAKE_CELL(to[n], part, cells[cell_of(before, receiver, received, n)]);
     }
 }
 
@@ -111,16 +111,16 @@ DEVICE void run_stages_backwards(IN_SHARED cell_t* cells, table_t table, complex
 
 DEVICE void transform_lines(IN_SHARED cell_t* cells, table_t table, complex_t* v) {
 #if IS_CHIRPED
-    FOR_EACH_HELD(FIRST_STAGE, n)
-    v[n] = n % FIRST_STAGE.radix * butterflies_of(FIRST_STAGE) < LENGTH
-               ? chirped(table, point_of(FIRST_STAGE, n), v[n])
-               : complex_zero();
+    FOR_EACH_HELD (FIRST_STAGE, n)
+        v[n] = n % FIRST_STAGE.radix * butterflies_of(FIRST_STAGE) < LENGTH
+                   ? chirped(table, point_of(FIRST_STAGE, n), v[n])
+                   : complex_zero();
     run_stages(cells, table, v);
-    FOR_EACH_HELD(LAST_STAGE, n)
-    v[n] = convolved(table, point_of(LAST_STAGE, n), v[n]);
+    FOR_EACH_HELD (LAST_STAGE, n)
+        v[n] = convolved(table, point_of(LAST_STAGE, n), v[n]);
     run_stages_backwards(cells, table, v);
-    FOR_EACH_HELD(FIRST_STAGE, n)
-    v[n] = unchirped(table, point_of(FIRST_STAGE, n), v[n]);
+    FOR_EACH_HELD (FIRST_STAGE, n)
+        v[n] = unchirped(table, point_of(FIRST_STAGE, n), v[n]);
 #else
     run_stages(cells, table, v);
 #endif

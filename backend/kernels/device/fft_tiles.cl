@@ -1,5 +1,6 @@
 // One pass of a Fourier transform. A block takes LINES lines. The first stage loads its inputs straight into
 // registers, and the last stores from them, so each point crosses the device's memory once in each direction.
+// Needs: SHARED_TURNS, RESIDENT_BLOCKS.
 #include "block/fft_lines.cl"
 
 // The stage whose seats hold the results.
@@ -20,10 +21,6 @@ DEVICE bool stores(const pass_t* pass, seat_t seat) {
 // Seats beyond the line, which only Bluestein's method has, work on its last point.
 DEVICE index_t real_point_of(stage_t stage, uint n) {
     return IS_CHIRPED ? min((uint)point_of(stage, n), (uint)LENGTH - 1) : point_of(stage, n);
-}
-
-DEVICE complex_t number_from(item_t item) {
-    return complex_of(item.x, item.y);
 }
 
 DEVICE item_t item_from(complex_t z) {
@@ -54,8 +51,8 @@ DEVICE complex_t loaded_number(const operands* io, const pass_t* pass, factors_t
     source_t pair[2];
     load_source_pack(io, spot_of(pass, SOURCE, line, 2 * k).i, pair);
     return complex_of(pair[0], pair[1]);
-#elif PACK == 1 && WORD_BYTES > 1 && !FROM_REALS && !TO_REALS && !WINDOW_SIDES && !FOLDED_SIDES
-    source_t item;
+#elif WORD_BYTES > 1 && !FROM_REALS && !TO_REALS && !WINDOW_SIDES && !FOLDED_SIDES
+    source_t item; // as a pack, it comes in one load through OpenCL too
     load_source_pack(io, spot_of(pass, SOURCE, line, k).i, &item);
     return complex_of(item.x, item.y * factors.loaded.y);
 #elif FROM_REALS && IS_PAIRED
@@ -87,7 +84,7 @@ DEVICE spot_t target_spot_of(const pass_t* pass, line_t line, index_t k, uint pa
 // All of a butterfly's values are computed before any is stored, so that their loads need not wait in turn.
 DEVICE void store_numbers(const operands* io, const pass_t* pass, line_t line, uint lap, const complex_t* v) {
     value_t values[MOST_RADIX][RESULT_PARTS];
-    FOR_EACH_INPUT(RESULT_STAGE, t) {
+    FOR_EACH_INPUT (RESULT_STAGE, t) {
         const uint n = lap * RESULT_STAGE.radix + t;
         UNROLLED_FOR (uint part = 0; part < RESULT_PARTS; ++part) {
             const spot_t spot = target_spot_of(pass, line, point_of(RESULT_STAGE, n), part);
@@ -95,7 +92,7 @@ DEVICE void store_numbers(const operands* io, const pass_t* pass, line_t line, u
                 values[t][part] = finished_at(io, spot, item_of(part == 0 ? v[n].x : v[n].y, v[n].y));
         }
     }
-    FOR_EACH_INPUT(RESULT_STAGE, t) {
+    FOR_EACH_INPUT (RESULT_STAGE, t) {
         UNROLLED_FOR (uint part = 0; part < RESULT_PARTS; ++part) {
             const spot_t spot =
                 target_spot_of(pass, line, point_of(RESULT_STAGE, lap * RESULT_STAGE.radix + t), part);
@@ -129,8 +126,8 @@ DEVICE void apply_turns(const pass_t* pass, table_t turns, IN_SHARED const root_
                         complex_t* v) {
     const uint k = IS_CHIRPED ? min(seat.first, (uint)LENGTH) : seat.first;
     const complex_t first = spread(turn_of(pass, turns, line_of(pass, seat.line).position, k));
-    FOR_EACH_INPUT(RESULT_STAGE, t)
-    v[t] = times(v[t], t == 0 ? first : times(first, spread(shared_turns[t * LINES + seat.line])));
+    FOR_EACH_INPUT (RESULT_STAGE, t)
+        v[t] = times(v[t], t == 0 ? first : times(first, spread(shared_turns[t * LINES + seat.line])));
 }
 
 // From the spectra of the lines as they were transformed to those that the caller means, and in a filter
@@ -142,7 +139,7 @@ DEVICE void treat_spectra(const operands* io, const pass_t* pass, factors_t fact
         exchange(cells, LAST_STAGE, SPECTRUM_STAGE, INPUTS, v, SPECTRUM_STAGE, PARTNERS, partners);
     FOR_EACH_ROUND (SPECTRUM_STAGE, lap) {
         const line_t line = line_of(pass, seat_of(SPECTRUM_STAGE, lap).line);
-        FOR_EACH_INPUT(SPECTRUM_STAGE, t) {
+        FOR_EACH_INPUT (SPECTRUM_STAGE, t) {
             const uint n = lap * SPECTRUM_STAGE.radix + t;
             const index_t k = real_point_of(SPECTRUM_STAGE, n);
             complex_t own = IS_PAIRED ? unpaired(table, k, v[n], partners[n]) : v[n];
@@ -171,7 +168,7 @@ void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns,
 
     FOR_EACH_ROUND (FIRST_STAGE, lap) {
         const line_t line = line_of(&pass, seat_of(FIRST_STAGE, lap).line);
-        FOR_EACH_INPUT(FIRST_STAGE, t) {
+        FOR_EACH_INPUT (FIRST_STAGE, t) {
             const uint n = lap * FIRST_STAGE.radix + t;
             v[n] = loaded_number(&io, &pass, factors, table, line, real_point_of(FIRST_STAGE, n));
         }
@@ -197,8 +194,8 @@ void fft_tiles(pass_t pass, factors_t factors, table_t table, table_t turns,
         const seat_t seat = seat_of(RESULT_STAGE, lap);
         complex_t* const own = v + lap * RESULT_STAGE.radix;
         if (TURNS) apply_turns(&pass, turns, storage->turns, seat, own);
-        FOR_EACH_INPUT(RESULT_STAGE, t)
-        own[t] = stretched(own[t], factors.stored);
+        FOR_EACH_INPUT (RESULT_STAGE, t)
+            own[t] = stretched(own[t], factors.stored);
         if (stores(&pass, seat)) store_numbers(&io, &pass, line_of(&pass, seat.line), lap, v);
     }
 }

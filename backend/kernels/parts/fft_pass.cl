@@ -2,7 +2,7 @@
 //
 // A pass transforms many lines of POINTS points. It reads them from the source, and writes them to the
 // target. If it FILTERS, it weighs their spectra and transforms them back in between. Those are its three
-// sides. algorithms/fft/passes.hpp has the same structs, and says what their members and the constants mean.
+// sides. algorithms/fft/passes.hpp has the same structs, and its pass_form explains the constants.
 // Needs: item_t, source_t, result_t, value_t, load_source(), weigh(), finish(), store_target().
 #include "thread/fft_stage.cl"
 

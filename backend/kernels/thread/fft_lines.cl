@@ -6,15 +6,20 @@
 typedef IN_SHARED complex_t* cells_t;
 
 // Each digit has an odd pitch, so that a butterfly's cells do not compete for one set of the cache.
+DEVICE uint digit_offset(stage_t stage, uint k, uint weight) {
+    return k / weight % stage.radix * stage.pitch;
+}
+
+#define JOINED_BY(s) (stage_table[s].span * stage_table[s].radix)
+#define PLUS_ORDERED(s) +digit_offset(stage_table[s], k, stage_table[s].span)
+#define PLUS_REVERSED(s) +digit_offset(stage_table[s], k, PADDED / JOINED_BY(s))
+
 DEVICE uint ordered_cell(uint k) {
-#define ORDERED_DIGIT(s) +k / stage_table[s].span % stage_table[s].radix* stage_table[s].pitch
-    return ORDERED_DIGIT(0) LATER_STAGES(ORDERED_DIGIT);
+    return PLUS_ORDERED(0) LATER_STAGES(PLUS_ORDERED);
 }
 
 DEVICE uint reversed_cell(uint k) {
-#define REVERSED_DIGIT(s) \
-    +k / (PADDED / stage_table[s].span / stage_table[s].radix) % stage_table[s].radix* stage_table[s].pitch
-    return REVERSED_DIGIT(0) LATER_STAGES(REVERSED_DIGIT);
+    return PLUS_REVERSED(0) LATER_STAGES(PLUS_REVERSED);
 }
 
 // The spectrum of reals has one more point than that of their pairs, which takes the last cell.
@@ -32,14 +37,14 @@ DEVICE void run_butterflies(stage_t stage, bool is_backwards, table_t table, cel
     ROLLED_FOR (uint k = 0; k < stage.span; ++k) {
         const cells_t own = start + ordered_cell(k);
         complex_t v[MOST_RADIX];
-        FOR_EACH_INPUT(stage, t)
-        v[t] = own[t * stage.pitch];
+        FOR_EACH_INPUT (stage, t)
+            v[t] = own[t * stage.pitch];
         if (is_backwards)
             retreat(stage, table, k, v);
         else
             advance(stage, table, k, v);
-        FOR_EACH_INPUT(stage, t)
-        own[t * stage.pitch] = v[t];
+        FOR_EACH_INPUT (stage, t)
+            own[t * stage.pitch] = v[t];
     }
 }
 
@@ -61,7 +66,6 @@ DEVICE void look_ahead(outlook_t next, uint first_number, uint numbers) {
 // Each transform is made as soon as its parts are, while they are still in the nearest cache.
 NEVER_INLINED void run_stages(cells_t cells, table_t table, outlook_t next) {
     ROLLED_FOR (uint done = FIRST_STAGE.radix; done <= PADDED; done += FIRST_STAGE.radix) {
-#define JOINED_BY(s) (stage_table[s].span * stage_table[s].radix)
 #define ADVANCE_IF_DUE(s) \
     if (done % JOINED_BY(s) == 0) run_butterflies(stage_table[s], false, table, cells, done - JOINED_BY(s));
         look_ahead(next, done - FIRST_STAGE.radix, FIRST_STAGE.radix);

@@ -99,8 +99,8 @@ DEVICE void butterfly(stage_t stage, complex_t* v) {
     }
     UNROLLED_FOR (uint r = 0; r < rows; ++r)
         transform_few(stage, columns, grid + r * columns);
-    FOR_EACH_INPUT(stage, k)
-    v[k] = grid[k % rows * columns + (stage.is_coprime ? k % columns : k / rows)];
+    FOR_EACH_INPUT (stage, k)
+        v[k] = grid[k % rows * columns + (stage.is_coprime ? k % columns : k / rows)];
 }
 
 DEVICE complex_t listed_twiddle(stage_t stage, table_t table, uint k, uint t) {
