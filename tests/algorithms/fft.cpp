@@ -173,6 +173,29 @@ BOOST_AUTO_TEST_CASE(a_filter_is_one_kernel_or_saves_a_pass) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(what_is_broadcast_fuses_on_several_devices_too) {
+    const queue_list queues = make_queues(3);
+    const numbers<2> z(queues, {19, 12});
+    const numbers<1> h(queues, {12}, 2);
+    BOOST_TEST(gives<2>(h.array * vex::ifft(vex::fft(z.array * h.array) * h.array),
+                        z.exact.times(h.exact).fft(1).times(h.exact).ifft(1).times(h.exact)));
+}
+
+BOOST_AUTO_TEST_CASE(a_recorded_transform_gives_the_same_bits_and_none_waits) {
+    const queue_list queues = cramped_queues();
+    const numbers<2> z(queues, {3, 101});
+    vex::multi_array<number, 2> y(queues, {3, 101});
+    const vex::recording recorded = vex::record(queues, [&] { y = vex::fft(z.array); });
+    recorded.replay();
+    const std::vector<number> replayed = download(y.vec());
+    BOOST_TEST(is_close(replayed, z.exact.fft(1)));
+
+    const std::size_t waits = vex::backend::get_statistics(queues).waits;
+    y = vex::fft(z.array);
+    BOOST_TEST(vex::backend::get_statistics(queues).waits == waits);
+    BOOST_TEST(holds(y.vec(), replayed));
+}
+
 BOOST_AUTO_TEST_CASE(a_transform_acts_as_if_it_read_its_inputs_first) {
     const queue_list queues = make_queues();
     const numbers<3> z(queues, {5, 12, 12});

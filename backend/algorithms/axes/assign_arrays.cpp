@@ -147,10 +147,6 @@ queue_list size_targets(const term& target, const term& value, const array_shape
 bool assign_arrays(term& target, term& value, array_rules rules, const queue_list& queues) {
     if (value.structure->has_locals) keep_outer_temporaries(value, shape_among("assignment", target.operands));
     const std::optional<array_shape> shape = settle(target, value);
-    if (queues.empty() && target.structure->kind != node_kind::tuple)
-        for (const operand& bound : value.operands)
-            if (bound.is_computed && computed_array::of(bound)->assign(target, value, rules.data())) return true;
-
     const operand& first = target.operands.front();
     if (!shape || (!has_maps(target) && !has_maps(value) &&
                    (!are_vectors(target) || lies_like(value, first.vector()->shape()))))

@@ -4,8 +4,6 @@
 
 #include "algorithms/axes/shapes.hpp"
 
-#include <vexil/compiled/algorithms/assign.hpp>
-
 namespace vex::detail {
 
 /// An assignment whose terms are dissolved.
@@ -37,11 +35,6 @@ public:
 
     /// Whether one result can serve for both.
     virtual bool is_same_as(const computed_array& other) const { return this == &other; }
-
-    /// Does a whole assignment, whose settled value has this array, if its own kernels can. `rule` may be null.
-    virtual bool assign(const term& /*target*/, const term& /*value*/, const update_rule* /*rule*/) const {
-        return false;
-    }
 
     virtual layout result_layout() const { return row_layout(queues, shape); }
 

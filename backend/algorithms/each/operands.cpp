@@ -41,11 +41,6 @@ layout_finder& layout_finder::input_with_effects(const char* name, term& items) 
     return *this;
 }
 
-layout_finder& layout_finder::laid_out(const char* name, const layout& shape) {
-    shape_ = written_ = &shape;
-    return size(name, shape.size());
-}
-
 layout_finder& layout_finder::target(const char* name, const term& vectors) {
     terms_.emplace_back(name, &vectors);
     for (const operand& bound : vectors.operands)

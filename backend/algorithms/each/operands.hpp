@@ -27,9 +27,6 @@ public:
     /// A size that comes from no operand.
     layout_finder& size(const char* name, std::size_t items);
 
-    /// The size, the queues and the partition that the call is to have. They must outlive this.
-    layout_finder& laid_out(const char* name, const layout& shape);
-
     /// Vectors that are stored to. Those that have no queues yet are left out; size_targets() gives them the
     /// layout.
     layout_finder& target(const char* name, const term& vectors);

@@ -1,7 +1,7 @@
 #include "algorithms/fft/fft_across.hpp"
 
 #include "algorithms/each/for_each.hpp"
-#include "algorithms/each/repartition.hpp"
+#include "algorithms/fft/flat_terms.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "terms/formula.hpp"
@@ -87,7 +87,7 @@ vector_storage sent_to_strips(const type_ref& item, const term& source, const la
     const vector_storage dealt(item->size, rows);
     for_each_own_part(rows.queues, [&](std::size_t part) {
         for_each({rows.queues[part], 0, 0, rows.part_size(part)}, cuts.in_row_order(item, dealt, part),
-                 part_of(source, rows, part));
+                 placed_part(source, rows, part));
     });
     return cuts.to_strips(dealt);
 }

@@ -1,15 +1,11 @@
 #include "algorithms/fft/fft_array.hpp"
 
 #include "algorithms/each/aliasing.hpp"
-#include "algorithms/each/deferred.hpp"
-#include "algorithms/each/operands.hpp"
-#include "algorithms/each/repartition.hpp"
-#include "algorithms/each/scatter.hpp"
 #include "algorithms/fft/fft_across.hpp"
+#include "algorithms/fft/flat_terms.hpp"
+#include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
-#include "runtime/memory/buffer.hpp"
-
-#include <vexil/compiled/algorithms/assign.hpp>
+#include "runtime/exchange/shared_call.hpp"
 
 #include <algorithm>
 
@@ -69,14 +65,15 @@ std::size_t fft_array::batch() const {
 }
 
 std::optional<term> fft_array::as_function_of_items(const term& value) const {
-    term function = value;
-    for (std::size_t slot = value.operands.size(); slot-- > 0;) {
-        const operand& bound = value.operands[slot];
-        if (!bound.is_computed || !is_same_as(*of(bound))) continue;
-        if (bound.map || !bound.is_in_step() || !is_replaceable(*function.structure, slot))
-            return std::nullopt;
-        function = with_leaf_replaced(function, slot, term(make_parameter(type, 0)));
-    }
+    const auto is_this = [&](const operand& bound) { return bound.is_computed && is_same_as(*of(bound)); };
+    term function =
+        rewritten(all_of_term(value), descent::in_step, [&](const subterm& part) -> std::optional<term> {
+            if (part->kind != node_kind::vector || !is_this(part.operands.front())) return std::nullopt;
+            const index_map& map = *part.operands.front().map;
+            if (!map.is_identity() || map.size() != items_in(shape)) return std::nullopt;
+            return term(make_parameter(type, 0));
+        });
+    if (std::ranges::any_of(function.operands, is_this)) return std::nullopt;
     return function;
 }
 
@@ -103,62 +100,57 @@ void fft_array::compute_across(const vector_storage& result) const {
     }
     const array_shape read = problem_.source_shape();
     const layout rows = row_layout(result.shape().queues, {read[axis], stride_of(read, axis)});
-    term source = inputs.front();
-    layout_finder(operation_).laid_out("transform", rows).input("source", source).find();
+    term source = placed_on(operation_, dissolved_in_order(operation_, inputs.front(), rows.size()), rows,
+                            stride_of(read, axis));
     shared_call(operation_, rows.queues).argument("the transform", problem_.id());
     transform_across(problem_, types_, std::move(source), rows, result);
 }
 
-bool fft_array::assign(const term& target, const term& value, const update_rule* rule) const {
-    const std::size_t items = items_in(shape);
-    const bool is_vector =
-        target.structure->kind == node_kind::vector && target.operands.front().is_in_step();
-    queue_list on = queues_in(target);
-    if (on.empty()) on = queues;
-    if (items == 0 || on.empty() || target.structure->has_effects || may_repeat(target)) return false;
-    if (on.size() > 1 && !(is_vector && vector_of(target).size() == items &&
-                           keeps_rows_whole(vector_of(target).shape(), items / batch())))
-        return false;
-
-    alias_guard aliases(on);
-    aliases.add_output(target, reach::own_index);
+bool fft_array::store_fused(const term& target, const term& value, const array_call& call) const {
     const std::optional<term> function = as_function_of_items(value);
-    if (!function || aliases.is_pointed_to_by(*function) || function->structure->has_effects) return false;
+    if (!function) return false;
+    const std::size_t row_items = call.size / batch();
+    const operand& stored = target.operands.front();
+    const layout where = call.queues.size() == 1 ? layout::share(call.queues, call.size)
+                                                 : layout{call.queues, stored.vector()->shape().offsets};
+    if (where.parts() > 1 &&
+        !(stored.map->is_identity() && where.size() == call.size && keeps_rows_whole(where, row_items)))
+        return computed_array::store_fused(target, value, call);
 
-    term stored = target;
-    term finish = updated(target, *function, rule);
-    layout_finder operands("assignment");
-    operands.assigned("target", stored).size("transform", items).input_with_effects("expression", finish);
-    const layout where = operands.find_on(on);
-    operands.size_targets(where);
-    aliases.protect_target(stored);
+    const term placed_target = placed_on("assignment", target, where, row_items);
+    term finish = placed_on("assignment", *function, where, row_items);
+    alias_guard aliases(call.queues);
+    aliases.add_output(placed_target, reach::own_index);
     aliases.protect(finish, reach::own_index);
-    store(where, stored, finish);
+    store(where, placed_target, finish);
     return true;
 }
 
 void fft_array::store(const layout& shape, const term& target, const term& finish) const {
     fft_problem problem = problem_;
-    fft_ends ends{.source = inputs.front(), .finish = finish, .target = target};
-    settle(operation_, ends.source);
+    const auto source_of = [](const fft_array& array) {
+        return dissolved_in_order(array.operation_, array.inputs.front(),
+                                  items_in(array.problem_.source_shape()));
+    };
+    fft_ends ends{.source = source_of(*this), .finish = finish, .target = target};
     for (const operand& bound : ends.source.operands) {
         const auto* there = dynamic_cast<const fft_array*>(of(bound));
         if (there == nullptr || there->types_.real->id != types_.real->id) continue;
         const auto filter = there->problem_.joined_with(problem_);
         if (!filter || !(ends.weigh = there->as_function_of_items(ends.source))) continue;
         problem = *filter;
-        ends.source = term(there->inputs.front());
+        ends.source = source_of(*there);
         break;
     }
 
     const std::size_t row_items = shape.size() / batch();
-    const auto made_ready = [&](const char* name, term& items, const array_shape& extents) {
-        const layout own = with_row_items(shape, row_items, items_in(extents) / batch());
-        return layout_finder(operation_).laid_out("transform", own).input(name, items).find();
+    const auto place = [&](term& items, const array_shape& extents) {
+        layout own = with_row_items(shape, row_items, items_in(extents) / batch());
+        items = placed_on(operation_, items, own, items_in(extents) / batch());
+        return own;
     };
-    const layout read = made_ready("source", ends.source, problem.source_shape());
-    const layout weighed =
-        ends.weigh ? made_ready("spectrum", *ends.weigh, problem.spectrum_shape()) : layout();
+    const layout read = place(ends.source, problem.source_shape());
+    const layout weighed = ends.weigh ? place(*ends.weigh, problem.spectrum_shape()) : layout();
     shared_call(operation_, shape.queues).argument("the transform", problem.id());
 
     // A block reads all of its lines before it stores any.
@@ -168,17 +160,16 @@ void fft_array::store(const layout& shape, const term& target, const term& finis
     aliases.protect(ends.source, reads);
     if (ends.weigh) aliases.protect(*ends.weigh, reads);
     ends.source_reads_target = aliases.overlaps(ends.source);
-    ends.can_work_in_target = target.structure->kind == node_kind::vector && !target.operands.front().map &&
-                              target.type()->size == types_.complex->size && !aliases.overlaps(finish) &&
-                              !(ends.weigh && aliases.overlaps(*ends.weigh));
+    ends.can_work_in_target = !target.operands.front().map && target.type()->size == types_.complex->size &&
+                              !aliases.overlaps(finish) && !(ends.weigh && aliases.overlaps(*ends.weigh));
 
     for_each_own_part(shape.queues, [&](std::size_t part) {
         if (shape.part_size(part) == 0) return;
         fft_ends own = ends;
-        own.source = part_of(ends.source, read, part);
-        if (ends.weigh) own.weigh = part_of(*ends.weigh, weighed, part);
-        own.finish = part_of(finish, shape, part);
-        own.target = part_of(target, shape, part);
+        own.source = placed_part(ends.source, read, part);
+        if (ends.weigh) own.weigh = placed_part(*ends.weigh, weighed, part);
+        own.finish = placed_part(finish, shape, part);
+        own.target = placed_part(target, shape, part);
         run_fft(shape.queues[part], share_of(problem, shape.part_size(part) / row_items), types_, own);
     });
 }

@@ -18,7 +18,7 @@ public:
 
     void compute(const vector_storage& result) const override;
     bool is_same_as(const computed_array& other) const override;
-    bool assign(const term& target, const term& value, const update_rule* rule) const override;
+    bool store_fused(const term& target, const term& value, const array_call& call) const override;
 
 private:
     /// Stores `finish` of each item. The operands are ready for that layout, which cuts no transform in two.
@@ -27,7 +27,8 @@ private:
     /// For a transform that has items on several devices.
     void compute_across(const vector_storage& result) const;
 
-    /// The expression with parameter 0 for this array, if that is read only at the current index.
+    /// A dissolved term of this size with parameter 0 for the array, if that is read only at the current
+    /// index.
     std::optional<term> as_function_of_items(const term& value) const;
 
     /// How many transforms lie one after another, and so can be shared out.

@@ -18,8 +18,8 @@ struct fft_types {
     type_ref complex;
 };
 
-/// The terms are of one partition, as part_of gives them. In `weigh` and `finish`, parameter 0 stands for the
-/// transform's item.
+/// The terms are of one partition, as placed_part gives them. In `weigh` and `finish`, parameter 0 stands for
+/// the transform's item.
 struct fft_ends {
     term source;
     std::optional<term> weigh{}; ///< what a filter makes of the spectrum
