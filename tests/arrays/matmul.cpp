@@ -180,6 +180,27 @@ BOOST_AUTO_TEST_CASE(a_product_may_overwrite_its_factor_and_be_used_twice) {
     BOOST_TEST(holds(a.vec(), {106.5, 155, 232.5, 339}));
 }
 
+BOOST_AUTO_TEST_CASE(products_never_wait_and_can_be_recorded) {
+    for (const char* choice : {"0", "1"})
+        for (const std::size_t devices : {1, 3}) {
+            const scoped_variable library("VEXIL_BLAS", choice);
+            const queue_list queues = make_queues(devices);
+            const auto a = small_numbers<float, 2>(queues, {90, 37});
+            const auto b = small_numbers<float, 2>(queues, {37, 37}, 2);
+            vex::multi_array<float, 2> called(queues, extents[37][37], 0.0F);
+            vex::multi_array<float, 2> replayed = called;
+            const auto step = [&](auto& sum) { sum += vex::matmul(vex::transpose(a), vex::matmul(a, b)); };
+
+            const vex::recording recorded = vex::record(queues, [&] { step(replayed); });
+            recorded.replay(2);
+            const std::size_t waits = vex::backend::get_statistics(queues).waits;
+            step(called);
+            step(called);
+            BOOST_TEST(vex::backend::get_statistics(queues).waits == waits);
+            BOOST_TEST(holds(replayed.vec(), items_of(called)));
+        }
+}
+
 BOOST_AUTO_TEST_CASE(tensordot_sums_over_any_axes) {
     for_each_layout({plan{}}, [](const queue_list& queues) {
         const auto a = small_numbers<float, 3>(queues, {3, 4, 5});

@@ -169,6 +169,20 @@ BOOST_AUTO_TEST_CASE(sums_are_kept_in_float) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(arrays_and_device_scalars_sum_them_in_float) {
+    const queue_list queues = make_queues(2);
+    vex::multi_array<vex::float16, 2> a(queues, vex::extents[5'000][2], 1.0F);
+    BOOST_TEST(holds(vex::vector<float>(vex::reduce<vex::SUM>(a, 0)), {5'000, 5'000}));
+    vex::device_scalar<vex::float16> total(queues);
+    total = vex::reduce<vex::SUM>(a);
+    BOOST_TEST(float{total.get()} == 10'000.0F);
+
+    a = vex::inclusive_scan(a, 0);
+    BOOST_TEST(a(4'999, 1) == 5'000.0F);
+    a = vex::shifted(a, {0, 1}, vex::boundary::fill(0.5)) - vex::reduce<vex::MIN>(a, 0);
+    BOOST_TEST((a(9, 0) == 9.0F && a(9, 1) == -0.5F));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(sorts_are_stable_and_put_nans_last, T, narrow_types) {
     std::vector<T> host = every_narrow_value<T>();
     std::ranges::shuffle(host, std::mt19937(7));
