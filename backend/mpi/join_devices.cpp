@@ -11,14 +11,14 @@ void for_each_trait(Traits& traits, const Visit& visit) {
     // The binding fails to compile if a trait is added.
     auto& [language, name, vendor, platform, extensions, software, identity, is_cpu, is_gpu, is_accelerator,
            has_doubles, has_wide_atomics, blocks_make_progress, understates_block_limits, family,
-           opencl_version, compute_capability, compute_units, max_threads, shared_bytes, parameter_bytes,
-           cache_bytes, memory_bytes, max_buffer_bytes] = traits;
+           opencl_version, compute_capability, compute_units, max_threads, shared_bytes, sized_shared_bytes,
+           parameter_bytes, cache_bytes, memory_bytes, max_buffer_bytes] = traits;
     [&](auto&... each) {
         (visit(each), ...);
     }(language, name, vendor, platform, extensions, software, identity, is_cpu, is_gpu, is_accelerator,
       has_doubles, has_wide_atomics, blocks_make_progress, understates_block_limits, family, opencl_version,
-      compute_capability, compute_units, max_threads, shared_bytes, parameter_bytes, cache_bytes,
-      memory_bytes, max_buffer_bytes);
+      compute_capability, compute_units, max_threads, shared_bytes, sized_shared_bytes, parameter_bytes,
+      cache_bytes, memory_bytes, max_buffer_bytes);
 }
 
 bool are_of_one_model(const device_traits& a, const device_traits& b) {

@@ -17,8 +17,10 @@ BOOST_AUTO_TEST_CASE(products_share_rows_batches_or_the_inner_axis) {
     const auto a = small_numbers<float, 2>(world(), {m, n});
     const auto plain = [items = items_of(a)](auto, std::size_t i, std::size_t j) { return items[i * n + j]; };
     const auto turned = [&](auto, std::size_t i, std::size_t j) { return plain(0, j, i); };
-    BOOST_TEST(holds(vex::vector<float>(vex::matmul(a, vex::transpose(a))), serial_product<float>({1, m, n, m}, plain, turned)));
-    BOOST_TEST(holds(vex::vector<float>(vex::matmul(vex::transpose(a), a)), serial_product<float>({1, n, m, n}, turned, plain)));
+    BOOST_TEST(holds(vex::vector<float>(vex::matmul(a, vex::transpose(a))),
+                     serial_product<float>({1, m, n, m}, plain, turned)));
+    BOOST_TEST(holds(vex::vector<float>(vex::matmul(vex::transpose(a), a)),
+                     serial_product<float>({1, n, m, n}, turned, plain)));
 }
 
 BOOST_AUTO_TEST_CASE(lines_may_cross_the_ranks) {
@@ -41,7 +43,8 @@ BOOST_AUTO_TEST_CASE(one_file_is_written_and_each_rank_reads_its_rows) {
     b(69, 2) = 0.5F;
     vex::save_npy(path, b);
     BOOST_TEST(throws([&] { vex::load_npy<int, 2>(make_world(), path); }, {"item 209 is 0.5"}));
-    BOOST_TEST(throws([&] { vex::save_npy(path + "/b.npy", vex::vector<int>(make_world(), 5, 1)); }, {"cannot write"}));
+    BOOST_TEST(throws([&] { vex::save_npy(path + "/b.npy", vex::vector<int>(make_world(), 5, 1)); },
+                      {"cannot write"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
