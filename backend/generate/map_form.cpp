@@ -24,8 +24,8 @@ std::string define_map(const std::string& name, const map_form& form, std::size_
                                 : "i";
         if (form.from == coordinates::divided && axis > 0) {
             place = formatted("place{}", axis);
-            body += formatted("    const long {} = long_remainder(&i, {}, {}, {});\n", place, the(length),
-                              the(reciprocal), the(shift));
+            body += formatted("    const {0} {1} = {0}_remainder(&i, {2}, {3}, {4});\n", type, place,
+                              the(length), the(reciprocal), the(shift));
         }
         if (form.has_step(axis)) place += " * " + the(step);
         if (form.has_edges(axis)) {

@@ -93,6 +93,15 @@ BOOST_AUTO_TEST_CASE(a_length_cuts_or_pads_the_signal) {
                         few.exact.part(0, 0, 12).part(1, 0, 12).fft(0).fft(1)));
 }
 
+BOOST_AUTO_TEST_CASE(a_second_argument_of_plain_numbers_gives_lengths) {
+    const vex::multi_array<number, 2> z(make_queues(), {3, 5});
+    BOOST_TEST(vex::shape_of(vex::fftn(z, {4, 1})) == (extents_t{4, 1}));
+    BOOST_TEST(vex::shape_of(vex::fft2(z, vex::extents[4][6])) == (extents_t{4, 6}));
+    BOOST_TEST(vex::shape_of(vex::irfft2(z, z.shape())) == (extents_t{3, 5}));
+    BOOST_TEST(vex::shape_of(vex::fftn(z, {4}, {0})) == (extents_t{4, 5}));
+    BOOST_TEST(vex::shape_of(vex::fftn(z, {.s = {4}, .axes = {0}})) == (extents_t{4, 5}));
+}
+
 BOOST_AUTO_TEST_CASE(reals_have_half_a_spectrum) {
     for (const std::size_t devices : {1, 2}) {
         const queue_list queues = make_queues(devices);
@@ -179,6 +188,14 @@ BOOST_AUTO_TEST_CASE(what_is_broadcast_fuses_on_several_devices_too) {
     const numbers<1> h(queues, {12}, 2);
     BOOST_TEST(gives<2>(h.array * vex::ifft(vex::fft(z.array * h.array) * h.array),
                         z.exact.times(h.exact).fft(1).times(h.exact).ifft(1).times(h.exact)));
+
+    const auto k = vex::fftfreq(12, 1.0 / 12);
+    const auto first_column = z.array(vex::_, vex::range(0, 1));
+    exact_array expected = z.exact.fft(1);
+    for (std::size_t i = 0; i < expected.items.size(); ++i)
+        expected.items[i] = expected.items[i] * static_cast<long double>(static_cast<int>((i + 6) % 12) - 6) +
+                            z.exact.items[i / 12 * 12];
+    BOOST_TEST(gives<2>(vex::fft(z.array) * k + first_column, expected));
 }
 
 BOOST_AUTO_TEST_CASE(a_recorded_transform_gives_the_same_bits_and_none_waits) {

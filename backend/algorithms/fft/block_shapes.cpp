@@ -47,6 +47,7 @@ public:
 
 private:
     std::size_t butterflies_of(const fft_stage& stage) const { return kernel_.padded / stage.radix; }
+    const fft_effort& effort() const { return kernel_.goes_back ? limits_.round_trip : limits_.one_way; }
     bool meets_partners() const { return form_.from_reals && kernel_.is_paired; }
 
     /// Columns are twice as wide as they must be if that is cheap. A round trip makes do with half.
@@ -54,18 +55,18 @@ private:
         const auto lines_within = [&](std::size_t numbers) {
             return std::max<std::size_t>(numbers / kernel_.padded, 1);
         };
-        if (form_.neighbours == 1) return clamped(lines_within(limits_.least_numbers), 1, 1024);
+        if (form_.neighbours == 1) return clamped(lines_within(effort().least_numbers), 1, 1024);
         const std::size_t width =
             limits_.column_bytes / (form_.from_reals || form_.to_reals ? limits_.real_bytes : number_bytes_);
         const std::size_t wide =
-            std::clamp(lines_within(limits_.usual_numbers), kernel_.goes_back ? width / 2 : width, 2 * width);
+            kernel_.goes_back ? width / 2 : std::clamp(lines_within(limits_.usual_numbers), width, 2 * width);
         const std::size_t lines =
-            std::max(lines_within(limits_.least_numbers), std::min(wide, form_.neighbours));
+            std::max(lines_within(limits_.one_way.least_numbers), std::min(wide, form_.neighbours));
         return std::bit_floor(clamped(std::min(lines, lines_within(limits_.longest_row)), 1, 1024));
     }
 
     std::size_t wanted_threads() const {
-        const std::size_t held = std::max(limits_.thread_numbers, kernel_.most_radix());
+        const std::size_t held = std::max(effort().thread_numbers, kernel_.most_radix());
         std::size_t threads = 1;
         for (const fft_stage& stage : stages_)
             threads = std::max(threads, divide_up(kernel_.lines * butterflies_of(stage), held / stage.radix));
@@ -76,8 +77,7 @@ private:
     /// which leaves memory idle while it computes.
     unsigned resident_blocks() const {
         const std::size_t numbers = (meets_partners() ? 2 : 1) * kernel_.held * number_bytes_ / 4;
-        const std::size_t wanted =
-            round_up(numbers + (kernel_.goes_back ? limits_.round_trip : limits_.one_way).spare_registers, 8);
+        const std::size_t wanted = round_up(numbers + effort().spare_registers, 8);
         const std::size_t each = unit_registers / kernel_.threads;
         const bool two_nearly_fit = each / 2 >= 128 && each / 2 >= 2 * numbers;
         return clamped(std::max<std::size_t>(each / wanted, two_nearly_fit ? 2 : 1), 1,

@@ -8,10 +8,12 @@ namespace vex::detail {
 namespace {
 
 // Measured on an H200, at 2^26 items.
-constexpr fft_limits nvidia_float_ffts{8192, 1024, {32, 32}, {16, 48}, 20, 2048, 4096, 128, 64, 64, 32};
-constexpr fft_limits nvidia_double_ffts{8192, 1024, {16, 64}, {16, 96}, 20, 2048, 4096, 128, 64, 64, 32};
+constexpr fft_limits nvidia_float_ffts{8192, 1024, {32, 20, 32, 2048}, {16, 16, 48, 1024}, 4096, 128, 64,
+                                       64,   32};
+constexpr fft_limits nvidia_double_ffts{8192, 1024, {16, 20, 64, 2048}, {16, 16, 96, 1024}, 4096, 128, 64,
+                                        64,   32};
 
-constexpr fft_limits safe_ffts{4096, 512, {8, 32}, {8, 48}, 16, 1024, 2048, 64, 16, 0, 0};
+constexpr fft_limits safe_ffts{4096, 512, {8, 16, 32, 1024}, {8, 16, 48, 1024}, 2048, 64, 16, 0, 0};
 
 // Measured on AMD EPYC cores, at 2^22 items.
 constexpr fft_limits chunk_ffts{8192, 2048, {8}, {8}};
@@ -29,8 +31,11 @@ std::size_t host_vector_bytes() {
 void fft_limits::hash(hasher& id) const {
     id.add(longest_row).add(longest_column);
     for (const fft_effort& effort : {one_way, round_trip})
-        id.add(effort.largest_radix).add(effort.spare_registers);
-    id.add(thread_numbers).add(least_numbers).add(usual_numbers).add(column_bytes).add(whole_row_kib);
+        id.add(effort.largest_radix)
+            .add(effort.thread_numbers)
+            .add(effort.spare_registers)
+            .add(effort.least_numbers);
+    id.add(usual_numbers).add(column_bytes).add(whole_row_kib);
     id.add(composed_span).add(real_bytes).add(shared_bytes).add(most_threads).add(lanes);
 }
 

@@ -11,7 +11,9 @@ namespace vex::detail {
 /// What depends on whether a kernel runs its stages once, or there and back, as a filter does.
 struct fft_effort {
     unsigned largest_radix;
-    unsigned spare_registers = 0; ///< that a thread of a tile needs beside its numbers
+    unsigned thread_numbers = 0;  ///< that a thread of a tile holds, unless a butterfly has more
+    unsigned spare_registers = 0; ///< that it needs beside them
+    unsigned least_numbers = 0;   ///< short rows share a tile until it has so many
 };
 
 /// Lengths count complex numbers.
@@ -21,13 +23,11 @@ struct fft_limits {
     fft_effort one_way;
     fft_effort round_trip;
 
-    unsigned thread_numbers = 0; ///< that a thread of a tile holds, unless a butterfly has more
-    unsigned least_numbers = 0;  ///< short lines share a tile until it has so many
-    unsigned usual_numbers = 0;  ///< a tile takes more only to keep its columns wide
-    unsigned column_bytes = 0;   ///< the width that is worth that
-    unsigned whole_row_kib = 0;  ///< beyond this, a number's two parts cross shared memory in turn
-    unsigned prefetch_kib = 0;   ///< how far ahead to prefetch rows, per compute unit
-    unsigned composed_span = 0;  ///< from this span on, most twiddles are products of two; 0 for never
+    unsigned usual_numbers = 0; ///< a tile takes more only to keep its columns wide
+    unsigned column_bytes = 0;  ///< the width that is worth that
+    unsigned whole_row_kib = 0; ///< beyond this, a number's two parts cross shared memory in turn
+    unsigned prefetch_kib = 0;  ///< how far ahead to prefetch rows, per compute unit
+    unsigned composed_span = 0; ///< from this span on, most twiddles are products of two; 0 for never
 
     // These are the device's.
     std::size_t real_bytes = 0;

@@ -2,12 +2,16 @@
 
 #include "algorithms/axes/all_pairs.hpp"
 #include "algorithms/each/repartition.hpp"
+#include "base/build_cache.hpp"
 #include "base/text.hpp"
+#include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/error.hpp>
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
 namespace vex::detail {
 namespace {
@@ -38,6 +42,42 @@ term with_distant_parts_stored(const term& items, const layout& shape, std::size
     });
 }
 
+// A transform's kernel has few registers to spare, so the indices of what is broadcast must be cheap.
+constexpr std::size_t most_narrow_items = std::size_t{1} << 29;
+
+/// A vector that every row reads whole is read at a remainder, by a number that the compiler knows.
+term with_rows_by_remainder(const term& items, std::size_t size, std::size_t row_items) {
+    const index_map each_row{0, {{size / row_items, 0}, {row_items, 1}}};
+    const auto is_row = [&](const operand& bound) {
+        return is_mapped(bound) && bound.vector() != nullptr && bound.map->start == 0 &&
+               bound.map->axes == each_row.axes;
+    };
+    if (size > std::numeric_limits<std::uint32_t>::max() || std::ranges::none_of(items.operands, is_row))
+        return items;
+
+    const type_ref& word = type_of<std::uint32_t>();
+    const auto period = static_cast<std::uint32_t>(row_items);
+    term place = position_term();
+    place.structure = memoised(
+        [&] {
+            return make_node(node_kind::infix, word, "%",
+                             {converted(word, place).structure, make_literal(word, &period)});
+        },
+        period);
+    return rewritten(all_of_term(items), descent::in_step, [&](const subterm& part) -> std::optional<term> {
+        if (part->kind != node_kind::vector || !is_row(part.operands.front())) return std::nullopt;
+        return gather_term(place, vector_term(part->type, *part.operands.front().vector()));
+    });
+}
+
+void narrow_if_small(operand& bound) {
+    index_map map = *bound.map;
+    const auto is_plain = [](const map_axis& axis) { return !axis.has_edges(); };
+    map.is_narrow = map.size() < most_narrow_items && std::ranges::all_of(map.axes, is_plain) &&
+                    map.span().low >= 0 && std::cmp_less(map.span().high, most_narrow_items);
+    set_map(bound, std::move(map));
+}
+
 } // namespace
 
 term dissolved_in_order(const char* operation, term items, std::size_t size) {
@@ -57,6 +97,8 @@ term placed_on(const char* operation, term items, const layout& shape, std::size
         if (is_read_whole(bound, shape.size())) {
             bound.map = nullptr;
             bound.reads = reading::own_item;
+        } else {
+            narrow_if_small(bound);
         }
         if (bound.vector() == nullptr || shape.parts() == 1) continue;
         if (bound.map)
@@ -64,7 +106,7 @@ term placed_on(const char* operation, term items, const layout& shape, std::size
         else if (bound.vector()->shape().offsets != shape.offsets)
             repartition(bound, shape);
     }
-    return items;
+    return with_rows_by_remainder(items, shape.size(), row_items);
 }
 
 term placed_part(const term& items, const layout& shape, std::size_t part) {

@@ -106,7 +106,10 @@ fft_kernel make_fft_kernel(const pass_form& form, const fft_limits& limits) {
     kernel.length = form.length();
     kernel.is_paired = form.is_paired();
     kernel.goes_back = form.filters || !has_butterflies(kernel.length);
-    const unsigned largest_radix = (kernel.goes_back ? limits.round_trip : limits.one_way).largest_radix;
+
+    // A thread that pairs reals holds its numbers twice, and has as little room as one that goes back.
+    const unsigned largest_radix =
+        (kernel.goes_back || kernel.is_paired ? limits.round_trip : limits.one_way).largest_radix;
     kernel.padded = best_padded(
         kernel.length, form.neighbours > 1 ? limits.longest_column : limits.longest_row, largest_radix);
 

@@ -16,9 +16,11 @@ struct vex_entry {
 extern "C" { __attribute__((visibility("default"))) vex_place* (*vex_find_place)(); }
 static __attribute__((const, noinline)) vex_place* vex_here() { return vex_find_place(); }
 
+// An argument may lie at any address, and GCC does not let a typedef lower a struct's alignment.
 template <class T> T vex_fetch(const void* from) {
-    typedef T __attribute__((aligned(1))) loose;
-    return *(const loose*)from;
+    T value;
+    __builtin_memcpy((void*)&value, from, sizeof value);
+    return value;
 }
 
 // Runs the blocks [begin, end), and in each its threads one after another.

@@ -9,6 +9,7 @@
 #include <complex>
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -111,6 +112,14 @@ struct convolved : leaf<node_kind::vector, Result, Result, vector_expression<con
     decltype(auto) name(const E& items, const detail::extent_list& s, const detail::axis_list& axes, \
                         fft_norm norm = fft_norm::backward) {                                        \
         return vex::name(items, fftn_options{s, axes, norm});                                        \
+    }                                                                                                \
+    template <detail::signal E, std::convertible_to<detail::extent_list> Lengths>                    \
+    decltype(auto) name(const E& items, const Lengths& s) {                                          \
+        return vex::name(items, fftn_options{.s = s});                                               \
+    }                                                                                                \
+    template <detail::signal E>                                                                      \
+    decltype(auto) name(const E& items, std::initializer_list<detail::any_integer> s) {              \
+        return vex::name(items, detail::extent_list(s));                                             \
     }
 
 #define VEXIL_FFT(name, kind, signal)                                                                 \
