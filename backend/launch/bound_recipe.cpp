@@ -1,6 +1,7 @@
 #include "launch/bound_recipe.hpp"
 
 #include "base/text.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/memory/pool.hpp"
@@ -69,7 +70,7 @@ public:
     bool need_offsets() const { return need_offsets_; }
 
     void add_to(pending_launch& call) const {
-        for (const auto& [items, value, bytes, number] : arguments_) {
+        for (const auto& [items, value, bytes, number, mark] : arguments_) {
             const bool is_scalar = bytes == 0;
             if (items != nullptr)
                 call.add_pointer(items->memory().get(), 0, items->bytes(),
@@ -80,6 +81,16 @@ public:
         if (checks_indices_) call.add_index_report();
     }
 
+    void teach(repeatable_call& learner) const {
+        if (checks_indices_ || need_offsets_) return learner.give_up();
+        for (const auto& [items, value, bytes, number, mark] : arguments_) {
+            if (items != nullptr)
+                learner.note_buffer(*items, bytes == 0 ? memory_use::read : memory_use::write);
+            else
+                learner.note_value(value != nullptr ? value : &number, bytes, mark);
+        }
+    }
+
 private:
     /// A buffer, with its offset as the number; a scalar's buffer, with no bytes; a scalar's value; or a
     /// number alone.
@@ -88,6 +99,7 @@ private:
         const void* value = nullptr;
         std::size_t bytes = sizeof number;
         std::uint64_t number = 0;
+        std::uint64_t mark = 0; ///< of a scalar's value
     };
 
     void locate(const operand& bound, const work_range& where) {
@@ -95,7 +107,8 @@ private:
         if (const buffer* items = buffer_of(bound, where))
             locate(bound, *items);
         else if (const auto* scalar = std::get_if<scalar_data>(&bound.data))
-            arguments_.push_back({.value = scalar->on_part(where.part), .bytes = bound.type->size});
+            arguments_.push_back(
+                {.value = scalar->on_part(where.part), .bytes = bound.type->size, .mark = bound.mark});
         else if (const auto* position = std::get_if<position_data>(&bound.data))
             arguments_.push_back({.number = position->offset + where.offset});
         else if (const resident_value* resident = resident_in(bound))
@@ -294,8 +307,13 @@ void bound_recipe::launch(const work_range& where, const launch_plan& plan, std:
 
         pending_launch call(where.queue, arguments);
         operands.add_to(call);
-        call.run(find_kernel(where.queue, parts_, common, entry, plan.variant),
-                 {{blocks, 1, 1}, {plan.shape.threads, 1, 1}});
+        const kernel_ref kernel = find_kernel(where.queue, parts_, common, entry, plan.variant);
+        const driver::grid shape{{blocks, 1, 1}, {plan.shape.threads, 1, 1}};
+        call.run(kernel, shape);
+        if (repeatable_call* const learner = repeatable_call::learner()) {
+            learner->note_launch(kernel, shape, arguments);
+            operands.teach(*learner);
+        }
     });
 }
 

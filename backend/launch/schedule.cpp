@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/text.hpp"
+#include "launch/known_launches.hpp"
 #include "launch/tuning.hpp"
 #include "runtime/queues/state.hpp"
 
@@ -17,25 +18,30 @@ std::optional<schedule> schedule_from_environment() {
     throw error(formatted("VEXIL_SCHEDULE is '{}'; it must be look_back, two_pass or chunks", *name));
 }
 
-struct queue_overrides {
+struct queue_choices {
     overrides choices{.forced_schedule = schedule_from_environment()};
+    known_launches launches{};
 };
 
-overrides& choices_of(const backend::command_queue& queue) {
+queue_choices& choices_of(const backend::command_queue& queue) {
     queue_state& state = queue.state();
-    if (state.engine_choices == nullptr)
-        state.engine_choices = &state.engine_objects.get<queue_overrides>().choices;
-    return *static_cast<overrides*>(state.engine_choices.load());
+    if (state.engine_choices == nullptr) state.engine_choices = &state.engine_objects.get<queue_choices>();
+    return *static_cast<queue_choices*>(state.engine_choices.load());
 }
 
 } // namespace
 
 void set_overrides(const backend::command_queue& queue, const overrides& choices) {
-    choices_of(queue) = choices;
+    choices_of(queue).choices = choices;
+    choices_of(queue).launches.clear();
 }
 
 const overrides& overrides_of(const backend::command_queue& queue) {
-    return choices_of(queue);
+    return choices_of(queue).choices;
+}
+
+known_launches& known_launches_of(const backend::command_queue& queue) {
+    return choices_of(queue).launches;
 }
 
 // OpenCL 1.2 promises no progress between blocks, so they wait for each other only where the hardware does.

@@ -42,6 +42,9 @@ struct overrides {
 void set_overrides(const backend::command_queue& queue, const overrides& choices);
 const overrides& overrides_of(const backend::command_queue& queue);
 
+class known_launches;
+known_launches& known_launches_of(const backend::command_queue& queue);
+
 schedule schedule_of(const backend::command_queue& queue);
 
 } // namespace vex::detail

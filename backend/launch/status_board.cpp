@@ -5,35 +5,51 @@
 #include "runtime/queues/state.hpp"
 #include "runtime/recording/recorder.hpp"
 
-#include <optional>
-
 namespace vex::detail {
+namespace {
+
+std::size_t board_bytes(std::size_t slots, std::size_t accumulator_bytes) {
+    return (status_board::header_words + slots * divide_up(accumulator_bytes, sizeof(std::uint32_t))) *
+           sizeof(std::uint64_t);
+}
+
+} // namespace
 
 status_board& status_board::of(const backend::command_queue& queue) {
     return queue.state().engine_objects.get<status_board>();
 }
 
 status_board::lease status_board::take(const backend::command_queue& queue, std::size_t slots,
-                                       std::size_t accumulator_bytes, kernel_kind kind) {
-    const std::size_t bytes =
-        (header_words + slots * divide_up(accumulator_bytes, sizeof(std::uint32_t))) * sizeof(std::uint64_t);
+                                       std::size_t accumulator_bytes) {
+    const std::size_t bytes = board_bytes(slots, accumulator_bytes);
     if (records_work()) {
-        std::optional<unrecorded> only_once;
-        if (kind == kernel_kind::takes_posts) only_once.emplace();
         const buffer own(queue, bytes);
         fill_zero(queue, own);
         return {{}, own, 1};
     }
 
     std::unique_lock lock(mutex_);
-    if (bytes > words_.bytes() || epoch_ == last_epoch) {
-        buffer cleared = bytes > words_.bytes() ? buffer(queue, bytes) : words_;
-        cleared = cleared.resized(cleared.capacity());
-        fill_zero(queue, cleared);
-        words_ = cleared;
-        epoch_ = 0;
-    }
+    if (bytes > words_.bytes() || epoch_ == last_epoch) clear_for(queue, bytes);
     return {std::move(lock), words_, ++epoch_};
+}
+
+buffer status_board::borrow(const backend::command_queue& queue, std::size_t slots,
+                            std::size_t accumulator_bytes) {
+    const std::size_t bytes = board_bytes(slots, accumulator_bytes);
+    const std::scoped_lock lock(mutex_);
+    if (bytes > words_.bytes()) {
+        const unrecorded now;
+        clear_for(queue, bytes);
+    }
+    return words_;
+}
+
+void status_board::clear_for(const backend::command_queue& queue, std::size_t bytes) {
+    buffer cleared = bytes > words_.bytes() ? buffer(queue, bytes) : words_;
+    cleared = cleared.resized(cleared.capacity());
+    fill_zero(queue, cleared);
+    words_ = cleared;
+    epoch_ = 0;
 }
 
 void status_board::skip_to_epoch(std::uint32_t epoch) {

@@ -22,21 +22,20 @@ public:
         std::uint32_t epoch = 0; ///< never 0 once taken
     };
 
-    enum class kernel_kind {
-        leaves_posts,
-        takes_posts ///< it leaves the board as it found it
-    };
-
     static status_board& of(const backend::command_queue& queue);
 
     /// A recorded launch has the same epoch in every replay, so it gets a clear board of its own.
-    lease take(const backend::command_queue& queue, std::size_t slots, std::size_t accumulator_bytes,
-               kernel_kind kind = kernel_kind::leaves_posts);
+    lease take(const backend::command_queue& queue, std::size_t slots, std::size_t accumulator_bytes);
+
+    /// For a launch that takes all its posts down again. It uses the epoch 0, which no other does.
+    buffer borrow(const backend::command_queue& queue, std::size_t slots, std::size_t accumulator_bytes);
 
     /// Skips ahead, so that a test can reach the wrap-around.
     void skip_to_epoch(std::uint32_t epoch);
 
 private:
+    void clear_for(const backend::command_queue& queue, std::size_t bytes);
+
     std::mutex mutex_;
     buffer words_;
     std::uint32_t epoch_ = 0;

@@ -66,12 +66,12 @@ tile_use use_of(const device_traits& device, engine which, const workload& work,
     return work.widest_item == 16 ? tile_use::wide_scan : tile_use::scan;
 }
 
-// A fold that also stores, or that is fed, has more to wait for in each row. So it takes the fewest rows with
-// which the last block can still fold all the totals.
+// A fold that also stores has more to wait for in each row, so it takes one while the last block can still
+// fold all the totals. A feed's rows would only wait for each other.
 tile_shape fused_fold_tile(tile_shape shape, const workload& work, std::size_t size) {
     constexpr unsigned most_rows = 3;
     if (work.fed_pack != 0) shape.pack = 1;
-    const unsigned usual_rows = std::min(shape.rows, most_rows);
+    const unsigned usual_rows = work.fed_pack != 0 ? 1 : std::min(shape.rows, most_rows);
     shape.rows = 1;
     if (shape.tiles(size) > shape.threads) shape.rows = usual_rows;
     return shape;

@@ -7,6 +7,7 @@
 #include "runtime/memory/buffer.hpp"
 #include "sparse/fold_bands.hpp"
 #include "sparse/matrix.hpp"
+#include "terms/call_signature.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/error.hpp>
@@ -30,6 +31,21 @@ public:
         with_items(shape, outputs, [&](const work_range& where, const band_items& items) {
             multiply(where, items, {target, value, slot});
         });
+    }
+
+    void sign(const operand& bound, call_signature& call) const override {
+        if (matrix_->parts.size() != 1 || !can_feed()) return call.refuse();
+        const partition_format& format = matrix_->parts.front();
+        if (format.levels.empty()) return call.refuse();
+        const bands& rows = format.levels.front();
+        call.add(bound.vector()->shape());
+        for (const std::uint64_t word :
+             {to_handle(&arithmetic_), format.own_columns, rows.index->size, rows.entries.bytes(),
+              std::uint64_t{rows.kind == step_kind::diagonal}, std::uint64_t{rows.neighbours_share_items}})
+            call.add(word);
+        for (const buffer* memory : {&rows.spans, &rows.columns, &rows.entries})
+            call.add(*memory);
+        call.add(items_);
     }
 
     bool is_same_as(const deferred_vector& other) const override {

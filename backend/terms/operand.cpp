@@ -9,8 +9,6 @@
 namespace vex::detail {
 namespace {
 
-constexpr std::uint64_t tag_bit = std::uint64_t{1} << 63;
-
 /// Two threads may give out one mark, which does no harm: operands are the same only if their data is too.
 std::uint64_t new_mark() {
     thread_local std::uint64_t marks = 0;

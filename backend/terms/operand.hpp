@@ -63,21 +63,31 @@ enum class reading : std::uint8_t {
 
 struct index_map;
 
+class call_signature;
+
 /// Work that an operand needs before a kernel reads it.
 class preparation {
 public:
     /// `call` is where the kernel will run.
     virtual void prepare(operand& bound, const layout& call) const = 0;
 
+    /// Adds all that the work depends on. By default, a call that has it is not ordinary.
+    virtual void sign(const operand& bound, call_signature& call) const;
+
 protected:
     ~preparation() = default;
 };
+
+/// Of the marks that come from tags.
+inline constexpr std::uint64_t tag_bit = std::uint64_t{1} << 63;
 
 struct operand {
     const vector_storage* vector() const { return std::get_if<vector_storage>(&data); }
 
     /// Whether its item i goes with item i of the expression, so that the two have one size and partition.
     bool is_in_step() const { return reads == reading::own_item || reads == reading::neighbours; }
+
+    bool is_tagged() const { return (mark & tag_bit) != 0; }
 
     /// Whether one kernel parameter can serve for both.
     bool is_same_as(const operand& other) const;

@@ -23,13 +23,13 @@ struct scalar_ref : leaf<node_kind::scalar, T> {
     scalar_storage storage;
 };
 
-/// What a device_scalar<T> keeps of a value.
+/// What a target of type T keeps of a value.
 template <class T, class E>
-decltype(auto) as_stored_in(const E& value) {
+term lower_for(const E& value) {
     if constexpr (std::same_as<T, bool>)
-        return detail::as_node(value) != 0;
+        return detail::lower(detail::as_node(value) != 0);
     else
-        return detail::as_node(value);
+        return detail::lower_operand(value);
 }
 
 } // namespace detail
@@ -71,7 +71,7 @@ public:
             const stored converted = static_cast<T>(value);
             storage_.set(std::addressof(converted));
         } else {
-            storage_.assign(detail::lower(detail::as_stored_in<T>(value)));
+            storage_.assign(detail::lower_for<T>(value));
         }
         return *this;
     }
@@ -150,23 +150,23 @@ public:
         [&]<std::size_t... I>(std::index_sequence<I...>) {
             static_assert((expression_of<std::tuple_element_t<I, Values>, value_t<Targets>> && ...),
                           "each value of a tie must convert to the type of its target");
-            std::array targets{lower_target(std::get<I>(targets_))...};
-            assign_tied(targets, lower(detail::tuple_of(
-                                     as_stored_in<typename std::remove_cvref_t<Targets>::value_type>(
-                                         std::get<I>(values))...)));
+            std::array columns{column_of(
+                std::get<I>(targets_),
+                lower_for<typename std::remove_cvref_t<Targets>::value_type>(std::get<I>(values)))...};
+            assign_tied(columns);
         }(std::index_sequence_for<Targets...>{});
         return *this;
     }
 
 private:
     template <class T>
-    static tied_target lower_target(const scalar_ref<T>& target) {
-        return {&target.storage};
+    static tied_column column_of(const scalar_ref<T>& target, term value) {
+        return {&target.storage, {}, std::move(value)};
     }
 
     template <class Node>
-    static tied_target lower_target(const Node& target) {
-        return {nullptr, detail::lower(target)};
+    static tied_column column_of(const Node& target, term value) {
+        return {nullptr, detail::lower(target), std::move(value)};
     }
 
     std::tuple<node_t<Targets&>...> targets_;

@@ -202,6 +202,13 @@ BOOST_AUTO_TEST_CASE(scalars_and_folds_serve_in_any_expression) {
         vex::multi_array<double, 2> a(queues, vex::extents[2][2], {1, 2, 3, 6});
         a = a - vex::reduce<vex::MEAN>(a);
         BOOST_TEST(holds(a.vec(), {-2, -1, 0, 3}));
+        real_scalar highest(queues);
+        vex::tie(a, highest) = std::tie(2 * a, vex::reduce<vex::MAX>(2 * a));
+        BOOST_TEST(holds(a.vec(), {-4, -2, 0, 6}));
+        BOOST_TEST(highest.get() == 6);
+        vex::tie(a, highest) = std::tie(vex::transpose(a), vex::reduce<vex::MAX>(a - vex::transpose(a)));
+        BOOST_TEST(holds(a.vec(), {-4, 0, -2, 6}));
+        BOOST_TEST(highest.get() == 2);
     });
 }
 

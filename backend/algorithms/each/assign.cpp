@@ -8,6 +8,7 @@
 #include "algorithms/each/scatter.hpp"
 #include "algorithms/fold/totals.hpp"
 #include "base/text.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
 
@@ -82,9 +83,19 @@ void evaluate_into(term& target, term& value, update_rules rules, const queue_li
 } // namespace
 
 void assign(term target, term value, const queue_list& queues) {
+    call_signature signature({});
+    if (!queues.empty()) signature.refuse();
+    signature.add(target);
+    signature.add(value);
+    repeatable_call call(signature);
+    if (call.is_known()) return call.repeat();
+
     widen_sums(value, target.type());
-    if (target.structure->kind != node_kind::tuple) return evaluate_into(target, value, {}, queues);
-    with_one_partition(target, [&](term targets) { evaluate_into(targets, value, {}, queues); });
+    if (target.structure->kind != node_kind::tuple)
+        evaluate_into(target, value, {}, queues);
+    else
+        with_one_partition(target, [&](term targets) { evaluate_into(targets, value, {}, queues); });
+    call.learn();
 }
 
 // Columns that name no item twice need no care, and stay one kernel.

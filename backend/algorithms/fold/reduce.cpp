@@ -11,12 +11,23 @@ namespace vex::detail {
 
 bool reduce(term input, const type_ref& type, const callable& op, const void* init, const queue_list& queues,
             void* result) {
+    call_signature signature(hasher().add(op->id).add(type->id).finish());
+    if (init != nullptr || op.captures.structure) signature.refuse();
+    signature.add(input);
+    repeatable_call call(signature, reduction_scratch);
+    if (call.is_known()) {
+        reduce_again(call, type->size, awaited_result)
+            .read_bytes(call.queue(), 0, type->size, result, completion::blocking);
+        return true;
+    }
+
     const layout shape = layout_finder("Reductor").input("expression", input).find(queues);
     shared_call("Reductor", shape.queues).function(op.function).value("the initial value", *type, init);
     if (shape.size() == 0) return false;
 
     const fold_operator combine = plain_operator(type, op);
     std::vector<std::byte> summaries = summarise(fold_of_values(combine, input), shape);
+    call.learn();
     if (init != nullptr)
         summaries.insert(summaries.begin(), static_cast<const std::byte*>(init),
                          static_cast<const std::byte*>(init) + type->size);

@@ -5,19 +5,21 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/recording/recorder.hpp"
 
+#include <array>
+
 namespace vex::detail {
 namespace {
 
 /// With a board, `totals` gets the one total of all the tiles.
 void launch_reduction(const fold& items, const work_range& where, const launch_plan& plan,
-                      const buffer& totals, const status_board::lease& board = {}) {
+                      const buffer& totals, const buffer& board = {}) {
     const bool in_chunks = plan.order == schedule::chunks;
     bound_recipe kernel = items.code();
     kernel.constant("HAS_INIT", 0)
-        .constant("GATHERS", board.epoch != 0)
+        .constant("GATHERS", board.bytes() > 0)
         .include(in_chunks ? "device/reduce_chunks.cl" : "device/reduce_tiles.cl");
     argument_list arguments;
-    arguments.add(where.size).add(totals).add(board.words).add(board.epoch);
+    arguments.add(where.size).add(totals).add(board);
     if (in_chunks) arguments.add(plan.chunk_items);
     kernel.launch(where, plan, in_chunks ? "reduce_chunks" : "reduce_tiles", plan.blocks(where.size),
                   arguments);
@@ -47,8 +49,7 @@ buffer reduce_range(const fold& items, const work_range& where, backend::mem_fla
             const std::size_t bytes = items.op.accumulator->size;
             buffer total(where.queue, bytes, nullptr, flags);
             launch_reduction(items, where, plan, total,
-                             status_board::of(where.queue)
-                                 .take(where.queue, tiles, bytes, status_board::kernel_kind::takes_posts));
+                             status_board::of(where.queue).borrow(where.queue, tiles, bytes));
             return total;
         }
         if (tiles == 1) return reduce_tiles(items, where, plan, flags);
@@ -56,6 +57,14 @@ buffer reduce_range(const fold& items, const work_range& where, backend::mem_fla
         return reduce_range(fold_of_values(items.op, buffer_term(items.op.accumulator, totals)),
                             where.resized(tiles), flags);
     });
+}
+
+buffer reduce_again(const repeatable_call& call, std::size_t bytes, backend::mem_flags flags) {
+    const backend::command_queue& queue = call.queue();
+    const std::array scratch{buffer(queue, bytes, nullptr, flags),
+                             status_board::of(queue).borrow(queue, call.blocks(), bytes)};
+    call.repeat(scratch);
+    return scratch.front();
 }
 
 vector_storage totals_by_partition(const fold& items, const layout& shape, backend::mem_flags flags) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "algorithms/fold/fold.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/memory/buffer.hpp"
 
 #include <cstddef>
@@ -17,6 +18,12 @@ buffer reduce_tiles(const fold& items, const work_range& where, const launch_pla
 
 /// The total of the range, which is not empty: one accumulator, in a buffer with those flags.
 buffer reduce_range(const fold& items, const work_range& where, backend::mem_flags flags = awaited_result);
+
+/// The `scratch` of a repeatable_call that is a reduce_range: the total and the board.
+inline constexpr std::size_t reduction_scratch = 2;
+
+/// As reduce_range, for such a call that is known. An accumulator has that many bytes.
+buffer reduce_again(const repeatable_call& call, std::size_t bytes, backend::mem_flags flags);
 
 /// The total of each partition that has items, which stays on its device.
 vector_storage totals_by_partition(const fold& items, const layout& shape,

@@ -1,20 +1,16 @@
 #include "algorithms/fold/totals.hpp"
 
-#include "algorithms/axes/shapes.hpp"
 #include "algorithms/each/deferred.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/fold/indexed_fold.hpp"
 #include "algorithms/fold/reduce_engine.hpp"
 #include "base/build_cache.hpp"
 #include "base/text.hpp"
-#include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/arrays.hpp>
-#include <vexil/compiled/algorithms/assign.hpp>
-#include <vexil/compiled/algorithms/views.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -61,95 +57,6 @@ function_ref operators_side_by_side(std::span<const function_ref> operators,
     return memoised(describe, id.finish());
 }
 
-/// The fold of the partitions' totals, on each of the queues.
-term fold_on_each(const fold_operator& op, std::vector<buffer> totals, const layout& shape,
-                  const queue_list& queues) {
-    const type_ref& type = op.accumulator;
-    const auto result = std::make_shared<resident_value>();
-    result->made_by = resident_value::origin::fold;
-    if (shape.parts() == 1 && queues == shape.queues && !is_remote(queues.front())) {
-        result->copies.push_back({queues.front(), std::move(totals.front())});
-        return resident_term(type, result);
-    }
-
-    const vector_storage all = share_with_all(as_totals(std::move(totals), type->size, shape), queues);
-    const fold items = fold_of_values(op, vector_term(type, all));
-    for (std::size_t part = 0; part < queues.size(); ++part) {
-        buffer total = all.part(part);
-        if (all.shape().part_size(part) > 1)
-            on_owner(queues[part], [&] {
-                total = reduce_range(items, work_range::of(all.shape(), part), backend::MEM_READ_WRITE);
-            });
-        result->copies.push_back({queues[part], total.resized(type->size)});
-    }
-    return resident_term(type, result);
-}
-
-/// The items of a pass that does more than fold. `feed` may be null, and `stored_to` empty.
-fold fused_fold(const fold_operator& op, const term& values, const term& stored_to, const term& stored,
-                const item_feed* feed) {
-    const type_ref& type = op.accumulator;
-    const bool stores = stored_to.structure != nullptr;
-    fold items{op, {}, widest_column(type), type->size};
-    items.op.facts.is_sum = false;
-    bound_recipe& source = items.source;
-    source.constant("STORES", stores).constant("IS_FED", feed != nullptr);
-    if (feed != nullptr) {
-        items.fed_pack = feed->chunk_pack;
-        items.fed_bytes = feed->read_bytes;
-        source.formula("value_of", type, values, {feed->type});
-        if (stores) source.formula("stored_of", stored_to.type(), stored, {feed->type});
-        source.append(feed->code);
-    } else {
-        source.reader("value", type, values).reader("stored", stored_to.type(), stored);
-    }
-    if (stores) source.alias("stored_t", stored_to.type()).writer("target", stored_to.type(), stored_to);
-    source.include("parts/fused_source.cl");
-    return items;
-}
-
-/// Returns the fold of `values` on each of the queues, or an empty term if there are no items.
-term fold_in_one_pass(const fold_operator& op, term values, const queue_list& queues, term stored_to,
-                      term stored) {
-    const bool stores = stored_to.structure != nullptr;
-    const auto feed = has_axes(values) ? nullptr : take_feed(stored_to, stored, values);
-    layout_finder operands(stores ? "assignment" : total_name);
-    if (stores) operands.assigned("target", stored_to).input("expression", stored);
-    const layout shape = operands.input(stores ? "fold" : "expression", values).find(queues);
-    operands.size_targets(shape);
-    if (shape.size() == 0) return {};
-
-    alias_guard aliases;
-    if (stores) {
-        aliases.add_output(stored_to, reach::own_index);
-        aliases.protect(stored, reach::own_index);
-        aliases.protect(values, reach::own_index);
-    }
-    if (feed) {
-        replace_fed_leaves(values);
-        replace_fed_leaves(stored);
-    }
-    if (stores) {
-        values = with_shared_loads(std::move(values));
-        stored = with_shared_loads(std::move(stored));
-    }
-
-    std::vector<buffer> totals(shape.parts());
-    const auto fold_partition = [&](const work_range& where, const item_feed* fed) {
-        totals[where.part] = reduce_range(stores || feed ? fused_fold(op, values, stored_to, stored, fed)
-                                                         : fold_of_values(op, values),
-                                          where, backend::MEM_READ_WRITE);
-    };
-    if (feed)
-        feed->feed(shape, aliases,
-                   [&](const work_range& where, const item_feed& fed) { fold_partition(where, &fed); });
-    else
-        for_each_own_part(shape.queues, [&](std::size_t part) {
-            if (shape.part_size(part) > 0) fold_partition(work_range::of(shape, part), nullptr);
-        });
-    return fold_on_each(op, std::move(totals), shape, queues);
-}
-
 bool reaches_root_by_arithmetic(const expr_node& node, std::size_t slot) {
     if (node.children.empty()) return true;
     if (!node.wiring.empty() || (node.kind != node_kind::infix && node.kind != node_kind::prefix))
@@ -177,7 +84,7 @@ const type_ref& pending_total::widen_for(const type_info& output) const {
 
 void pending_total::run(const queue_list& queues) const {
     if (result_.structure) return;
-    if (kind_.by == total_kind::method::fold) return fold_together({this}, queues, {}, {});
+    if (kind_.by == total_kind::method::fold) return fold_together({this}, queues, {});
     find_index(queues);
 }
 
@@ -215,7 +122,7 @@ void pending_total::prepare(operand& bound, const layout& call) const {
         bound.data = resident_formula(result_, resident_value::origin::fold);
 }
 
-void fold_together(const total_list& totals, const queue_list& queues, term stored_to, term stored) {
+void fold_together(const total_list& totals, const queue_list& queues, pass_stores stores) {
     short_list<function_ref, 4> operators;
     short_list<type_ref, 4> types;
     std::vector<term> columns;
@@ -224,16 +131,15 @@ void fold_together(const total_list& totals, const queue_list& queues, term stor
         call.function(total->op_.function);
         operators.push_back(total->op_.function);
         types.push_back(total->accumulator_);
-        columns.push_back(total->items_);
+        columns.push_back(std::move(total->items_));
     }
     const bool is_alone = totals.size() == 1;
     const callable op =
         is_alone ? totals.front()->op_
                  : operators_side_by_side({operators.data(), operators.size()}, {types.data(), types.size()});
-    const term all =
-        fold_in_one_pass(plain_operator(is_alone ? types.front() : op->result, op),
-                         is_alone ? std::move(columns.front()) : with_shared_loads(tuple_term(columns)),
-                         queues, std::move(stored_to), std::move(stored));
+    const term all = fold_in_one_pass(is_alone ? types.front() : op->result, op,
+                                      is_alone ? std::move(columns.front()) : tuple_term(columns), queues,
+                                      std::move(stores));
     for (std::size_t n = 0; n < totals.size(); ++n) {
         if (all.structure)
             totals[n]->take_result(is_alone ? all : scalar_member(all, n));
@@ -253,32 +159,6 @@ void widen_sums(term& value, const type_ref& output) {
         leaf.operands.front().type = wider;
         value = with_leaf_replaced(value, slot, leaf);
     }
-}
-
-bool go_in_step(const term& a, const term& b) {
-    if (has_axes(a) || has_axes(b)) return false;
-    const auto [queues, size] = properties_of(a);
-    return properties_of(b) == std::pair(queues, size) && !queues.empty();
-}
-
-// An assignment that needs more care than its own index gives is left to assign().
-bool can_store_while_folding(const term& stored_to, const term& stored) {
-    if (has_axes(stored_to) || has_axes(stored)) return false;
-    const expr_node& target = *stored_to.structure;
-    const auto is_vector = [](const expr& column) { return column->kind == node_kind::vector; };
-    if (target.kind == node_kind::tuple ? !std::ranges::all_of(target.children, is_vector)
-                                        : !is_vector(stored_to.structure))
-        return false;
-    const auto is_unsized = [](const operand& bound) { return bound.vector()->shape().parts() == 0; };
-    const layout& first = vector_of(stored_to).shape();
-    const auto is_unlike_first = [&](const operand& bound) {
-        return !is_unsized(bound) && bound.vector()->shape().offsets != first.offsets;
-    };
-    alias_guard aliases;
-    aliases.add_output(stored_to, reach::own_index);
-    return !stored.structure->has_effects && std::ranges::none_of(stored_to.operands, is_unlike_first) &&
-           !aliases.outputs_collide() && !aliases.is_pointed_to_by(stored) &&
-           fits_one_kernel(stored_to.structure, stored.structure);
 }
 
 function_ref make_finish(const type_ref& accumulator, const type_ref& result, std::string_view totals) {

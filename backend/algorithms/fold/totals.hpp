@@ -1,8 +1,7 @@
-// Folds of whole expressions whose results stay on the devices. Each partition is reduced; every device then
-// gets all the totals, and folds them alike.
+// Operands that are folds of whole expressions, whose results stay on the devices.
 #pragma once
 
-#include "algorithms/fold/fold.hpp"
+#include "algorithms/fold/fold_pass.hpp"
 #include "terms/resident_value.hpp"
 
 #include <vexil/compiled/algorithms/scalars.hpp>
@@ -23,7 +22,9 @@ public:
     /// A plain sum then adds in the type that suits that output. Returns the type of its result.
     const type_ref& widen_for(const type_info& output) const;
 
-    bool can_share_pass() const { return kind_.by == total_kind::method::fold && !op_.captures.structure; }
+    bool can_share_pass() const {
+        return !result_.structure && kind_.by == total_kind::method::fold && !op_.captures.structure;
+    }
 
     /// Leaves the result on these queues, unless it has run already.
     void run(const queue_list& queues) const;
@@ -31,14 +32,13 @@ public:
     void prepare(operand& bound, const layout& call) const override;
 
 private:
-    friend void fold_together(const total_list& totals, const queue_list& queues, term stored_to,
-                              term stored);
+    friend void fold_together(const total_list& totals, const queue_list& queues, pass_stores stores);
 
     void find_index(const queue_list& queues) const;
     void take_result(term total) const;
     void take_identity() const;
 
-    term items_;
+    mutable term items_; ///< until it runs
     const total_kind& kind_;
     std::uint64_t number_;
     mutable type_ref accumulator_;
@@ -54,12 +54,7 @@ inline const pending_total* total_in(const operand& bound) {
 /// Makes the sums that reach the root of `value` through arithmetic alone as wide as their output.
 void widen_sums(term& value, const type_ref& output);
 
-/// Whether one pass can go over the items of both.
-bool go_in_step(const term& a, const term& b);
-
-bool can_store_while_folding(const term& stored_to, const term& stored);
-
-/// Runs the folds in one pass, which also makes that assignment, unless its terms are empty.
-void fold_together(const total_list& totals, const queue_list& queues, term stored_to, term stored);
+/// Runs the folds in one pass, which also makes the stores.
+void fold_together(const total_list& totals, const queue_list& queues, pass_stores stores);
 
 } // namespace vex::detail

@@ -1,9 +1,9 @@
 // Assignments to device scalars, alone or tied to those of vectors.
 #include "algorithms/axes/shapes.hpp"
-#include "runtime/exchange/exchange.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/fold/totals.hpp"
 #include "algorithms/scalars/homes.hpp"
+#include "runtime/exchange/exchange.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/compiled/algorithms/views.hpp>
@@ -46,7 +46,8 @@ struct scalar_change {
     void take_lone_item() {
         const vector_storage item = stored_array("assignment", target.type, value);
         if (target.queues.empty()) target.queues = item.shape().queues;
-        value = resident_term(target.type, resident_of(share_with_all(item, target.queues), resident_value::origin::fold));
+        value = resident_term(target.type,
+                              resident_of(share_with_all(item, target.queues), resident_value::origin::fold));
     }
 
     /// The folds that have not run by now run alone.
@@ -72,12 +73,12 @@ struct scalar_change {
 };
 
 /// The folds that can run in one pass with the stores, if there are any, or else with each other.
-total_list partners_among(std::span<const scalar_change> changes, const term& stored_to, const term& stored) {
+total_list partners_among(std::span<const scalar_change> changes, const pass_stores& stores) {
     total_list partners;
     const auto is_needed_first = [&](const pending_total* total) {
-        return std::ranges::count(stored.operands, total, total_in) > 0;
+        return std::ranges::count(stores.value.operands, total, total_in) > 0;
     };
-    const term* leader = stored_to.structure ? &stored : nullptr;
+    const term* leader = stores ? &stores.value : nullptr;
     for (const scalar_change& change : changes) {
         for (const operand& bound : change.value.operands) {
             const pending_total* total = total_in(bound);
@@ -90,59 +91,73 @@ total_list partners_among(std::span<const scalar_change> changes, const term& st
     return partners;
 }
 
-void assign_together(std::span<scalar_change> changes, term stored_to, term stored) {
+void assign_together(std::span<scalar_change> changes, pass_stores stores) {
     const queue_list& queues = changes.front().target.queues;
     const auto needs_own_steps = [&](const scalar_change& change) {
         return change.reads_vectors() || change.target.queues != queues;
     };
-    bool has_stores = stored_to.structure != nullptr;
-    if (std::ranges::none_of(changes, needs_own_steps) &&
-        (!has_stores || can_store_while_folding(stored_to, stored))) {
-        const total_list partners = partners_among(changes, stored_to, stored);
+    if (std::ranges::none_of(changes, needs_own_steps) && (!stores || can_store_while_folding(stores))) {
+        const total_list partners = partners_among(changes, stores);
         for (const scalar_change& change : changes)
             for (const operand& bound : change.value.operands)
                 if (const pending_total* total = total_in(bound);
                     total && std::ranges::count(partners, total) == 0)
                     total->run(queues);
-        if (!partners.empty()) {
-            fold_together(partners, queues, std::exchange(stored_to, {}), std::exchange(stored, {}));
-            has_stores = false;
-        }
+        if (!partners.empty()) fold_together(partners, queues, std::exchange(stores, {}));
     }
 
     short_list<resident_data, 2> values;
     for (scalar_change& change : changes)
         values.push_back(change.resolve());
-    if (has_stores && stored.structure->kind != node_kind::tuple)
-        assign(std::move(stored_to), std::move(stored));
-    else if (has_stores)
-        assign_in_groups(std::move(stored_to), std::move(stored), {});
+    if (stores && fits_one_kernel(stores.target.structure, stores.value.structure))
+        assign(std::move(stores.target), std::move(stores.value));
+    else if (stores)
+        assign_in_groups(std::move(stores.target), std::move(stores.value), {});
     for (std::size_t n = 0; n < changes.size(); ++n)
         changes[n].target.value = std::move(values[n]);
+}
+
+/// Makes the copies of a fold in several columns one.
+void unite_totals(std::span<tied_column> columns) {
+    short_list<const operand*, 4> firsts;
+    for (tied_column& column : columns) {
+        for (operand& bound : column.value.operands) {
+            if (total_in(bound) == nullptr) continue;
+            const auto first =
+                std::ranges::find(firsts, total_in(bound)->number(),
+                                  [](const operand* earlier) { return total_in(*earlier)->number(); });
+            if (first != firsts.end())
+                bound.pending = (*first)->pending;
+            else
+                firsts.push_back(&bound);
+        }
+    }
 }
 
 } // namespace
 
 void scalar_storage::assign(term value) const {
     scalar_change change(*this, std::move(value));
-    assign_together({&change, 1}, {}, {});
+    assign_together({&change, 1}, {});
 }
 
-void assign_tied(std::span<tied_target> targets, const term& values) {
-    std::vector<term> columns = columns_of(values);
+void assign_tied(std::span<tied_column> columns) {
+    unite_totals(columns);
     std::vector<scalar_change> changes;
-    std::vector<term> stored_to;
-    std::vector<term> stored;
-    for (std::size_t c = 0; c < targets.size(); ++c) {
-        if (targets[c].scalar != nullptr) {
-            changes.emplace_back(*targets[c].scalar, std::move(columns[c]));
+    std::vector<term> targets;
+    std::vector<term> values;
+    for (auto& [scalar, vector, value] : columns) {
+        if (scalar != nullptr) {
+            changes.emplace_back(*scalar, std::move(value));
         } else {
-            stored_to.push_back(std::move(targets[c].vector));
-            stored.push_back(std::move(columns[c]));
+            targets.push_back(std::move(vector));
+            values.push_back(std::move(value));
         }
     }
-    if (stored.empty()) return assign_together(changes, {}, {});
-    assign_together(changes, join_columns(stored_to), join_columns(stored));
+    pass_stores stores;
+    if (targets.size() == 1) stores = {std::move(targets.front()), std::move(values.front())};
+    if (targets.size() > 1) stores = {tuple_term(targets), tuple_term(values)};
+    assign_together(changes, std::move(stores));
 }
 
 } // namespace vex::detail

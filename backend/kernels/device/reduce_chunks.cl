@@ -21,13 +21,13 @@ DEVICE acc_t gather_totals(const operands* io, board_t board) {
 }
 #endif
 
-KERNEL void reduce_chunks(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, uint epoch,
-                          index_t chunk_items, OPERANDS) {
+KERNEL void reduce_chunks(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, index_t chunk_items,
+                          OPERANDS) {
     const operands io = BIND_OPERANDS;
     acc_t through_stretch[STRETCHES];
     const acc_t total = fold_chunk(&io, nth_chunk(block_index(), chunk_items, n), through_stretch);
 #if GATHERS
-    const board_t board = {status, epoch};
+    const board_t board = {status, 0};
     post(board, block_index(), POSTED_TOTAL, total);
     if (draw_ticket(ticket_counter(board), block_count()) + 1 == block_count())
         *totals = gather_totals(&io, board);

@@ -33,13 +33,13 @@ DEVICE void gather_totals(const operands* io, board_t board, uint number, tile_t
 }
 #endif
 
-KERNEL void reduce_tiles(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, uint epoch, OPERANDS) {
+KERNEL void reduce_tiles(index_t n, GLOBAL acc_t* totals, GLOBAL ulong* status, OPERANDS) {
     await_earlier_kernels();
     SHARED tile_storage shared;
     const operands io = BIND_OPERANDS;
 #if GATHERS
     SHARED uint ticket;
-    const board_t board = {status, epoch};
+    const board_t board = {status, 0};
     const uint number = start_order(ticket_counter(board), &ticket);
 #else
     const uint number = block_index();

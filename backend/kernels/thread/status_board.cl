@@ -61,7 +61,7 @@ DEVICE acc_t await_post(board_t board, uint entry) {
     return fold;
 }
 
-// For an entry that has one reader. It leaves nothing there, so a replay needs no new epoch.
+// For an entry that has one reader. It leaves nothing there, so such launches can all have the epoch 0.
 DEVICE acc_t take_post(board_t board, uint entry) {
     const acc_t fold = await_post(board, entry);
     post(board, entry, POSTED_NOTHING, fold);

@@ -41,14 +41,15 @@ private:
     std::shared_ptr<state> state_;
 };
 
-/// One side of an assignment that has scalars among its targets.
-struct tied_target {
+/// A target and its value, in an assignment that has scalars among its targets.
+struct tied_column {
     const scalar_storage* scalar; ///< or null
-    term vector{};
+    term vector;
+    term value;
 };
 
 /// All the values are read first. Folds among them share the pass that stores the vectors, where they can.
-void assign_tied(std::span<tied_target> targets, const term& values);
+void assign_tied(std::span<tied_column> columns);
 
 /// How the items of an expression become one value.
 struct total_kind {

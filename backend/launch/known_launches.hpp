@@ -1,0 +1,79 @@
+// Loops make the same calls again and again. When a call with one signature has twice come to a single
+// launch, its queue remembers that launch, and where each argument came from. Later calls skip their checks,
+// their planning and their recipe, which take most of the host's time in a small one.
+#pragma once
+
+#include "launch/tuning.hpp"
+#include "runtime/memory/allocation.hpp"
+#include "terms/call_signature.hpp"
+
+#include <vexil/compiled/runtime/argument_list.hpp>
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace vex::detail {
+
+struct known_launch;
+
+/// A queue's. A newer signature takes the place of an older one that has the same low bits.
+class known_launches {
+public:
+    void clear();
+
+private:
+    friend class repeatable_call;
+
+    struct entry {
+        digest key;
+        std::shared_ptr<const known_launch> launch; ///< null after the first call
+    };
+
+    std::mutex mutex_;
+    std::vector<entry> entries_;
+};
+
+/// A call either repeats a known launch, or does its work while this lives, and then calls learn().
+class repeatable_call {
+public:
+    /// `scratch` is how many of the launch's first buffers the engine makes anew in each call.
+    explicit repeatable_call(call_signature& signature, std::size_t scratch = 0);
+    repeatable_call(const repeatable_call&) = delete;
+    repeatable_call& operator=(const repeatable_call&) = delete;
+    ~repeatable_call();
+
+    bool is_known() const { return kernel_ != nullptr; }
+    const backend::command_queue& queue() const { return *queue_; }
+    std::size_t blocks() const;
+    void repeat(std::span<const buffer> scratch = {}) const;
+
+    void learn();
+
+    /// Null unless this thread's call wants to hear of its launches, through the four methods that follow.
+    static repeatable_call* learner() { return learner_; }
+
+    void note_launch(const kernel_ref& kernel, const driver::grid& shape, const argument_list& first);
+    void note_buffer(const buffer& memory, memory_use kind);
+    void note_value(const void* value, std::size_t bytes, std::uint64_t mark);
+    void give_up() { lesson_ = nullptr; }
+
+private:
+    void note_memory(const allocation* memory, memory_use kind, bool may_be_scratch);
+
+    static inline thread_local repeatable_call* learner_ = nullptr;
+
+    const call_signature& signature_;
+    std::size_t scratch_;
+    const backend::command_queue* queue_ = nullptr;
+    digest key_;
+    std::shared_ptr<const known_launch> known_;
+    kernel_ref kernel_;
+
+    // While it learns. The signature's data may be replaced meanwhile.
+    std::shared_ptr<known_launch> lesson_;
+    std::vector<std::shared_ptr<allocation>> memory_;
+    backend::command_queue taught_;
+};
+
+} // namespace vex::detail

@@ -1,0 +1,53 @@
+// All that the checks and the planning of an ordinary call depend on, apart from its data: the structures,
+// the sizes, and which operands are one. A call is ordinary if it has only scalars and whole vectors from one
+// queue's pool, read in step. Two calls with one signature come to the same launch; see
+// launch/known_launches.hpp.
+#pragma once
+
+#include "terms/operand.hpp"
+
+namespace vex::detail {
+
+class call_signature {
+public:
+    struct number {
+        std::uint64_t mark;
+        const std::byte* bytes;
+    };
+
+    /// The kind of call. The terms and buffers that are added must outlive this.
+    explicit call_signature(const digest& kind) { id_.add(kind); }
+
+    void add(const term& items);
+    void add(const buffer& memory);
+    void add(std::uint64_t word) { id_.add(word); }
+
+    /// Adds where the items are, and their number, but not their memory.
+    void add(const layout& shape);
+
+    void refuse() { is_ordinary_ = false; }
+
+    /// Null unless the call is ordinary.
+    const backend::command_queue* queue() const { return is_ordinary_ && has_items_ ? queue_ : nullptr; }
+
+    /// Nothing may be added afterwards.
+    digest finish(const digest& settings) { return id_.add(settings).finish(); }
+
+    // The call's data. No two buffers are the same.
+    std::span<const buffer* const> buffers() const { return {buffers_.data(), buffers_.size()}; }
+    std::span<const number> numbers() const { return {numbers_.data(), numbers_.size()}; }
+
+private:
+    void add_operand(const operand& bound);
+    void add_resident(const operand& bound);
+
+    hasher id_;
+    const backend::command_queue* queue_ = nullptr;
+    bool is_ordinary_ = true;
+    bool has_items_ = false;
+    short_list<const buffer*> buffers_;
+    short_list<number> numbers_;
+    short_list<const operand*> residents_;
+};
+
+} // namespace vex::detail
