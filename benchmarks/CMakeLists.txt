@@ -127,6 +127,11 @@ if(TARGET Vexil::CPU AND TARGET Vexil::OpenCL)
         benchmark_harness Eigen3::Eigen hwy::hwy_contrib ${VEXIL_IGRAPH_LIBRARY} ${VEXIL_NETWORKIT_LIBRARY}
         OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb atomic)
 
+    add_executable(loop_benchmark loops/loop_benchmark.cpp loops/eigen_solver.cpp)
+    set_source_files_properties(loops/eigen_solver.cpp PROPERTIES COMPILE_OPTIONS "${VEXIL_PEER_FLAGS}")
+    target_include_directories(loop_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/examples .)
+    target_link_libraries(loop_benchmark PRIVATE vexil_backends Eigen3::Eigen OpenMP::OpenMP_CXX)
+
     add_executable(cpu_benchmark cpu_benchmark.cpp)
     target_link_libraries(cpu_benchmark PRIVATE cpu_peers benchmark_harness Vexil::CPU Vexil::OpenCL)
 endif()

@@ -43,25 +43,25 @@ vex::SpMat<double, int, int> laplacian(const vex::Context& ctx, int side) {
 /// Improves `x` until the residual is `tolerance` times as long as `b`, and returns the number of steps.
 template <class Matrix>
 std::size_t solve(const Matrix& A, const vex::vector<double>& b, vex::vector<double>& x, double tolerance) {
-    const vex::Reductor<double> sum(x.queue_list());
-    const double goal = tolerance * tolerance * sum(b * b);
+    using vex::reduce, vex::SUM;
+    using scalar = vex::device_scalar<double>;
 
     vex::vector<double> r = b - A * x;
     vex::vector<double> p = r;
     vex::vector<double> q;
-    double rho = sum(r * r);
+    const scalar goal = tolerance * tolerance * reduce<SUM>(b * b);
+    scalar rho = reduce<SUM>(r * r);
 
-    std::size_t steps = 0;
-    for (; rho > goal && steps < A.rows(); ++steps) {
-        q = A * p;
-        const double alpha = rho / sum(p * q);
-        vex::tie(x, r) = std::tie(x + alpha * p, r - alpha * q);
+    const vex::recording step = vex::record(x.queue_list(), [&] {
+        scalar alpha;
+        vex::tie(q, alpha) = std::tie(A * p, rho / reduce<SUM>(p * (A * p)));
 
-        const double previous = rho;
-        rho = sum(r * r);
-        p = r + rho / previous * p;
-    }
-    return steps;
+        const scalar previous = rho;
+        const auto next = r - alpha * q;
+        vex::tie(r, rho) = std::tie(next, reduce<SUM>(next * next));
+        vex::tie(x, p) = std::tie(x + alpha * p, r + rho / previous * p);
+    });
+    return step.replay_while(rho > goal, A.rows());
 }
 
 std::string solve_example(const vex::Context& ctx) {

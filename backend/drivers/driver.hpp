@@ -171,10 +171,12 @@ public:
     /// Whether each of the two can wait for the other's events and fetch its memory, without the host's help.
     virtual bool reaches(const stream& /*other*/) const { return false; }
 
-    /// As copy, from the memory of a stream that this one reaches.
-    virtual void fetch(const stream& /*holder*/, const memory& from, std::size_t from_offset,
-                       const memory& to, std::size_t to_offset, std::size_t bytes) {
+    /// As copy, from the memory of a stream that this one reaches. The copy takes its turn in both.
+    virtual void fetch(stream& holder, const memory& from, std::size_t from_offset, const memory& to,
+                       std::size_t to_offset, std::size_t bytes) {
+        holder.go_before(*this);
         copy(from, from_offset, to, to_offset, bytes);
+        go_before(holder);
     }
 
     virtual bool has_gates() const { return false; }

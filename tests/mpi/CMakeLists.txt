@@ -1,4 +1,4 @@
-add_library(vexil_mpi_tests OBJECT array_tools.cpp costs.cpp faults.cpp graphs.cpp jobs.cpp ranks.cpp steps.cpp transforms.cpp vectors.cpp)
+add_library(vexil_mpi_tests OBJECT array_tools.cpp costs.cpp faults.cpp graphs.cpp jobs.cpp loops.cpp ranks.cpp steps.cpp transforms.cpp vectors.cpp)
 target_link_libraries(vexil_mpi_tests PRIVATE vexil_test_backends vexil_internal vexil_fftw Vexil::MPI Boost::headers ZLIB::ZLIB)
 set_target_properties(vexil_mpi_tests PROPERTIES UNITY_BUILD ${vexil_unity})
 target_link_libraries(vexil_tests PRIVATE vexil_mpi_tests)

@@ -28,6 +28,7 @@
 
 #ifdef VEXIL_TEST_SQL
 #include "sql/step_queries.hpp"
+#include "support/use_loops.hpp"
 #endif
 
 #include <cuda.h>
@@ -147,6 +148,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         use_group(queues);
         use_segments(queues);
         use_sparse(queues);
+        use_loops({queues.front()});
         use_graph(queues.front(), machine);
         if (!each.choices.portable && each.choices.forced_schedule != vex::detail::schedule::two_pass)
             use_graph_analyses(queues.front(), machine);

@@ -13,7 +13,7 @@
 
 namespace test {
 
-/// Returns 3 rounds, and the sum of 2 * 2 * 2 over 300 items.
+/// Doubles 300 ones until their sum passes 2000. Returns the rounds and that sum.
 inline std::vector<double> use_loops(const queue_list& queues) {
     constexpr std::size_t size = 300;
     host_matrix diagonal{.cols = size};

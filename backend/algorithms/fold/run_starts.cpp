@@ -6,7 +6,6 @@
 #include <vexil/types.hpp>
 
 #include <algorithm>
-#include <optional>
 
 namespace vex::detail {
 
@@ -27,16 +26,13 @@ run_starts::run_starts(const term& keys, const layout& shape)
     for (std::size_t part = 0; part < shape.parts(); ++part)
         for_each(work_range{shape.queues[part], part, shape.offsets[part], counts[part]}, target, last_key);
 
-    std::vector<transfer> passed_on;
-    std::optional<std::size_t> earlier;
+    std::vector<item_range> wanted(shape.parts());
     for (std::size_t part = 0; part < shape.parts(); ++part) {
-        if (shape.part_size(part) == 0) continue;
-        follows_keys_[part] = earlier ? 1 : 0;
-        if (earlier) passed_on.push_back({*earlier, 0, 1, passed_on.size()});
-        earlier = part;
+        const std::size_t earlier = last_keys.shape().offsets[part];
+        follows_keys_[part] = earlier > 0 && shape.part_size(part) > 0 ? 1 : 0;
+        wanted[part] = {earlier - follows_keys_[part], earlier};
     }
-    keys_before_.allocate(layout::from_sizes(shape.queues, {follows_keys_.begin(), follows_keys_.end()}));
-    all_to_all(last_keys, passed_on, keys_before_);
+    keys_before_ = share_ranges(last_keys, shape.queues, wanted);
 }
 
 bound_recipe run_starts::code(const term& keys, const callable& equal) const {

@@ -156,10 +156,10 @@ void scan(const fold& items, const sink& out, const void* init, const layout& sh
     if (earlier.size() == 0) return scan(items, out, init, shape, {});
 
     const vector_storage totals = totals_by_partition(items, earlier);
-    std::vector<std::size_t> counts(shape.parts());
+    std::vector<item_range> before(shape.parts());
     for (std::size_t part = 0; part < shape.parts(); ++part)
-        if (shape.part_size(part) > 0) counts[part] = totals.shape().offsets[part];
-    const vector_storage summaries = share_fronts(totals, shape.queues, counts);
+        if (shape.part_size(part) > 0) before[part].end = totals.shape().offsets[part];
+    const vector_storage summaries = share_ranges(totals, shape.queues, before);
     for_each_own_part(shape.queues, [&](std::size_t part) {
         if (shape.part_size(part) > 0)
             scan_partition(items, out, {init, summaries.part(part)}, work_range::of(shape, part));

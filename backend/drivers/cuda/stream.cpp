@@ -140,14 +140,20 @@ public:
 
     bool reaches(const driver::stream& other) const override { return typeid(other) == typeid(stream); }
 
-    void fetch(const driver::stream& holder, const driver::memory& from, std::size_t from_offset,
+    void fetch(driver::stream& holder, const driver::memory& from, std::size_t from_offset,
                const driver::memory& to, std::size_t to_offset, std::size_t bytes) override {
+        auto& source = static_cast<stream&>(holder);
         const held_context& own = *stream_.context();
-        const held_context& peer = *static_cast<const stream&>(holder).stream_.context();
-        if (own.get() == peer.get()) return copy(from, from_offset, to, to_offset, bytes);
-        meet(peer);
-        call("cuMemcpyPeerAsync", api().cuMemcpyPeerAsync, address_of(to) + to_offset, own.get(),
-             address_of(from) + from_offset, peer.get(), bytes);
+        const held_context& peer = *source.stream_.context();
+        source.hold_back(*this);
+        if (own.get() == peer.get()) {
+            copy(from, from_offset, to, to_offset, bytes);
+        } else {
+            meet(peer);
+            call("cuMemcpyPeerAsync", api().cuMemcpyPeerAsync, address_of(to) + to_offset, own.get(),
+                 address_of(from) + from_offset, peer.get(), bytes);
+        }
+        hold_back(source);
     }
 
     std::unique_ptr<driver::graph> capture(const driver::stream_work& work, std::size_t rounds) override {
@@ -169,6 +175,17 @@ public:
     }
 
 private:
+    /// Has the other wait for the work queued here so far. A wait keeps what it saw, so one event serves for
+    /// all.
+    void hold_back(stream& other) {
+        const std::scoped_lock lock(peers_mutex_);
+        if (turn_)
+            call("cuEventRecord", api().cuEventRecord, from_handle<CUevent>(turn_->handle()));
+        else
+            turn_ = mark();
+        other.wait_for(*turn_);
+    }
+
     /// Opens the direct path to another GPU, if there is one. Without it, the driver goes through the host.
     void meet(const held_context& peer) {
         const std::scoped_lock lock(peers_mutex_);
@@ -188,6 +205,7 @@ private:
     owned<CUstream> stream_;
     std::mutex peers_mutex_;
     std::set<CUcontext> peers_;
+    std::unique_ptr<driver::event> turn_;
     blas blas_;
 };
 

@@ -33,9 +33,7 @@ void move_between_queues(const device_bytes& from, const device_bytes& to) {
     const stream_place source = place_for(from, memory_use::read);
     const stream_place target = place_for(to, memory_use::write);
     if (target.stream.reaches(source.stream)) {
-        target.stream.wait_for(*source.stream.mark());
         target.stream.fetch(source.stream, source.memory, source.offset, target.memory, target.offset, bytes);
-        source.stream.wait_for(*target.stream.mark()); // its later work may overwrite the bytes
     } else if (source.stream.has_gates() && target.stream.has_gates()) {
         to.queue.state().relays.from(from.queue.state().stream)->send(source, target, bytes);
     } else {
@@ -72,19 +70,39 @@ vector_storage copy_to_each(const queue_list& queues, std::size_t item_bytes,
 }
 
 vector_storage share_with_all(const vector_storage& items, const queue_list& queues) {
-    return share_fronts(items, queues, std::vector(queues.size(), items.size()));
+    return share_ranges(items, queues, std::vector(queues.size(), item_range{0, items.size()}));
 }
 
-vector_storage share_fronts(const vector_storage& items, const queue_list& queues,
-                            const std::vector<std::size_t>& counts) {
+vector_storage share_ranges(const vector_storage& items, const queue_list& queues,
+                            const std::vector<item_range>& ranges) {
+    layout shape{queues, {0}};
+    for (const auto& [begin, end] : ranges)
+        shape.offsets.push_back(shape.size() + end - begin);
+    const vector_storage copies(items.item_bytes(), shape);
+
+    // For ranks, one gather costs less than a message from each to each.
     const layout& held = items.shape();
-    const vector_storage copies(items.item_bytes(), layout::from_sizes(queues, counts));
+    if (ranks_of(held.queues).size() > 1) {
+        issue(queues.front(), step_kind::outside_graphs, [=](driver::stream&) {
+            const std::vector<std::byte> all = all_gather(items);
+            for (std::size_t part = 0; part < queues.size(); ++part)
+                copies.part(part).write_bytes(queues[part], 0, copies.part(part).bytes(),
+                                              all.data() + ranges[part].begin * items.item_bytes(),
+                                              completion::blocking);
+        });
+        return copies;
+    }
+
     std::vector<transfer> sent;
-    for (std::size_t part = 0; part < queues.size(); ++part)
-        for (std::size_t holder = 0; holder < held.parts() && held.offsets[holder] < counts[part]; ++holder)
-            sent.push_back({holder, 0,
-                            std::min(held.offsets[holder + 1], counts[part]) - held.offsets[holder],
-                            copies.shape().offsets[part] + held.offsets[holder]});
+    for (std::size_t part = 0; part < queues.size(); ++part) {
+        for (std::size_t holder = 0; holder < held.parts(); ++holder) {
+            const std::size_t begin = std::max(ranges[part].begin, held.offsets[holder]);
+            const std::size_t end = std::min(ranges[part].end, held.offsets[holder + 1]);
+            if (begin < end)
+                sent.push_back({holder, begin - held.offsets[holder], end - begin,
+                                shape.offsets[part] + begin - ranges[part].begin});
+        }
+    }
     all_to_all(items, sent, copies);
     return copies;
 }

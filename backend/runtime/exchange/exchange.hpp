@@ -20,9 +20,14 @@ vector_storage copy_to_each(const queue_list& queues, std::size_t item_bytes,
 /// The same for items that are on devices.
 vector_storage share_with_all(const vector_storage& items, const queue_list& queues);
 
-/// As share_with_all, but each queue gets only so many of the first items.
-vector_storage share_fronts(const vector_storage& items, const queue_list& queues,
-                            const std::vector<std::size_t>& counts);
+struct item_range {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// As share_with_all, but each queue gets only its own range of the items.
+vector_storage share_ranges(const vector_storage& items, const queue_list& queues,
+                            const std::vector<item_range>& ranges);
 
 /// Items that go from one partition of a vector to a place in another vector.
 struct transfer {
