@@ -129,6 +129,17 @@ BOOST_AUTO_TEST_CASE(array_operations_can_be_recorded) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(long_lines_can_be_sorted_in_a_recording) {
+    constexpr std::ptrdiff_t length = 70'001;
+    const queue_list queues = make_queues();
+    std::vector<unsigned> expected = scrambled_words(2 * length);
+    vex::multi_array<unsigned, 2> a(queues, vex::extents[2][length], expected);
+    vex::record(queues, [&] { vex::sort(a, 1); }).replay();
+    std::sort(expected.begin(), expected.begin() + length);
+    std::sort(expected.begin() + length, expected.end());
+    BOOST_TEST(holds(a.vec(), expected));
+}
+
 BOOST_AUTO_TEST_CASE(a_recording_keeps_its_memory_alive) {
     const queue_list queues = make_queues();
     vex::vector<int> x(queues, 1000, 0);

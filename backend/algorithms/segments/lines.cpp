@@ -4,8 +4,11 @@
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/records.hpp"
 #include "algorithms/each/repartition.hpp"
+#include "algorithms/fold/count_type.hpp"
+#include "algorithms/order/merge_engine.hpp"
 #include "base/text.hpp"
 #include "runtime/exchange/ranks.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/array_views.hpp>
@@ -106,6 +109,20 @@ void scan_lines(const char* operation, const term& input, const term& result, co
     if (!lines.is_unchanged()) lines.scatter(moved, array_term(result.type(), vector_of(result), shape));
 }
 
+/// For a recording, in which segmented_sort could not wait to learn the lengths of its segments.
+void sort_unmeasured_lines(const char* operation, const line_order& lines, const records& items,
+                           const term& offsets, const callable& order) {
+    const work_range where = work_range::of(layout_of(items), 0);
+    if (sort_a_segment_per_block(where, items, offsets, where.size / lines.length(), lines.length(), order))
+        return;
+
+    const type_ref& number = count_type_for(where.size);
+    const term line_of_item = vector_term(number, {number->size, layout_of(items)});
+    assign(line_of_item, lines.counter(where.size, 1, 0));
+    sort(operation, {items.keys, side_by_side({line_of_item, items.values})}, order);
+    sort(operation, {line_of_item, side_by_side(items)}, make_order(direction::ascending, number));
+}
+
 void sort_stored_lines(const char* operation, const line_order& lines, const records& items,
                        const callable& order) {
     if (lines.has_one_line()) return sort(operation, items, order);
@@ -117,7 +134,10 @@ void sort_stored_lines(const char* operation, const line_order& lines, const rec
         const term offsets = formula(type_of<std::uint64_t>(), "return line * items;",
                                      {{"line", indices(shape.part_size(part) / lines.length() + 1)},
                                       {"items", scalar_of(lines.length())}});
-        segmented_sort(operation, own, offsets, order);
+        if (records_work())
+            sort_unmeasured_lines(operation, lines, own, offsets, order);
+        else
+            segmented_sort(operation, own, offsets, order);
     });
 }
 
