@@ -14,6 +14,7 @@
 #include "support/use_graph.hpp"
 #include "support/use_group.hpp"
 #include "support/use_lambdas.hpp"
+#include "support/use_loops.hpp"
 #include "support/use_mapreduce.hpp"
 #include "support/use_matmul.hpp"
 #include "support/use_multi.hpp"
@@ -28,7 +29,6 @@
 
 #ifdef VEXIL_TEST_SQL
 #include "sql/step_queries.hpp"
-#include "support/use_loops.hpp"
 #endif
 
 #include <cuda.h>
