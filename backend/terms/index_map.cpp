@@ -26,7 +26,7 @@ std::ptrdiff_t inside(axis_rule rule, std::ptrdiff_t at, std::ptrdiff_t extent) 
     const bool is_inside = at >= 0 && at < extent;
     if (rule == axis_rule::beyond) return is_inside ? 0 : 1;
     if (is_inside) return at;
-    if (rule == axis_rule::wrapped) return at < 0 ? at + extent : at - extent;
+    if (rule == axis_rule::wrapped) return at - extent;
     if (rule == axis_rule::mirrored) return at < 0 ? -at : 2 * extent - 2 - at;
     return at < 0 ? 0 : extent - 1;
 }

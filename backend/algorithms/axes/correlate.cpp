@@ -12,6 +12,7 @@
 #include <vexil/error.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace vex::detail {
@@ -172,12 +173,8 @@ void correlation::launch(patch& work, const buffer& weights, const work_range& w
         kernel.is_narrow = kernel.is_narrow && work.source.fits_int() && items_in(window_) < 1 << 22;
         kernel.widest = std::max(kernel.widest, type->size);
         tile_shape& tile = kernel.plan.shape;
-        if (kernel.in_chunks) {
-            tile = {1, 4, std::bit_floor(clamped(64 / kernel.widest, 1, 16))};
-            kernel.plan.outgrows_cache = outgrows_cache(where.queue, where.size * kernel.widest);
-        } else {
-            tile = kernel.shape_for(budget_for(where.queue, tile_use::window), 1);
-        }
+        tile = kernel.in_chunks ? tile_shape{1, 4, std::bit_floor(clamped(64 / kernel.widest, 1, 16))}
+                                : kernel.shape_for(budget_for(where.queue, tile_use::window), 1);
         if (shape.size() == 1) tile = {tile.threads, 1, kernel.in_chunks ? tile.pack : 4};
 
         kernel.assign(work.results);

@@ -15,6 +15,7 @@ namespace vex::detail {
 namespace {
 
 constexpr std::size_t source_term = 2; ///< after the target and the value
+constexpr std::size_t short_steps = 512;
 
 /// As in kernels/thread/fold_grid.cl.
 struct fold_grid {
@@ -84,8 +85,11 @@ private:
 
         // A few results side by side share their cache lines whichever way they are read.
         const std::size_t width = space_.lengths[order[kept_ - 1]];
-        const bool is_thin = kernel_.is_large && !kernel_.in_chunks && width <= 5 && results_ > width && grid_.steps >= 16;
-        folds_last_ = pace(order.back()) <= pace(order[kept_ - 1]) || is_thin;
+        const bool is_thin = kernel_.is_large && !kernel_.in_chunks && width <= 5 && results_ > width && grid_.steps >= 16 && grid_.steps < short_steps;
+
+        // A CPU fills its vectors with many results sooner than with the few items of one.
+        const bool is_stubby = kernel_.in_chunks && space_.lengths[order.back()] < 12 && width >= 16;
+        folds_last_ = (pace(order.back()) <= pace(order[kept_ - 1]) && !is_stubby) || is_thin;
         if (!folds_last_) std::rotate(order.begin(), folded, order.end());
         space_.reorder(order);
     }
@@ -129,14 +133,14 @@ private:
 
         // Short folds give a thread several results, so that it has as many loads in flight.
         const unsigned loads = std::min(shape.rows, std::bit_floor(clamped(256 / (pack * rule_.accumulator->size), 1, 32)));
-        const bool is_short = folds_last_ && pack == 1 && grid_.steps < std::size_t{8} * loads;
+        const bool is_short = folds_last_ && pack == 1 && grid_.steps < short_steps;
         shape.rows = kernel_.is_large ? clamped(std::bit_ceil(grid_.steps), 1, std::min(is_short ? 4U : loads, loads))
                                       : std::min(loads, 4U);
         spots_ = kernel_.is_large ? std::min(loads / shape.rows, 8U) : 1;
 
-        const std::size_t wanted_blocks = std::size_t{budget.blocks_per_unit} * device.compute_units;
+        const std::size_t wanted_blocks = device.compute_units * budget.blocks_per_unit * (pack == 1 ? 3 : 1);
         if (folds_last_)
-            share_rows();
+            share_rows(is_short);
         else
             share_columns(wanted_blocks);
 
@@ -147,15 +151,22 @@ private:
         grid_.stretch = std::min(grid_.steps, round_up(std::max(least, std::min(even, 128 * round)), round));
     }
 
-    /// A team's lanes lie side by side. Teams of one warp need no barrier.
-    void share_rows() {
+    /// A team's lanes lie side by side. Teams of one warp need no barrier, and small ones few shuffles.
+    void share_rows(bool is_short) {
         const tile_shape& shape = kernel_.plan.shape;
         const std::size_t rounds = std::bit_ceil(divide_up(grid_.steps, shape.rows));
         const std::size_t run = std::bit_floor(std::max<std::size_t>(space_.lengths.back() / shape.pack, 1));
-        const std::size_t enough = rounds <= std::size_t{8} * warp_threads ? std::min<std::size_t>(rounds, warp_threads) : rounds / 4;
+        std::size_t enough = rounds <= std::size_t{8} * warp_threads ? std::min<std::size_t>(rounds, warp_threads) : rounds / 4;
+        if (is_short) enough = std::bit_floor(clamped(grid_.steps / 10, grid_.steps > 5 ? 2 : 1, warp_threads));
         const std::size_t filling = threads() / std::min<std::size_t>(std::bit_ceil(grid_.spots), threads());
         grid_.lanes = std::min({std::max(std::min(enough, run), filling), rounds, std::size_t{threads()}});
         grid_.group = threads() / grid_.lanes * spots_;
+    }
+
+    /// Whether a step is shorter in memory than the way to the next row of results.
+    bool lies_between_kept() const {
+        const strided_space::access* leader = widest_access(space_, source_term);
+        return kept_ > 1 && leader != nullptr && slowest_axis(leader->map, space_.lengths.size()) >= space_.lengths.size() - kept_;
     }
 
     /// The teams lie side by side, and have more lanes than one only if there are too few of them.
@@ -164,7 +175,11 @@ private:
         const std::size_t columns = divide_up(grid_.spots, spots_);
         const std::size_t lanes = std::bit_floor(clamped(std::min(rounds / 4, wanted_blocks * threads() / columns), 1,
                                                          std::max(threads() / warp_threads / 2, 1U)));
-        const std::size_t teams = divide_up(columns, divide_up(columns, threads() / lanes));
+        std::size_t teams = divide_up(columns, divide_up(columns, threads() / lanes));
+
+        // Short rows that lie one after another are read as one stretch of memory.
+        const std::size_t width = space_.lengths.back() / kernel_.plan.shape.pack;
+        if (width < warp_threads && width <= threads() && grid_.steps >= short_steps && lies_between_kept()) teams = width;
         grid_.lanes = std::min(threads() / teams, rounds);
         grid_.group = teams * spots_;
     }

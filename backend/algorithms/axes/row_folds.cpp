@@ -101,6 +101,7 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
     tile_shape& shape = kernel.plan.shape;
     std::ptrdiff_t lead = -1;
     std::size_t lanes = 1;
+    std::size_t rows_ahead = 0;
     if (kernel.in_chunks) {
         lead = kernel.assign_rows(space);
         // The folds' packs begin with the row, wherever the target's do.
@@ -116,12 +117,18 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
         const std::size_t packs = width / shape.pack;
         shape.rows = kernel.is_large ? clamped(std::bit_ceil(packs), 1, shape.rows) : std::min(shape.rows, 8U);
 
+        // A short row is shared out thinly, which leaves room for more warps.
+        if (kernel.is_large && shape.rows > 2 && packs <= std::size_t{warp_threads} * shape.rows / 2) shape.rows /= 2;
+
         // Two blocks on each compute unit keep memory busy while one of them computes.
         const unsigned most = widest_team(where.queue, widest_accumulator(plan));
         while (packs > std::size_t{std::max(most / 2, std::min(most, shape.threads))} * shape.rows)
             shape.rows *= 2;
         lanes = std::bit_ceil(divide_up(packs, shape.rows));
         shape.threads = std::min(std::max(shape.threads, static_cast<unsigned>(lanes)), most);
+        if (lanes == shape.threads && kernel.is_large)
+            rows_ahead = prefetch_tiles(budget, where.queue.device().traits(), width * kernel.widest);
+        shape.prefetch_tiles = rows_ahead > 0 ? 1 : 0;
         kernel.assign(space);
     }
 
@@ -145,7 +152,7 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
     }
     kernel.code.include("device/fold_rows_tiles.cl");
     kernel.launch("fold_rows_tiles", divide_up(rows, shape.threads / lanes), space.lengths,
-                  kernel.grid().add(rows, width / shape.pack, std::countr_zero(lanes)));
+                  kernel.grid().add(rows, width / shape.pack, std::countr_zero(lanes), rows_ahead));
 }
 
 /// Whether the last axis is a whole row, along which all the operands lie.

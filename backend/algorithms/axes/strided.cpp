@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 namespace vex::detail {
 namespace {
@@ -33,14 +34,40 @@ bool is_stencil(const strided_space& space) {
     for (const strided_space::access& one : space.accesses)
         for (const strided_space::access& other : std::span(space.accesses.data(), &one))
             if (other.term == 1 && space.has_items(one) && space.has_items(other) && one.map != other.map &&
+                std::ranges::equal(one.map.axes, other.map.axes, {}, &map_axis::stride, &map_axis::stride) &&
                 std::get<buffer>(space.operand_of(one).data).memory() ==
                     std::get<buffer>(space.operand_of(other).data).memory())
                 return true;
     return false;
 }
 
+/// Whether it has only operators and built-ins, which any items suit.
+bool is_arithmetic(const expr_node& node) {
+    return node.kind != node_kind::call && node.kind != node_kind::gather && node.kind != node_kind::pointer &&
+           std::ranges::all_of(node.children, [](const expr& child) { return is_arithmetic(*child); });
+}
+
+/// Whether it is harmless to compute items that lie so far before each row and after it, and to drop them.
+bool may_reach_beyond_rows(const strided_space& space, std::size_t before, std::size_t after) {
+    const auto stays_in_memory = [&](const strided_space::access& each) {
+        const map_axis& along = each.map.axes.back();
+        if (each.term == 0 || !space.has_items(each)) return true;
+        if (along.has_edges() || along.stride < 0) return false;
+        const operand& bound = space.operand_of(each);
+        const item_span items = each.map.span();
+        return std::cmp_greater_equal(items.low, before * along.stride) &&
+               (items.high + after * along.stride + 1) * bound.type->size <= std::get<buffer>(bound.data).bytes();
+    };
+    return is_arithmetic(*space.terms[1].structure) && std::ranges::all_of(space.accesses, stays_in_memory);
+}
+
 void store_in_chunks(strided_space& space, space_kernel& kernel) {
-    const std::ptrdiff_t lead = kernel.assign_rows(space);
+    // A stencil's loads would wait for the streamed stores just before them, whose addresses have the same low bits.
+    std::ptrdiff_t lead = -1;
+    if (is_stencil(space))
+        kernel.assign(space);
+    else
+        lead = kernel.assign_rows(space);
     kernel.stage(nullptr);
     kernel.code.include("device/strided_chunks.cl");
     const std::size_t chunk = kernel.chunk_of(space.size(), 1);
@@ -55,16 +82,20 @@ void store_in_tiles(strided_space& space, space_kernel& kernel) {
                          space.size() / space.lengths.front() >= least_plane && is_stencil(space);
     const tile_budget budget = budget_for(kernel.where.queue, marches ? tile_use::stencil : tile_use::strided);
 
-    // Packs are worth their ends, which go item by item, only in long rows.
+    // Packs are aligned in the target. They may then reach beyond the ends of a row, unless it is short.
     unsigned pack = kernel.pack_for(budget);
     const std::optional<std::size_t> aligned = lead_of(space.accesses.front().map, pack);
-    if (!aligned || (width < std::size_t{64} * pack && (*aligned != 0 || width % pack != 0))) pack = 1;
-    const std::size_t lead = pack > 1 ? *aligned : 0;
+    std::size_t lead = aligned.value_or(0);
+    std::size_t margins = round_up(lead + width, pack) - width;
+    if (!aligned || (margins > 0 && (width < 4 * margins || !may_reach_beyond_rows(space, lead, margins - lead)))) {
+        pack = 1;
+        lead = margins = 0;
+    }
     tile_shape& shape = kernel.plan.shape = kernel.shape_for(budget, pack);
     shape.rows = std::min(shape.rows, 8U);
 
     kernel.assign(space, lead);
-    kernel.code.constant("MARCHES", marches).include("device/strided_tiles.cl");
+    kernel.code.constant("MARCHES", marches).constant("HAS_MARGINS", margins > 0).include("device/strided_tiles.cl");
     length_list digits = space.lengths;
     digits.back() = divide_up(lead + width, pack);
     const std::size_t plane = std::reduce(digits.begin() + 1, digits.end(), std::size_t{1}, std::multiplies());

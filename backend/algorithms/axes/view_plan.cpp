@@ -41,7 +41,7 @@ view_plan plan_of(const char* operation, std::optional<array_shape> source, inde
 
 /// An offset with the same effect that is at most the extent, and under it unless items are only replaced.
 std::ptrdiff_t least_offset(std::ptrdiff_t offset, std::ptrdiff_t extent, axis_rule rule) {
-    if (rule == axis_rule::wrapped) return offset % extent;
+    if (rule == axis_rule::wrapped) return (offset % extent + extent) % extent;
     if (rule != axis_rule::mirrored) return std::clamp(offset, -extent, extent);
     if (extent == 1) return 0;
     const std::ptrdiff_t period = 2 * extent - 2;

@@ -24,7 +24,8 @@ typedef struct {
 
 // The coordinate that stands for one which may lie outside the source, at any distance.
 DEVICE coord_t bounded(coord_t at, coord_t extent) {
-    if (!WRAPS && !MIRRORS) return at < 0 ? 0 : lesser(at, extent - 1);
+    const coord_t below = lesser(at, extent - 1);
+    if (!WRAPS && !MIRRORS) return below > 0 ? below : 0;
     if (at >= 0 && at < extent) return at;
     const coord_t period = WRAPS || extent == 1 ? extent : 2 * extent - 2;
     at %= period;
@@ -112,7 +113,7 @@ DEVICE void store_sums(operands* io, const grid_t* grid, const coord_t* origin, 
     }
 }
 
-KERNEL void correlate(space_t space, grid_t grid, OPERANDS) {
+KERNEL DEEPLY_NESTED void correlate(space_t space, grid_t grid, OPERANDS) {
     await_earlier_kernels();
     operands io = BIND_OPERANDS;
     const coord_t first = ((coord_t)block_index() * THREADS + thread_index()) * grid.thread_units;

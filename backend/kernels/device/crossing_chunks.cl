@@ -2,7 +2,7 @@
 #include "thread/crossing.cl"
 #include "thread/store_run.cl"
 
-KERNEL void crossing_chunks(space_t space, grid_t grid, OPERANDS) {
+KERNEL DEEPLY_NESTED void crossing_chunks(space_t space, grid_t grid, OPERANDS) {
     LARGE_SHARED(crossing_storage, shared);
     operands io = BIND_OPERANDS;
     const patch_t patch = go_to_patch(&io, &space, grid);

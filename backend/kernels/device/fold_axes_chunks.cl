@@ -74,7 +74,7 @@ DEVICE void fold_strip(operands* io, const space_t* space, coord_t begin, coord_
 }
 #endif
 
-KERNEL void fold_axes_chunks(space_t space, grid_t grid, GLOBAL const acc_t0* earlier, GLOBAL acc_t0* later,
+KERNEL DEEPLY_NESTED void fold_axes_chunks(space_t space, grid_t grid, GLOBAL const acc_t0* earlier, GLOBAL acc_t0* later,
                              OPERANDS) {
     LARGE_SHARED(strip_storage, shared);
     operands io = BIND_OPERANDS;

@@ -17,7 +17,7 @@ typedef struct {
 #define FOLD_ROW(n) \
     io.total##n[0] = fold_run##n(&io, 0, width, (IN_SHARED acc_t##n*)shared.items, STAGES && n + 1 == FOLDS);
 
-KERNEL void fold_rows_chunks(space_t space, grid_t grid, OPERANDS) {
+KERNEL DEEPLY_NESTED void fold_rows_chunks(space_t space, grid_t grid, OPERANDS) {
     LARGE_SHARED(row_storage, shared);
     operands io = BIND_OPERANDS;
     const coord_t width = space.axes[LAST].length;

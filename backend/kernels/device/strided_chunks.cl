@@ -7,7 +7,7 @@ typedef struct {
     coord_t lead;
 } grid_t;
 
-KERNEL void strided_chunks(space_t space, grid_t grid, OPERANDS) {
+KERNEL DEEPLY_NESTED void strided_chunks(space_t space, grid_t grid, OPERANDS) {
     operands io = BIND_OPERANDS;
     const coord_t first = block_index() * grid.chunk_items;
     go_to(&io, &space, 0, AXES, first);

@@ -3,7 +3,7 @@
 //
 // If MARCHES, a thread's packs are neighbours along the first axis, so that a stencil finds most of its items
 // in the nearest cache. Otherwise a block's packs follow each other.
-// Needs: value_t, load_value(), store_target().
+// Needs: value_t, load_value(), store_target(); HAS_MARGINS if packs may reach beyond their rows.
 #include "thread/places.cl"
 
 typedef struct {
@@ -19,36 +19,32 @@ DEVICE coord_t go_to_pack(operands* io, const space_t* space, grid_t grid, uint 
     return io->place[LAST] * PACK - grid.lead;
 }
 
-DEVICE bool are_within(const operands* io, const space_t* space, grid_t grid, coord_t i, coord_t count) {
-    return io->place[0] < space->axes[0].length && (PACK == 1 || (i >= 0 && i + count <= grid.width));
+// The items of a pack that lie outside its row have been computed too, and are dropped here.
+DEVICE void store_pack(const operands* io, grid_t grid, coord_t i, const value_t* values) {
+    if (!HAS_MARGINS || (i >= 0 && i + PACK <= grid.width)) {
+        store_target_pack(io, i, values);
+        return;
+    }
+    UNROLLED_FOR (int k = 0; k < PACK; ++k)
+        if (i + k >= 0 && i + k < grid.width) store_target(io, i + k, values[k]);
 }
 
 KERNEL void strided_tiles(space_t space, grid_t grid, OPERANDS) {
     await_earlier_kernels();
     operands io = BIND_OPERANDS;
-    bool are_whole = true;
-    FOR_EACH_ROW (row) {
-    await_earlier_kernels();
-        const coord_t i = go_to_pack(&io, &space, grid, row);
-        are_whole &= are_within(&io, &space, grid, i, PACK);
-    }
-
     value_t values[ROWS][PACK];
-    if (are_whole) {
+    go_to_pack(&io, &space, grid, ROWS - 1);
+    if (io.place[0] < space.axes[0].length) {
         FOR_EACH_ROW (row)
             load_value_pack(&io, go_to_pack(&io, &space, grid, row), values[row]);
         FOR_EACH_ROW (row)
-            store_target_pack(&io, go_to_pack(&io, &space, grid, row), values[row]);
+            store_pack(&io, grid, go_to_pack(&io, &space, grid, row), values[row]);
         return;
     }
-    ROLLED_FOR (uint k = 0; k < PACK; ++k) {
-        FOR_EACH_ROW (row) {
-            const coord_t i = go_to_pack(&io, &space, grid, row) + k;
-            if (are_within(&io, &space, grid, i, 1)) values[row][0] = load_value(&io, i);
-        }
-        FOR_EACH_ROW (row) {
-            const coord_t i = go_to_pack(&io, &space, grid, row) + k;
-            if (are_within(&io, &space, grid, i, 1)) store_target(&io, i, values[row][0]);
-        }
+    ROLLED_FOR (uint row = 0; row + 1 < ROWS; ++row) {
+        const coord_t i = go_to_pack(&io, &space, grid, row);
+        if (io.place[0] >= space.axes[0].length) return;
+        load_value_pack(&io, i, values[0]);
+        store_pack(&io, grid, i, values[0]);
     }
 }

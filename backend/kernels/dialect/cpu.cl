@@ -6,6 +6,7 @@
 #define KERNEL __kernel
 #define DEVICE static VEX_INLINE
 #define NEVER_INLINED static __attribute__((noinline, noclone))
+#define DEEPLY_NESTED __attribute__((noinline)) // in its caller's loop, GCC would take its own for cold ones
 #define GLOBAL
 #define SHARED    // declares a block's variable
 #define IN_SHARED // qualifies a pointer to one

@@ -2,6 +2,7 @@
 #define KERNEL extern "C" __global__ __launch_bounds__(THREADS)
 #define DEVICE static __device__ __forceinline__
 #define NEVER_INLINED static __device__ __noinline__
+#define DEEPLY_NESTED
 #define GLOBAL
 #define SHARED __shared__ // declares a block's variable
 #define IN_SHARED         // qualifies a pointer to one

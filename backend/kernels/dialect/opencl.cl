@@ -2,6 +2,7 @@
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1)))
 #define DEVICE static inline __attribute__((always_inline))
 #define NEVER_INLINED __attribute__((noinline)) // if it were static, PoCL would miscompile a printf in it
+#define DEEPLY_NESTED
 #define GLOBAL __global
 #define SHARED __local    // declares a block's variable
 #define IN_SHARED __local // qualifies a pointer to one
