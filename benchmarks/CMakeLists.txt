@@ -53,6 +53,15 @@ foreach(program index_benchmark lambda_benchmark start_benchmark sweep)
     target_link_libraries(${program} PRIVATE vexil_backends)
 endforeach()
 
+if(TARGET Vexil::CPU)
+    find_package(OpenMP REQUIRED COMPONENTS CXX)
+    add_executable(array_benchmark arrays/array_benchmark.cpp arrays/loops.cpp)
+    target_include_directories(array_benchmark PRIVATE .)
+    target_link_libraries(array_benchmark PRIVATE Vexil::CPU $<TARGET_NAME_IF_EXISTS:Vexil::CUDA> OpenMP::OpenMP_CXX)
+    set_source_files_properties(arrays/loops.cpp PROPERTIES COMPILE_OPTIONS
+        "${VEXIL_PEER_FLAGS};-ffast-math;$<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mprefer-vector-width=512>")
+endif()
+
 # Each of these links the library that it is timed beside.
 find_library(VEXIL_OPENBLAS_LIBRARY openblas)
 if(TARGET Vexil::CPU AND VEXIL_OPENBLAS_LIBRARY)

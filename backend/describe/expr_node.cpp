@@ -281,7 +281,8 @@ type_ref accumulator_for(const type_ref& item, const type_info& output) {
 }
 
 type_ref width_for(const expr_node& value, const type_info& output) {
-    return value.has_wide_sums && value.type->is_arithmetic() ? accumulator_for(value.type, output) : value.type;
+    return value.has_wide_sums && value.type->is_arithmetic() ? accumulator_for(value.type, output)
+                                                              : value.type;
 }
 
 expr make_literal(type_ref type, const void* value) {

@@ -148,7 +148,8 @@ std::string expression_writer::write_node(const placed_node& value, const settin
         return where.parameters.empty() ? "p" + value->text : where.parameters.at(std::stoul(value->text));
     case node_kind::variable: {
         std::string member = value->text;
-        if (const std::size_t place = member.find("[k]"); place != std::string::npos && source_ != item_source::pack)
+        if (const std::size_t place = member.find("[k]");
+            place != std::string::npos && source_ != item_source::pack)
             member[place + 1] = '0';
         return "io->" + member;
     }
@@ -225,11 +226,12 @@ std::string expression_writer::write_mapped(const placed_node& leaf, const setti
     if (!program_.is_on_host()) return item;
 
     // A CPU loads a pack at once, unless it crosses an edge.
-    add_once(pack_locals_, formatted("{0} arg{1}[PACK];\n"
-                                     "    if ({2} == {3} + PACK - 1) FOR_EACH_IN_PACK(k) arg{1}[k] = {4}[{3} + k];\n"
-                                     "    else ROLLED_FOR (uint k = 0; k < PACK; ++k) arg{1}[k] = {5};",
-                                     program_.type(*leaf->type), slot, program_.mapped(slot, "i + PACK - 1"),
-                                     first, address, item));
+    add_once(pack_locals_,
+             formatted("{0} arg{1}[PACK];\n"
+                       "    if ({2} == {3} + PACK - 1) FOR_EACH_IN_PACK(k) arg{1}[k] = {4}[{3} + k];\n"
+                       "    else ROLLED_FOR (uint k = 0; k < PACK; ++k) arg{1}[k] = {5};",
+                       program_.type(*leaf->type), slot, program_.mapped(slot, "i + PACK - 1"), first,
+                       address, item));
     return formatted("arg{}[k]", slot);
 }
 

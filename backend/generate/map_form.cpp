@@ -19,9 +19,8 @@ std::string define_map(const std::string& name, const map_form& form, std::size_
         const auto the = [&](map_number number) {
             return "io->" + name_of(number, axis, number == stride ? slot - form.follows : slot);
         };
-        std::string place = form.from == coordinates::placed && axis + 1 < form.axes
-                                ? formatted("io->place[{}]", axis)
-                                : "i";
+        std::string place =
+            form.from == coordinates::placed && axis + 1 < form.axes ? formatted("io->place[{}]", axis) : "i";
         if (form.from == coordinates::divided && axis > 0) {
             place = formatted("place{}", axis);
             body += formatted("    const {0} {1} = {0}_remainder(&i, {2}, {3}, {4});\n", type, place,
@@ -36,7 +35,8 @@ std::string define_map(const std::string& name, const map_form& form, std::size_
         if (form.has_stride(axis)) place += " * " + the(stride);
         if (form.rule(axis) != axis_rule::still) body += formatted("    at += {};\n", place);
     }
-    return formatted("DEVICE {0} {1}(const operands* io, {0} i) {{\n{2}    return at;\n}}\n", type, name, body);
+    return formatted("DEVICE {0} {1}(const operands* io, {0} i) {{\n{2}    return at;\n}}\n", type, name,
+                     body);
 }
 
 } // namespace vex::detail

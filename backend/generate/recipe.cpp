@@ -94,8 +94,9 @@ std::string write_program(const recipe& parts, const program_setting& setting) {
     for (const recipe::ingredient& part : parts.ingredients()) {
         if (part.what == recipe::role::file) algorithm += files.include(part.name);
         if (part.what == recipe::role::instance)
-            algorithm += formatted("#define OWN(name) name##{0}\n#define OWN_PACK(name) name##{0}_pack\n{1}#undef OWN\n#undef OWN_PACK\n", part.number,
-                                   includer(setting.variant).include(part.name));
+            algorithm += formatted("#define OWN(name) name##{0}\n#define OWN_PACK(name) "
+                                   "name##{0}_pack\n{1}#undef OWN\n#undef OWN_PACK\n",
+                                   part.number, includer(setting.variant).include(part.name));
     }
 
     const std::string user_text = user.str();

@@ -21,8 +21,9 @@ std::string expression_writer::define_routine(const placed_node& value, const st
     if (value->function) define("FUNCTION", program_.function(value->function));
     for (std::size_t n = 0; n < code.children.size(); ++n) {
         const placed_node child = value.child(n);
-        define(code.children[n],
-               code.children[n].ends_with("(i)") ? function_for(child, *child->type) + "(io, i)" : write(child, {}));
+        define(code.children[n], code.children[n].ends_with("(i)")
+                                     ? function_for(child, *child->type) + "(io, i)"
+                                     : write(child, {}));
     }
     define("SOURCE_ADDRESS", formatted("io->arg{}", value.slots[0]));
     define("READ_SOURCE_PACK(i)", formatted("read_{}(SOURCE_ADDRESS + i)", program_.pack_type(*result)));
@@ -32,11 +33,11 @@ std::string expression_writer::define_routine(const placed_node& value, const st
 }
 
 std::string expression_writer::write_routine(const placed_node& value, const setting& where) {
-    const std::string name =
-        program_.helper("routine " + value.key(),
-                        [&](const std::string& own) { return define_routine(value, own); });
+    const std::string name = program_.helper(
+        "routine " + value.key(), [&](const std::string& own) { return define_routine(value, own); });
     if (where.is_in_step) program_.use_of(value.slots[0]).is_swept = true;
-    if (!where.is_in_step || source_ == item_source::memory) return formatted("{}_item(io, {})", name, where.index);
+    if (!where.is_in_step || source_ == item_source::memory)
+        return formatted("{}_item(io, {})", name, where.index);
 
     if (named_.emplace(name, name).second) {
         pack_locals_.push_back(formatted("{} {}_items[PACK];", program_.type(*value->type), name));

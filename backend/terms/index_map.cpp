@@ -40,7 +40,8 @@ item_span span_of(const map_axis& axis) {
     const std::ptrdiff_t from = axis.first + std::min(low, high);
     const std::ptrdiff_t to = axis.first + std::max(low, high);
     low = high = inside(axis.rule, from, axis.extent);
-    for (const std::ptrdiff_t turn : {to, std::ptrdiff_t{-1}, std::ptrdiff_t{0}, axis.extent - 1, axis.extent}) {
+    for (const std::ptrdiff_t turn :
+         {to, std::ptrdiff_t{-1}, std::ptrdiff_t{0}, axis.extent - 1, axis.extent}) {
         if (turn < from || turn > to) continue;
         low = std::min(low, inside(axis.rule, turn, axis.extent));
         high = std::max(high, inside(axis.rule, turn, axis.extent));
@@ -68,7 +69,8 @@ bool lie_apart(const item_span& a, const item_span& b) {
 /// Follows each axis of an outer map along one axis of the inner, which it must not leave.
 class composition {
 public:
-    composition(index_map inner, std::ptrdiff_t origin) : inner_(std::move(inner)), tracks_(inner_.axes.size()) {
+    composition(index_map inner, std::ptrdiff_t origin)
+        : inner_(std::move(inner)), tracks_(inner_.axes.size()) {
         std::ptrdiff_t pitch = 1;
         for (std::size_t k = tracks_.size(); k-- > 0;) {
             const auto length = static_cast<std::ptrdiff_t>(inner_.axes[k].length);
@@ -84,11 +86,12 @@ public:
             result_.axes.push_back({axis.length, 0});
             return true;
         }
-        const auto along =
-            std::ranges::find_if(tracks_, [&](const track& each) { return each.pitch <= std::abs(axis.stride); });
+        const auto along = std::ranges::find_if(
+            tracks_, [&](const track& each) { return each.pitch <= std::abs(axis.stride); });
         if (axis.stride % along->pitch != 0) return false;
         const std::ptrdiff_t step = axis.stride / along->pitch;
-        if (last * std::abs(step) >= along->length) return along != tracks_.begin() && split(axis, *along, step);
+        if (last * std::abs(step) >= along->length)
+            return along != tracks_.begin() && split(axis, *along, step);
         (step < 0 ? along->reach.low : along->reach.high) += last * step;
 
         const map_axis& inner = inner_.axes[along - tracks_.begin()];
@@ -125,7 +128,8 @@ private:
     bool split(const map_axis& axis, const track& along, std::ptrdiff_t step) {
         const std::ptrdiff_t lap = along.length / std::abs(step);
         return !axis.has_edges() && along.length % step == 0 && axis.length % lap == 0 &&
-               add({axis.length / lap, axis.stride * lap}) && add({static_cast<std::size_t>(lap), axis.stride});
+               add({axis.length / lap, axis.stride * lap}) &&
+               add({static_cast<std::size_t>(lap), axis.stride});
     }
 
     index_map inner_;
@@ -203,7 +207,8 @@ void index_map::narrow(std::size_t axis, std::size_t begin, std::size_t count) {
 
 bool index_map::has_distinct_items() const {
     short_list<map_axis, 4> steps;
-    std::ranges::copy_if(axes, std::back_inserter(steps), [](const map_axis& each) { return each.length > 1; });
+    std::ranges::copy_if(axes, std::back_inserter(steps),
+                         [](const map_axis& each) { return each.length > 1; });
     std::ranges::sort(steps, {}, [](const map_axis& each) { return std::abs(each.stride); });
     std::ptrdiff_t covered = 0;
     for (const map_axis& axis : steps) {
@@ -229,8 +234,8 @@ bool index_map::may_meet(const index_map& other) const {
 
 map_form index_map::form() const {
     if (axes.size() > map_form::most_axes)
-        throw error(formatted("an expression has {} axes that cannot be merged, and the limit is {}", axes.size(),
-                              map_form::most_axes));
+        throw error(formatted("an expression has {} axes that cannot be merged, and the limit is {}",
+                              axes.size(), map_form::most_axes));
     map_form form{.from = from, .is_aligned = is_aligned, .is_narrow = is_narrow};
     for (const map_axis& axis : axes)
         form.add_axis(axis.stride == 0 ? axis_rule::still : axis.rule, axis.stride != 0 && axis.step != 1);
@@ -264,7 +269,8 @@ std::optional<index_map> composed(const index_map& inner, const index_map& outer
 divisor::divisor(std::size_t length, unsigned bits)
     : reciprocal(0), shift(static_cast<unsigned>(std::bit_width(std::max<std::size_t>(length, 1) - 1))) {
     __extension__ using wide = unsigned __int128;
-    reciprocal = static_cast<std::uint64_t>(((wide{1} << (bits - 1 + shift)) - 1) / std::max<wide>(length, 1) + 1);
+    reciprocal =
+        static_cast<std::uint64_t>(((wide{1} << (bits - 1 + shift)) - 1) / std::max<wide>(length, 1) + 1);
 }
 
 } // namespace vex::detail

@@ -22,7 +22,8 @@ struct map_axis {
     std::size_t length = 1;
     std::ptrdiff_t stride = 0;
 
-    // With edges, coordinate c stands for what the rule makes of `first + c * step` on an axis of that extent.
+    // With edges, coordinate c stands for what the rule makes of `first + c * step` on an axis of that
+    // extent.
     axis_rule rule = axis_rule::plain;
     std::ptrdiff_t first = 0;
     std::ptrdiff_t step = 1;

@@ -32,8 +32,8 @@ enum class descent {
 
 using replacer = std::function<std::optional<term>(const subterm&)>;
 
-/// Offers each part to `replace`, from the root down, and goes into those that it declines. It does not go into
-/// a node whose children share operands.
+/// Offers each part to `replace`, from the root down, and goes into those that it declines. It does not go
+/// into a node whose children share operands.
 term rewritten(const subterm& whole, descent how_far, const replacer& replace);
 
 /// A leaf of the kind `variable`.

@@ -1,6 +1,6 @@
 // Usage: array_benchmark cpu|gpu BITS
-// Times work on arrays of up to 2^BITS floats. On the CPU it prints Markdown, beside OpenMP loops that also check the
-// results. On a GPU it prints a line of JSON for each workload, which peers.py completes.
+// Times work on arrays of up to 2^BITS floats. On the CPU it prints Markdown, beside OpenMP loops that also
+// check the results. On a GPU it prints a line of JSON for each workload, which peers.py completes.
 #include "arrays/loops.hpp"
 #include "arrays/workloads.hpp"
 #include "harness/duel.hpp"
@@ -40,14 +40,17 @@ void print_beside_loops(unsigned bits) {
         each.run();
         const auto found = work.output.map();
         const float cancelled = each.kind.ends_with("stencil") ? 1e-5F : 0;
-        const auto is_close = [&](float a, float b) { return std::abs(a - b) <= 2e-3F * std::abs(b) + cancelled; };
+        const auto is_close = [&](float a, float b) {
+            return std::abs(a - b) <= 2e-3F * std::abs(b) + cancelled;
+        };
         vex::precondition(std::equal(found.get(), found.get() + each.results, out.get(), is_close),
                           "Vexil and the loops differ on " + each.kind);
 
         const auto [ours, theirs] = duel(device, {each.run, loops}, 1);
-        std::printf("| %s, %s%s | %s | %.0f | %.0f | %.2f |\n", each.kind.c_str(), listed(each.extents, " x ").c_str(),
-                    each.axes.empty() ? "" : (", along " + listed(each.axes, "")).c_str(), each.spelling.c_str(), ours, theirs,
-                    theirs / ours);
+        std::printf("| %s, %s%s | %s | %.0f | %.0f | %.2f |\n", each.kind.c_str(),
+                    listed(each.extents, " x ").c_str(),
+                    each.axes.empty() ? "" : (", along " + listed(each.axes, "")).c_str(),
+                    each.spelling.c_str(), ours, theirs, theirs / ours);
     }
 }
 
@@ -59,11 +62,13 @@ void print_for_peers([[maybe_unused]] unsigned bits) {
     for (const arrays::workload& each : work.all) {
         work.output.clear();
         each.run();
-        const double checksum = sum(vex::subrange(work.output, 0, each.results) * (vex::element_index() % 1021 + 1));
-        std::printf(R"({"kind": "%s", "extents": [%s], "axes": [%s], "spelling": "%s", "time": %.1f, "checksum": %.17g})"
-                    "\n",
-                    each.kind.c_str(), listed(each.extents, ", ").c_str(), listed(each.axes, ", ").c_str(),
-                    each.spelling.c_str(), duel(device, {each.run, [] {}}, 1).front(), checksum);
+        const double checksum =
+            sum(vex::subrange(work.output, 0, each.results) * (vex::element_index() % 1021 + 1));
+        std::printf(
+            R"({"kind": "%s", "extents": [%s], "axes": [%s], "spelling": "%s", "time": %.1f, "checksum": %.17g})"
+            "\n",
+            each.kind.c_str(), listed(each.extents, ", ").c_str(), listed(each.axes, ", ").c_str(),
+            each.spelling.c_str(), duel(device, {each.run, [] {}}, 1).front(), checksum);
     }
 #else
     throw vex::error("this build has no CUDA backend");

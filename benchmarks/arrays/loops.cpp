@@ -1,4 +1,5 @@
-// The workloads as a careful programmer writes them with OpenMP. The build adds -march=native and -ffast-math.
+// The workloads as a careful programmer writes them with OpenMP. The build adds -march=native and
+// -ffast-math.
 #include "arrays/loops.hpp"
 
 #include <algorithm>
@@ -126,8 +127,8 @@ void broadcast_add(size_t rows, size_t columns, const float* in, float* out) {
 
 } // namespace
 
-bool run_loops(const std::string& kind, const std::vector<size_t>& extents, int axis, const float* weights, const float* in,
-               float* out) {
+bool run_loops(const std::string& kind, const std::vector<size_t>& extents, int axis, const float* weights,
+               const float* in, float* out) {
     const size_t rows = extents.front();
     const size_t columns = extents.back();
     if (kind.ends_with("stencil"))

@@ -25,7 +25,8 @@ struct workload {
     std::size_t items() const { return vex::detail::items_in(extents); }
 };
 
-inline constexpr std::array<float, 25> window{1, 2, 3, 2, 1, 2, 4, 6, 4, 3, 3, 6, 9, 6, 2, 2, 4, 6, 4, 1, 1, 2, 3, 2, 5};
+inline constexpr std::array<float, 25> window{1, 2, 3, 2, 1, 2, 4, 6, 4, 3, 3, 6, 9,
+                                              6, 2, 2, 4, 6, 4, 1, 1, 2, 3, 2, 5};
 
 class workloads {
 public:
@@ -59,9 +60,10 @@ private:
         return vex::reshape(part(items, 0, vex::detail::items_in(extents)), extents);
     }
 
-    void add(std::string kind, shape extents, std::vector<int> axes, std::string spelling, std::size_t results,
-             std::function<void()> run) {
-        all.push_back({std::move(kind), std::move(extents), std::move(axes), std::move(spelling), results, std::move(run)});
+    void add(std::string kind, shape extents, std::vector<int> axes, std::string spelling,
+             std::size_t results, std::function<void()> run) {
+        all.push_back({std::move(kind), std::move(extents), std::move(axes), std::move(spelling), results,
+                       std::move(run)});
     }
 
     void add_stencils(std::size_t n, std::size_t side) {
@@ -71,7 +73,8 @@ private:
         const auto v = array_of(output, cube);
         add("periodic stencil", cube, {}, "array", n * n * n, [=] {
             v = shifted(u, {-1, 0, 0}, wrap) + shifted(u, {1, 0, 0}, wrap) + shifted(u, {0, -1, 0}, wrap) +
-                shifted(u, {0, 1, 0}, wrap) + shifted(u, {0, 0, -1}, wrap) + shifted(u, {0, 0, 1}, wrap) - 5 * u;
+                shifted(u, {0, 1, 0}, wrap) + shifted(u, {0, 0, -1}, wrap) + shifted(u, {0, 0, 1}, wrap) -
+                5 * u;
         });
 
         const auto end = static_cast<std::ptrdiff_t>(n);
@@ -99,7 +102,8 @@ private:
             const auto block = vex::extents[inner][inner][5][5];
             const vex::gslice<4> windows(0, block, {side, 1, side, 1});
             part(output, 0, inner * inner) = vex::reduce<vex::SUM>(
-                block, windows(input) * vex::reshape(weights_.vec(), block, vex::extents[2][3]), vex::extents[2][3]);
+                block, windows(input) * vex::reshape(weights_.vec(), block, vex::extents[2][3]),
+                vex::extents[2][3]);
         });
     }
 
@@ -108,26 +112,31 @@ private:
         std::size_t results = vex::detail::items_in(extents);
         for (const int axis : axes)
             results /= extents[axis];
-        add(kind, extents, axes, "array", results, [axes, a = array_of(input, extents), b = part(output, 0, results)]() mutable {
-            b = vex::reduce<Kind>(a, axes);
-        });
+        add(kind, extents, axes, "array", results,
+            [axes, a = array_of(input, extents), b = part(output, 0, results)]() mutable {
+                b = vex::reduce<Kind>(a, axes);
+            });
     }
 
     void add_sums(const shape& extents, int axis) {
         add_fold<vex::SUM>("sum", extents, {axis});
-        add("sum", extents, {axis}, "slicer", extents[1 - axis], [=, this, b = part(output, 0, extents[1 - axis])]() mutable {
-            b = vex::reduce<vex::SUM>(vex::extents[extents[0]][extents[1]], input, axis);
-        });
+        add("sum", extents, {axis}, "slicer", extents[1 - axis],
+            [=, this, b = part(output, 0, extents[1 - axis])]() mutable {
+                b = vex::reduce<vex::SUM>(vex::extents[extents[0]][extents[1]], input, axis);
+            });
     }
 
     void add_softmax(std::size_t rows, std::size_t columns) {
         const shape extents{rows, columns};
-        add("softmax", extents, {}, "array", rows * columns, [a = array_of(input, extents), b = array_of(output, extents)] {
-            const auto e = exp(a - vex::reduce<vex::MAX>(a, 1, vex::keep_axes));
-            b = e / vex::reduce<vex::SUM>(e, 1, vex::keep_axes);
-        });
+        add("softmax", extents, {}, "array", rows * columns,
+            [a = array_of(input, extents), b = array_of(output, extents)] {
+                const auto e = exp(a - vex::reduce<vex::MAX>(a, 1, vex::keep_axes));
+                b = e / vex::reduce<vex::SUM>(e, 1, vex::keep_axes);
+            });
         add("softmax", extents, {}, "slicer", rows * columns, [this, block = vex::extents[rows][columns]] {
-            const auto along_rows = [&](const auto& totals) { return vex::reshape(totals, block, vex::extents[0]); };
+            const auto along_rows = [&](const auto& totals) {
+                return vex::reshape(totals, block, vex::extents[0]);
+            };
             const auto e = exp(input - along_rows(vex::reduce<vex::MAX>(block, input, 1)));
             output = e / along_rows(vex::reduce<vex::SUM>(block, e, 1));
         });
@@ -137,11 +146,13 @@ private:
         const shape extents{rows, columns};
         const std::size_t n = rows * columns;
         const auto a = array_of(input, extents);
-        add("transpose", extents, {}, "array", n, [a, b = array_of(output, {columns, rows})] { b = vex::transpose(a); });
+        add("transpose", extents, {}, "array", n,
+            [a, b = array_of(output, {columns, rows})] { b = vex::transpose(a); });
         add("transpose", extents, {}, "slicer", n, [=, this] {
             part(output, 0, n) = vex::reshape(input, vex::extents[columns][rows], vex::extents[1][0]);
         });
-        add("broadcast add", extents, {}, "array", n, [a, b = array_of(output, extents)] { b = a + a(0, vex::_); });
+        add("broadcast add", extents, {}, "array", n,
+            [a, b = array_of(output, extents)] { b = a + a(0, vex::_); });
     }
 
     /// From one long result to many short ones.
@@ -153,7 +164,8 @@ private:
                 add_fold<vex::SUM>("fold: sum", {width, n / width}, {axis});
             }
         const std::size_t third = n / 129 / 65;
-        for (const shape& extents : {shape{n / 4096, 64, 64}, shape{129, third, 65}, shape{n / 300, 100, 3}, shape{3, n / 15, 5}})
+        for (const shape& extents :
+             {shape{n / 4096, 64, 64}, shape{129, third, 65}, shape{n / 300, 100, 3}, shape{3, n / 15, 5}})
             for (const std::vector<int>& axes : {std::vector{0}, {1}, {2}, {0, 2}})
                 add_fold<vex::SUM>("fold: sum", extents, axes);
         for (const shape& extents : {shape{side, side}, shape{n / 101, 101}})

@@ -65,7 +65,14 @@ struct node_base : expression_base {
 /// A base of vectors and of what operators make of them, from which a template can deduce their type.
 template <class Self>
 // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): nodes are aggregates, which anyone may build
-struct vector_expression : detail::node_base {};
+struct vector_expression : detail::node_base {
+    /// A part of it, as of a multi_array. arrays/view.hpp defines that.
+    template <class... Choices>
+    auto operator()(const Choices&... chosen) const
+        -> decltype(part_of_expression(std::declval<const Self&>(), chosen...)) {
+        return part_of_expression(static_cast<const Self&>(*this), chosen...);
+    }
+};
 
 template <class Self>
 struct operand_traits<vector_expression<Self>> {

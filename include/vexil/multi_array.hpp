@@ -3,6 +3,8 @@
 
 #include <vexil/arrays/stencils.hpp>
 #include <vexil/arrays/view.hpp>
+#include <vexil/compiled/algorithms/views.hpp>
+#include <vexil/copy.hpp>
 #include <vexil/vector.hpp>
 #include <vexil/views/reduce_axes.hpp>
 #include <vexil/views/slice.hpp>
@@ -87,11 +89,36 @@ public:
         items_.storage().fill(std::addressof(item));
     }
 
+    /// Row by row.
+    multi_array(const queues& on, const extent_list& shape,
+                std::initializer_list<std::initializer_list<T>> rows)
+        requires(N == 2 && std::is_arithmetic_v<T>)
+    {
+        std::vector<T> host;
+        for (const std::initializer_list<T> row : rows) {
+            detail::require_host_items({shape.values.back()}, row.size());
+            host.insert(host.end(), row.begin(), row.end());
+        }
+        allocate(on, shape, host.data(), host.size());
+    }
+
+    /// The expression must broadcast to the shape, or be a vector of its size.
+    template <expression E>
+        requires detail::expression_of<E, T> && (!detail::fill_value<E, T>)
+    multi_array(const queues& on, const extent_list& shape, const E& value) : multi_array(on, shape) {
+        if (vex::shape_of(value) == detail::array_shape{size()})
+            items_ = value;
+        else
+            *this = value;
+    }
+
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
     explicit multi_array(const extent_gen<N>& shape) : multi_array(current_context(), shape) {}
 #endif
 
-    multi_array(const multi_array& other) : vector_expression<multi_array>(), detail::axis_count<N>() { *this = other; }
+    multi_array(const multi_array& other) : vector_expression<multi_array>(), detail::axis_count<N>() {
+        *this = other;
+    }
     multi_array(multi_array&& other) noexcept { swap(other); }
 
     /// Takes the shape and queues of the expression, which must have N axes.
@@ -142,6 +169,7 @@ public:
 
     const std::array<std::size_t, N>& shape() const { return slice.dim; }
     std::size_t size() const { return items_.size(); }
+    std::size_t size(std::ptrdiff_t axis) const { return shape()[detail::axis_named("size", axis, N)]; }
     const queues& queue_list() const { return items_.queue_list(); }
 
     template <std::size_t Axis>
@@ -183,7 +211,8 @@ private:
         static_assert((std::size_t{!std::same_as<Choices, new_axis_t>} + ... + 0) <= N,
                       "the array has fewer axes than there are ranges and indices here");
         if constexpr (sizeof...(Choices) == N && (std::integral<Choices> && ...))
-            return self.items_[detail::index_at(*self.shape_, std::array{static_cast<std::ptrdiff_t>(chosen)...})];
+            return self
+                .items_[detail::index_at(*self.shape_, std::array{static_cast<std::ptrdiff_t>(chosen)...})];
         else
             return self(index_gen<sizeof...(Choices)>{{detail::chosen_range(chosen)...}});
     }
@@ -208,10 +237,37 @@ private:
 template <class T, std::size_t N>
 struct operand_traits<multi_array<T, N>> {
     template <class Array>
-    static detail::array_ref<std::conditional_t<std::is_const_v<Array>, const T, T>> as_expression(Array& array) {
+    static detail::array_ref<std::conditional_t<std::is_const_v<Array>, const T, T>>
+    as_expression(Array& array) {
         return {array.items_.storage(), array.shape_};
     }
 };
+
+/// Copies the items, row-major, as those of a vector are copied.
+template <class T, std::size_t N, detail::host_memory Host>
+void copy(const multi_array<T, N>& source, Host&& target, bool blocking = true) {
+    vex::copy(source.vec(), target, blocking);
+}
+
+template <detail::host_memory Host, class T, std::size_t N>
+void copy(Host&& source, multi_array<T, N>& target, bool blocking = true) {
+    vex::copy(source, target.vec(), blocking);
+}
+
+/// The items of any other expression, and those for a view, pass through a vector. Both block.
+template <class E, detail::host_memory Host>
+    requires(!detail::is_vector<const E>) && (detail::node_t<const E&>::components == 0)
+void copy(const vector_expression<E>& source, Host&& target) {
+    vex::copy(vector<detail::storable_t<detail::value_t<const E&>>>(static_cast<const E&>(source)), target);
+}
+
+template <detail::host_memory Host, class Source>
+void copy(Host&& source, const detail::array_view<Source, true>& target) {
+    vector<typename Source::value_type> items(detail::properties_of(detail::lower(target)).first,
+                                              target.size());
+    vex::copy(source, items);
+    target.vec() = items;
+}
 
 template <class T, std::size_t N>
 void swap(multi_array<T, N>& a, multi_array<T, N>& b) noexcept {

@@ -1,5 +1,6 @@
-// Random assignments of random expressions on arrays, against plain loops. C++ cannot build a type at run time, so
-// these are put together from the compiled library's terms. Items are unsigned, so all arithmetic is exact.
+// Random assignments of random expressions on arrays, against plain loops. C++ cannot build a type at run
+// time, so these are put together from the compiled library's terms. Items are unsigned, so all arithmetic is
+// exact.
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/host_arrays.hpp"
@@ -61,7 +62,8 @@ public:
     /// Stores an expression in a view of an array, which the expression may read too.
     verdict run() {
         const grid_shape shape = any_shape();
-        sample target = one_in(2) ? stored(shape) : view(shape, [&](const grid_shape& whole) { return stored(whole); }, true);
+        sample target = one_in(2) ? stored(shape)
+                                  : view(shape, [&](const grid_shape& whole) { return stored(whole); }, true);
         array& changed = arrays_.front();
         const sample value = expression(one_in(6) ? lesser(shape) : shape, 3);
 
@@ -73,7 +75,8 @@ public:
             item = (adds ? item : 0) + value.host[at];
         });
         if (adds)
-            update(target.device, value.device, std::array{rule_for<"+", scalar<unsigned>, scalar<unsigned>>()});
+            update(target.device, value.device,
+                   std::array{rule_for<"+", scalar<unsigned>, scalar<unsigned>>()});
         else
             assign(target.device, value.device);
         verdict result = holds(changed.items, expected);
@@ -90,7 +93,9 @@ private:
 
     std::size_t below(std::size_t end) { return random_() % end; }
     bool one_in(std::size_t chances) { return below(chances) == 0; }
-    std::ptrdiff_t within(std::size_t reach) { return static_cast<std::ptrdiff_t>(below(2 * reach + 1) - reach); }
+    std::ptrdiff_t within(std::size_t reach) {
+        return static_cast<std::ptrdiff_t>(below(2 * reach + 1) - reach);
+    }
 
     std::size_t any_extent(std::size_t others) {
         constexpr std::array<std::size_t, 12> extents{1, 1, 2, 3, 4, 5, 8, 17, 32, 67, 260, 1200};
@@ -120,9 +125,12 @@ private:
         const bool is_new = is_first || arrays_.front().host.items.size() != count_of(shape) || one_in(3);
         if (is_new) {
             unsigned index = 0;
-            const words host(shape, [&](const grid_place&) { return is_first ? index++ : static_cast<unsigned>(random_()); });
+            const words host(shape, [&](const grid_place&) {
+                return is_first ? index++ : static_cast<unsigned>(random_());
+            });
             arrays_.push_back({host, {queues_, host.items}});
-            if (!one_in(4)) arrays_.back().items.storage().allocate(row_layout(queues_, shape), host.items.data());
+            if (!one_in(4))
+                arrays_.back().items.storage().allocate(row_layout(queues_, shape), host.items.data());
         }
         const array& chosen = is_new ? arrays_.back() : arrays_.front();
         words host = chosen.host;
@@ -146,7 +154,9 @@ private:
             const auto low = static_cast<std::ptrdiff_t>(below(2));
             const std::ptrdiff_t end = low + length * step;
             whole.push_back(end + below(2));
-            ranges.push_back(drops ? chosen_range(low) : one_in(5) ? vex::range(end - 1, -step, low - 1) : vex::range(low, step, end));
+            ranges.push_back(drops       ? chosen_range(low)
+                             : one_in(5) ? vex::range(end - 1, -step, low - 1)
+                                         : vex::range(low, step, end));
         }
         if (whole.empty()) return from(shape);
         const sample all = from(whole);
@@ -159,7 +169,8 @@ private:
             }
             return all.host[there];
         });
-        return {view_term(selecting(whole, ranges), all.device), host, "slice" + text_of(shape) + "(" + all.text + ")"};
+        return {view_term(selecting(whole, ranges), all.device), host,
+                "slice" + text_of(shape) + "(" + all.text + ")"};
     }
 
     sample transposed(const grid_shape& shape, const source& from) {
@@ -176,7 +187,8 @@ private:
                 there[order[k]] = at[k];
             return all.host[there];
         });
-        return {view_term(transposing(whole, order), all.device), host, "transpose(" + all.text + listed(order) + ")"};
+        return {view_term(transposing(whole, order), all.device), host,
+                "transpose(" + all.text + listed(order) + ")"};
     }
 
     sample reshaped(const grid_shape& shape, const source& from) {
@@ -184,13 +196,17 @@ private:
         std::ranges::shuffle(whole, random_);
         sample all = from(whole);
         all.host.shape = shape;
-        return {view_term(reshaping(whole, shape), all.device), all.host, "reshape" + text_of(shape) + "(" + all.text + ")"};
+        return {view_term(reshaping(whole, shape), all.device), all.host,
+                "reshape" + text_of(shape) + "(" + all.text + ")"};
     }
 
     sample view(const grid_shape& shape, const source& from, bool may_nest) {
-        const source inner = may_nest && one_in(3) ? [&](const grid_shape& whole) { return view(whole, from, false); } : from;
+        const source inner =
+            may_nest && one_in(3) ? [&](const grid_shape& whole) { return view(whole, from, false); } : from;
         const std::size_t kind = below(5);
-        return kind < 3 ? sliced(shape, inner) : kind == 3 ? transposed(shape, inner) : reshaped(shape, inner);
+        return kind < 3    ? sliced(shape, inner)
+               : kind == 3 ? transposed(shape, inner)
+                           : reshaped(shape, inner);
     }
 
     sample shifted(const sample& all) {
@@ -210,7 +226,8 @@ private:
             std::ranges::transform(at, offsets, at.begin(), std::plus());
             return all.host.beyond(at, edges, 7);
         });
-        return {device, host, "shifted" + std::to_string(static_cast<int>(edges)) + "(" + all.text + listed(offsets) + ")"};
+        return {device, host,
+                "shifted" + std::to_string(static_cast<int>(edges)) + "(" + all.text + listed(offsets) + ")"};
     }
 
     sample correlated(const sample& all) {
@@ -221,40 +238,48 @@ private:
         const auto edges = static_cast<edge_kind>(below(4));
         using step = decltype(parameter<unsigned, 0>() + parameter<unsigned, 1>() * parameter<unsigned, 2>());
         const term device = leaf_from(node_kind::vector, type_of<unsigned>(), [&](const collector& into) {
-            add_correlation(into, {step::structure(), type_of<unsigned>(), edges, scalar_of(7U)}, all.device, weights.device);
+            add_correlation(into, {step::structure(), type_of<unsigned>(), edges, scalar_of(7U)}, all.device,
+                            weights.device);
         });
         return {device, all.host.correlated(weights.host, edges, 7),
-                "correlate" + std::to_string(static_cast<int>(edges)) + "(" + all.text + ", " + weights.text + ")"};
+                "correlate" + std::to_string(static_cast<int>(edges)) + "(" + all.text + ", " + weights.text +
+                    ")"};
     }
 
     sample folded(const sample& all, const grid_place& axes, kept_axes kept) {
         const auto is_empty = [&](std::ptrdiff_t axis) { return all.host.shape[axis] == 0; };
         const std::size_t choice = below(std::ranges::any_of(axes, is_empty) ? 2 : 4);
-        const fold_kind kind = std::array{fold_kind::sum, fold_kind::maximum, fold_kind::greatest_place, fold_kind::other}.at(choice);
+        const fold_kind kind =
+            std::array{fold_kind::sum, fold_kind::maximum, fold_kind::greatest_place, fold_kind::other}.at(
+                choice);
         words host = all.host.folded(axes, [&](const std::vector<unsigned>& run) -> unsigned {
             if (kind == fold_kind::sum || run.empty()) return std::accumulate(run.begin(), run.end(), 0U);
             if (kind == fold_kind::maximum) return std::ranges::max(run);
             if (kind == fold_kind::greatest_place) return std::ranges::max_element(run) - run.begin();
-            return std::accumulate(run.begin(), run.end(), 1U << 16, [](unsigned f, unsigned g) { return host_then(f, g | 1U << 16); });
+            return std::accumulate(run.begin(), run.end(), 1U << 16,
+                                   [](unsigned f, unsigned g) { return host_then(f, g | 1U << 16); });
         });
         for (std::size_t n = axes.size(); n-- > 0 && kept == kept_axes::unfolded;)
             host.shape.erase(host.shape.begin() + axes[n]);
 
         const type_ref& word = type_of<unsigned>();
-        const term device = leaf_from(node_kind::vector, kind == fold_kind::greatest_place ? type_of<std::size_t>() : word,
-                                      [&](const collector& into) {
-            if (kind != fold_kind::other) return add_fold(into, kind, word, all.device, axes, kept);
-            // An odd factor forgets nothing.
-            add_fold(into, {word, word}, function_of<std::remove_const_t<decltype(then)>>(),
-                     node_of(node_kind::infix, "|", {all.device, scalar_of(1U << 16)}), axes, kept);
-        });
-        return {converted(word, device), host, "fold" + std::to_string(choice) + "(" + all.text + listed(axes) + ")"};
+        const term device = leaf_from(
+            node_kind::vector, kind == fold_kind::greatest_place ? type_of<std::size_t>() : word,
+            [&](const collector& into) {
+                if (kind != fold_kind::other) return add_fold(into, kind, word, all.device, axes, kept);
+                // An odd factor forgets nothing.
+                add_fold(into, {word, word}, function_of<std::remove_const_t<decltype(then)>>(),
+                         node_of(node_kind::infix, "|", {all.device, scalar_of(1U << 16)}), axes, kept);
+            });
+        return {converted(word, device), host,
+                "fold" + std::to_string(choice) + "(" + all.text + listed(axes) + ")"};
     }
 
     sample fold_of_more_axes(const grid_shape& shape, const source& from) {
         grid_shape whole = shape;
         grid_place axes;
-        for (std::size_t at = below(shape.size() + 1); at <= whole.size() && whole.size() < 5; at += 1 + below(4)) {
+        for (std::size_t at = below(shape.size() + 1); at <= whole.size() && whole.size() < 5;
+             at += 1 + below(4)) {
             axes.push_back(static_cast<std::ptrdiff_t>(at));
             whole.insert(whole.begin() + axes.back(), any_extent(std::max<std::size_t>(count_of(whole), 1)));
         }
@@ -262,15 +287,19 @@ private:
     }
 
     static sample combined(const sample& a, const sample& b, bool adds) {
-        const words host(common_shape("test", a.host.shape, b.host.shape),
-                         [&](const grid_place& at) { return adds ? a.host[at] + b.host[at] : a.host[at] ^ b.host[at]; });
+        const words host(common_shape("test", a.host.shape, b.host.shape), [&](const grid_place& at) {
+            return adds ? a.host[at] + b.host[at] : a.host[at] ^ b.host[at];
+        });
         const char* symbol = adds ? "+" : "^";
-        return {node_of(node_kind::infix, symbol, {a.device, b.device}), host, "(" + a.text + symbol + b.text + ")"};
+        return {node_of(node_kind::infix, symbol, {a.device, b.device}), host,
+                "(" + a.text + symbol + b.text + ")"};
     }
 
     sample expression(const grid_shape& shape, int depth) {
         if (depth == 0 || count_of(shape) > 200'000) return stored(shape);
-        const source from = [&](const grid_shape& whole) { return expression(whole, static_cast<int>(below(depth))); };
+        const source from = [&](const grid_shape& whole) {
+            return expression(whole, static_cast<int>(below(depth)));
+        };
         const std::size_t kind = below(10);
         if (kind < 2) return view(shape, from, true);
         if (kind < 4) return fold_of_more_axes(shape, from);
@@ -318,7 +347,8 @@ BOOST_AUTO_TEST_SUITE(wide_random_arrays, *boost::unit_test::precondition(test::
 BOOST_AUTO_TEST_CASE(many_more_agree) {
     unsigned first = 32;
     unsigned count = 100;
-    if (const std::string seeds = test::variable("VEXIL_TEST_SEEDS"); !seeds.empty()) std::istringstream(seeds) >> first >> count;
+    if (const std::string seeds = test::variable("VEXIL_TEST_SEEDS"); !seeds.empty())
+        std::istringstream(seeds) >> first >> count;
     test::random_arrays::run_seeds(first, count);
 }
 

@@ -19,7 +19,8 @@ using int_list = std::vector<int>;
 template <class T>
 host_grid<T> patterned(const grid_shape& shape) {
     unsigned state = 1;
-    return {shape, [&](const grid_place&) { return static_cast<T>((state = state * 1664525 + 1013904223) >> 27); }};
+    return {shape,
+            [&](const grid_place&) { return static_cast<T>((state = state * 1664525 + 1013904223) >> 27); }};
 }
 
 matrix counting_matrix(const queue_list& queues, std::size_t rows, std::size_t columns) {
@@ -31,7 +32,8 @@ matrix counting_matrix(const queue_list& queues, std::size_t rows, std::size_t c
 template <class T, class Expected>
 verdict is_close(const vex::vector<T>& actual, const std::vector<Expected>& expected, double tolerance) {
     const std::vector<T> found = download(actual);
-    if (found.size() != expected.size()) return failure("there are ", found.size(), " items, not ", expected.size());
+    if (found.size() != expected.size())
+        return failure("there are ", found.size(), " items, not ", expected.size());
     for (std::size_t i = 0; i < found.size(); ++i)
         if (!(std::abs(found[i] - expected[i]) <= tolerance * std::abs(expected[i])))
             return failure("item ", i, " is ", found[i], ", not ", expected[i]);
@@ -44,7 +46,8 @@ double sum_of(const std::vector<float>& run) {
 
 using counters = vex::backend::statistics;
 
-std::size_t spent_by(const queue_list& queues, std::size_t counters::* counter, const std::function<void()>& calls) {
+std::size_t spent_by(const queue_list& queues, std::size_t counters::* counter,
+                     const std::function<void()>& calls) {
     const std::size_t before = vex::backend::get_statistics(queues).*counter;
     calls();
     return vex::backend::get_statistics(queues).*counter - before;
@@ -65,7 +68,8 @@ BOOST_AUTO_TEST_CASE(an_array_has_a_shape_over_one_vector) {
     b = 2 * b + 1;
     matrix c(queues, {1, 3}, 7);
     swap(b, c);
-    BOOST_TEST((holds(b.vec(), {7, 7, 7}) && holds(c.vec(), {3, 5, 7, 9, 11, 13, 5, 17}) && c.shape() == a.shape()));
+    BOOST_TEST(
+        (holds(b.vec(), {7, 7, 7}) && holds(c.vec(), {3, 5, 7, 9, 11, 13, 5, 17}) && c.shape() == a.shape()));
     b = std::move(c);
     BOOST_TEST(b.size<0>() == 4U);
 
@@ -74,6 +78,25 @@ BOOST_AUTO_TEST_CASE(an_array_has_a_shape_over_one_vector) {
     BOOST_TEST(holds(flat, {3, 4, 5, 6, 7, 8, 4, 10}));
     vex::reshape(flat, extents[2][4])(1, _) = 0;
     BOOST_TEST(holds(flat, {3, 4, 5, 6, 0, 0, 0, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(arrays_and_parts_of_expressions_reach_the_host) {
+    const queue_list queues = make_queues(2);
+    matrix a(queues, {2, 2}, {{1, 2}, {3, 4}});
+    a(0, 0) += 5;
+    int_list host(4);
+    vex::copy(a, host);
+    BOOST_TEST(holds(host, {6, 2, 3, 4}));
+    vex::copy((a + 1)(_, 1), host);
+    vex::copy(host, a(1, _));
+    const matrix b(queues, vex::shape_of(a), a.vec());
+    BOOST_TEST((holds(b.vec(), {6, 2, 3, 5}) && b.size(-1) == 2U));
+    BOOST_TEST(holds(matrix(queues, {2, 1}, vex::reduce<vex::SUM>(a, 1)(1)).vec(), {8, 8}));
+}
+
+/// A program may have had its own.
+int transpose(const vex::vector<int>&) {
+    return 7;
 }
 
 BOOST_AUTO_TEST_CASE(vexcls_spellings_work) {
@@ -86,6 +109,7 @@ BOOST_AUTO_TEST_CASE(vexcls_spellings_work) {
     vex::vector<int> y(queues, 4, 100);
     view.vec() = x(indices[0][range(1, 3)][_]).vec() + y;
     BOOST_TEST(holds(vex::vector<int>(x.slice[1](x.vec())), {102, 103, 104, 105, 10, 11}));
+    BOOST_TEST((transpose(y) == 7 && x.slice[1][range(0, 2, 3)].axes[1].stride == 4));
     y = y + vex::reduce<vex::SUM>(x, 1);
     BOOST_TEST(holds(y, {106, 109, 316, 319}));
 }
@@ -145,7 +169,8 @@ BOOST_AUTO_TEST_CASE(mistakes_name_the_shapes_and_change_nothing) {
     BOOST_TEST(throws([&] { six = vex::correlate(six, a, vex::boundary::wrap); }, {"(2, 3)", "(6)"}));
     BOOST_TEST(throws([&] { matrix(queues, extents[2][2], {1, 2, 3}); }, {"(2, 2)", "3 are given"}));
     BOOST_TEST(throws([&] { matrix(queues, {1UL << 40, 1UL << 40}); }, {"too many"}));
-    BOOST_TEST(throws([&] { six = vex::reduce<vex::ARGMAX>(matrix(queues, {6, 0}), 1); }, {"(6, 0)", "no items"}));
+    BOOST_TEST(
+        throws([&] { six = vex::reduce<vex::ARGMAX>(matrix(queues, {6, 0}), 1); }, {"(6, 0)", "no items"}));
     BOOST_TEST(holds(a.vec(), {0, 1, 2, 3, 4, 5}));
 
     const auto stale = a(1, _);
@@ -173,7 +198,9 @@ BOOST_AUTO_TEST_CASE(every_kind_folds_an_axis) {
 
     const matrix b = counting_matrix(queues, 2, 3);
     BOOST_TEST(holds(vex::vector<double>(vex::reduce<vex::MEAN>(b, 0)), {1.5, 2.5, 3.5}));
-    const auto last_below = [limit = 5](auto first, auto second) { return if_else(second < limit, second, first); };
+    const auto last_below = [limit = 5](auto first, auto second) {
+        return if_else(second < limit, second, first);
+    };
     BOOST_TEST(holds(vex::vector<int>(vex::reduce(b, 0, last_below)), {3, 4, 2}));
     BOOST_TEST(holds(vex::vector<int>(vex::reduce<vex::multiplies<int>>(b + 1, 1)), {6, 120}));
 }
@@ -197,11 +224,14 @@ BOOST_AUTO_TEST_CASE(a_softmax_is_one_kernel) {
             const floats a(queues, extents[70][columns], host.items);
             const auto e = exp(a - vex::reduce<vex::MAX>(a, 1, keep_axes));
             floats softmax;
-            BOOST_TEST(spent_by(queues, &counters::launches, [&] { softmax = e / vex::reduce<vex::SUM>(e, 1, keep_axes); }) == 1U);
+            BOOST_TEST(spent_by(queues, &counters::launches,
+                                [&] { softmax = e / vex::reduce<vex::SUM>(e, 1, keep_axes); }) == 1U);
 
-            const host_grid<float> powers(host.shape, [&](const grid_place& at) { return std::exp(host[at]); });
+            const host_grid<float> powers(host.shape,
+                                          [&](const grid_place& at) { return std::exp(host[at]); });
             const host_grid<double> sums = powers.folded({1}, sum_of);
-            const host_grid<double> expected(host.shape, [&](const grid_place& at) { return powers[at] / sums[at]; });
+            const host_grid<double> expected(host.shape,
+                                             [&](const grid_place& at) { return powers[at] / sums[at]; });
             BOOST_TEST(is_close(softmax.vec(), expected.items, 1e-5));
         }
     });
@@ -230,7 +260,8 @@ BOOST_AUTO_TEST_CASE(stencils_have_four_boundaries) {
 
     BOOST_TEST(holds(matrix(vex::correlate(a, {1, 2}, boundary::fill(1))).vec(), {1, 3, 5, 7}));
     const vex::vector<int> line(queues, {1, 2, 4});
-    BOOST_TEST(holds(vex::vector<double>(vex::correlate(line, std::vector{0.5, 0.5}, boundary::clamp)), {1, 1.5, 3}));
+    BOOST_TEST(holds(vex::vector<double>(vex::correlate(line, std::vector{0.5, 0.5}, boundary::clamp)),
+                     {1, 1.5, 3}));
 }
 
 BOOST_AUTO_TEST_CASE(only_halos_travel_and_the_host_never_waits) {
@@ -244,7 +275,8 @@ BOOST_AUTO_TEST_CASE(only_halos_travel_and_the_host_never_waits) {
         return spent_by(queues, &counters::transferred_bytes, call) / (50 * sizeof(int));
     };
     const auto edges = vex::boundary::clamp;
-    BOOST_TEST(rows_sent_by([&] { b = vex::shifted(a, {1, 0}, edges) + vex::shifted(a, {-1, 0}, edges); }) == 4U);
+    BOOST_TEST(rows_sent_by([&] { b = vex::shifted(a, {1, 0}, edges) + vex::shifted(a, {-1, 0}, edges); }) ==
+               4U);
     BOOST_TEST(rows_sent_by([&] { b(range(1, 300), _) = a(range(0, 299), _); }) == 2U);
     BOOST_TEST(rows_sent_by([&] { b = vex::correlate(a, weights, edges); }) == 4U);
     BOOST_TEST(rows_sent_by([&] { b = a - vex::reduce<vex::MAX>(a, 0); }) == 4U);

@@ -30,7 +30,8 @@ inline void for_each_place(const grid_shape& shape, const std::function<void(con
 
 template <class T>
 struct host_grid {
-    host_grid(grid_shape extents, const std::function<T(const grid_place&)>& item) : shape(std::move(extents)) {
+    host_grid(grid_shape extents, const std::function<T(const grid_place&)>& item)
+        : shape(std::move(extents)) {
         for_each_place(shape, [&](const grid_place& at) { items.push_back(item(at)); });
     }
 
@@ -50,7 +51,9 @@ struct host_grid {
             while (at[k] < 0 || at[k] > last) {
                 if (edges == fill) return filling;
                 const std::ptrdiff_t end = at[k] < 0 ? 0 : last;
-                at[k] = edges == wrap ? at[k] + (at[k] < 0 ? last + 1 : -last - 1) : edges == clamp || last == 0 ? end : 2 * end - at[k];
+                at[k] = edges == wrap                 ? at[k] + (at[k] < 0 ? last + 1 : -last - 1)
+                        : edges == clamp || last == 0 ? end
+                                                      : 2 * end - at[k];
             }
         }
         return (*this)[at];

@@ -22,33 +22,37 @@ bool are_twins(const term& outer, term inner) {
     return are_same(outer, inner);
 }
 
-/// The fold as a leaf, unless it has none of the outer temporaries. A variable holds the place of each while the
-/// rest is dissolved.
+/// The fold as a leaf, unless it has none of the outer temporaries. A variable holds the place of each while
+/// the rest is dissolved.
 std::optional<term> paired(const axis_fold& fold, const std::vector<term>& outer, std::size_t size) {
     auto [source, order] = *fold.as_written;
     std::size_t places = 0;
-    source = rewritten(all_of_term(source), descent::everywhere, [&](const subterm& part) -> std::optional<term> {
-        if (part->kind != node_kind::temporary) return std::nullopt;
-        const auto twin = std::ranges::find_if(outer, [&](const term& each) { return are_twins(each, part.copy()); });
-        if (twin == outer.end()) return std::nullopt;
-        ++places;
-        return variable_term(part->type, std::to_string(twin - outer.begin()));
-    });
+    source =
+        rewritten(all_of_term(source), descent::everywhere, [&](const subterm& part) -> std::optional<term> {
+            if (part->kind != node_kind::temporary) return std::nullopt;
+            const auto twin =
+                std::ranges::find_if(outer, [&](const term& each) { return are_twins(each, part.copy()); });
+            if (twin == outer.end()) return std::nullopt;
+            ++places;
+            return variable_term(part->type, std::to_string(twin - outer.begin()));
+        });
     if (places == 0) return std::nullopt;
 
     if (fold.results() != size) order.axes.insert(order.axes.begin(), {size, 0});
     source = dissolved(source, order);
-    source = rewritten(all_of_term(source), descent::in_step, [&](const subterm& part) -> std::optional<term> {
-        if (part->kind != node_kind::variable) return std::nullopt;
-        --places;
-        term twin = outer[std::stoul(part->text)];
-        settle(twin.operands, {size});
-        return dissolved(twin, {0, {{size, 1}, {fold.length, 0}}});
-    });
+    source =
+        rewritten(all_of_term(source), descent::in_step, [&](const subterm& part) -> std::optional<term> {
+            if (part->kind != node_kind::variable) return std::nullopt;
+            --places;
+            term twin = outer[std::stoul(part->text)];
+            settle(twin.operands, {size});
+            return dissolved(twin, {0, {{size, 1}, {fold.length, 0}}});
+        });
     if (places > 0) throw error("reduce: a temporary from outside the fold cannot be permuted within it");
 
     term leaf(make_leaf(node_kind::vector, fold.type));
-    computed_array::add({leaf.operands}, std::make_shared<axis_fold>(fold.rule, array_shape{size}, source, fold.length));
+    computed_array::add({leaf.operands},
+                        std::make_shared<axis_fold>(fold.rule, array_shape{size}, source, fold.length));
     leaf.operands.front().shape = nullptr;
     return leaf;
 }
@@ -78,7 +82,8 @@ void keep_outer_temporaries(term& whole, const std::optional<array_shape>& targe
     const std::size_t size = own == 1 && target && items_in(*target) > 0 ? items_in(*target) : own;
 
     whole = rewritten(all_of_term(whole), descent::in_step, [&](const subterm& part) -> std::optional<term> {
-        if (part->kind != node_kind::vector || !may_be_paired(part.operands.front()) || size == 0) return std::nullopt;
+        if (part->kind != node_kind::vector || !may_be_paired(part.operands.front()) || size == 0)
+            return std::nullopt;
         return paired(*axis_fold::of(part.operands.front()), outer, size);
     });
 }

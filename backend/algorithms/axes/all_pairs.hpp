@@ -1,5 +1,5 @@
-// A temporary that stands both inside the fold of a slice and outside it keeps, inside, the value of the outer item.
-// So with `outer = make_temp<1>(x)`, a fold of `outer * x` goes over all pairs.
+// A temporary that stands both inside the fold of a slice and outside it keeps, inside, the value of the
+// outer item. So with `outer = make_temp<1>(x)`, a fold of `outer * x` goes over all pairs.
 #pragma once
 
 #include "terms/operand.hpp"

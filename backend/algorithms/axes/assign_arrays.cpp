@@ -5,9 +5,9 @@
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/scatter.hpp"
-#include "terms/formula.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "terms/formula.hpp"
 
 #include <algorithm>
 
@@ -17,15 +17,19 @@ namespace {
 using array_rules = std::span<const update_rule>;
 
 bool has_maps(const term& items) {
-    return std::ranges::any_of(items.operands, [](const operand& bound) { return bound.map || bound.is_computed; });
+    return std::ranges::any_of(items.operands,
+                               [](const operand& bound) { return bound.map || bound.is_computed; });
 }
 
 /// Whether each vector that is read in step has the same partitions as this.
 bool lies_like(const term& items, const layout& shape) {
-    return shape.parts() < 2 || std::ranges::all_of(items.operands, [&](const operand& bound) {
-               return bound.vector() == nullptr || !(bound.is_in_step() || is_mapped(bound)) ||
-                      bound.vector()->shape().offsets == shape.offsets;
-           });
+    return shape.parts() < 2 || std::ranges::all_of(
+                                    items.operands,
+                                    [&](const operand& bound) {
+                                        return bound.vector() == nullptr ||
+                                               !(bound.is_in_step() || is_mapped(bound)) ||
+                                               bound.vector()->shape().offsets == shape.offsets;
+                                    });
 }
 
 bool is_dense(const term& items, std::size_t size) {
@@ -47,8 +51,8 @@ term without_maps(term dense, std::size_t size) {
 
 bool are_vectors(const term& target) {
     const auto is_vector = [](const expr& column) { return column->kind == node_kind::vector; };
-    return is_vector(target.structure) ||
-           (target.structure->kind == node_kind::tuple && std::ranges::all_of(target.structure->children, is_vector));
+    return is_vector(target.structure) || (target.structure->kind == node_kind::tuple &&
+                                           std::ranges::all_of(target.structure->children, is_vector));
 }
 
 /// Vectors for the target's items.
@@ -69,23 +73,28 @@ void store_dissolved(const term& target, term value, const array_call& call) {
     make_ready("assignment", value, call.queues, call.size);
 
     const layout& own = target.operands.front().vector()->shape();
-    const bool is_flat = is_dense(target, call.size) && is_dense(value, call.size) && lies_like(target, own) &&
-                         lies_like(value, own);
+    const bool is_flat = is_dense(target, call.size) && is_dense(value, call.size) &&
+                         lies_like(target, own) && lies_like(value, own);
     if (is_flat) {
         const term flat = without_maps(value, call.size);
         if (!has_maps(flat)) return assign(without_maps(target, call.size), flat, call.queues);
     }
 
-    // The devices of a slab are those of its first target, so any other must be the same part of its own vector.
+    // The devices of a slab are those of its first target, so any other must be the same part of its own
+    // vector.
     alias_guard aliases;
     aliases.add_output(target, reach::own_index);
-    const auto goes_with_first = [&](const operand& bound) { return *bound.map == *target.operands.front().map; };
-    const bool are_together = own.parts() == 1 || (lies_like(target, own) && std::ranges::all_of(target.operands, goes_with_first));
+    const auto goes_with_first = [&](const operand& bound) {
+        return *bound.map == *target.operands.front().map;
+    };
+    const bool are_together =
+        own.parts() == 1 || (lies_like(target, own) && std::ranges::all_of(target.operands, goes_with_first));
     if (are_together && !aliases.outputs_collide() && !aliases.endangers(value) &&
         store_strided(target, value, call.size, call.queues))
         return;
 
-    const layout shape = own.size() == call.size ? layout{call.queues, own.offsets} : row_layout(call.queues, call.shape);
+    const layout shape =
+        own.size() == call.size ? layout{call.queues, own.offsets} : row_layout(call.queues, call.shape);
     const term kept = dissolved(scratch_for(target, shape), index_map::dense(call.size).merged());
     store_dissolved(kept, value, call);
     const std::vector<term> targets = columns_of(target);
@@ -94,12 +103,14 @@ void store_dissolved(const term& target, term value, const array_call& call) {
         store_dissolved(targets[c], values[c], call);
 }
 
-/// Serves the few targets that only the flat kernels can store to: it takes them to the first device, and back.
+/// Serves the few targets that only the flat kernels can store to: it takes them to the first device, and
+/// back.
 void store_on_first_device(const term& target, const term& value, array_rules rules, const array_call& call) {
     const auto gathered = [&](term items) {
         for (operand& bound : items.operands) {
             if (bound.vector() == nullptr) continue;
-            const vector_storage copy(bound.type->size, layout::from_sizes({call.queues.front()}, {bound.vector()->size()}));
+            const vector_storage copy(bound.type->size,
+                                      layout::from_sizes({call.queues.front()}, {bound.vector()->size()}));
             send_items(*bound.vector(), bound.vector()->shape(), copy);
             bound.data = copy;
         }
@@ -130,7 +141,8 @@ term by_column(const term& target, const term& value, const Change& change) {
 }
 
 /// The vectors that have no queues yet take those of the rest.
-queue_list size_targets(const term& target, const term& value, const array_shape& shape, const queue_list& given) {
+queue_list size_targets(const term& target, const term& value, const array_shape& shape,
+                        const queue_list& given) {
     queue_list queues = first_queues({&target, &value});
     if (!given.empty()) require_same_contexts("enqueue", queues, given);
     for (const std::size_t slot : stored_slots(*target.structure)) {
@@ -145,7 +157,8 @@ queue_list size_targets(const term& target, const term& value, const array_shape
 } // namespace
 
 bool assign_arrays(term& target, term& value, array_rules rules, const queue_list& queues) {
-    if (value.structure->has_locals) keep_outer_temporaries(value, shape_among("assignment", target.operands));
+    if (value.structure->has_locals)
+        keep_outer_temporaries(value, shape_among("assignment", target.operands));
     const std::optional<array_shape> shape = settle(target, value);
     const operand& first = target.operands.front();
     if (!shape || (!has_maps(target) && !has_maps(value) &&
@@ -189,7 +202,8 @@ void assign_by_columns(term targets, term values, const queue_list& queues) {
     if (!shape) return assign(targets, values, queues);
     const std::vector<term> stored = columns_of(targets);
     const std::vector<term> items = columns_of(values);
-    const std::vector<term> kept = columns_of(scratch_for(targets, row_layout(first_queues({&targets, &values}), *shape)));
+    const std::vector<term> kept =
+        columns_of(scratch_for(targets, row_layout(first_queues({&targets, &values}), *shape)));
     for (std::size_t c = 0; c < kept.size(); ++c)
         assign(kept[c], items[c], queues);
     for (std::size_t c = 0; c < kept.size(); ++c)

@@ -29,14 +29,15 @@ const operand* widest_vector(const term& items) {
     const operand* widest = nullptr;
     const auto reach = [](const operand& bound) { return bound.map->span().high - bound.map->span().low; };
     for (const operand& bound : items.operands)
-        if (is_mapped(bound) && bound.vector() != nullptr && (widest == nullptr || reach(bound) > reach(*widest)))
+        if (is_mapped(bound) && bound.vector() != nullptr &&
+            (widest == nullptr || reach(bound) > reach(*widest)))
             widest = &bound;
     return widest;
 }
 
 /// `rule_for` takes the number of items in each fold.
 void add_fold_by(const collector& into, const std::function<fold_rule(std::size_t)>& rule_for, term source,
-              axis_numbers numbers, kept_axes kept) {
+                 axis_numbers numbers, kept_axes kept) {
     const operand* slice = source.structure->kind == node_kind::gather ? &source.operands.front() : nullptr;
     const bool is_flat = slice != nullptr && slice->map && !slice->shape &&
                          source.structure->children.front()->kind == node_kind::position;
@@ -59,13 +60,15 @@ void add_fold_by(const collector& into, const std::function<fold_rule(std::size_
 
     fold_rule rule = rule_for(folded.size());
     if (folded.size() == 0 && items_in(shape) > 0 && rule.identity.empty())
-        throw error(formatted("reduce: the folded axes of the shape {} have no items, and this fold has no result for none",
-                              text_of(whole)));
+        throw error(formatted(
+            "reduce: the folded axes of the shape {} have no items, and this fold has no result for none",
+            text_of(whole)));
 
     // A slice's lone result stands beside any size, as a scalar does.
     const bool is_lone = is_flat && items_in(shape) == 1;
-    const auto fold = std::make_shared<axis_fold>(std::move(rule), is_lone ? array_shape() : shape,
-                                                  order.size() > 0 ? dissolved(source, order) : source, folded.size());
+    const auto fold =
+        std::make_shared<axis_fold>(std::move(rule), is_lone ? array_shape() : shape,
+                                    order.size() > 0 ? dissolved(source, order) : source, folded.size());
     if (is_flat && source.structure->has_locals) fold->as_written = {std::move(source), std::move(order)};
     computed_array::add(into, fold);
     if (is_flat && !is_lone) into.operands.back().shape = nullptr;
@@ -74,7 +77,8 @@ void add_fold_by(const collector& into, const std::function<fold_rule(std::size_
 } // namespace
 
 axis_fold::axis_fold(fold_rule kind, array_shape extents, term source, std::size_t items)
-    : computed_array(kind.result, std::move(extents), {std::move(source)}), rule(std::move(kind)), length(items) {}
+    : computed_array(kind.result, std::move(extents), {std::move(source)}), rule(std::move(kind)),
+      length(items) {}
 
 const axis_fold* axis_fold::of(const operand& bound) {
     return dynamic_cast<const axis_fold*>(computed_array::of(bound));
@@ -118,8 +122,9 @@ bool axis_fold::is_same_as(const computed_array& other) const {
     const auto* fold = dynamic_cast<const axis_fold*>(&other);
     const auto id_of = [](const function_ref& function) { return function ? function->id : digest(); };
     return fold == this ||
-           (fold != nullptr && length == fold->length && results() == fold->results() && type->id == fold->type->id &&
-            rule.op->id == fold->rule.op->id && id_of(rule.absorb) == id_of(fold->rule.absorb) &&
+           (fold != nullptr && length == fold->length && results() == fold->results() &&
+            type->id == fold->type->id && rule.op->id == fold->rule.op->id &&
+            id_of(rule.absorb) == id_of(fold->rule.absorb) &&
             id_of(rule.finish) == id_of(fold->rule.finish) && are_same(source(), fold->source()) &&
             (!rule.op.captures.structure || are_same(rule.op.captures, fold->rule.op.captures)));
 }
@@ -132,7 +137,8 @@ layout axis_fold::result_layout() const {
     for (std::size_t& offset : lying.offsets) {
         std::size_t before = 0;
         for (std::size_t step = std::bit_floor(results()); step > 0; step /= 2)
-            if (before + step <= results() && std::cmp_less(leader->map->at((before + step - 1) * length), offset))
+            if (before + step <= results() &&
+                std::cmp_less(leader->map->at((before + step - 1) * length), offset))
                 before += step;
         offset = before;
     }
@@ -146,7 +152,8 @@ std::shared_ptr<const computed_array> axis_fold::widened_for(const type_info& ou
     return std::make_shared<axis_fold>(standard_fold(rule.kind, wider, length), shape, source(), length);
 }
 
-void add_fold(const collector& into, const total_kind& kind, const callable& op, term source, axis_numbers numbers, kept_axes kept) {
+void add_fold(const collector& into, const total_kind& kind, const callable& op, term source,
+              axis_numbers numbers, kept_axes kept) {
     fold_rule rule{fold_kind::other, kind.result, kind.accumulator, op, {}, kind.finish};
     if (const auto* identity = static_cast<const std::byte*>(kind.identity))
         rule.identity.assign(identity, identity + kind.result->size);
@@ -155,7 +162,9 @@ void add_fold(const collector& into, const total_kind& kind, const callable& op,
 
 void add_fold(const collector& into, fold_kind kind, const type_ref& type, term source, axis_numbers numbers,
               kept_axes kept) {
-    add_fold_by(into, [&](std::size_t length) { return standard_fold(kind, type, length); }, std::move(source), numbers, kept);
+    add_fold_by(
+        into, [&](std::size_t length) { return standard_fold(kind, type, length); }, std::move(source),
+        numbers, kept);
 }
 
 void add_fold_hooks(bound_recipe& code, std::size_t number, const fold_rule& rule, const term& accumulators) {
@@ -169,7 +178,9 @@ void add_fold_hooks(bound_recipe& code, std::size_t number, const fold_rule& rul
 
 const strided_space::access* widest_access(const strided_space& space, std::size_t term) {
     const strided_space::access* widest = nullptr;
-    const auto reach = [](const strided_space::access& each) { return each.map.span().high - each.map.span().low; };
+    const auto reach = [](const strided_space::access& each) {
+        return each.map.span().high - each.map.span().low;
+    };
     for (const strided_space::access& each : space.accesses)
         if (each.term == term && space.has_items(each) && (widest == nullptr || reach(each) > reach(*widest)))
             widest = &each;

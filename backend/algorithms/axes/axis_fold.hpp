@@ -38,13 +38,14 @@ public:
     std::optional<std::pair<term, index_map>> as_written;
 };
 
-/// Folds, and stores in the target a value that reads the total as `staged`. Both are dissolved and ready, and have
-/// an item for each result.
+/// Folds, and stores in the target a value that reads the total as `staged`. Both are dissolved and ready,
+/// and have an item for each result.
 void store_totals(const axis_fold& fold, const term& target, const term& value, const queue_list& queues);
 
-/// Does an assignment in which this fold, and maybe others, are broadcast along the rows that they fold. Returns
-/// false, having done nothing, unless a row fits on the chip.
-bool store_with_row_folds(const axis_fold& fold, const term& target, const term& value, const array_call& call);
+/// Does an assignment in which this fold, and maybe others, are broadcast along the rows that they fold.
+/// Returns false, having done nothing, unless a row fits on the chip.
+bool store_with_row_folds(const axis_fold& fold, const term& target, const term& value,
+                          const array_call& call);
 
 /// Gives a kernel instance `number` of the fold's `acc_t`, `combine` and `load_item`.
 void add_fold_hooks(bound_recipe& code, std::size_t number, const fold_rule& rule, const term& accumulators);

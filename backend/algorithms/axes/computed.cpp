@@ -68,8 +68,8 @@ bool computed_array::store_fused(const term& target, const term& value, const ar
     const vector_storage& items = vector_of(target);
     if (target.structure->id != value.structure->id || items_in(shape) != call.size ||
         !value.operands.front().map->is_identity() || !target.operands.front().map->is_identity() ||
-        call.queues != queues || items.shape().queues != queues || items.shape().offsets != result_layout().offsets ||
-        reads(items))
+        call.queues != queues || items.shape().queues != queues ||
+        items.shape().offsets != result_layout().offsets || reads(items))
         return false;
     compute(items);
     return true;
@@ -79,12 +79,15 @@ std::optional<term> computed_array::rest_of(const term& target, const term& valu
                                             const array_call& call) const {
     if (reads(vector_of(target))) return std::nullopt;
     bool is_read = false;
-    term rest = rewritten(all_of_term(value), descent::in_step, [&](const subterm& part) -> std::optional<term> {
-        const computed_array* array = part->kind == node_kind::vector ? of(part.operands.front()) : nullptr;
-        if (array == nullptr || !is_same_as(*array) || !part.operands.front().map->is_identity()) return std::nullopt;
-        is_read = true;
-        return item;
-    });
+    term rest =
+        rewritten(all_of_term(value), descent::in_step, [&](const subterm& part) -> std::optional<term> {
+            const computed_array* array =
+                part->kind == node_kind::vector ? of(part.operands.front()) : nullptr;
+            if (array == nullptr || !is_same_as(*array) || !part.operands.front().map->is_identity())
+                return std::nullopt;
+            is_read = true;
+            return item;
+        });
     alias_guard aliases;
     aliases.add_output(target, reach::own_index);
     if (!is_read || aliases.endangers(rest)) return std::nullopt;
@@ -93,7 +96,8 @@ std::optional<term> computed_array::rest_of(const term& target, const term& valu
 }
 
 void computed_array::prepare(operand& bound, const layout& call) const {
-    const vector_storage result(type->size, queues.empty() ? row_layout(call.queues, shape) : result_layout());
+    const vector_storage result(type->size,
+                                queues.empty() ? row_layout(call.queues, shape) : result_layout());
     if (result.size() > 0) compute(result);
     stand_in(bound, result);
 }
@@ -109,7 +113,8 @@ bool computed_array::reads(const vector_storage& items) const {
 
 void add_computed_array(const collector& into, const type_ref& item, const array_shape& shape,
                         std::vector<term> inputs, std::function<void(const vector_storage&)> compute) {
-    computed_array::add(into, std::make_shared<transformed_array>(item, shape, std::move(inputs), std::move(compute)));
+    computed_array::add(
+        into, std::make_shared<transformed_array>(item, shape, std::move(inputs), std::move(compute)));
 }
 
 queue_list queues_in(const term& items) {
@@ -139,19 +144,22 @@ bool are_same(const term& a, const term& b) {
 
 term with_wide_sums(const term& items, const type_info& output) {
     if (std::ranges::none_of(items.operands, &operand::is_computed)) return items;
-    return rewritten(all_of_term(items), descent::everywhere, [&](const subterm& part) -> std::optional<term> {
-        if (part->kind == node_kind::widened) return part.copy();
-        const computed_array* array = part->kind == node_kind::vector ? computed_array::of(part.operands.front()) : nullptr;
-        const auto wider = array != nullptr ? array->widened_for(output) : nullptr;
-        if (!wider) return std::nullopt;
-        const auto describe = [&] {
-            return make_node(node_kind::widened, part->type, "", {make_leaf(node_kind::vector, wider->type)});
-        };
-        term sum(memoised(describe, part->id, wider->type->id), {part.operands.front()});
-        sum.operands.front().type = wider->type;
-        sum.operands.front().pending = wider;
-        return sum;
-    });
+    return rewritten(
+        all_of_term(items), descent::everywhere, [&](const subterm& part) -> std::optional<term> {
+            if (part->kind == node_kind::widened) return part.copy();
+            const computed_array* array =
+                part->kind == node_kind::vector ? computed_array::of(part.operands.front()) : nullptr;
+            const auto wider = array != nullptr ? array->widened_for(output) : nullptr;
+            if (!wider) return std::nullopt;
+            const auto describe = [&] {
+                return make_node(node_kind::widened, part->type, "",
+                                 {make_leaf(node_kind::vector, wider->type)});
+            };
+            term sum(memoised(describe, part->id, wider->type->id), {part.operands.front()});
+            sum.operands.front().type = wider->type;
+            sum.operands.front().pending = wider;
+            return sum;
+        });
 }
 
 vector_storage stored_array(const char* operation, const type_ref& item, const term& source) {

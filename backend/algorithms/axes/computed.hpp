@@ -1,5 +1,5 @@
-// Arrays whose items take kernels of their own: folds, correlations, products. In a term, each is a leaf whose
-// operand only has a size until the call computes it.
+// Arrays whose items take kernels of their own: folds, correlations, products. In a term, each is a leaf
+// whose operand only has a size until the call computes it.
 #pragma once
 
 #include "algorithms/axes/shapes.hpp"
@@ -27,11 +27,14 @@ public:
     virtual void compute(const vector_storage& result) const = 0;
 
     /// Does a whole assignment, to one vector, in whose value the array stands; or returns false, having done
-    /// nothing. By default it does those in which the array is the value, and can be computed into the target.
+    /// nothing. By default it does those in which the array is the value, and can be computed into the
+    /// target.
     virtual bool store_fused(const term& target, const term& value, const array_call& call) const;
 
     /// The same array with wider items, if it has sums that would lose digits on their way to that output.
-    virtual std::shared_ptr<const computed_array> widened_for(const type_info& /*output*/) const { return nullptr; }
+    virtual std::shared_ptr<const computed_array> widened_for(const type_info& /*output*/) const {
+        return nullptr;
+    }
 
     /// Whether one result can serve for both.
     virtual bool is_same_as(const computed_array& other) const { return this == &other; }
@@ -49,9 +52,10 @@ public:
 protected:
     ~computed_array() = default;
 
-    /// The value, made ready, with `item` in the places of this array, unless they are not its own or the target is
-    /// in the way. The call has the array's size.
-    std::optional<term> rest_of(const term& target, const term& value, const term& item, const array_call& call) const;
+    /// The value, made ready, with `item` in the places of this array, unless they are not its own or the
+    /// target is in the way. The call has the array's size.
+    std::optional<term> rest_of(const term& target, const term& value, const term& item,
+                                const array_call& call) const;
 };
 
 /// Those of the first operand that has any.

@@ -1,5 +1,5 @@
-// The host's side of kernels/device/correlate.cl. On several devices each works on its own rows in place, and on
-// copies of those at its ends, beside which it has put its neighbours' halos.
+// The host's side of kernels/device/correlate.cl. On several devices each works on its own rows in place, and
+// on copies of those at its ends, beside which it has put its neighbours' halos.
 #include "algorithms/axes/slabs.hpp"
 #include "algorithms/axes/space_kernel.hpp"
 #include "algorithms/each/operands.hpp"
@@ -35,7 +35,8 @@ unsigned band_height(std::size_t rows) {
 
 /// The row that stands for one which may lie outside, at any distance.
 std::size_t bounded_row(std::ptrdiff_t row, std::ptrdiff_t rows, edge_kind edges) {
-    if (edges == edge_kind::clamp || edges == edge_kind::fill) return std::clamp<std::ptrdiff_t>(row, 0, rows - 1);
+    if (edges == edge_kind::clamp || edges == edge_kind::fill)
+        return std::clamp<std::ptrdiff_t>(row, 0, rows - 1);
     const std::ptrdiff_t period = edges == edge_kind::wrap || rows == 1 ? rows : 2 * rows - 2;
     const std::ptrdiff_t at = (row % period + period) % period;
     return at < rows ? at : period - at;
@@ -43,14 +44,16 @@ std::size_t bounded_row(std::ptrdiff_t row, std::ptrdiff_t rows, edge_kind edges
 
 class correlation final : public computed_array {
 public:
-    correlation(const window_rule& rule, const array_shape& extents, term source, term weights, array_shape window)
-        : computed_array(rule.add_product->type, extents, {std::move(source), std::move(weights)}), rule_(rule),
-          window_(std::move(window)) {}
+    correlation(const window_rule& rule, const array_shape& extents, term source, term weights,
+                array_shape window)
+        : computed_array(rule.add_product->type, extents, {std::move(source), std::move(weights)}),
+          rule_(rule), window_(std::move(window)) {}
 
     void compute(const vector_storage& result) const override {
         const queue_list& on = result.shape().queues;
         if (on.size() > 1) return compute_by_rows(result);
-        store_whole(dissolved(vector_term(type, result), index_map::dense(result.size()).merged()), staged_term(type), on);
+        store_whole(dissolved(vector_term(type, result), index_map::dense(result.size()).merged()),
+                    staged_term(type), on);
     }
 
     bool store_fused(const term& target, const term& value, const array_call& call) const override {
@@ -63,8 +66,9 @@ public:
 
     bool is_same_as(const computed_array& other) const override {
         const auto* twin = dynamic_cast<const correlation*>(&other);
-        return twin != nullptr && shape == twin->shape && window_ == twin->window_ && rule_.edges == twin->rule_.edges &&
-               are_same(rule_.fill, twin->rule_.fill) && std::ranges::equal(inputs, twin->inputs, are_same);
+        return twin != nullptr && shape == twin->shape && window_ == twin->window_ &&
+               rule_.edges == twin->rule_.edges && are_same(rule_.fill, twin->rule_.fill) &&
+               std::ranges::equal(inputs, twin->inputs, are_same);
     }
 
 private:
@@ -141,20 +145,22 @@ void correlation::compute_by_rows(const vector_storage& result) const {
             if (rule_.edges == edge_kind::fill) edge.low = std::max<std::ptrdiff_t>(edge.low, 0);
             if (rule_.edges == edge_kind::fill) edge.high = std::min(edge.high, rows);
             for (std::ptrdiff_t row = edge.low; row < edge.high; ++row, sizes[part] += row_items)
-                add_transfers(transfers, items.shape(), bounded_row(row, rows, rule_.edges) * row_items, row_items,
-                              sent + sizes[part]);
+                add_transfers(transfers, items.shape(), bounded_row(row, rows, rule_.edges) * row_items,
+                              row_items, sent + sizes[part]);
             pieces.push_back(edge);
         }
     }
     const vector_storage copies(items.item_bytes(), layout::from_sizes(lying.queues, sizes));
     all_to_all(items, transfers, copies);
 
-    const auto rows_in = [&](const type_ref& item, const buffer& memory, std::size_t first, std::ptrdiff_t count) {
-        return dissolved(buffer_term(item, memory), {static_cast<std::ptrdiff_t>(first), {{count * row_items, 1}}});
+    const auto rows_in = [&](const type_ref& item, const buffer& memory, std::size_t first,
+                             std::ptrdiff_t count) {
+        return dissolved(buffer_term(item, memory),
+                         {static_cast<std::ptrdiff_t>(first), {{count * row_items, 1}}});
     };
     for (const piece& each : pieces) {
-        const term target = rows_in(type, result.part(each.part), each.begin * row_items - lying.offsets[each.part],
-                                    each.end - each.begin);
+        const term target = rows_in(type, result.part(each.part),
+                                    each.begin * row_items - lying.offsets[each.part], each.end - each.begin);
         const term read = rows_in(source().type(), (each.copied_to ? copies : items).part(each.part),
                                   each.copied_to.value_or(0), each.high - each.low);
         patch work{{{target, staged_term(type)}, lengths_with(each.end - each.begin)},
@@ -198,7 +204,8 @@ void correlation::launch(patch& work, const buffer& weights, const work_range& w
         digits[last] = divide_up(digits[last], tile.pack);
         length_list bands = window;
         bands[last - 1] /= height;
-        const std::size_t units = std::reduce(digits.begin(), digits.end(), std::size_t{1}, std::multiplies());
+        const std::size_t units =
+            std::reduce(digits.begin(), digits.end(), std::size_t{1}, std::multiplies());
         const std::size_t thread_units =
             kernel.in_chunks ? kernel.chunk_of(units, tile.items() * divide_up(items_in(window_), 8)) : 1;
 
@@ -207,7 +214,8 @@ void correlation::launch(patch& work, const buffer& weights, const work_range& w
                  items_in(window_) / height / window[last], window[last])
             .add_divisors(bands);
         for (std::size_t k = 0; k <= last; ++k)
-            grid.add((k + shape.size() == last + 1 ? work.first_row : 0) - static_cast<std::ptrdiff_t>(window[k] / 2));
+            grid.add((k + shape.size() == last + 1 ? work.first_row : 0) -
+                     static_cast<std::ptrdiff_t>(window[k] / 2));
         for (const std::size_t extent : work.source.lengths)
             grid.add(extent);
         kernel.launch("correlate", divide_up(units, thread_units * tile.threads), digits, grid);
@@ -217,18 +225,22 @@ void correlation::launch(patch& work, const buffer& weights, const work_range& w
 
 } // namespace
 
-void add_correlation(const collector& into, const window_rule& rule, const term& source, const term& weights) {
+void add_correlation(const collector& into, const window_rule& rule, const term& source,
+                     const term& weights) {
     const array_shape shape = shape_of("correlate", source);
     array_shape window = shape_of("correlate", weights);
     if (shape.empty() || window.size() > shape.size() || items_in(window) == 0)
-        throw error(formatted("correlate: the weights have the shape {} and the source {}; there must be some, with no "
-                              "more axes than the source",
-                              text_of(window), text_of(shape)));
+        throw error(formatted(
+            "correlate: the weights have the shape {} and the source {}; there must be some, with no "
+            "more axes than the source",
+            text_of(window), text_of(shape)));
     window.insert(window.begin(), shape.size() - window.size(), 1);
-    computed_array::add(into, std::make_shared<correlation>(rule, shape, storable(source), storable(weights), window));
+    computed_array::add(
+        into, std::make_shared<correlation>(rule, shape, storable(source), storable(weights), window));
 }
 
-term host_array(const type_ref& item, const void* items, std::size_t count, const array_shape& shape, const term& beside) {
+term host_array(const type_ref& item, const void* items, std::size_t count, const array_shape& shape,
+                const term& beside) {
     if (count != items_in(shape))
         throw error(formatted("correlate: the rows of the weights must all have {} items", shape.back()));
     vector_storage copy(item->size);

@@ -12,8 +12,8 @@ struct fold_rule {
     type_ref result;
     type_ref accumulator;
     callable op;
-    function_ref absorb{};             ///< makes an accumulator of an item, and may take its place among those folded
-    function_ref finish{};             ///< makes the result of the total, and may take the number of items
+    function_ref absorb{}; ///< makes an accumulator of an item, and may take its place among those folded
+    function_ref finish{}; ///< makes the result of the total, and may take the number of items
     std::vector<std::byte> identity{}; ///< the result for no items, if there is one
 };
 

@@ -62,15 +62,17 @@ term stored_stencil(const subterm& stencil) {
     flat.operands.front().reads = reading::neighbours;
     flat.operands.front().slice = nullptr;
     term leaf(make_leaf(node_kind::vector, flat.type()));
-    add_computed_array({leaf.operands}, flat.type(), {flat.operands.front().vector()->size()}, {flat},
-                       [flat](const vector_storage& result) { assign(vector_term(flat.type(), result), flat); });
+    add_computed_array(
+        {leaf.operands}, flat.type(), {flat.operands.front().vector()->size()}, {flat},
+        [flat](const vector_storage& result) { assign(vector_term(flat.type(), result), flat); });
     leaf.operands.front().shape = nullptr;
     return leaf;
 }
 
 bool has_routine(const expr_node& node) {
     return node.kind == node_kind::routine ||
-           (node.wiring.empty() && std::ranges::any_of(node.children, [](const expr& child) { return has_routine(*child); }));
+           (node.wiring.empty() &&
+            std::ranges::any_of(node.children, [](const expr& child) { return has_routine(*child); }));
 }
 
 void check_operand(const char* operation, const term& items, const operand& bound, const queue_list& queues) {
@@ -86,14 +88,16 @@ void check_operand(const char* operation, const term& items, const operand& boun
         throw_needs_one_device(operation, own.parts());
 }
 
-/// Adds the sizes at which the map's axes end, unless they do not divide, or are not divided by, those so far.
+/// Adds the sizes at which the map's axes end, unless they do not divide, or are not divided by, those so
+/// far.
 void add_cuts(length_list& cuts, const index_map& map) {
     const std::size_t known = cuts.size();
     std::size_t cut = 1;
     for (std::size_t k = map.axes.size(); k-- > 0;) {
         cut *= map.axes[k].length;
         if (std::ranges::count(cuts, cut) > 0) continue;
-        if (std::ranges::any_of(cuts, [&](std::size_t other) { return cut % other != 0 && other % cut != 0; }))
+        if (std::ranges::any_of(cuts,
+                                [&](std::size_t other) { return cut % other != 0 && other % cut != 0; }))
             return cuts.resize(known);
         cuts.push_back(cut);
     }
@@ -221,8 +225,9 @@ bool strided_space::fits_int() const {
         double reach = std::abs(static_cast<double>(each.map.start));
         for (const map_axis& axis : each.map.axes) {
             if (3 * static_cast<double>(axis.extent) > most) return false;
-            reach += std::abs(static_cast<double>(axis.stride)) *
-                     (axis.has_edges() ? static_cast<double>(axis.extent) : static_cast<double>(axis.length - 1));
+            reach +=
+                std::abs(static_cast<double>(axis.stride)) *
+                (axis.has_edges() ? static_cast<double>(axis.extent) : static_cast<double>(axis.length - 1));
         }
         return reach < most;
     };
@@ -239,7 +244,9 @@ void strided_space::commit(bool is_narrow, unsigned pack, std::size_t lead) {
 }
 
 std::optional<std::size_t> lead_of(const index_map& map, unsigned pack) {
-    const auto keeps_lead = [&](const map_axis& axis) { return static_cast<std::size_t>(axis.stride) % pack == 0; };
+    const auto keeps_lead = [&](const map_axis& axis) {
+        return static_cast<std::size_t>(axis.stride) % pack == 0;
+    };
     if (map.axes.back().stride != 1 || map.axes.back().has_edges() ||
         !std::all_of(map.axes.begin(), map.axes.end() - 1, keeps_lead))
         return std::nullopt;

@@ -1,8 +1,8 @@
 // From terms with views to a space that one kernel can walk.
 //
-// First the views are *dissolved*: their maps are pushed down to the leaves, each of which then goes straight from
-// the expression's index to its own item. Then the maps are all cut into the same axes, as few as can be. A view
-// or a leaf that does not fit stays a gather, which divides for itself, so every term has a place.
+// First the views are *dissolved*: their maps are pushed down to the leaves, each of which then goes straight
+// from the expression's index to its own item. Then the maps are all cut into the same axes, as few as can
+// be. A view or a leaf that does not fit stays a gather, which divides for itself, so every term has a place.
 #pragma once
 
 #include "algorithms/axes/computed.hpp"
@@ -44,7 +44,8 @@ public:
         index_map map;
     };
 
-    /// No axis is longer than it must be, and one ends where `cut` items do. The first term's maps always fit.
+    /// No axis is longer than it must be, and one ends where `cut` items do. The first term's maps always
+    /// fit.
     strided_space(std::vector<term> dissolved_terms, std::size_t size, std::size_t cut = 1);
 
     /// With exactly these axes.
@@ -71,8 +72,8 @@ public:
     /// Whether every index and coordinate fits an `int`.
     bool fits_int() const;
 
-    /// Gives the operands their maps, as a kernel takes them. Packs of that many items begin `lead` before a row
-    /// does; those that are then aligned move as whole words.
+    /// Gives the operands their maps, as a kernel takes them. Packs of that many items begin `lead` before a
+    /// row does; those that are then aligned move as whole words.
     void commit(bool is_narrow, unsigned pack = 1, std::size_t lead = 0);
 
     length_list lengths;

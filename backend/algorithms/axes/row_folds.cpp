@@ -1,5 +1,5 @@
-// Folds that are broadcast along the rows that they fold, as in a softmax or a norm. One kernel takes a row, folds it
-// as often as it must, and stores it, so that memory is read once.
+// Folds that are broadcast along the rows that they fold, as in a softmax or a norm. One kernel takes a row,
+// folds it as often as it must, and stores it, so that memory is read once.
 #include "algorithms/axes/axis_fold.hpp"
 #include "algorithms/axes/slabs.hpp"
 #include "algorithms/axes/space_kernel.hpp"
@@ -27,15 +27,18 @@ public:
 
     /// The term, reading the kernel's totals in the place of the folds of its rows.
     term with_totals(const term& items) {
-        return rewritten(all_of_term(items), descent::in_step, [&](const subterm& part) -> std::optional<term> {
-            const axis_fold* fold = part->kind == node_kind::vector ? axis_fold::of(part.operands.front()) : nullptr;
-            if (fold == nullptr || fold->results() != rows_ || fold->length != width_ ||
-                *part.operands.front().map != broadcast_)
-                return std::nullopt;
-            const std::size_t number = number_of(*fold);
-            if (number == row_totals.size()) return std::nullopt;
-            return fold->finished(variable_term(fold->rule.accumulator, formatted("{}[0]", row_totals.at(number))));
-        });
+        return rewritten(
+            all_of_term(items), descent::in_step, [&](const subterm& part) -> std::optional<term> {
+                const axis_fold* fold =
+                    part->kind == node_kind::vector ? axis_fold::of(part.operands.front()) : nullptr;
+                if (fold == nullptr || fold->results() != rows_ || fold->length != width_ ||
+                    *part.operands.front().map != broadcast_)
+                    return std::nullopt;
+                const std::size_t number = number_of(*fold);
+                if (number == row_totals.size()) return std::nullopt;
+                return fold->finished(
+                    variable_term(fold->rule.accumulator, formatted("{}[0]", row_totals.at(number))));
+            });
     }
 
     std::vector<const axis_fold*> folds;
@@ -43,7 +46,8 @@ public:
 
 private:
     std::size_t number_of(const axis_fold& fold) {
-        const auto known = std::ranges::find_if(folds, [&](const axis_fold* each) { return each->is_same_as(fold); });
+        const auto known =
+            std::ranges::find_if(folds, [&](const axis_fold* each) { return each->is_same_as(fold); });
         if (known != folds.end()) return known - folds.begin();
         term source = with_totals(fold.source());
         if (folds.size() == row_totals.size()) return row_totals.size();
@@ -57,10 +61,12 @@ private:
     index_map broadcast_;
 };
 
-/// Lets the value read the last fold's items as `staged`, if they are part of it and cost something to compute.
+/// Lets the value read the last fold's items as `staged`, if they are part of it and cost something to
+/// compute.
 bool keep_last_items(const row_plan& plan, term& value) {
     const term& last = plan.items.back();
-    if (last.structure->calls == 0 || last.type()->id != plan.folds.back()->rule.accumulator->id) return false;
+    if (last.structure->calls == 0 || last.type()->id != plan.folds.back()->rule.accumulator->id)
+        return false;
     bool keeps = false;
     value = rewritten(all_of_term(value), descent::in_step, [&](const subterm& part) -> std::optional<term> {
         if (part->id != last.structure->id || !are_same(part.copy(), last)) return std::nullopt;
@@ -85,13 +91,15 @@ std::size_t longest_row(const backend::command_queue& queue, std::size_t item_by
 /// The most threads that a team may have.
 unsigned widest_team(const backend::command_queue& queue, std::size_t accumulator_bytes) {
     const device_traits& device = queue.device().traits();
-    return std::bit_floor(clamped(std::min(most_threads(device), usable_shared_bytes(device) / accumulator_bytes), 1, 1024));
+    return std::bit_floor(
+        clamped(std::min(most_threads(device), usable_shared_bytes(device) / accumulator_bytes), 1, 1024));
 }
 
 bool fits_on_chip(const backend::command_queue& queue, const row_plan& plan, std::size_t width) {
     const std::size_t bytes = widest_accumulator(plan);
     if (schedule_of(queue) == schedule::chunks) return width <= longest_row(queue, bytes);
-    return bytes <= 32 && width <= widest_team(queue, bytes) / 2 * std::bit_floor(lane_bytes / std::min<std::size_t>(bytes, 8));
+    return bytes <= 32 && width <= widest_team(queue, bytes) / 2 *
+                                       std::bit_floor(lane_bytes / std::min<std::size_t>(bytes, 8));
 }
 
 void store_rows(strided_space& space, const row_plan& plan, bool keeps, const work_range& where) {
@@ -113,12 +121,15 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
     } else {
         const tile_budget budget = budget_for(where.queue, tile_use::row_fold);
         const unsigned pack = kernel.pack_for(budget);
-        shape = kernel.shape_for(budget, width % pack == 0 && lead_of(space.accesses.front().map, pack) == 0 ? pack : 1);
+        shape = kernel.shape_for(
+            budget, width % pack == 0 && lead_of(space.accesses.front().map, pack) == 0 ? pack : 1);
         const std::size_t packs = width / shape.pack;
-        shape.rows = kernel.is_large ? clamped(std::bit_ceil(packs), 1, shape.rows) : std::min(shape.rows, 8U);
+        shape.rows =
+            kernel.is_large ? clamped(std::bit_ceil(packs), 1, shape.rows) : std::min(shape.rows, 8U);
 
         // A short row is shared out thinly, which leaves room for more warps.
-        if (kernel.is_large && shape.rows > 2 && packs <= std::size_t{warp_threads} * shape.rows / 2) shape.rows /= 2;
+        if (kernel.is_large && shape.rows > 2 && packs <= std::size_t{warp_threads} * shape.rows / 2)
+            shape.rows /= 2;
 
         // Two blocks on each compute unit keep memory busy while one of them computes.
         const unsigned most = widest_team(where.queue, widest_accumulator(plan));
@@ -146,9 +157,11 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
     }
 
     if (kernel.in_chunks) {
-        kernel.code.constant("LONGEST_ROW", longest_row(where.queue, last->size)).include("device/fold_rows_chunks.cl");
+        kernel.code.constant("LONGEST_ROW", longest_row(where.queue, last->size))
+            .include("device/fold_rows_chunks.cl");
         const std::size_t chunk = kernel.chunk_of(rows, width);
-        return kernel.launch("fold_rows_chunks", divide_up(rows, chunk), space.lengths, kernel.grid().add(rows, chunk, lead));
+        return kernel.launch("fold_rows_chunks", divide_up(rows, chunk), space.lengths,
+                             kernel.grid().add(rows, chunk, lead));
     }
     kernel.code.include("device/fold_rows_tiles.cl");
     kernel.launch("fold_rows_tiles", divide_up(rows, shape.threads / lanes), space.lengths,
@@ -157,14 +170,16 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
 
 /// Whether the last axis is a whole row, along which all the operands lie.
 bool lies_in_rows(const strided_space& space, std::size_t width) {
-    return space.lengths.back() == width && std::ranges::all_of(space.accesses, [&](const strided_space::access& each) {
+    return space.lengths.back() == width &&
+           std::ranges::all_of(space.accesses, [&](const strided_space::access& each) {
                return !space.has_items(each) || std::abs(each.map.axes.back().stride) <= 1;
            });
 }
 
 } // namespace
 
-bool store_with_row_folds(const axis_fold& fold, const term& target, const term& value, const array_call& call) {
+bool store_with_row_folds(const axis_fold& fold, const term& target, const term& value,
+                          const array_call& call) {
     const std::size_t width = fold.length;
     if (call.size != fold.results() * width) return false;
     const operand& stored = target.operands.front();
@@ -183,14 +198,16 @@ bool store_with_row_folds(const axis_fold& fold, const term& target, const term&
     alias_guard aliases;
     aliases.add_output(target, reach::own_index);
     const auto is_unsafe = [&](const term& each) { return aliases.endangers(each); };
-    if (std::ranges::any_of(terms, is_unsafe) || !lies_in_rows(strided_space(terms, call.size, width), width)) return false;
+    if (std::ranges::any_of(terms, is_unsafe) || !lies_in_rows(strided_space(terms, call.size, width), width))
+        return false;
 
     for (term& each : terms)
         make_ready("assignment", each, call.queues, call.size);
     strided_space space(std::move(terms), call.size, width);
     const std::size_t cut_axes = space.last();
-    for_each_slab(std::move(space), cut_axes, call.queues,
-                  [&](strided_space& slab, const work_range& where) { store_rows(slab, plan, keeps, where); });
+    for_each_slab(std::move(space), cut_axes, call.queues, [&](strided_space& slab, const work_range& where) {
+        store_rows(slab, plan, keeps, where);
+    });
     return true;
 }
 

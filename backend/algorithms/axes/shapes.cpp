@@ -68,9 +68,10 @@ array_shape shape_for_flat(std::size_t size, std::span<const operand> value) {
     const auto shape = shape_among("assignment", value);
     if (!shape || shape->empty()) return {size};
     if (items_in(*shape) != size)
-        throw error(formatted("assignment: {} items in the target but {} in the expression, whose shape is {}; "
-                              "the sizes must match",
-                              size, items_in(*shape), text_of(*shape)));
+        throw error(
+            formatted("assignment: {} items in the target but {} in the expression, whose shape is {}; "
+                      "the sizes must match",
+                      size, items_in(*shape), text_of(*shape)));
     return *shape;
 }
 
@@ -125,11 +126,13 @@ array_shape common_shape(const char* operation, const array_shape& a, const arra
 std::size_t axis_named(const char* operation, std::ptrdiff_t number, std::size_t axes) {
     const std::ptrdiff_t axis = number < 0 ? number + static_cast<std::ptrdiff_t>(axes) : number;
     if (axis < 0 || std::cmp_greater_equal(axis, axes))
-        throw error(formatted("{}: there is no axis {} among {}; axes count from 0", operation, number, axes));
+        throw error(
+            formatted("{}: there is no axis {} among {}; axes count from 0", operation, number, axes));
     return axis;
 }
 
-std::vector<bool> axes_named(const char* operation, std::span<const std::ptrdiff_t> numbers, std::size_t axes) {
+std::vector<bool> axes_named(const char* operation, std::span<const std::ptrdiff_t> numbers,
+                             std::size_t axes) {
     std::vector<bool> is_named(axes);
     for (const std::ptrdiff_t number : numbers) {
         const std::size_t axis = axis_named(operation, number, axes);
@@ -182,7 +185,8 @@ array_shape allocate_like(vector_storage& items, const term& value, std::size_t 
 }
 
 void require_one_per_axis(std::size_t values, std::size_t dimensions) {
-    if (values != dimensions) throw error(formatted("{} values for {} axes; give one for each", values, dimensions));
+    if (values != dimensions)
+        throw error(formatted("{} values for {} axes; give one for each", values, dimensions));
 }
 
 void require_host_items(const array_shape& shape, std::size_t host_items) {
@@ -218,16 +222,18 @@ std::optional<std::size_t> size_given_by(const operand& bound) {
 // Flat operands do not broadcast among themselves, unless an array stands beside them.
 std::optional<array_shape> shape_among(const char* operation, std::span<const operand> operands,
                                        std::optional<std::size_t> whole) {
-    const bool broadcasts = std::ranges::any_of(
-        operands, [](const operand& bound) { return bound.is_in_step() && bound.shape && !bound.shape->empty(); });
+    const bool broadcasts = std::ranges::any_of(operands, [](const operand& bound) {
+        return bound.is_in_step() && bound.shape && !bound.shape->empty();
+    });
     std::optional<array_shape> found;
     for (const operand& bound : operands) {
         if (bound.shape && bound.is_in_step()) {
-            if (found != *bound.shape) found = found ? common_shape(operation, *found, *bound.shape) : *bound.shape;
+            if (found != *bound.shape)
+                found = found ? common_shape(operation, *found, *bound.shape) : *bound.shape;
         } else if (const auto size = size_given_by(bound); size && size != whole) {
             if (!broadcasts && found && !found->empty() && found->front() != *size)
-                throw error(formatted("{}: it reads vectors of {} and {} items; the sizes must match", operation,
-                                      found->front(), *size));
+                throw error(formatted("{}: it reads vectors of {} and {} items; the sizes must match",
+                                      operation, found->front(), *size));
             found = common_shape(operation, found.value_or(array_shape{}), {*size});
         }
     }

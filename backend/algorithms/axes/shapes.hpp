@@ -38,7 +38,8 @@ std::optional<array_shape> settle(term& target, term& value);
 index_map broadcast_map(const array_shape& from, const array_shape& to);
 
 /// Whether each axis is named. Throws if a number names none, or the same as another.
-std::vector<bool> axes_named(const char* operation, std::span<const std::ptrdiff_t> numbers, std::size_t axes);
+std::vector<bool> axes_named(const char* operation, std::span<const std::ptrdiff_t> numbers,
+                             std::size_t axes);
 
 inline void set_map(operand& bound, index_map map) {
     bound.map = std::make_shared<const index_map>(std::move(map));

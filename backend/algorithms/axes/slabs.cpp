@@ -34,11 +34,13 @@ std::size_t longest_stretch(const strided_space& space, std::size_t axis, std::s
     const std::size_t left = space.lengths[axis] - begin;
     const std::vector<owner> first = owners_along(space, axis, {begin, 1});
     const auto has_owner = [](const owner& each) { return each.has_value(); };
-    if (left == 1 || !std::ranges::equal(first, owners_along(space, axis, {begin + 1, 1}), {}, has_owner, has_owner))
+    if (left == 1 ||
+        !std::ranges::equal(first, owners_along(space, axis, {begin + 1, 1}), {}, has_owner, has_owner))
         return 1;
     const auto keeps_owners = [&](std::size_t count) {
-        return std::ranges::equal(first, owners_along(space, axis, {begin, count}),
-                                  [](const owner& before, const owner& now) { return !before || before == now; });
+        return std::ranges::equal(
+            first, owners_along(space, axis, {begin, count}),
+            [](const owner& before, const owner& now) { return !before || before == now; });
     };
     std::size_t longest = 1;
     for (std::size_t step = std::bit_floor(left); step > 0; step /= 2)
@@ -71,13 +73,14 @@ struct request {
     std::size_t part;
     item_span items;
     operand* bound;
-    index_map* map; ///< null if the operand needs the whole vector
+    index_map* map;        ///< null if the operand needs the whole vector
     std::size_t place = 0; ///< of the items, among those that the partition gets
 };
 
 /// Sends each partition what it asks of one vector, and each item once.
 void deliver(const vector_storage& source, std::vector<request> requests, const queue_list& queues) {
-    std::ranges::sort(requests, {}, [](const request& each) { return std::tuple(each.part, each.items.low); });
+    std::ranges::sort(requests, {},
+                      [](const request& each) { return std::tuple(each.part, each.items.low); });
     std::vector<request> runs;
     std::vector<std::size_t> sizes(queues.size());
     for (request& each : requests) {
@@ -123,7 +126,10 @@ public:
             for (operand& bound : each.operands)
                 if (bound.vector() != nullptr && bound.vector()->shape().parts() > 1 &&
                     (bound.reads == reading::any_item || bound.reads == reading::slice_item))
-                    ask({part, {0, static_cast<std::ptrdiff_t>(bound.vector()->size()) - 1}, &bound, nullptr});
+                    ask({part,
+                         {0, static_cast<std::ptrdiff_t>(bound.vector()->size()) - 1},
+                         &bound,
+                         nullptr});
     }
 
     void send(const queue_list& queues) {
@@ -149,13 +155,15 @@ private:
 } // namespace
 
 std::size_t part_with(const layout& shape, std::ptrdiff_t item) {
-    return std::ranges::upper_bound(shape.offsets, static_cast<std::size_t>(item)) - shape.offsets.begin() - 1;
+    return std::ranges::upper_bound(shape.offsets, static_cast<std::size_t>(item)) - shape.offsets.begin() -
+           1;
 }
 
 std::optional<std::size_t> slowest_axis(const index_map& map, std::size_t axes) {
     std::optional<std::size_t> slowest;
     for (std::size_t k = 0; k < axes; ++k)
-        if (map.axes[k].length > 1 && std::abs(map.axes[k].stride) > (slowest ? std::abs(map.axes[*slowest].stride) : 0))
+        if (map.axes[k].length > 1 &&
+            std::abs(map.axes[k].stride) > (slowest ? std::abs(map.axes[*slowest].stride) : 0))
             slowest = k;
     return slowest;
 }
@@ -167,7 +175,8 @@ std::vector<stretch_of_axis> stretches_along(const strided_space& space, std::si
     return stretches;
 }
 
-void for_each_slab(strided_space space, std::size_t cut_axes, const queue_list& queues, const slab_launcher& launch) {
+void for_each_slab(strided_space space, std::size_t cut_axes, const queue_list& queues,
+                   const slab_launcher& launch) {
     std::vector<slab> slabs;
     if (queues.size() == 1)
         slabs.push_back({std::move(space), 0});
@@ -183,16 +192,18 @@ void for_each_slab(std::span<slab> slabs, const queue_list& queues, const slab_l
     supply.send(queues);
     for (slab& each : slabs)
         on_owner(queues[each.part], [&] {
-            within_block_limits([&] { launch(each.space, {queues[each.part], each.part, 0, each.space.size()}); });
+            within_block_limits(
+                [&] { launch(each.space, {queues[each.part], each.part, 0, each.space.size()}); });
         });
 }
 
-void add_transfers(std::vector<transfer>& transfers, const layout& source, std::size_t first, std::size_t count,
-                   std::size_t to) {
+void add_transfers(std::vector<transfer>& transfers, const layout& source, std::size_t first,
+                   std::size_t count, std::size_t to) {
     for (std::size_t part = 0; part < source.parts(); ++part) {
         const std::size_t begin = std::max(first, source.offsets[part]);
         const std::size_t end = std::min(first + count, source.offsets[part + 1]);
-        if (begin < end) transfers.push_back({part, begin - source.offsets[part], end - begin, to + begin - first});
+        if (begin < end)
+            transfers.push_back({part, begin - source.offsets[part], end - begin, to + begin - first});
     }
 }
 

@@ -9,7 +9,8 @@ namespace vex::detail {
 
 void coordinate_list::append(std::int64_t number) {
     const auto narrow = static_cast<std::int32_t>(number);
-    const auto bytes = is_narrow_ ? std::as_bytes(std::span(&narrow, 1)) : std::as_bytes(std::span(&number, 1));
+    const auto bytes =
+        is_narrow_ ? std::as_bytes(std::span(&narrow, 1)) : std::as_bytes(std::span(&number, 1));
     bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
 }
 
@@ -30,7 +31,8 @@ space_kernel::space_kernel(const strided_space& space, const work_range& range)
     for (const strided_space::access& each : space.accesses)
         if (space.has_items(each)) widest = std::max(widest, space.operand_of(each).type->size);
     constexpr std::size_t cache_line = 64;
-    if (in_chunks) plan.shape.pack = std::bit_floor(clamped(cache_line / std::max<std::size_t>(widest, 2), 1, 32));
+    if (in_chunks)
+        plan.shape.pack = std::bit_floor(clamped(cache_line / std::max<std::size_t>(widest, 2), 1, 32));
 }
 
 unsigned space_kernel::pack_for(const tile_budget& budget) const {
@@ -75,7 +77,8 @@ std::ptrdiff_t space_kernel::assign_rows(strided_space& space) {
 std::size_t space_kernel::chunk_of(std::size_t units, std::size_t unit_items) const {
     workload work;
     code.measure(work);
-    const std::size_t items = plan_launch(where.queue, engine::for_each, work, units * unit_items).chunk_items;
+    const std::size_t items =
+        plan_launch(where.queue, engine::for_each, work, units * unit_items).chunk_items;
     return divide_up(items, unit_items);
 }
 

@@ -52,8 +52,8 @@ struct space_kernel {
     std::size_t chunk_of(std::size_t units, std::size_t unit_items) const;
 
     /// `digits` are the lengths of the kernel's `space`.
-    void launch(std::string_view entry, std::size_t blocks, const length_list& digits, const coordinate_list& grid,
-                std::initializer_list<buffer> memory = {}) const;
+    void launch(std::string_view entry, std::size_t blocks, const length_list& digits,
+                const coordinate_list& grid, std::initializer_list<buffer> memory = {}) const;
 
     coordinate_list grid() const { return coordinate_list(is_narrow); }
 
@@ -61,7 +61,8 @@ struct space_kernel {
     bool in_chunks;
     bool is_narrow;
 
-    /// Smaller work gets one kernel for all its shapes, since to compile another would cost more than it saved.
+    /// Smaller work gets one kernel for all its shapes, since to compile another would cost more than it
+    /// saved.
     bool is_large;
 
     std::size_t widest = 1; ///< of the items in memory

@@ -43,7 +43,8 @@ bool is_stencil(const strided_space& space) {
 
 /// Whether it has only operators and built-ins, which any items suit.
 bool is_arithmetic(const expr_node& node) {
-    return node.kind != node_kind::call && node.kind != node_kind::gather && node.kind != node_kind::pointer &&
+    return node.kind != node_kind::call && node.kind != node_kind::gather &&
+           node.kind != node_kind::pointer &&
            std::ranges::all_of(node.children, [](const expr& child) { return is_arithmetic(*child); });
 }
 
@@ -56,13 +57,15 @@ bool may_reach_beyond_rows(const strided_space& space, std::size_t before, std::
         const operand& bound = space.operand_of(each);
         const item_span items = each.map.span();
         return std::cmp_greater_equal(items.low, before * along.stride) &&
-               (items.high + after * along.stride + 1) * bound.type->size <= std::get<buffer>(bound.data).bytes();
+               (items.high + after * along.stride + 1) * bound.type->size <=
+                   std::get<buffer>(bound.data).bytes();
     };
     return is_arithmetic(*space.terms[1].structure) && std::ranges::all_of(space.accesses, stays_in_memory);
 }
 
 void store_in_chunks(strided_space& space, space_kernel& kernel) {
-    // A stencil's loads would wait for the streamed stores just before them, whose addresses have the same low bits.
+    // A stencil's loads would wait for the streamed stores just before them, whose addresses have the same
+    // low bits.
     std::ptrdiff_t lead = -1;
     if (is_stencil(space))
         kernel.assign(space);
@@ -80,14 +83,16 @@ void store_in_tiles(strided_space& space, space_kernel& kernel) {
     constexpr std::size_t least_plane = 256;
     const bool marches = kernel.is_large && space.lengths.front() >= 16 &&
                          space.size() / space.lengths.front() >= least_plane && is_stencil(space);
-    const tile_budget budget = budget_for(kernel.where.queue, marches ? tile_use::stencil : tile_use::strided);
+    const tile_budget budget =
+        budget_for(kernel.where.queue, marches ? tile_use::stencil : tile_use::strided);
 
     // Packs are aligned in the target. They may then reach beyond the ends of a row, unless it is short.
     unsigned pack = kernel.pack_for(budget);
     const std::optional<std::size_t> aligned = lead_of(space.accesses.front().map, pack);
     std::size_t lead = aligned.value_or(0);
     std::size_t margins = round_up(lead + width, pack) - width;
-    if (!aligned || (margins > 0 && (width < 4 * margins || !may_reach_beyond_rows(space, lead, margins - lead)))) {
+    if (!aligned ||
+        (margins > 0 && (width < 4 * margins || !may_reach_beyond_rows(space, lead, margins - lead)))) {
         pack = 1;
         lead = margins = 0;
     }
@@ -95,17 +100,20 @@ void store_in_tiles(strided_space& space, space_kernel& kernel) {
     shape.rows = std::min(shape.rows, 8U);
 
     kernel.assign(space, lead);
-    kernel.code.constant("MARCHES", marches).constant("HAS_MARGINS", margins > 0).include("device/strided_tiles.cl");
+    kernel.code.constant("MARCHES", marches)
+        .constant("HAS_MARGINS", margins > 0)
+        .include("device/strided_tiles.cl");
     length_list digits = space.lengths;
     digits.back() = divide_up(lead + width, pack);
-    const std::size_t plane = std::reduce(digits.begin() + 1, digits.end(), std::size_t{1}, std::multiplies());
-    const std::size_t threads =
-        marches ? divide_up(digits.front(), shape.rows) * plane : divide_up(digits.front() * plane, shape.rows);
+    const std::size_t plane =
+        std::reduce(digits.begin() + 1, digits.end(), std::size_t{1}, std::multiplies());
+    const std::size_t threads = marches ? divide_up(digits.front(), shape.rows) * plane
+                                        : divide_up(digits.front() * plane, shape.rows);
     kernel.launch("strided_tiles", divide_up(threads, shape.threads), digits, kernel.grid().add(width, lead));
 }
 
-/// Moves the value's leaves that cross along that axis to a third term, and lets the value read them as `staged`.
-/// Returns false if there is no room for them.
+/// Moves the value's leaves that cross along that axis to a third term, and lets the value read them as
+/// `staged`. Returns false if there is no room for them.
 bool set_crossing_apart(strided_space& space, std::size_t axis) {
     constexpr std::size_t most_bytes = 32;
     std::vector<term> crossed;
@@ -113,9 +121,11 @@ bool set_crossing_apart(strided_space& space, std::size_t axis) {
     std::vector<strided_space::access> accesses = space.accesses;
     auto next = std::ranges::find(accesses, std::size_t{1}, &strided_space::access::term);
     const auto stage = [&](const subterm& part) -> std::optional<term> {
-        if (!part->children.empty() || part.operands.empty() || !is_mapped(part.operands.front())) return std::nullopt;
+        if (!part->children.empty() || part.operands.empty() || !is_mapped(part.operands.front()))
+            return std::nullopt;
         strided_space::access& each = *next++;
-        if (!space.has_items(each) || crossing_axis(each.map) != axis || bytes + part->type->size > most_bytes) {
+        if (!space.has_items(each) || crossing_axis(each.map) != axis ||
+            bytes + part->type->size > most_bytes) {
             each.slot -= crossed.size();
             return std::nullopt;
         }
@@ -131,8 +141,8 @@ bool set_crossing_apart(strided_space& space, std::size_t axis) {
     space.terms.push_back(tuple_term(crossed));
     space.accesses = std::move(accesses);
     length_list order = axes_in_order(space.lengths.size());
-    std::rotate(order.begin() + static_cast<std::ptrdiff_t>(axis), order.begin() + static_cast<std::ptrdiff_t>(axis) + 1,
-                order.end() - 1);
+    std::rotate(order.begin() + static_cast<std::ptrdiff_t>(axis),
+                order.begin() + static_cast<std::ptrdiff_t>(axis) + 1, order.end() - 1);
     space.reorder(order);
     return true;
 }
@@ -148,7 +158,8 @@ void store_crossing(strided_space& space, space_kernel& kernel) {
     if (kernel.in_chunks) {
         // Short rows of whole cache lines are written, and long columns read.
         constexpr std::size_t tile_bytes = 32 << 10;
-        shape.rows = std::bit_floor(clamped(std::min(tile_bytes / staged->size, room) / shape.pack, 16, 4096));
+        shape.rows =
+            std::bit_floor(clamped(std::min(tile_bytes / staged->size, room) / shape.pack, 16, 4096));
         tile_width = std::max(2 * shape.pack, 4U);
         lead = kernel.assign_rows(space);
     } else {
@@ -169,9 +180,10 @@ void store_crossing(strided_space& space, space_kernel& kernel) {
     length_list digits = space.lengths;
     digits[space.last() - 1] = divide_up(height, tile_height);
     digits.back() = divide_up(width, tile_width);
-    kernel.launch(kernel.in_chunks ? "crossing_chunks" : "crossing_tiles",
-                  std::reduce(digits.begin(), digits.end(), std::size_t{1}, std::multiplies()), digits,
-                  kernel.grid().add(height, width, std::countr_zero(tile_height), std::countr_zero(tile_width), lead));
+    kernel.launch(
+        kernel.in_chunks ? "crossing_chunks" : "crossing_tiles",
+        std::reduce(digits.begin(), digits.end(), std::size_t{1}, std::multiplies()), digits,
+        kernel.grid().add(height, width, std::countr_zero(tile_height), std::countr_zero(tile_width), lead));
 }
 
 void store_slab(strided_space& space, const work_range& where) {

@@ -1,5 +1,5 @@
-// Item-by-item work on strided operands. The axes follow the target's order in memory, so stores are contiguous
-// where they can be; operands that lie along another axis are turned round in a tile.
+// Item-by-item work on strided operands. The axes follow the target's order in memory, so stores are
+// contiguous where they can be; operands that lie along another axis are turned round in a tile.
 #pragma once
 
 #include "algorithms/axes/placement.hpp"

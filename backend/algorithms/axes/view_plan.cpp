@@ -67,18 +67,21 @@ view_ref make_view(const char* operation, std::optional<array_shape> source, ind
     return std::make_shared<const view_plan>(plan_of(operation, std::move(source), std::move(map)));
 }
 
-/// Cuts axis `number` down to a range.
-void narrow_axis(index_map& map, std::size_t number, const range& chosen) {
-    if (chosen.is_whole) return;
-    map_axis& whole = map.axes[number];
+} // namespace
+
+std::ptrdiff_t narrow_axis(slice_axis& whole, std::size_t number, const range& chosen) {
+    if (chosen.is_whole) return 0;
     const auto fail = [&](const std::string& problem) {
-        const std::string named = chosen.is_index
-                                      ? formatted("index {}", chosen.start)
-                                      : formatted("range({}, {}, {})", chosen.start, chosen.stride, chosen.stop);
+        const std::string named =
+            chosen.is_index ? formatted("index {}", chosen.start)
+                            : formatted("range({}, {}, {})", chosen.start, chosen.stride, chosen.stop);
         throw error(formatted("slice: {} on axis {} {}", named, number, problem));
     };
     if (chosen.stride == 0) fail("has a stride of 0");
-    if (chosen.start == chosen.stop) return map.narrow(number, 0, 0);
+    if (chosen.start == chosen.stop) {
+        whole.length = 0;
+        return 0;
+    }
     if ((chosen.stop < chosen.start) != (chosen.stride < 0))
         fail(formatted("steps away from its end; give it a {} stride",
                        chosen.stop < chosen.start ? "negative" : "positive"));
@@ -91,26 +94,27 @@ void narrow_axis(index_map& map, std::size_t number, const range& chosen) {
     if (first >= whole.length || steps * distance_of(chosen.stride) > room)
         fail(formatted("goes outside its {} items", whole.length));
 
-    map.narrow(number, first, steps + 1);
-    if (steps > 0) whole.stride *= chosen.stride;
+    const std::ptrdiff_t offset = chosen.start * whole.stride;
+    whole = {steps + 1, steps == 0 ? whole.stride : whole.stride * chosen.stride};
+    return offset;
 }
-
-} // namespace
 
 view_ref selecting(const array_shape& source, std::span<const range> chosen) {
     const auto named = static_cast<std::size_t>(std::ranges::count(chosen, false, &range::is_new_axis));
     if (named > source.size())
         throw error(formatted("slice: {} ranges for the shape {}", named, text_of(source)));
-    index_map whole = index_map::dense(source);
+    const index_map whole = index_map::dense(source);
     index_map map;
     std::size_t axis = 0;
     for (const range& each : chosen) {
-        if (!each.is_new_axis) narrow_axis(whole, axis, each);
-        if (!each.is_index) map.axes.push_back(each.is_new_axis ? map_axis{} : whole.axes[axis]);
-        if (!each.is_new_axis) ++axis;
+        slice_axis along{1, 0};
+        if (!each.is_new_axis) {
+            along = {whole.axes[axis].length, whole.axes[axis].stride};
+            map.start += narrow_axis(along, axis++, each);
+        }
+        if (!each.is_index) map.axes.push_back({along.length, along.stride});
     }
     map.axes.insert(map.axes.end(), whole.axes.begin() + static_cast<std::ptrdiff_t>(axis), whole.axes.end());
-    map.start = whole.start;
     return make_view("slice", source, std::move(map));
 }
 
@@ -118,7 +122,8 @@ view_ref transposing(const array_shape& source, axis_numbers order) {
     const index_map whole = index_map::dense(source);
     index_map map{0, {whole.axes.rbegin(), whole.axes.rend()}};
     if (!order.empty() && order.size() != source.size())
-        throw error(formatted("transpose: {} axes are named, but the shape is {}", order.size(), text_of(source)));
+        throw error(
+            formatted("transpose: {} axes are named, but the shape is {}", order.size(), text_of(source)));
     axes_named("transpose", order, source.size());
     for (std::size_t k = 0; k < order.size(); ++k)
         map.axes[k] = whole.axes[axis_named("transpose", order[k], source.size())];
@@ -134,7 +139,8 @@ view_ref reshaping(const array_shape& source, const array_shape& shape) {
 
 view_ref broadcasting(const array_shape& source, const array_shape& shape) {
     if (common_shape("broadcast_to", source, shape) != shape)
-        throw error(formatted("broadcast_to: the shape {} does not broadcast to {}", text_of(source), text_of(shape)));
+        throw error(formatted("broadcast_to: the shape {} does not broadcast to {}", text_of(source),
+                              text_of(shape)));
     return make_view("broadcast_to", source, broadcast_map(source, shape));
 }
 
@@ -159,20 +165,13 @@ view_ref slicing(extent_span shape) {
     return make_view("slice", std::nullopt, index_map::dense(shape));
 }
 
-view_ref slicing(std::size_t start, extent_span lengths, extent_span strides) {
+view_ref slicing(std::size_t start, std::span<const slice_axis> axes) {
     index_map map{static_cast<std::ptrdiff_t>(start), {}};
-    for (std::size_t k = 0; k < lengths.size(); ++k)
-        map.axes.push_back({lengths[k], static_cast<std::ptrdiff_t>(strides[k])});
+    for (const auto& [length, stride] : axes)
+        map.axes.push_back({length, stride});
     if (map.size() > 0 && map.span().low < 0)
-        throw error(formatted("slice: it starts at item {} and steps back to item {}, before the first", start,
-                              map.span().low));
-    return make_view("slice", std::nullopt, std::move(map));
-}
-
-view_ref narrowing(const view_plan& slice, std::size_t axis, const range& chosen) {
-    if (chosen.is_new_axis) throw error("slice: a slicer takes no new_axis; use a view of a multi_array");
-    index_map map = slice.map;
-    narrow_axis(map, axis, chosen);
+        throw error(formatted("slice: it starts at item {} and steps back to item {}, before the first",
+                              start, map.span().low));
     return make_view("slice", std::nullopt, std::move(map));
 }
 

@@ -86,11 +86,13 @@ bool alias_guard::is_pointed_to_by(const term& input) const {
 }
 
 bool alias_guard::endangers(const term& input) const {
-    return std::ranges::any_of(input.operands, [&](const operand& read) { return endangers(read, reach::own_index); });
+    return std::ranges::any_of(input.operands,
+                               [&](const operand& read) { return endangers(read, reach::own_index); });
 }
 
 bool alias_guard::endangers(const operand& input, reach read) const {
-    return input.vector() != nullptr && !input.is_written && std::ranges::any_of(outputs_, [&](const access& output) {
+    return input.vector() != nullptr && !input.is_written &&
+           std::ranges::any_of(outputs_, [&](const access& output) {
                return share_memory(*input.vector(), output.items) && is_hazard({input, read}, output);
            });
 }

@@ -43,7 +43,8 @@ bool fits_one_kernel(const expr& target, const expr& value) {
 }
 
 void assign_in_groups(term targets, term values, const queue_list& queues) {
-    if (has_axes(targets) || has_axes(values)) return assign_by_columns(std::move(targets), std::move(values), queues);
+    if (has_axes(targets) || has_axes(values))
+        return assign_by_columns(std::move(targets), std::move(values), queues);
     layout_finder operands("assignment");
     const layout shape =
         operands.assigned("target", targets).input_with_effects("expression", values).find_enqueued(queues);

@@ -202,9 +202,10 @@ void layout_finder::size_targets(const layout& shape) const {
 }
 
 void throw_needs_one_device(const char* operation, std::size_t devices) {
-    throw error(formatted("{}: a permutation, raw_pointer and the address of a view's item need a vector on one device, "
-                          "and this one is on {}",
-                          operation, devices));
+    throw error(formatted(
+        "{}: a permutation, raw_pointer and the address of a view's item need a vector on one device, "
+        "and this one is on {}",
+        operation, devices));
 }
 
 void require_old_items(const vector_storage& unsized, const term& value) {

@@ -56,11 +56,12 @@ void follow_slice(operand& items, std::shared_ptr<const index_map> map) {
 
 void require_items(const char* operation, const index_map& map, std::optional<std::size_t> size) {
     if (size && map.size() > 0 && std::cmp_greater_equal(map.span().high, *size))
-        throw error(formatted("{}: it reaches item {}, but its source has only {} items", operation, map.span().high, *size));
+        throw error(formatted("{}: it reaches item {}, but its source has only {} items", operation,
+                              map.span().high, *size));
 }
 
-void note_sliced(std::span<operand> read, const expr_node& source, const std::shared_ptr<const index_map>& map,
-                 const char* operation) {
+void note_sliced(std::span<operand> read, const expr_node& source,
+                 const std::shared_ptr<const index_map>& map, const char* operation) {
     require_fit(operation, source, read, *map);
     settle_source(operation, read);
     const bool may_repeat = !map->has_distinct_items();
@@ -92,7 +93,8 @@ void note_permuted(const collector& into, std::size_t first, const expr_node& pe
     if (index.kind == node_kind::position && permutation.children[1]->kind == node_kind::vector) {
         const auto& [offset, length, yields, axis] = std::get<position_data>(into.operands[first].data);
         if (offset < size) {
-            index_map stretch = index_map::dense(std::min(size - offset, yields ? size : length.value_or(size)));
+            index_map stretch =
+                index_map::dense(std::min(size - offset, yields ? size : length.value_or(size)));
             stretch.start = static_cast<std::ptrdiff_t>(offset);
             follow_slice(read.front(), std::make_shared<const index_map>(std::move(stretch)));
         }

@@ -11,7 +11,7 @@ namespace vex::detail {
 void require_items(const char* operation, const index_map& map, std::optional<std::size_t> size);
 
 /// Says that the operands are the source of a view, and throws unless it has the items that the map names.
-void note_sliced(std::span<operand> read, const expr_node& source, const std::shared_ptr<const index_map>& map,
-                 const char* operation);
+void note_sliced(std::span<operand> read, const expr_node& source,
+                 const std::shared_ptr<const index_map>& map, const char* operation);
 
 } // namespace vex::detail

@@ -314,8 +314,8 @@ void radix_sort(const work_range& where, const records& items, const records& sp
 bool can_radix_sort_from(const records& input, const records& output) {
     const auto is_readable = [](const term& source, const term& target) {
         const expr_node& node = *source.structure;
-        const bool is_plain = node.type->kind == type_kind::unsigned_integer && node.calls <= 2 &&
-                              !node.has_effects;
+        const bool is_plain =
+            node.type->kind == type_kind::unsigned_integer && node.calls <= 2 && !node.has_effects;
         return node.type->id == target.type()->id && (node.kind == node_kind::vector || is_plain);
     };
     return key_columns_of(output) == 1 &&

@@ -11,12 +11,14 @@ DEVICE void OWN(fold_packs)(const operands* io, OWN(acc_t) (*items)[PACK], uint 
     UNROLLED_FOR (uint width = 1; width < ROWS; width *= 2)
         UNROLLED_FOR (uint row = 0; row + width < ROWS; row += 2 * width)
             UNROLLED_FOR (uint k = 0; k < (FOLDS_LAST ? 1 : PACK); ++k)
-                if (row + width < live) items[row][k] = OWN(combine)(io, items[row][k], items[row + width][k]);
+                if (row + width < live)
+                    items[row][k] = OWN(combine)(io, items[row][k], items[row + width][k]);
 }
 
 // Folds the values of a team's first `live` lanes, in order, and gives all of them the total. If FOLDS_LAST a
 // team is a power of two of adjacent threads. The whole block calls it, and may then reuse the storage.
-DEVICE OWN(acc_t) OWN(fold_lanes)(const operands* io, OWN(acc_t) value, team_t team, IN_SHARED OWN(acc_t)* shared) {
+DEVICE OWN(acc_t)
+    OWN(fold_lanes)(const operands* io, OWN(acc_t) value, team_t team, IN_SHARED OWN(acc_t) * shared) {
 #if HAS_SHUFFLES && FOLDS_LAST
     if (team.lanes <= 32) return OWN(fold_in_warp)(io, value, team.lanes, team.live);
     value = OWN(fold_in_warp)(io, value, 32, min(32, team.live - (team.lane & ~31)));

@@ -1,8 +1,8 @@
-// Weighted sums over a window, of which an expression is stored. A thread's unit is ROWS packs, one below the other.
-// It goes through the window HEIGHT rows at a time, and each pack that it loads serves up to that many results.
-// In the space, the last two axes count units.
-// Needs: item_t, weight_t, staged_t (the sum), add_product(), load_item(), load_weight(), load_zero(), load_fill(),
-// value_t, load_value(), store_target(); EDGES, which is an edge_kind.
+// Weighted sums over a window, of which an expression is stored. A thread's unit is ROWS packs, one below the
+// other. It goes through the window HEIGHT rows at a time, and each pack that it loads serves up to that many
+// results. In the space, the last two axes count units. Needs: item_t, weight_t, staged_t (the sum),
+// add_product(), load_item(), load_weight(), load_zero(), load_fill(), value_t, load_value(), store_target();
+// EDGES, which is an edge_kind.
 #include "thread/places.cl"
 
 #define WRAPS (EDGES == 0)
@@ -15,9 +15,9 @@ typedef struct {
     coord_t thread_units;
     coord_t height; // of the result
     coord_t width;
-    coord_t bands; // the window's stretches of HEIGHT rows
-    coord_t taps;  // in each of its rows
-    space_t window; // its last axis but one counts bands
+    coord_t bands;        // the window's stretches of HEIGHT rows
+    coord_t taps;         // in each of its rows
+    space_t window;       // its last axis but one counts bands
     coord_t first[AXES];  // where in the source the first result's window begins
     coord_t extent[AXES]; // of the source
 } grid_t;
@@ -55,7 +55,8 @@ DEVICE void add_column(operands* io, const lines_t* lines, coord_t x, coord_t ex
             for (int k = 0; k < PACK; ++k)
                 items[k] = load_item(io, bounded(x + k, extent));
         FOR_EACH_IN_PACK (k)
-            if (lines->are_filled[line] || (!is_inside && is_filled(x + k, extent))) items[k] = load_fill(io, 0);
+            if (lines->are_filled[line] || (!is_inside && is_filled(x + k, extent)))
+                items[k] = load_fill(io, 0);
         UNROLLED_FOR (int row = 0; row < ROWS; ++row)
             FOR_EACH_IN_PACK (k)
                 if (line - row >= 0 && line - row < HEIGHT)
@@ -63,7 +64,8 @@ DEVICE void add_column(operands* io, const lines_t* lines, coord_t x, coord_t ex
     }
 }
 
-DEVICE void add_band(operands* io, const grid_t* grid, const coord_t* origin, coord_t band, staged_t (*sums)[PACK]) {
+DEVICE void add_band(operands* io, const grid_t* grid, const coord_t* origin, coord_t band,
+                     staged_t (*sums)[PACK]) {
     go_to(io, &grid->window, 0, LAST, band);
     bool is_outside = false;
     UNROLLED_FOR (int axis = 0; axis < LAST - 1; ++axis) {

@@ -12,7 +12,8 @@ KERNEL DEEPLY_NESTED void crossing_chunks(space_t space, grid_t grid, OPERANDS) 
         ROLLED_FOR (int y = 0; y < patch.height; ++y) {
             io.place[LAST - 1] = patch.top + y;
             UNROLLED_FOR (int k = 0; k < 4; ++k)
-                shared.items[y * patch.pitch + x + k] = load_crossed(&io, patch.left + lesser(x + k, patch.width - 1));
+                shared.items[y * patch.pitch + x + k] =
+                    load_crossed(&io, patch.left + lesser(x + k, patch.width - 1));
         }
     }
     for (int y = 0; y < patch.height; ++y) {

@@ -2,7 +2,8 @@
 // Needs: value_t, load_value(), store_target().
 #include "thread/crossing.cl"
 
-DEVICE void stage(operands* io, grid_t grid, patch_t patch, bool is_full, IN_SHARED crossing_storage* shared) {
+DEVICE void stage(operands* io, grid_t grid, patch_t patch, bool is_full,
+                  IN_SHARED crossing_storage* shared) {
     staged_t items[ROWS];
     FOR_EACH_ROW (row) {
         const int number = row * THREADS + thread_index();

@@ -1,7 +1,6 @@
 // Folds along axes, and stores an expression of each total. One thread per block; spots and steps are single
-// items. It folds along the last axis one result at a time, and across it a strip of results, which stays in the
-// cache.
-// Needs: thread/fold_run.cl as instance 0, STRIP.
+// items. It folds along the last axis one result at a time, and across it a strip of results, which stays in
+// the cache. Needs: thread/fold_run.cl as instance 0, STRIP.
 #include "thread/fold_grid.cl"
 #include "thread/store_run.cl"
 
@@ -34,8 +33,8 @@ DEVICE acc_t0 fold_steps(operands* io, const space_t* space, coord_t begin, coor
 }
 #else
 // Adds `rows` steps to the totals of the items [first, end) of a row.
-DEVICE void add_rows(operands* io, const space_t* space, coord_t step, uint rows, bool has_totals, coord_t first,
-                     coord_t end, IN_SHARED acc_t0* totals) {
+DEVICE void add_rows(operands* io, const space_t* space, coord_t step, uint rows, bool has_totals,
+                     coord_t first, coord_t end, IN_SHARED acc_t0* totals) {
     coord_t i = first;
     for (; i + PACK <= end; i += PACK) {
         acc_t0 sums[PACK];
@@ -64,8 +63,8 @@ DEVICE void add_rows(operands* io, const space_t* space, coord_t step, uint rows
     }
 }
 
-DEVICE void fold_strip(operands* io, const space_t* space, coord_t begin, coord_t end, coord_t i, coord_t count,
-                       IN_SHARED acc_t0* totals) {
+DEVICE void fold_strip(operands* io, const space_t* space, coord_t begin, coord_t end, coord_t i,
+                       coord_t count, IN_SHARED acc_t0* totals) {
     coord_t step = begin;
     ROLLED_FOR (; step + ROWS <= end; step += ROWS)
         add_rows(io, space, step, ROWS, step > begin, i, i + count, totals);
@@ -74,8 +73,8 @@ DEVICE void fold_strip(operands* io, const space_t* space, coord_t begin, coord_
 }
 #endif
 
-KERNEL DEEPLY_NESTED void fold_axes_chunks(space_t space, grid_t grid, GLOBAL const acc_t0* earlier, GLOBAL acc_t0* later,
-                             OPERANDS) {
+KERNEL DEEPLY_NESTED void fold_axes_chunks(space_t space, grid_t grid, GLOBAL const acc_t0* earlier,
+                                           GLOBAL acc_t0* later, OPERANDS) {
     LARGE_SHARED(strip_storage, shared);
     operands io = BIND_OPERANDS;
     coord_t stretch = block_index();

@@ -1,6 +1,6 @@
-// Folds along axes, and stores an expression of each total. A team takes SPOTS spots, and each of its lanes folds
-// ROWS steps at a time. Teams lie along the fastest axis, or their lanes do, so that loads are coalesced.
-// Needs: block/fold_lanes.cl as instance 0, load_item0(), value_t, load_value(), store_target().
+// Folds along axes, and stores an expression of each total. A team takes SPOTS spots, and each of its lanes
+// folds ROWS steps at a time. Teams lie along the fastest axis, or their lanes do, so that loads are
+// coalesced. Needs: block/fold_lanes.cl as instance 0, load_item0(), value_t, load_value(), store_target().
 #include "thread/fold_grid.cl"
 
 #define WIDTH (FOLDS_LAST ? 1 : PACK) // the results of a spot
@@ -16,17 +16,18 @@ typedef struct {
 // Steps that do not exist load the first again, so that no load waits for a branch.
 DEVICE void add_rows(operands* io, const space_t* space, share_t own, uint live, progress_t* done) {
     acc_t0 items[SPOTS][ROWS][PACK];
-    FOR_EACH_SPOT (s) {
+    FOR_EACH_SPOT(s) {
         go_to_spot(io, space, done->spots[s]);
         FOR_EACH_ROW (row) {
             go_to_step(io, space, own.first + (row < live ? (coord_t)row * own.stride : 0));
             load_item0_pack(io, io->place[LAST] * PACK, items[s][row]);
         }
     }
-    FOR_EACH_SPOT (s) {
+    FOR_EACH_SPOT(s) {
         fold_packs0(io, items[s], live);
-        FOR_EACH_RESULT (k)
-            done->totals[s][k] = done->has_totals ? combine0(io, done->totals[s][k], items[s][0][k]) : items[s][0][k];
+        FOR_EACH_RESULT(k)
+        done->totals[s][k] =
+            done->has_totals ? combine0(io, done->totals[s][k], items[s][0][k]) : items[s][0][k];
     }
     done->has_totals = true;
 }
@@ -40,8 +41,8 @@ DEVICE void add_steps(operands* io, const space_t* space, share_t own, progress_
 DEVICE void add_earlier(const operands* io, GLOBAL const acc_t0* earlier, coord_t spots, share_t own,
                         progress_t* done) {
     ROLLED_FOR (coord_t step = own.first; step < own.end; ++step) {
-        FOR_EACH_SPOT (s) {
-            FOR_EACH_RESULT (k) {
+        FOR_EACH_SPOT(s) {
+            FOR_EACH_RESULT(k) {
                 const acc_t0 item = earlier[((index_t)step * spots + done->spots[s]) * WIDTH + k];
                 done->totals[s][k] = step > own.first ? combine0(io, done->totals[s][k], item) : item;
             }
@@ -51,8 +52,8 @@ DEVICE void add_earlier(const operands* io, GLOBAL const acc_t0* earlier, coord_
 
 DEVICE void store_spot(operands* io, const space_t* space, coord_t spot, const acc_t0* totals) {
     go_to_spot(io, space, spot);
-    FOR_EACH_RESULT (k)
-        io->staged[k] = totals[k];
+    FOR_EACH_RESULT(k)
+    io->staged[k] = totals[k];
 #if FOLDS_LAST
     store_target(io, 0, load_value(io, 0));
 #else
@@ -73,28 +74,29 @@ KERNEL void fold_axes_tiles(space_t space, grid_t grid, GLOBAL const acc_t0* ear
     const coord_t faster = take_digit(&slower, grid.neighbours);
     team_t team = {(int)(FOLDS_LAST ? faster : slower), (int)grid.lanes, 0, (int)(FOLDS_LAST ? 1 : teams)};
     coord_t stretch = block_index();
-    const coord_t first_spot = take_digit(&stretch, grid.groups) * grid.group + (FOLDS_LAST ? slower : faster);
+    const coord_t first_spot =
+        take_digit(&stretch, grid.groups) * grid.group + (FOLDS_LAST ? slower : faster);
     const coord_t begin = stretch * grid.stretch;
     const coord_t end = lesser(grid.steps, begin + grid.stretch);
 
     progress_t done;
     done.has_totals = false;
-    FOR_EACH_SPOT (s)
-        done.spots[s] = lesser(first_spot + s * teams, grid.spots - 1);
+    FOR_EACH_SPOT(s)
+    done.spots[s] = lesser(first_spot + s * teams, grid.spots - 1);
     if (grid.has_earlier)
         add_earlier(&io, earlier, grid.spots, share_out(&team, begin, end, grid.each, true), &done);
     else
         add_steps(&io, &space, share_out(&team, begin, end, grid.each, IN_ORDER), &done);
 
-    FOR_EACH_SPOT (s)
-        FOR_EACH_RESULT (k)
-            done.totals[s][k] = fold_lanes0(&io, done.totals[s][k], team, shared);
+    FOR_EACH_SPOT(s)
+    FOR_EACH_RESULT(k)
+    done.totals[s][k] = fold_lanes0(&io, done.totals[s][k], team, shared);
 
-    FOR_EACH_SPOT (s) {
+    FOR_EACH_SPOT(s) {
         const coord_t spot = first_spot + s * teams;
         if (team.lane > 0 || spot >= grid.spots) continue;
         if (!grid.has_later) store_spot(&io, &space, spot, done.totals[s]);
-        FOR_EACH_RESULT (k)
-            if (grid.has_later) later[((index_t)stretch * grid.spots + spot) * WIDTH + k] = done.totals[s][k];
+        FOR_EACH_RESULT(k)
+        if (grid.has_later) later[((index_t)stretch * grid.spots + spot) * WIDTH + k] = done.totals[s][k];
     }
 }

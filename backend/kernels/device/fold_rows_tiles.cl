@@ -1,6 +1,6 @@
-// Folds each row FOLDS times, and then stores an expression of its items and totals. A team takes a row, which
-// comes from memory once and then from the nearest cache. If STAGES, the items of the last fold stay in registers.
-// Needs: an instance of block/fold_row.cl for each fold, value_t, load_value(), store_target().
+// Folds each row FOLDS times, and then stores an expression of its items and totals. A team takes a row,
+// which comes from memory once and then from the nearest cache. If STAGES, the items of the last fold stay in
+// registers. Needs: an instance of block/fold_row.cl for each fold, value_t, load_value(), store_target().
 #include "thread/folds_of_row.cl"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 
 #define STORAGE_OF(n) acc_t##n of_fold##n[THREADS];
 #define FOLD_ROW(n) \
-    fold_row##n(&io, team, own, live, (acc_t##n(*)[PACK])kept, STAGES && n + 1 == FOLDS, shared.of_fold##n);
+    fold_row##n(&io, team, own, live, (acc_t##n(*)[PACK])kept, STAGES&& n + 1 == FOLDS, shared.of_fold##n);
 
 typedef union {
     FOR_EACH_FOLD(STORAGE_OF)
@@ -24,7 +24,8 @@ KERNEL void fold_rows_tiles(space_t space, grid_t grid, OPERANDS) {
     operands io = BIND_OPERANDS;
     const int lanes = 1 << grid.lane_bits;
     team_t team = {(int)thread_index() & (lanes - 1), lanes, 0, 1};
-    const coord_t number = (coord_t)block_index() * (THREADS >> grid.lane_bits) + (thread_index() >> grid.lane_bits);
+    const coord_t number =
+        (coord_t)block_index() * (THREADS >> grid.lane_bits) + (thread_index() >> grid.lane_bits);
 #if PREFETCH_TILES
     // A block that has one long row keeps memory busy with a later one while it computes.
     go_to(&io, &space, 0, LAST, lesser(number + grid.rows_ahead, grid.rows - 1));

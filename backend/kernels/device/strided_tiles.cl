@@ -1,5 +1,5 @@
-// Stores each item of a strided expression. A thread takes ROWS packs, and divides once for each, however many
-// the operands are. The last axis of the space counts packs.
+// Stores each item of a strided expression. A thread takes ROWS packs, and divides once for each, however
+// many the operands are. The last axis of the space counts packs.
 //
 // If MARCHES, a thread's packs are neighbours along the first axis, so that a stencil finds most of its items
 // in the nearest cache. Otherwise a block's packs follow each other.

@@ -14,23 +14,23 @@ DEVICE long long_remainder(long* number, long length, long reciprocal, long shif
     return whole - *number * length;
 }
 
-// What stands for a coordinate that may lie outside its axis, by less than the extent. One that wraps is never
-// negative. Each comes to a minimum or a maximum, for which devices have instructions.
-#define DEFINE_EDGES(T)                                         \
-    DEVICE T wrapped_##T(T at, T extent) {                      \
-        const u##T back = (u##T)at - (u##T)extent;              \
-        return back < (u##T)at ? back : (u##T)at;               \
-    }                                                           \
-    DEVICE T clamped_##T(T at, T extent) {                      \
-        const T below = at < extent - 1 ? at : extent - 1;      \
-        return below > 0 ? below : 0;                           \
-    }                                                           \
-    DEVICE T mirrored_##T(T at, T extent) {                     \
-        const T far = at < 0 ? -at : at;                        \
+// What stands for a coordinate that may lie outside its axis, by less than the extent. One that wraps is
+// never negative. Each comes to a minimum or a maximum, for which devices have instructions.
+#define DEFINE_EDGES(T)                                                 \
+    DEVICE T wrapped_##T(T at, T extent) {                              \
+        const u##T back = (u##T)at - (u##T)extent;                      \
+        return back < (u##T)at ? back : (u##T)at;                       \
+    }                                                                   \
+    DEVICE T clamped_##T(T at, T extent) {                              \
+        const T below = at < extent - 1 ? at : extent - 1;              \
+        return below > 0 ? below : 0;                                   \
+    }                                                                   \
+    DEVICE T mirrored_##T(T at, T extent) {                             \
+        const T far = at < 0 ? -at : at;                                \
         return far < 2 * extent - 2 - far ? far : 2 * extent - 2 - far; \
-    }                                                           \
-    DEVICE T beyond_##T(T at, T extent) {                       \
-        return (u##T)at >= (u##T)extent;                        \
+    }                                                                   \
+    DEVICE T beyond_##T(T at, T extent) {                               \
+        return (u##T)at >= (u##T)extent;                                \
     }
 
 DEFINE_EDGES(int)

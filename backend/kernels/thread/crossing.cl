@@ -1,9 +1,10 @@
-// A tile of the last two axes, through which pass the operands whose items lie along the first of the two. They
-// are read down its columns, and used along its rows. In the space, both axes count tiles.
-// Needs: staged_t, load_crossed().
+// A tile of the last two axes, through which pass the operands whose items lie along the first of the two.
+// They are read down its columns, and used along its rows. In the space, both axes count tiles. Needs:
+// staged_t, load_crossed().
 #include "thread/places.cl"
 
-// Rows are an item longer than they need be, which spreads a column over the banks. They have at least 4 items.
+// Rows are an item longer than they need be, which spreads a column over the banks. They have at least 4
+// items.
 typedef struct {
     staged_t items[TILE_ITEMS + TILE_ITEMS / 4];
 } crossing_storage;

@@ -1,6 +1,6 @@
 // How the blocks of a fold along axes share it. The space has KEPT axes that tell the results apart, and the
-// folded ones: after those if FOLDS_LAST, and otherwise before them. A *spot* is a result, or a pack of them, and
-// a *step* an item, or a pack of items, that goes into it.
+// folded ones: after those if FOLDS_LAST, and otherwise before them. A *spot* is a result, or a pack of them,
+// and a *step* an item, or a pack of items, that goes into it.
 //
 // A block takes a group of spots and a stretch of their steps. If there are several stretches, it leaves its
 // totals in `later`, and the kernel runs again with those as `earlier`.

@@ -1,6 +1,6 @@
-// Moves a thread about a space of AXES axes. Its place is in `io->place`, from which the hooks find the item of
-// each operand; they take the last coordinate as their index.
-// Needs: AXES, coord_t, and IS_NARROW if that is `int`.
+// Moves a thread about a space of AXES axes. Its place is in `io->place`, from which the hooks find the item
+// of each operand; they take the last coordinate as their index. Needs: AXES, coord_t, and IS_NARROW if that
+// is `int`.
 #define LAST (AXES - 1)
 
 typedef struct {

@@ -65,7 +65,8 @@ struct correlated : leaf<node_kind::vector, Sum, Sum, vector_expression<correlat
 
     void collect(const collector& into) const {
         using step = decltype(parameter<Sum, 0>() + parameter<Item, 1>() * parameter<Weight, 2>());
-        const window_rule rule{step::structure(), type_of<Weight>(), edges, detail::lower(scalar<Item>(beyond))};
+        const window_rule rule{step::structure(), type_of<Weight>(), edges,
+                               detail::lower(scalar<Item>(beyond))};
         const term items = detail::lower_component(source, into.component);
         if constexpr (expression<Weights>)
             add_correlation(into, rule, items, detail::lower(weights));
@@ -82,7 +83,8 @@ struct correlated : leaf<node_kind::vector, Sum, Sum, vector_expression<correlat
 };
 
 template <class Source, class Weights>
-const correlated<Source, Weights> correlation_of(const Source& source, const Weights& weights, edge_kind edges) {
+const correlated<Source, Weights> correlation_of(const Source& source, const Weights& weights,
+                                                 edge_kind edges) {
     return {{}, source, weights, edges};
 }
 
@@ -97,8 +99,8 @@ const correlated<Source, Weights> correlation_of(const Source& source, const Wei
 
 /// Item (i, j) is item (i + offsets[0], j + offsets[1]) of the source. There is an offset for each axis.
 template <expression E>
-const detail::array_view<detail::node_t<const E&>, false> shifted(const E& source, const detail::axis_list& offsets,
-                                                                  detail::edge_kind edges) {
+const detail::array_view<detail::node_t<const E&>, false>
+shifted(const E& source, const detail::axis_list& offsets, detail::edge_kind edges) {
     const auto items = detail::as_node(source);
     return {items, detail::shifting(detail::shape_of_node("shifted", items), offsets.values, edges)};
 }
@@ -107,34 +109,40 @@ template <expression E, class T>
 decltype(auto) shifted(const E& source, const detail::axis_list& offsets, const boundary::fill<T>& edges) {
     using item = detail::value_t<const E&>;
     const auto items = detail::as_node(source);
-    const auto shift = detail::shifting(detail::shape_of_node("shifted", items), offsets.values, detail::edge_kind::fill);
+    const auto shift =
+        detail::shifting(detail::shape_of_node("shifted", items), offsets.values, detail::edge_kind::fill);
     return detail::apply_to<item, detail::operation<detail::node_kind::select>>(
         detail::edge_count{{}, shift}, vex::cast<item>(edges.value),
         detail::array_view<detail::node_t<const E&>, false>(items, shift));
 }
 
-/// Each item is the sum of the products of the weights with the items under them, when their centre, at half of
-/// each extent, lies on it. Weights with fewer axes than the source go along its last ones.
+/// Each item is the sum of the products of the weights with the items under them, when their centre, at half
+/// of each extent, lies on it. Weights with fewer axes than the source go along its last ones.
 template <expression E, expression Weights, class Boundary>
 decltype(auto) correlate(const E& source, const Weights& weights, const Boundary& edges) {
     return detail::correlation_of(detail::as_node(source), detail::as_node(weights), edges);
 }
 
-template <expression E, class T, class Boundary>
-decltype(auto) correlate(const E& source, const std::vector<T>& weights, const Boundary& edges) {
-    return detail::correlation_of(detail::as_node(source), detail::host_weights<T>{weights, {weights.size()}}, edges);
+template <expression E, class Weights, class Boundary, class T = typename Weights::value_type>
+    requires(!expression<Weights>) && detail::device_value<T>
+decltype(auto) correlate(const E& source, const Weights& weights, const Boundary& edges) {
+    return detail::correlation_of(detail::as_node(source),
+                                  detail::host_weights<T>{{weights.begin(), weights.end()}, {weights.size()}},
+                                  edges);
 }
 
 /// `correlate(a, {1, -2, 1}, boundary::wrap)`. Weights in braces have the type of the items.
 template <expression E, class Boundary, class T = detail::computed_t<detail::value_t<const E&>>>
-decltype(auto) correlate(const E& source, std::initializer_list<detail::lone_weight<std::type_identity_t<T>>> weights,
+decltype(auto) correlate(const E& source,
+                         std::initializer_list<detail::lone_weight<std::type_identity_t<T>>> weights,
                          const Boundary& edges) {
     return vex::correlate(source, std::vector<T>(weights.begin(), weights.end()), edges);
 }
 
 /// `correlate(a, {{0, 1, 0}, {1, -4, 1}, {0, 1, 0}}, boundary::wrap)`.
 template <expression E, class Boundary, class T = detail::computed_t<detail::value_t<const E&>>>
-decltype(auto) correlate(const E& source, std::initializer_list<std::initializer_list<std::type_identity_t<T>>> weights,
+decltype(auto) correlate(const E& source,
+                         std::initializer_list<std::initializer_list<std::type_identity_t<T>>> weights,
                          const Boundary& edges) {
     detail::host_weights<T> all{{}, {weights.size(), 0}};
     for (const std::initializer_list<T> row : weights) {

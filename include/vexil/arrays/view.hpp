@@ -15,11 +15,13 @@ namespace vex {
 
 namespace detail {
 
-/// Numbers in whichever form the caller has them: one, a braced list, `extents[a][b]` or a container.
+/// Numbers in whichever form the caller has them: a lone axis, a braced list, `extents[a][b]` or a container.
 template <class Number>
 struct number_list {
     number_list() = default;
-    number_list(std::integral auto number) : values{static_cast<Number>(number)} {}
+    number_list(std::integral auto number)
+        requires std::signed_integral<Number>
+        : values{static_cast<Number>(number)} {}
     number_list(std::initializer_list<any_integer> numbers) {
         for (const any_integer number : numbers)
             values.push_back(static_cast<Number>(number.value));
@@ -78,7 +80,8 @@ using view_node = node<typename Source::value_type,
 template <class Source, bool IsLvalue = Source::is_lvalue>
 struct array_view : view_node<Source, IsLvalue> {
     array_view(const Source& source, const view_ref& view)
-        : view_node<Source, IsLvalue>(std::in_place, view_index{{}, view}, viewed<Source>{{}, source, view}) {}
+        : view_node<Source, IsLvalue>(std::in_place, view_index{{}, view}, viewed<Source>{{}, source, view}) {
+    }
     array_view(const array_view&) = default;
 
     using view_node<Source, IsLvalue>::operator=;
@@ -94,28 +97,32 @@ struct array_view : view_node<Source, IsLvalue> {
     const array_shape& shape() const { return shape_of(*plan()); }
     std::size_t size() const { return items_in(shape()); }
 
+    std::size_t size(std::ptrdiff_t axis) const { return shape()[axis_named("size", axis, shape().size())]; }
+
     template <std::size_t Axis>
     std::size_t size() const {
-        return shape()[axis_named("size", Axis, shape().size())];
+        return size(Axis);
     }
 
     /// The items, flat.
     const array_view vec() const { return {child_at<1>(this->children).source, flattening(plan())}; }
 
-    /// A part of it, as of a multi_array.
-    template <axis_choice... Choices>
-    const array_view<array_view, IsLvalue> operator()(const Choices&... chosen) const {
-        return (*this)(index_gen<sizeof...(Choices)>{{detail::chosen_range(chosen)...}});
-    }
-
-    template <std::size_t K>
-    const array_view<array_view, IsLvalue> operator()(const index_gen<K>& chosen) const {
-        return {*this, selecting(shape_of_node("slice", *this), chosen.ranges)};
-    }
-
 private:
     const view_ref& plan() const { return child_at<0>(this->children).plan; }
 };
+
+/// What `source(...)` gives for any expression.
+template <class Node, std::size_t K>
+const array_view<Node> part_of_expression(const Node& source, const index_gen<K>& chosen) {
+    return {source, selecting(detail::shape_of_node("slice", source), chosen.ranges)};
+}
+
+template <class Node, axis_choice... Choices>
+    requires(sizeof...(Choices) > 0)
+const array_view<Node> part_of_expression(const Node& source, const Choices&... chosen) {
+    return detail::part_of_expression(source,
+                                      index_gen<sizeof...(Choices)>{{detail::chosen_range(chosen)...}});
+}
 
 struct axis_position : leaf<node_kind::position, std::size_t> {
     void collect(const collector& into) const { add_axis_index(into, axis); }
@@ -138,12 +145,19 @@ const detail::array_view<detail::node_t<E&>> reshape(E&& source, const detail::e
     return {items, detail::reshaping(detail::shape_of_node("reshape", items), shape.values)};
 }
 
-/// Axis k is axis `order[k]` of the source; by default the axes are reversed. It can be assigned to if `source`
-/// can.
+/// Axis k is axis `order[k]` of the source; by default the axes are reversed. It can be assigned to if
+/// `source` can.
 template <expression E>
+    requires(!detail::is_vector<E>)
 const detail::array_view<detail::node_t<E&>> transpose(E&& source, const detail::axis_list& order = {}) {
     const auto items = detail::as_node(source);
     return {items, detail::transposing(detail::shape_of_node("transpose", items), order.values)};
+}
+
+/// A vector has one axis. A program's own function of this name is a match at least as good.
+template <class T>
+decltype(auto) transpose(const vector<T>& source) {
+    return vex::transpose(detail::as_node(source), {});
 }
 
 /// The source, repeated along the axes that it lacks or that have one item.

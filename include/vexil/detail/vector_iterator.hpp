@@ -54,6 +54,11 @@ public:
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies the item, which is read first
     const item_proxy& operator=(const item_proxy& other) const { return *this = value_type(other); }
 
+    const item_proxy& operator+=(const value_type& value) const { return *this = value_type(*this) + value; }
+    const item_proxy& operator-=(const value_type& value) const { return *this = value_type(*this) - value; }
+    const item_proxy& operator*=(const value_type& value) const { return *this = value_type(*this) * value; }
+    const item_proxy& operator/=(const value_type& value) const { return *this = value_type(*this) / value; }
+
     friend void swap(item_proxy a, item_proxy b) {
         const value_type kept = a;
         a = b;

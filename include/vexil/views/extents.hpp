@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
+#include <vector>
 
 namespace vex {
 
@@ -114,6 +115,10 @@ struct per_axis {
         for (std::size_t k = 0; k < N; ++k)
             values[k] = static_cast<std::size_t>(numbers[k]);
     }
+
+    template <std::integral T>
+    per_axis(const std::vector<T>& numbers)
+        : per_axis((require_one_per_axis(numbers.size(), N), numbers.data())) {}
 
     template <std::integral T>
     per_axis(const std::initializer_list<T>& numbers)

@@ -13,8 +13,8 @@
 
 namespace vex {
 
-/// After the axes of `reduce`, it keeps the folded ones with one item each, so that the result broadcasts against
-/// the source.
+/// After the axes of `reduce`, it keeps the folded ones with one item each, so that the result broadcasts
+/// against the source.
 inline constexpr detail::kept_axes keep_axes = detail::kept_axes::all;
 
 namespace detail {
@@ -36,7 +36,8 @@ struct reductor_fold {
     using result_type = typename reduction<T, Kind>::result_type;
 
     template <class Node>
-    static void add(const collector& into, const Node& items, const Kind& op, axis_numbers axes, kept_axes kept) {
+    static void add(const collector& into, const Node& items, const Kind& op, axis_numbers axes,
+                    kept_axes kept) {
         using whole = total<T, Kind, Node>;
         const term lowered = whole::accumulators_of(items, into.component);
         add_fold(into, whole::kind(), whole::operator_for(op, lowered), lowered, axes, kept);
@@ -106,8 +107,8 @@ const detail::folded<Kind, detail::node_t<const E&>> reduce(const E& source, con
 /// The same under a function or a lambda, which must be associative. It gets the items in row-major order.
 template <expression E, class Op>
     requires(!std::is_enum_v<Op>) && operator_on<Op, detail::folded_t<E>>
-const detail::folded<Op, detail::node_t<const E&>> reduce(const E& source, const detail::axis_list& axes, const Op& op,
-                                                          detail::kept_axes kept = {}) {
+const detail::folded<Op, detail::node_t<const E&>> reduce(const E& source, const detail::axis_list& axes,
+                                                          const Op& op, detail::kept_axes kept = {}) {
     return {{}, detail::as_node(source), axes.values, kept, op};
 }
 

@@ -8,7 +8,6 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
-#include <utility>
 
 namespace vex {
 
@@ -29,19 +28,21 @@ struct gslice {
 
     /// Lengths and strides are braced lists, arrays or pointers. Strides may be negative.
     gslice(std::size_t first, const detail::per_axis<N>& lengths, const detail::per_axis<N>& strides)
-        : plan(detail::slicing(first, lengths.values, strides.values)) {}
+        : start(first) {
+        for (std::size_t k = 0; k < N; ++k)
+            axes[k] = {lengths.values[k], static_cast<std::ptrdiff_t>(strides.values[k])};
+    }
 
-    explicit gslice(detail::view_ref items) : plan(std::move(items)) {}
-
-    std::size_t size() const { return detail::items_in(detail::shape_of(*plan)); }
+    std::size_t size() const { return detail::items_in(detail::shape_of(*detail::slicing(start, axes))); }
 
     /// An expression of `size()` items, which can be assigned to if `source` can.
     template <expression_or_scalar E>
     decltype(auto) operator()(E&& source) const {
-        return detail::sliced(detail::as_node(source), plan);
+        return detail::sliced(detail::as_node(source), detail::slicing(start, axes));
     }
 
-    detail::view_ref plan;
+    std::size_t start;
+    std::array<detail::slice_axis, N> axes{};
 };
 
 namespace detail {
@@ -49,12 +50,12 @@ namespace detail {
 /// A row-major block whose first `Chosen` axes have been given their ranges.
 template <std::size_t N, std::size_t Chosen>
 struct partial_slice : gslice<N> {
-    using gslice<N>::gslice;
-
     partial_slice<N, Chosen + 1> operator[](const range& next) const
         requires(Chosen < N)
     {
-        return partial_slice<N, Chosen + 1>(detail::narrowing(*this->plan, Chosen, next));
+        partial_slice<N, Chosen + 1> block{*this};
+        block.start += narrow_axis(block.axes[Chosen], Chosen, next);
+        return block;
     }
 };
 
@@ -71,15 +72,15 @@ struct slicer {
     }
 
     detail::partial_slice<N, 1> operator[](const range& first) const {
-        return detail::partial_slice<N, 0>(detail::slicing(dim))[first];
+        return detail::partial_slice<N, 0>{{0, dim, stride}}[first];
     }
 
     template <std::size_t Chosen>
         requires(Chosen <= N)
     gslice<N> operator()(const index_gen<Chosen>& chosen) const {
-        gslice<N> block(detail::slicing(dim));
+        gslice<N> block(0, dim, stride);
         for (std::size_t k = 0; k < Chosen; ++k)
-            block.plan = detail::narrowing(*block.plan, k, chosen.ranges[k]);
+            block.start += detail::narrow_axis(block.axes[k], k, chosen.ranges[k]);
         return block;
     }
 
@@ -88,9 +89,11 @@ struct slicer {
 };
 
 /// A flat block of the given shape, in which axis k of the row-major `source` is axis `source_axes[k]`. The
-/// source repeats along the other axes. `reshape(a, extents[n][m], extents[1][0])` transposes an m by n matrix.
+/// source repeats along the other axes. `reshape(a, extents[n][m], extents[1][0])` transposes an m by n
+/// matrix.
 template <expression_or_scalar E>
-decltype(auto) reshape(const E& source, const detail::extent_list& shape, const detail::axis_list& source_axes) {
+decltype(auto) reshape(const E& source, const detail::extent_list& shape,
+                       const detail::axis_list& source_axes) {
     return detail::sliced(detail::as_node(source), detail::spreading(shape.values, source_axes.values));
 }
 

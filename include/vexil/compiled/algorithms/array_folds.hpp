@@ -1,4 +1,5 @@
-// The compiled side of folds along axes, and of correlations. Each is the operand of a leaf of the kind `vector`.
+// The compiled side of folds along axes, and of correlations. Each is the operand of a leaf of the kind
+// `vector`.
 #pragma once
 
 #include <vexil/compiled/algorithms/array_views.hpp>
@@ -13,7 +14,8 @@ enum class fold_kind { sum, minimum, maximum, mean, variance, least_place, great
 enum class kept_axes { unfolded, all };
 
 /// A source that is a slice has the slice's axes, and a flat result.
-void add_fold(const collector& into, const total_kind& kind, const callable& op, term source, axis_numbers numbers, kept_axes kept);
+void add_fold(const collector& into, const total_kind& kind, const callable& op, term source,
+              axis_numbers numbers, kept_axes kept);
 void add_fold(const collector& into, fold_kind kind, const type_ref& type, term source, axis_numbers numbers,
               kept_axes kept);
 
@@ -27,6 +29,7 @@ struct window_rule {
 void add_correlation(const collector& into, const window_rule& rule, const term& source, const term& weights);
 
 /// A copy of the host's items, on the queues of another term.
-term host_array(const type_ref& item, const void* items, std::size_t count, const array_shape& shape, const term& beside);
+term host_array(const type_ref& item, const void* items, std::size_t count, const array_shape& shape,
+                const term& beside);
 
 } // namespace vex::detail

@@ -29,13 +29,20 @@ view_ref broadcasting(const array_shape& source, const array_shape& shape);
 /// Under `fill` it clamps, and add_edge_count tells which items to replace.
 view_ref shifting(const array_shape& source, axis_numbers offsets, edge_kind edges);
 
+struct slice_axis {
+    std::size_t length;
+    std::ptrdiff_t stride;
+};
+
+/// Cuts axis `number` down to a range. Returns how far that moves the first item.
+std::ptrdiff_t narrow_axis(slice_axis& whole, std::size_t number, const range& chosen);
+
 // These make slices, which read any source that has their items, flat.
 
 using extent_span = std::span<const std::size_t>;
 
 view_ref slicing(extent_span shape);
-view_ref slicing(std::size_t start, extent_span lengths, extent_span strides);
-view_ref narrowing(const view_plan& slice, std::size_t axis, const range& chosen);
+view_ref slicing(std::size_t start, std::span<const slice_axis> axes);
 view_ref spreading(extent_span shape, axis_numbers source_axes);
 
 /// Throws unless the vector has the slice's items, or has no queues yet.

@@ -43,11 +43,13 @@ vector_storage stored_array(const char* operation, const type_ref& item, const t
 
 /// The operand of a leaf of the kind `vector` whose items take kernels of their own, as a product's do.
 /// `compute` runs when the call does, unless there are no items. It fills a vector in the row_layout of the
-/// shape, on the queues of the inputs, that shares no memory with them: where it can, the assignment's target.
+/// shape, on the queues of the inputs, that shares no memory with them: where it can, the assignment's
+/// target.
 void add_computed_array(const collector& into, const type_ref& item, const array_shape& shape,
                         std::vector<term> inputs, std::function<void(const vector_storage&)> compute);
 
-/// Gives an array that has no queues those of the value, and returns the value's shape, which has `axes` axes.
+/// Gives an array that has no queues those of the value, and returns the value's shape, which has `axes`
+/// axes.
 array_shape allocate_like(vector_storage& items, const term& value, std::size_t axes);
 
 /// Throws unless that many of the host's items fill the shape.

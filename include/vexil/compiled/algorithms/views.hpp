@@ -18,7 +18,8 @@ void evaluate(term value, const std::optional<layout>& where = {});
 /// The queues of the first operand that has any, and the size of the first that has one.
 std::pair<queue_list, std::size_t> properties_of(const term& items);
 
-/// Says that the operands from `first` on are a permutation's index and source. For a checked one it adds the size of the source.
+/// Says that the operands from `first` on are a permutation's index and source. For a checked one it adds the
+/// size of the source.
 void note_permuted(const collector& into, std::size_t first, const expr_node& permutation);
 expr permutation_structure(const type_ref& type, const expr& index, const expr& source);
 

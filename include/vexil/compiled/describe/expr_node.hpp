@@ -49,9 +49,10 @@ enum class node_kind {
     tuple
 };
 
-/// A kind of node whose device code is a file. The file defines `NAMED(item)(io, i)`, which returns a RESULT_T, and
-/// `NAMED(pack)(io, i, results)`. It sees the node's function as FUNCTION, and each child as a macro. The first child
-/// is a vector that is read around the current index, through SOURCE_ADDRESS and READ_SOURCE_PACK(i).
+/// A kind of node whose device code is a file. The file defines `NAMED(item)(io, i)`, which returns a
+/// RESULT_T, and `NAMED(pack)(io, i, results)`. It sees the node's function as FUNCTION, and each child as a
+/// macro. The first child is a vector that is read around the current index, through SOURCE_ADDRESS and
+/// READ_SOURCE_PACK(i).
 struct routine {
     const char* file;
 
