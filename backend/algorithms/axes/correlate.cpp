@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace vex::detail {
 namespace {
@@ -204,8 +203,7 @@ void correlation::launch(patch& work, const buffer& weights, const work_range& w
         digits[last] = divide_up(digits[last], tile.pack);
         length_list bands = window;
         bands[last - 1] /= height;
-        const std::size_t units =
-            std::reduce(digits.begin(), digits.end(), std::size_t{1}, std::multiplies());
+        const std::size_t units = product_of(digits);
         const std::size_t thread_units =
             kernel.in_chunks ? kernel.chunk_of(units, tile.items() * divide_up(items_in(window_), 8)) : 1;
 

@@ -34,8 +34,7 @@ class slab_fold {
 public:
     slab_fold(strided_space space, std::size_t kept, const fold_rule& rule, const work_range& where)
         : space_(std::move(space)), rule_(rule), kept_(kept), kernel_(space_, where),
-          results_(std::reduce(space_.lengths.data(), space_.lengths.data() + kept, std::size_t{1},
-                               std::multiplies())),
+          results_(product_of({space_.lengths.data(), space_.lengths.data() + kept})),
           grid_{results_, space_.size() / results_} {
         order_axes();
         if (kernel_.in_chunks)
@@ -141,6 +140,11 @@ private:
         while (shape.threads > 1 && shape.threads * rule_.accumulator->size > usable_shared_bytes(device))
             shape.threads /= 2;
         if (shape.threads < warp_threads) kernel_.plan.variant = file_variant::portable;
+
+        // Single items do best in smaller batches, which leave room for more warps. Folds of places do not.
+        const bool finds_place =
+            rule_.kind == fold_kind::least_place || rule_.kind == fold_kind::greatest_place;
+        if (pack == 1 && !finds_place) shape.rows = std::max(shape.rows / 2, 1U);
 
         // Short folds give a thread several results, so that it has as many loads in flight.
         const unsigned loads =

@@ -190,7 +190,7 @@ void strided_space::place() {
     }
 }
 
-std::size_t strided_space::size() const {
+std::size_t product_of(const length_list& lengths) {
     return std::reduce(lengths.begin(), lengths.end(), std::size_t{1}, std::multiplies());
 }
 

@@ -34,6 +34,8 @@ struct strided_items {
 /// Nothing unless the term is a vector, or views of one that only stride through it.
 std::optional<strided_items> strides_of(const char* operation, term source);
 
+std::size_t product_of(const length_list& lengths);
+
 /// Dissolved terms of one size, whose maps have the same axes.
 class strided_space {
 public:
@@ -51,7 +53,7 @@ public:
     /// With exactly these axes.
     strided_space(std::vector<term> dissolved_terms, length_list wanted);
 
-    std::size_t size() const;
+    std::size_t size() const { return product_of(lengths); }
     std::size_t last() const { return lengths.size() - 1; }
 
     operand& operand_of(const access& each) { return terms[each.term].operands[each.slot]; }

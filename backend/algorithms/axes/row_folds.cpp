@@ -109,7 +109,6 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
     tile_shape& shape = kernel.plan.shape;
     std::ptrdiff_t lead = -1;
     std::size_t lanes = 1;
-    std::size_t rows_ahead = 0;
     if (kernel.in_chunks) {
         lead = kernel.assign_rows(space);
         // The folds' packs begin with the row, wherever the target's do.
@@ -137,9 +136,6 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
             shape.rows *= 2;
         lanes = std::bit_ceil(divide_up(packs, shape.rows));
         shape.threads = std::min(std::max(shape.threads, static_cast<unsigned>(lanes)), most);
-        if (lanes == shape.threads && kernel.is_large)
-            rows_ahead = prefetch_tiles(budget, where.queue.device().traits(), width * kernel.widest);
-        shape.prefetch_tiles = rows_ahead > 0 ? 1 : 0;
         kernel.assign(space);
     }
 
@@ -165,7 +161,7 @@ void store_rows(strided_space& space, const row_plan& plan, bool keeps, const wo
     }
     kernel.code.include("device/fold_rows_tiles.cl");
     kernel.launch("fold_rows_tiles", divide_up(rows, shape.threads / lanes), space.lengths,
-                  kernel.grid().add(rows, width / shape.pack, std::countr_zero(lanes), rows_ahead));
+                  kernel.grid().add(rows, width / shape.pack, std::countr_zero(lanes)));
 }
 
 /// Whether the last axis is a whole row, along which all the operands lie.

@@ -80,11 +80,9 @@ void store_in_chunks(strided_space& space, space_kernel& kernel) {
 
 void store_in_tiles(strided_space& space, space_kernel& kernel) {
     const std::size_t width = space.lengths.back();
-    constexpr std::size_t least_plane = 256;
-    const bool marches = kernel.is_large && space.lengths.front() >= 16 &&
-                         space.size() / space.lengths.front() >= least_plane && is_stencil(space);
+    const bool rereads = kernel.is_large && is_stencil(space);
     const tile_budget budget =
-        budget_for(kernel.where.queue, marches ? tile_use::stencil : tile_use::strided);
+        budget_for(kernel.where.queue, rereads ? tile_use::stencil : tile_use::strided);
 
     // Packs are aligned in the target. They may then reach beyond the ends of a row, unless it is short.
     unsigned pack = kernel.pack_for(budget);
@@ -100,16 +98,11 @@ void store_in_tiles(strided_space& space, space_kernel& kernel) {
     shape.rows = std::min(shape.rows, 8U);
 
     kernel.assign(space, lead);
-    kernel.code.constant("MARCHES", marches)
-        .constant("HAS_MARGINS", margins > 0)
-        .include("device/strided_tiles.cl");
+    kernel.code.constant("HAS_MARGINS", margins > 0).include("device/strided_tiles.cl");
     length_list digits = space.lengths;
     digits.back() = divide_up(lead + width, pack);
-    const std::size_t plane =
-        std::reduce(digits.begin() + 1, digits.end(), std::size_t{1}, std::multiplies());
-    const std::size_t threads = marches ? divide_up(digits.front(), shape.rows) * plane
-                                        : divide_up(digits.front() * plane, shape.rows);
-    kernel.launch("strided_tiles", divide_up(threads, shape.threads), digits, kernel.grid().add(width, lead));
+    kernel.launch("strided_tiles", divide_up(product_of(digits), std::size_t{shape.threads} * shape.rows),
+                  digits, kernel.grid().add(width, lead));
 }
 
 /// Moves the value's leaves that cross along that axis to a third term, and lets the value read them as
@@ -181,8 +174,7 @@ void store_crossing(strided_space& space, space_kernel& kernel) {
     digits[space.last() - 1] = divide_up(height, tile_height);
     digits.back() = divide_up(width, tile_width);
     kernel.launch(
-        kernel.in_chunks ? "crossing_chunks" : "crossing_tiles",
-        std::reduce(digits.begin(), digits.end(), std::size_t{1}, std::multiplies()), digits,
+        kernel.in_chunks ? "crossing_chunks" : "crossing_tiles", product_of(digits), digits,
         kernel.grid().add(height, width, std::countr_zero(tile_height), std::countr_zero(tile_width), lead));
 }
 

@@ -7,7 +7,6 @@ typedef struct {
     coord_t rows;
     coord_t packs; // of a row
     coord_t lane_bits;
-    coord_t rows_ahead;
 } grid_t;
 
 #define STORAGE_OF(n) acc_t##n of_fold##n[THREADS];
@@ -26,11 +25,6 @@ KERNEL void fold_rows_tiles(space_t space, grid_t grid, OPERANDS) {
     team_t team = {(int)thread_index() & (lanes - 1), lanes, 0, 1};
     const coord_t number =
         (coord_t)block_index() * (THREADS >> grid.lane_bits) + (thread_index() >> grid.lane_bits);
-#if PREFETCH_TILES
-    // A block that has one long row keeps memory busy with a later one while it computes.
-    go_to(&io, &space, 0, LAST, lesser(number + grid.rows_ahead, grid.rows - 1));
-    prefetch_inputs(&io, 0, grid.packs * PACK);
-#endif
     go_to(&io, &space, 0, LAST, lesser(number, grid.rows - 1));
     const share_t own = share_out(&team, 0, grid.packs, ROWS, IN_ORDER);
     const uint live = live_rows(own);

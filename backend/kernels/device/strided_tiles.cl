@@ -1,8 +1,5 @@
 // Stores each item of a strided expression. A thread takes ROWS packs, and divides once for each, however
 // many the operands are. The last axis of the space counts packs.
-//
-// If MARCHES, a thread's packs are neighbours along the first axis, so that a stencil finds most of its items
-// in the nearest cache. Otherwise a block's packs follow each other.
 // Needs: value_t, load_value(), store_target(); HAS_MARGINS if packs may reach beyond their rows.
 #include "thread/places.cl"
 
@@ -13,9 +10,7 @@ typedef struct {
 
 // Returns the pack's first item.
 DEVICE coord_t go_to_pack(operands* io, const space_t* space, grid_t grid, uint row) {
-    const coord_t block = block_index();
-    go_to(io, space, 0, AXES, (MARCHES ? block : block * ROWS + row) * THREADS + thread_index());
-    if (MARCHES) io->place[0] = io->place[0] * ROWS + row;
+    go_to(io, space, 0, AXES, ((coord_t)block_index() * ROWS + row) * THREADS + thread_index());
     return io->place[LAST] * PACK - grid.lead;
 }
 

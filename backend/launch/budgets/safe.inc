@@ -24,7 +24,7 @@
 {tile_use::short_segments, {256, 64, 0, 4, 0}},
 {tile_use::gathering_segments, {0, 0, 0, 16, 0}},
 {tile_use::strided, {256, 16, 0, 16, 0}},
-{tile_use::stencil, {256, 64, 0, 16, 0}},
+{tile_use::stencil, {256, 16, 0, 16, 0}},
 {tile_use::crossing, {256, 64, 0, 16, 0}},
 {tile_use::axis_fold, {256, 64, 0, 16, 16}},
 {tile_use::row_fold, {256, 64, 0, 16, 0}},
