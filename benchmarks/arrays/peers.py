@@ -146,15 +146,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the path of array_benchmark")
     parser.add_argument("--bits", type=int, default=28, help="the largest arrays have 2 to this power of items")
+    parser.add_argument("--work", default="", help="only the rows whose kind contains this text")
     options = parser.parse_args()
     output = subprocess.check_output([options.program, "gpu", str(options.bits)], text=True)
     rows = [json.loads(line) for line in output.splitlines()]
+    copy_time = rows[0]["time"]
+    rows = [row for row in rows if options.work in row["kind"]]
 
     items = (torch.arange(1 << options.bits, device="cuda").mul_(2654435761) >> 8).bitwise_and_(0xFFFFFF) / 2**24
     torch.cuda.empty_cache()
     print(f"{torch.cuda.get_device_name()}; floats; microseconds\n")
     print_races([row for row in rows if not row["kind"].startswith("fold")], items)
-    print_folds([row for row in rows if row["kind"].startswith("fold")], items, rows[0]["time"])
+    print_folds([row for row in rows if row["kind"].startswith("fold")], items, copy_time)
 
 
 if __name__ == "__main__":

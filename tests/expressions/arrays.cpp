@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(an_array_has_a_shape_over_one_vector) {
     static_assert(matrix::ndim == 2 && matrix::ndim::value == 2);
     BOOST_TEST((a.size<0>() == 4U && a.size<1>() == 2U && a.size() == 8U));
     BOOST_TEST(std::ranges::all_of(a.vec().partition(), [](std::size_t offset) { return offset % 2 == 0; }));
-    a(3, 0) = a(0, 1);
+    a(-1, 0) = a(0, 1);
     BOOST_TEST(holds(a.vec(), {1, 2, 3, 4, 5, 6, 2, 8}));
 
     matrix b = a;
@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(arrays_and_parts_of_expressions_reach_the_host) {
     int_list host(4);
     vex::copy(a, host);
     BOOST_TEST(holds(host, {6, 2, 3, 4}));
-    vex::copy((a + 1)(_, 1), host);
+    vex::copy((a + 1)(_, -1), host);
     vex::copy(host, a(1, _));
     const matrix b(queues, vex::shape_of(a), a.vec());
     BOOST_TEST((holds(b.vec(), {6, 2, 3, 5}) && b.size(-1) == 2U));
@@ -171,6 +171,8 @@ BOOST_AUTO_TEST_CASE(mistakes_name_the_shapes_and_change_nothing) {
     BOOST_TEST(throws([&] { matrix(queues, {1UL << 40, 1UL << 40}); }, {"too many"}));
     BOOST_TEST(
         throws([&] { six = vex::reduce<vex::ARGMAX>(matrix(queues, {6, 0}), 1); }, {"(6, 0)", "no items"}));
+    BOOST_TEST(throws([&] { vex::copy_if(a, t > 0, six); }, {"(2, 3)", "(3, 2)"}));
+    BOOST_TEST(throws([&] { six = vex::reshape(a, {-1, 1}) * a.vec(); }, {"6 items", "(6, 6)"}));
     BOOST_TEST(holds(a.vec(), {0, 1, 2, 3, 4, 5}));
 
     const auto stale = a(1, _);
@@ -278,7 +280,7 @@ BOOST_AUTO_TEST_CASE(only_halos_travel_and_the_host_never_waits) {
     BOOST_TEST(rows_sent_by([&] { b = vex::shifted(a, {1, 0}, edges) + vex::shifted(a, {-1, 0}, edges); }) ==
                4U);
     BOOST_TEST(rows_sent_by([&] { b(range(1, 300), _) = a(range(0, 299), _); }) == 2U);
-    BOOST_TEST(rows_sent_by([&] { b = vex::correlate(a, weights, edges); }) == 4U);
+    BOOST_TEST(rows_sent_by([&] { b = a + vex::correlate(a, weights, edges); }) == 4U);
     BOOST_TEST(rows_sent_by([&] { b = a - vex::reduce<vex::MAX>(a, 0); }) == 4U);
     BOOST_TEST(rows_sent_by([&] { b = a - vex::reduce<vex::MAX>(a, 1, keep_axes); }) == 0U);
 }

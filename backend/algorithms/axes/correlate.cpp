@@ -49,17 +49,18 @@ public:
           rule_(rule), window_(std::move(window)) {}
 
     void compute(const vector_storage& result) const override {
-        const queue_list& on = result.shape().queues;
-        if (on.size() > 1) return compute_by_rows(result);
-        store_whole(dissolved(vector_term(type, result), index_map::dense(result.size()).merged()),
-                    staged_term(type), on);
+        store(dissolved(vector_term(type, result), index_map::dense(result.size()).merged()),
+              staged_term(type), result.shape().queues);
     }
 
     bool store_fused(const term& target, const term& value, const array_call& call) const override {
-        if (call.size != items_in(shape)) return false;
-        if (call.queues.size() > 1) return computed_array::store_fused(target, value, call);
+        const auto has_own_rows = [&] {
+            return target.operands.front().map->is_identity() &&
+                   vector_of(target).shape().offsets == row_layout(call.queues, shape).offsets;
+        };
+        if (call.size != items_in(shape) || (call.queues.size() > 1 && !has_own_rows())) return false;
         const std::optional<term> rest = rest_of(target, value, staged_term(type), call);
-        if (rest) store_whole(target, *rest, call.queues);
+        if (rest) store(target, *rest, call.queues);
         return rest.has_value();
     }
 
@@ -92,7 +93,9 @@ private:
         return share_with_all(stored, on);
     }
 
-    void store_whole(const term& target, const term& value, const queue_list& on) const {
+    /// The value reads the sums as `staged`.
+    void store(const term& target, const term& value, const queue_list& on) const {
+        if (on.size() > 1) return store_by_rows(target, value, on);
         const std::size_t size = items_in(shape);
         term items = source();
         settle(items.operands, shape);
@@ -103,19 +106,19 @@ private:
         launch(whole, weights_on(on).part(0), {on.front(), 0, 0, size});
     }
 
-    void compute_by_rows(const vector_storage& result) const;
+    void store_by_rows(const term& target, const term& value, const queue_list& on) const;
     void launch(patch& work, const buffer& weights, const work_range& where) const;
 
     window_rule rule_;
     array_shape window_; ///< with as many axes as the source
 };
 
-void correlation::compute_by_rows(const vector_storage& result) const {
-    const layout& lying = result.shape();
+void correlation::store_by_rows(const term& target, const term& value, const queue_list& on) const {
+    const layout lying = row_layout(on, shape);
     const vector_storage items = stored_array("correlate", source().type(), source());
     require_same_contexts("correlate", lying.queues, items.shape().queues);
     const vector_storage weights = weights_on(lying.queues);
-    const std::size_t row_items = result.size() / shape.front();
+    const std::size_t row_items = lying.size() / shape.front();
     const auto rows = static_cast<std::ptrdiff_t>(shape.front());
     const auto above = static_cast<std::ptrdiff_t>(window_.front() / 2);
     const auto below = static_cast<std::ptrdiff_t>(window_.front() - 1) - above;
@@ -152,20 +155,18 @@ void correlation::compute_by_rows(const vector_storage& result) const {
     const vector_storage copies(items.item_bytes(), layout::from_sizes(lying.queues, sizes));
     all_to_all(items, transfers, copies);
 
-    const auto rows_in = [&](const type_ref& item, const buffer& memory, std::size_t first,
-                             std::ptrdiff_t count) {
-        return dissolved(buffer_term(item, memory),
-                         {static_cast<std::ptrdiff_t>(first), {{count * row_items, 1}}});
-    };
+    const strided_space all({target, value}, lengths_with(shape.front()));
     for (const piece& each : pieces) {
-        const term target = rows_in(type, result.part(each.part),
-                                    each.begin * row_items - lying.offsets[each.part], each.end - each.begin);
-        const term read = rows_in(source().type(), (each.copied_to ? copies : items).part(each.part),
-                                  each.copied_to.value_or(0), each.high - each.low);
-        patch work{{{target, staged_term(type)}, lengths_with(each.end - each.begin)},
-                   {{read}, lengths_with(each.high - each.low)},
-                   each.begin - each.low};
-        launch(work, weights.part(each.part), {lying.queues[each.part], each.part, 0, work.results.size()});
+        const index_map rows_at_hand{static_cast<std::ptrdiff_t>(each.copied_to.value_or(0)),
+                                     {{(each.high - each.low) * row_items, 1}}};
+        const term read = dissolved(
+            buffer_term(source().type(), (each.copied_to ? copies : items).part(each.part)), rows_at_hand);
+        slab own{all, each.part};
+        own.space.narrow(all.lengths.size() - shape.size(), each.begin, each.end - each.begin);
+        for_each_slab({&own, 1}, on, [&](strided_space& results, const work_range& where) {
+            patch work{results, {{read}, lengths_with(each.high - each.low)}, each.begin - each.low};
+            launch(work, weights.part(each.part), where);
+        });
     }
 }
 
@@ -180,6 +181,7 @@ void correlation::launch(patch& work, const buffer& weights, const work_range& w
         tile_shape& tile = kernel.plan.shape;
         tile = kernel.in_chunks ? tile_shape{1, 4, std::bit_floor(clamped(64 / kernel.widest, 1, 16))}
                                 : kernel.shape_for(budget_for(where.queue, tile_use::window), 1);
+        if (kernel.is_large && shape.back() < tile.pack) tile.pack = 1; // every pack would cross an edge
         if (shape.size() == 1) tile = {tile.threads, 1, kernel.in_chunks ? tile.pack : 4};
 
         kernel.assign(work.results);

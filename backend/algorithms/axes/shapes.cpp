@@ -61,9 +61,20 @@ short_list<std::span<operand>, 4> operands_by_column(term& items) {
     return columns;
 }
 
-/// A flat target takes any shape of its size. Flat operands of that size then go with it, as in `x += a`.
-array_shape shape_for_flat(std::size_t size, std::span<const operand> value) {
-    if (const auto others = shape_among("assignment", value, size); others && items_in(*others) == size)
+/// A flat target takes any shape of its size. Flat operands of that size then go with it, as in `x += a`,
+/// unless they would broadcast against a column.
+array_shape shape_for_flat(std::span<const operand> target, std::size_t size,
+                           std::span<const operand> value) {
+    const auto is_another_flat = [&](const operand& bound) {
+        const auto is_this = [&](const operand& stored) {
+            return stored.vector() != nullptr && bound.vector() != nullptr &&
+                   *stored.vector() == *bound.vector();
+        };
+        return !bound.shape && size_given_by(bound) == size && std::ranges::none_of(target, is_this);
+    };
+    if (const auto others = shape_among("assignment", value, size);
+        others && items_in(*others) == size &&
+        (others->empty() || others->back() != 1 || std::ranges::none_of(value, is_another_flat)))
         return *others;
     const auto shape = shape_among("assignment", value);
     if (!shape || shape->empty()) return {size};
@@ -80,7 +91,7 @@ std::optional<array_shape> settle_column(std::span<operand> target, std::span<op
                             target.front().vector()->shape().parts() == 0 && !target.front().shape;
     const auto own = is_unsized ? std::nullopt : shape_among("assignment", target);
     if (!has_shapes(target)) {
-        auto shape = own ? shape_for_flat(items_in(*own), value) : shape_among("assignment", value);
+        auto shape = own ? shape_for_flat(target, items_in(*own), value) : shape_among("assignment", value);
         if (shape) settle(value, *shape);
         return shape;
     }

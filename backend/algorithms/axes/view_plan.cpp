@@ -39,6 +39,13 @@ view_plan plan_of(const char* operation, std::optional<array_shape> source, inde
     return {operation, std::move(source), std::move(map), std::move(shape), is_flat};
 }
 
+/// A negative index counts from the end of the axis.
+range counted_from_start(const range& chosen, std::size_t length) {
+    return chosen.is_index && chosen.start < 0 && distance_of(chosen.start) <= length
+               ? chosen_range(length - distance_of(chosen.start))
+               : chosen;
+}
+
 /// An offset with the same effect that is at most the extent, and under it unless items are only replaced.
 std::ptrdiff_t least_offset(std::ptrdiff_t offset, std::ptrdiff_t extent, axis_rule rule) {
     if (rule == axis_rule::wrapped) return (offset % extent + extent) % extent;
@@ -83,8 +90,9 @@ std::ptrdiff_t narrow_axis(slice_axis& whole, std::size_t number, const range& c
         return 0;
     }
     if ((chosen.stop < chosen.start) != (chosen.stride < 0))
-        fail(formatted("steps away from its end; give it a {} stride",
-                       chosen.stop < chosen.start ? "negative" : "positive"));
+        fail(formatted(
+            "steps away from its end; give it a {} stride, or bounds that count from the start of the axis",
+            chosen.stop < chosen.start ? "negative" : "positive"));
 
     const auto first = static_cast<std::size_t>(chosen.start);
     const std::size_t distance = static_cast<std::size_t>(std::max(chosen.start, chosen.stop)) -
@@ -110,7 +118,7 @@ view_ref selecting(const array_shape& source, std::span<const range> chosen) {
         slice_axis along{1, 0};
         if (!each.is_new_axis) {
             along = {whole.axes[axis].length, whole.axes[axis].stride};
-            map.start += narrow_axis(along, axis++, each);
+            map.start += narrow_axis(along, axis++, counted_from_start(each, along.length));
         }
         if (!each.is_index) map.axes.push_back({along.length, along.stride});
     }
@@ -130,7 +138,12 @@ view_ref transposing(const array_shape& source, axis_numbers order) {
     return make_view("transpose", source, std::move(map));
 }
 
-view_ref reshaping(const array_shape& source, const array_shape& shape) {
+view_ref reshaping(const array_shape& source, const array_shape& extents) {
+    array_shape shape = extents; // one may be -1, and then takes what is left
+    if (const auto open = std::ranges::find(shape, ~std::size_t{0}); open != shape.end()) {
+        *open = 1;
+        *open = items_in(source) / std::max<std::size_t>(items_in(shape), 1);
+    }
     if (!source.empty() && items_in(source) != items_in(shape))
         throw error(formatted("reshape: the shape {} has {} items, but its source {} has {}", text_of(shape),
                               items_in(shape), text_of(source), items_in(source)));
@@ -240,10 +253,11 @@ void note_viewed(const collector& into, std::size_t first, const expr_node& sour
 std::size_t index_at(const array_shape& shape, axis_numbers place) {
     std::size_t index = 0;
     for (std::size_t k = 0; k < shape.size(); ++k) {
-        if (place[k] < 0 || std::cmp_greater_equal(place[k], shape[k]))
+        const std::ptrdiff_t at = counted_from_start(chosen_range(place[k]), shape[k]).start;
+        if (at < 0 || std::cmp_greater_equal(at, shape[k]))
             throw error(formatted("multi_array: index {} on axis {} lies outside the shape {}", place[k], k,
                                   text_of(shape)));
-        index = index * shape[k] + place[k];
+        index = index * shape[k] + at;
     }
     return index;
 }

@@ -34,11 +34,26 @@ layout_finder& layout_finder::input(records& items) {
 }
 
 layout_finder& layout_finder::input_with_effects(const char* name, term& items) {
-    if (has_axes(items)) flatten(operation_, items);
+    if (has_axes(items)) {
+        require_same_axes(name, items);
+        flatten(operation_, items);
+    }
     terms_.emplace_back(name, &items);
     for (operand& bound : items.operands)
         add_input(name, bound);
     return *this;
+}
+
+// Inputs go together item by item, which two arrays of one size but other shapes would not mean to.
+void layout_finder::require_same_axes(const char* name, const term& items) {
+    if (items.structure->kind == node_kind::tuple || !has_shapes(items.operands)) return;
+    array_shape shape = shape_of(operation_, items);
+    if (shape.size() < 2) return;
+    if (!axes_.empty() && shape != axes_)
+        throw error(
+            formatted("{}: the {} has the shape {}, but an earlier input has {}; the shapes must match",
+                      operation_, name, text_of(shape), text_of(axes_)));
+    axes_ = std::move(shape);
 }
 
 layout_finder& layout_finder::target(const char* name, const term& vectors) {

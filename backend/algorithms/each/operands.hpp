@@ -47,6 +47,7 @@ public:
 
 private:
     void add(const char* name, const operand& bound, bool is_stored_to);
+    void require_same_axes(const char* name, const term& items);
     void add_input(const char* name, operand& bound);
     layout choose(const queue_list& spare) const;
     void prepare(const layout& shape) const;
@@ -65,6 +66,7 @@ private:
     short_list<const layout*, 4> copied_;  ///< of those whose partitions are each read on their own
     short_list<operand*, 4> unready_;      ///< inputs with pending work, or on several devices
     short_list<const vector_storage*, 4> unsized_;
+    std::vector<std::size_t> axes_; ///< the shape of the inputs that have several
     bool reads_from_nothing_ = false;
     std::optional<std::size_t> spare_size_; ///< of positions that yield
 };
