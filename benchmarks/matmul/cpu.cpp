@@ -13,8 +13,8 @@ void multiply_by_openblas(product_arrays<T>& arrays, vex::vector<T>& output) {
     const auto left = arrays.left.vec().map();
     const auto right = arrays.right.vec().map();
     const auto result = output.map();
-    const auto gemm = std::get<sizeof(T) / 8>(std::tuple(cblas_sgemm, cblas_dgemm));
-    const auto gemv = std::get<sizeof(T) / 8>(std::tuple(cblas_sgemv, cblas_dgemv));
+    const auto gemm = std::get<sizeof(T) / 8>(std::make_tuple(cblas_sgemm, cblas_dgemm));
+    const auto gemv = std::get<sizeof(T) / 8>(std::make_tuple(cblas_sgemv, cblas_dgemv));
     if (n == 1)
         return gemv(CblasRowMajor, CblasNoTrans, m, k, 1, left.get(), k, right.get(), 1, 0, result.get(), 1);
     for (std::ptrdiff_t batch = 0; batch < batches; ++batch)

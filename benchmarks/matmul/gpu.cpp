@@ -14,7 +14,7 @@ void multiply_by_cublas(cublasHandle_t handle, product_arrays<T>& arrays, vex::v
     const auto [batches, m, k, n, is_gram] = arrays.size;
     const auto address = [](vex::vector<T>& items) { return items().raw_ptr(); };
     const auto gemm =
-        std::get<sizeof(T) / 8>(std::tuple(cublasSgemmStridedBatched, cublasDgemmStridedBatched));
+        std::get<sizeof(T) / 8>(std::make_tuple(cublasSgemmStridedBatched, cublasDgemmStridedBatched));
     const T one = 1;
     const T zero = 0;
     const cublasStatus_t status =

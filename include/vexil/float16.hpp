@@ -97,6 +97,7 @@ using bfloat16 = detail::narrow_real<8>;
 } // namespace vex
 
 template <unsigned ExponentBits>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the type is our own
 struct std::numeric_limits<vex::detail::narrow_real<ExponentBits>> : std::numeric_limits<float> {
 private:
     using real = vex::detail::narrow_real<ExponentBits>;

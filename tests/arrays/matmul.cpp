@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(views_and_expressions_are_factors_on_any_devices) {
     for_each_layout({plan{}}, [](const queue_list& queues) {
         constexpr std::size_t m = 90;
         constexpr std::size_t n = 37;
-        const auto a = small_numbers<float, 2>(queues, {m, n});
+        const auto a = small_array<float, 2>(queues, {m, n});
         const vex::vector<float> x(queues, random_between<float>(-3, 3, n));
         const auto at = [items = items_of(a)](std::size_t i, std::size_t j) { return items[i * n + j]; };
         const auto plain = [&](std::size_t, std::size_t i, std::size_t j) { return at(i, j); };
@@ -135,7 +135,7 @@ BOOST_AUTO_TEST_CASE(views_and_expressions_are_factors_on_any_devices) {
 
 BOOST_AUTO_TEST_CASE(a_costly_factor_is_stored_for_a_large_product) {
     const queue_list queues = make_queues();
-    const auto a = small_numbers<float, 2>(queues, {520, 3});
+    const auto a = small_array<float, 2>(queues, {520, 3});
     const auto at = [items = items_of(a)](std::size_t i, std::size_t k) { return items[3 * i + k]; };
     BOOST_TEST(holds(vex::vector<float>(vex::matmul(fabs(a), vex::transpose(a))),
                      serial_product<float>(
@@ -147,8 +147,8 @@ BOOST_AUTO_TEST_CASE(batches_broadcast) {
     for_each_layout({plan{}}, [](const queue_list& queues) {
         BOOST_TEST(multiplies_rightly<float>(queues, {5, 9, 7, 8}));
         BOOST_TEST(multiplies_rightly<float>(queues, {1, 9, 7, 8}));
-        const auto a = small_numbers<float, 4>(queues, {3, 1, 6, 5});
-        const auto b = small_numbers<float, 3>(queues, {4, 5, 7}, 2);
+        const auto a = small_array<float, 4>(queues, {3, 1, 6, 5});
+        const auto b = small_array<float, 3>(queues, {4, 5, 7}, 2);
         const auto left = [items = items_of(a)](std::size_t batch, std::size_t i, std::size_t k) {
             return items[batch * 30 + i * 5 + k];
         };
@@ -185,8 +185,8 @@ BOOST_AUTO_TEST_CASE(products_never_wait_and_can_be_recorded) {
         for (const std::size_t devices : {1, 3}) {
             const scoped_variable library("VEXIL_BLAS", choice);
             const queue_list queues = make_queues(devices);
-            const auto a = small_numbers<float, 2>(queues, {90, 37});
-            const auto b = small_numbers<float, 2>(queues, {37, 37}, 2);
+            const auto a = small_array<float, 2>(queues, {90, 37});
+            const auto b = small_array<float, 2>(queues, {37, 37}, 2);
             vex::multi_array<float, 2> called(queues, extents[37][37], 0.0F);
             vex::multi_array<float, 2> replayed = called;
             const auto step = [&](auto& sum) { sum += vex::matmul(vex::transpose(a), vex::matmul(a, b)); };
@@ -203,8 +203,8 @@ BOOST_AUTO_TEST_CASE(products_never_wait_and_can_be_recorded) {
 
 BOOST_AUTO_TEST_CASE(tensordot_sums_over_any_axes) {
     for_each_layout({plan{}}, [](const queue_list& queues) {
-        const auto a = small_numbers<float, 3>(queues, {3, 4, 5});
-        const auto b = small_numbers<float, 3>(queues, {4, 3, 2}, 2);
+        const auto a = small_array<float, 3>(queues, {3, 4, 5});
+        const auto b = small_array<float, 3>(queues, {4, 3, 2}, 2);
         const std::vector<float> wanted = serial_product<float>(
             {1, 5, 12, 2}, [items = items_of(a)](auto, auto i, auto k) { return items[k * 5 + i]; },
             [items = items_of(b)](auto, auto k, auto j) { return items[(k % 4 * 3 + k / 4) * 2 + j]; });

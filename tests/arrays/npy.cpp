@@ -29,22 +29,6 @@ std::string npy_data(const std::vector<T>& items) {
     return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)};
 }
 
-struct npy_fixture {
-    const std::string& holding(const std::string& bytes) const {
-        std::ofstream(path, std::ios::binary) << bytes;
-        return path;
-    }
-
-    template <class T = double>
-    verdict refuses(const std::string& bytes, std::initializer_list<std::string_view> parts) const {
-        return throws([&] { vex::load_npy<T>(queues, holding(bytes)); }, parts);
-    }
-
-    scratch_folder folder;
-    std::string path = folder.path() / "a.npy";
-    queue_list queues = make_queues();
-};
-
 template <class T>
 void copy_npy(const queue_list& queues, const std::filesystem::path& file, const std::string& type) {
     if (!file.stem().string().starts_with(type + "-")) return;
@@ -90,11 +74,27 @@ const helper saves_to_a_full_disk("saves_to_a_full_disk", [] {
 
 } // namespace
 
+struct npy_fixture {
+    const std::string& holding(const std::string& bytes) const {
+        std::ofstream(path, std::ios::binary) << bytes;
+        return path;
+    }
+
+    template <class T = double>
+    verdict refuses(const std::string& bytes, std::initializer_list<std::string_view> parts) const {
+        return throws([&] { vex::load_npy<T>(queues, holding(bytes)); }, parts);
+    }
+
+    scratch_folder folder;
+    std::string path = folder.path() / "a.npy";
+    queue_list queues = make_queues();
+};
+
 BOOST_FIXTURE_TEST_SUITE(npy, npy_fixture)
 
 BOOST_AUTO_TEST_CASE(arrays_and_expressions_come_back) {
     for_each_layout({plan{}}, [&](const queue_list& on) {
-        const auto a = small_numbers<float, 2>(on, {70, 3});
+        const auto a = small_array<float, 2>(on, {70, 3});
         vex::save_npy(path, a);
         const auto again = vex::load_npy<float, 2>(on, path);
         BOOST_TEST((again.shape() == a.shape()));

@@ -49,7 +49,7 @@ std::string printed_array(const E& items) {
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(lines)
+BOOST_AUTO_TEST_SUITE(array_lines)
 
 BOOST_AUTO_TEST_CASE(scans_fold_each_line_in_order) {
     for_each_line_shape([](const queue_list& queues, const three_extents& shape, std::size_t axis) {
@@ -77,7 +77,7 @@ BOOST_AUTO_TEST_CASE(narrow_sums_do_not_wrap) {
 
 BOOST_AUTO_TEST_CASE(sorts_order_each_line_stably) {
     for_each_line_shape([](const queue_list& queues, const three_extents& shape, std::size_t axis) {
-        auto a = small_numbers<int>(queues, shape);
+        auto a = small_array<int>(queues, shape);
         const std::vector<int> keys = items_of(a);
         const vex::multi_array<int, 3> places = vex::argsort(a, axis);
         BOOST_TEST(holds(places.vec(), with_lines_changed(keys, shape, axis, [](std::vector<int>& line) {

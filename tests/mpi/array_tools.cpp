@@ -14,7 +14,7 @@ BOOST_AUTO_TEST_CASE(products_share_rows_batches_or_the_inner_axis) {
 
     constexpr std::size_t m = 90;
     constexpr std::size_t n = 37;
-    const auto a = small_numbers<float, 2>(world(), {m, n});
+    const auto a = small_array<float, 2>(world(), {m, n});
     const auto plain = [items = items_of(a)](auto, std::size_t i, std::size_t j) { return items[i * n + j]; };
     const auto turned = [&](auto, std::size_t i, std::size_t j) { return plain(0, j, i); };
     BOOST_TEST(holds(vex::vector<float>(vex::matmul(a, vex::transpose(a))),
@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(lines_may_cross_the_ranks) {
 BOOST_AUTO_TEST_CASE(one_file_is_written_and_each_rank_reads_its_rows) {
     const scratch_folder folder;
     const std::string path = on_every_rank(folder.path() / "a.npy");
-    const auto a = small_numbers<float, 2>(world(), {70, 3});
+    const auto a = small_array<float, 2>(world(), {70, 3});
     vex::save_npy(path, a);
     BOOST_TEST(holds(vex::load_npy<float, 2>(world(), path).vec(), items_of(a)));
 

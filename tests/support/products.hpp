@@ -16,8 +16,8 @@ namespace test {
 
 /// Its items are small whole numbers, so every order of adding their products gives the same sum.
 template <class T, std::size_t N>
-vex::multi_array<T, N> small_numbers(const queue_list& queues, const std::array<std::size_t, N>& shape,
-                                     unsigned seed = 1) {
+vex::multi_array<T, N> small_array(const queue_list& queues, const std::array<std::size_t, N>& shape,
+                                   unsigned seed = 1) {
     return {queues, shape, random_between<T>(-3, 3, vex::extent_gen<N>{shape}.size(), seed)};
 }
 
@@ -47,10 +47,8 @@ verdict multiplies_rightly(const queue_list& queues, product_extents size, bool 
     const std::size_t m = size.rows;
     const std::size_t k = size.inner;
     const std::size_t n = size.columns;
-    const auto a =
-        small_numbers<T, 3>(queues, {size.batches, is_transposed ? k : m, is_transposed ? m : k}, 1);
-    const auto b =
-        small_numbers<T, 3>(queues, {size.batches, is_transposed ? n : k, is_transposed ? k : n}, 2);
+    const auto a = small_array<T, 3>(queues, {size.batches, is_transposed ? k : m, is_transposed ? m : k}, 1);
+    const auto b = small_array<T, 3>(queues, {size.batches, is_transposed ? n : k, is_transposed ? k : n}, 2);
     vex::multi_array<Result, 3> c(queues, vex::extents[size.batches][m][n], Result(77));
     if (is_transposed)
         c = vex::matmul(vex::transpose(a, {0, 2, 1}), vex::transpose(b, {0, 2, 1}));

@@ -49,7 +49,7 @@ void settle_steps(factor& matrices, const product_size& size, std::size_t extent
         matrices.outer_step = runs_inward(matrices) ? static_cast<std::ptrdiff_t>(size.inner) : 1;
 }
 
-factor_argument argument_of(const factor& matrices, std::size_t extent, std::size_t pack) {
+factor_argument factor_for_kernel(const factor& matrices, std::size_t extent, std::size_t pack) {
     const std::ptrdiff_t pitch = runs_inward(matrices) ? matrices.outer_step : matrices.inner_step;
     const bool has_packs =
         (runs_inward(matrices) || runs_outward(matrices)) &&
@@ -74,9 +74,9 @@ void launch_product(const work_range& where, const product_plan& plan, const pro
     const tile_shape& shape = plan.launch.shape;
     const std::size_t layers = size.batches * divide_up(size.inner, plan.stretch);
     argument_list arguments;
-    arguments.add(product_argument{argument_of(left, size.rows, shape.pack),
-                                   argument_of(right, size.columns, shape.pack), size.batches, size.inner,
-                                   plan.stretch, plan.patch_rows, plan.patch_columns});
+    arguments.add(product_argument{factor_for_kernel(left, size.rows, shape.pack),
+                                   factor_for_kernel(right, size.columns, shape.pack), size.batches,
+                                   size.inner, plan.stretch, plan.patch_rows, plan.patch_columns});
 
     if (plan.method == product_method::dots) {
         const std::size_t results = layers * size.rows * size.columns;

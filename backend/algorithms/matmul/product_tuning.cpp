@@ -6,7 +6,10 @@ namespace vex::detail {
 namespace {
 
 // No thread adds up more steps than this in one sum, which keeps the rounding of reals small.
-constexpr std::size_t longest_stretch = std::size_t{1} << 15;
+constexpr std::size_t most_steps_in_sum = std::size_t{1} << 15;
+
+// A shorter dot product is not worth a team of threads.
+constexpr std::size_t least_team_steps = 64;
 
 // The fewest multiplications that are worth another core.
 constexpr std::size_t least_core_steps = std::size_t{1} << 17;
@@ -15,7 +18,7 @@ constexpr std::size_t least_core_steps = std::size_t{1} << 17;
 std::size_t stretch_for(std::size_t inner, std::size_t units, std::size_t wanted, std::size_t shortest) {
     constexpr std::size_t granule = 32; // whole slabs and packs
     const std::size_t stretches = std::max(
-        {std::min(wanted / units, inner / shortest), divide_up(inner, longest_stretch), std::size_t{1}});
+        {std::min(wanted / units, inner / shortest), divide_up(inner, most_steps_in_sum), std::size_t{1}});
     return round_up(divide_up(inner, stretches), granule);
 }
 
@@ -72,14 +75,14 @@ product_tile tile_for(const device_traits& device, const product_size& size, std
                                                                                               : medium;
 }
 
-product_plan plan_tiles(const backend::command_queue& queue, const product_size& size,
+product_plan plan_slabs(const backend::command_queue& queue, const product_size& size,
                         std::size_t item_bytes) {
     const device_traits& device = queue.device().traits();
     const product_tile tile = tile_for(device, size, item_bytes);
     const unsigned pack = clamped(16 / item_bytes, 1, 4);
     std::size_t depth = 16;
-    while (depth > pack &&
-           2 * depth * (tile.rows + tile.columns + 2 * pack) * item_bytes > usable_shared_bytes(device))
+    while (depth > pack && 2 * depth * (tile.rows + tile.columns + std::size_t{2} * pack) * item_bytes >
+                               usable_shared_bytes(device))
         depth /= 2;
 
     const std::size_t wanted_blocks = device.compute_units * (tile.own_rows > 4 ? 2 : 1024 / tile.threads());
@@ -98,7 +101,7 @@ product_plan plan_tiles(const backend::command_queue& queue, const product_size&
 }
 
 // Measured on AMD EPYC cores. The panel takes 384 KiB, and each of its copies serves up to 768 rows.
-product_plan plan_chunks(const backend::command_queue& queue, const product_size& size,
+product_plan plan_panels(const backend::command_queue& queue, const product_size& size,
                          std::size_t item_bytes) {
     constexpr std::size_t strip_bytes = 256; // the widest that the kernel has
     constexpr std::size_t band_rows = 48;
@@ -135,15 +138,15 @@ bool suits_dots(const product_size& size, bool run_inward) {
 product_plan plan_product(const backend::command_queue& queue, const product_size& size,
                           std::size_t item_bytes, bool run_inward) {
     if (suits_dots(size, run_inward))
-        return plan_dots(queue, size, run_inward && size.inner >= 2 * warp_threads);
+        return plan_dots(queue, size, run_inward && size.inner >= least_team_steps);
     const bool has_tiles =
         schedule_of(queue) != schedule::chunks && most_threads(queue.device().traits()) >= 64;
-    return has_tiles ? plan_tiles(queue, size, item_bytes) : plan_chunks(queue, size, item_bytes);
+    return has_tiles ? plan_slabs(queue, size, item_bytes) : plan_panels(queue, size, item_bytes);
 }
 
 product_plan plan_totals(const backend::command_queue& queue, const product_size& size) {
     const bool are_few = size.results() < 64 * queue.device().traits().compute_units;
-    product_plan plan = plan_dots(queue, size, size.inner >= 2 * warp_threads && are_few);
+    product_plan plan = plan_dots(queue, size, size.inner >= least_team_steps && are_few);
     plan.stretch = size.inner;
     return plan;
 }

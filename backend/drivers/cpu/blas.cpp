@@ -114,7 +114,7 @@ patch_grid patches_of(const driver::matrix_product& product) {
 }
 
 template <class T>
-T* item_of(const driver::stored_matrices& of, std::size_t batch, std::size_t row, std::size_t column) {
+T* address_in(const driver::stored_matrices& of, std::size_t batch, std::size_t row, std::size_t column) {
     return reinterpret_cast<T*>(bytes_of(*of.buffer) + of.offset) + batch * of.batch_stride +
            (of.is_transposed ? column * of.pitch + row : row * of.pitch + column);
 }
@@ -131,9 +131,9 @@ void multiply_patches(const driver::matrix_product& product, Gemm gemm, Scale on
         gemm(CblasRowMajor, way(product.left), way(product.right),
              count(product.rows * (down + 1) / grid.down - row),
              count(product.columns * (across + 1) / grid.across - column), count(product.inner), one,
-             item_of<T>(product.left, batch, row, 0), count(product.left.pitch),
-             item_of<T>(product.right, batch, 0, column), count(product.right.pitch), zero,
-             item_of<T>(product.result, batch, row, column), count(product.result.pitch));
+             address_in<T>(product.left, batch, row, 0), count(product.left.pitch),
+             address_in<T>(product.right, batch, 0, column), count(product.right.pitch), zero,
+             address_in<T>(product.result, batch, row, column), count(product.result.pitch));
     };
 
     const without_blas_threads alone;

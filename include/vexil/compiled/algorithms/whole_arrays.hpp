@@ -14,9 +14,10 @@ enum class join_kind {
     stack        ///< along a new one
 };
 
-/// Adds the operand of a computed array of `type`. Throws if the shapes do not match.
+/// Adds the operand of a computed array of `type`. `number` names the axis. Throws if the shapes do not
+/// match.
 void add_joined(const collector& into, const type_ref& type, std::vector<term> parts, join_kind kind,
-                std::ptrdiff_t axis);
+                std::ptrdiff_t number);
 
 using item_printer = void (*)(std::ostream& out, const void* item);
 
