@@ -70,7 +70,10 @@ product_tile tile_for(const device_traits& device, const product_size& size, std
         return small;
     if (size.columns <= small.columns) return tall;
     if (size.rows <= small.rows) return wide;
-    const bool fills_device = large.count_in(size) * divide_up(size.inner, 2048) >= device.compute_units;
+
+    // Its blocks are so long that a last, partial round of them leaves much of the device idle.
+    const std::size_t blocks = large.count_in(size) * divide_up(size.inner, 2048);
+    const bool fills_device = 3 * blocks >= 2 * round_up(blocks, device.compute_units);
     return fills_device && std::min(size.rows, size.columns) > medium.rows && item_bytes <= 8 ? large
                                                                                               : medium;
 }

@@ -19,6 +19,7 @@
 #include <vexil/error.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 
@@ -54,14 +55,28 @@ public:
         assign(array, is_unchanged() ? shaped(lines) : view_term(transposing(moved_, back), shaped(lines)));
     }
 
-    /// Item i is the number of its line, times `per_line`, and its place there, times `per_item`.
-    term counter(std::size_t items, std::ptrdiff_t per_line, std::ptrdiff_t per_item) const {
+    /// Item i is its place in its line.
+    term places(std::size_t items) const { return counted(items, 0, 1); }
+
+    /// Item i is the number of its line, modulo 2^32. A CPU finds that in whole vectors if i has 31 bits.
+    term line_numbers(std::size_t items) const {
+        const type_ref& word = type_of<std::uint32_t>();
+        if (items > std::numeric_limits<std::int32_t>::max()) return converted(word, counted(items, 1, 0));
+        const auto apply = [](const char* symbol, const term& left, std::uint64_t right) {
+            return combine({.kind = node_kind::infix, .type = type_of<std::uint64_t>(), .text = symbol},
+                           std::array{left, scalar_of(right)});
+        };
+        const divisor by(length(), 32);
+        return converted(word, apply(">>", apply("*", indices(items), by.reciprocal), 31 + by.shift));
+    }
+
+private:
+    term counted(std::size_t items, std::ptrdiff_t per_line, std::ptrdiff_t per_item) const {
         term numbers = indices(items);
         set_map(numbers.operands.front(), {0, {{items / length(), per_line}, {length(), per_item}}});
         return numbers;
     }
 
-private:
     term shaped(const term& lines) const { return array_term(lines.type(), vector_of(lines), moved_); }
     term viewed(const term& array) const {
         return is_unchanged() ? array : view_term(transposing(shape_, order_), array);
@@ -88,9 +103,7 @@ void scan_runs_of(const line_order& lines, const term& input, const term& output
     const std::size_t items = vector_of(output).size();
     if (items == lines.length()) return scan(how.kind, input, output, how.op, init);
     if (items == 0) return;
-    const term keys =
-        converted(type_of<std::uint32_t>(), lines.counter(items, 1, 0)); // neighbours still differ
-    scan_by_key(how.kind, {keys, input, {}, how.op}, output, init);
+    scan_by_key(how.kind, {lines.line_numbers(items), input, {}, how.op}, output, init);
 }
 
 void scan_lines(const char* operation, const term& input, const term& result, const line_scan& how) {
@@ -191,7 +204,7 @@ void add_line_argsort(const collector& into, const term& keys, std::ptrdiff_t ax
             lines.scratch(keys.type(), queues),
             lines.scratch(is_short ? type_of<std::uint32_t>() : type_of<std::size_t>(), queues)};
         lines.gather(keys, items.keys);
-        assign(*items.values, lines.counter(result.size(), 0, 1));
+        assign(*items.values, lines.places(result.size()));
         sort_stored_lines("argsort", lines, items, order);
         lines.scatter(*items.values, array_term(type_of<std::size_t>(), result, shape));
     });

@@ -82,6 +82,22 @@ DEVICE void share_slab(uint side, const pack_t* packs, IN_SHARED pack_t* slab) {
     }
 }
 
+// Moves the factors on to the next slab.
+DEVICE void fetch_slabs(const operands* io, product_t* product, uint rows, uint columns, uint depth, pack_t* left,
+                        pack_t* right) {
+    fetch_slab(io, LEFT, &product->left, rows, depth, left);
+    fetch_slab(io, RIGHT, &product->right, columns, depth, right);
+    product->left.start = index_in(LEFT, &product->left, 0, DEPTH);
+    product->right.start = index_in(RIGHT, &product->right, 0, DEPTH);
+}
+
+// All threads must call it.
+DEVICE void share_slabs(const pack_t* left, const pack_t* right, IN_SHARED pack_t* left_slab, IN_SHARED pack_t* right_slab) {
+    share_slab(LEFT, left, left_slab);
+    share_slab(RIGHT, right, right_slab);
+    block_barrier();
+}
+
 // A thread's packs of a line lie a row of threads apart, so that a warp reads adjacent ones.
 DEVICE void multiply_slabs(IN_SHARED const pack_t* left, IN_SHARED const pack_t* right,
                            acc_t sums[OWN_ROWS][OWN_COLUMNS]) {
@@ -136,23 +152,22 @@ KERNEL void multiply_tiles(product_t whole, OPERANDS) {
         UNROLLED_FOR (uint c = 0; c < OWN_COLUMNS; ++c)
             sums[r][c] = zero_sum();
 
-    // Each round fetches a slab, and multiplies the one before it.
+    // Each round fetches a slab, and multiplies the one before it. Those that need no check have a loop of their
+    // own, which is one straight run of code.
     const uint inner = product.inner, slabs = (inner + DEPTH - 1) / DEPTH;
+    const bool is_plain = XV && rows == TILE_ROWS && columns == TILE_COLUMNS && product.left.has_packs && product.right.has_packs;
     ROLLED_FOR (uint slab = 0;; ++slab) {
-        const uint depth = live_among(slab * DEPTH, DEPTH, inner);
         pack_t left[FETCHES(LEFT)], right[FETCHES(RIGHT)];
-        if (slab < slabs) {
-            fetch_slab(&io, LEFT, &product.left, rows, depth, left);
-            fetch_slab(&io, RIGHT, &product.right, columns, depth, right);
+        ROLLED_FOR (; is_plain && slab > 0 && slab < inner / DEPTH; ++slab) {
+            product.left.has_packs = product.right.has_packs = true;
+            fetch_slabs(&io, &product, TILE_ROWS, TILE_COLUMNS, DEPTH, left, right);
+            multiply_slabs(left_slabs[~slab & 1] + down, right_slabs[~slab & 1] + across, sums);
+            share_slabs(left, right, left_slabs[slab & 1], right_slabs[slab & 1]);
         }
-        product.left.start = index_in(LEFT, &product.left, 0, DEPTH);
-        product.right.start = index_in(RIGHT, &product.right, 0, DEPTH);
-
+        if (slab < slabs) fetch_slabs(&io, &product, rows, columns, live_among(slab * DEPTH, DEPTH, inner), left, right);
         if (slab > 0) multiply_slabs(left_slabs[~slab & 1] + down, right_slabs[~slab & 1] + across, sums);
         if (slab == slabs) break;
-        share_slab(LEFT, left, left_slabs[slab & 1]);
-        share_slab(RIGHT, right, right_slabs[slab & 1]);
-        block_barrier();
+        share_slabs(left, right, left_slabs[slab & 1], right_slabs[slab & 1]);
     }
 
     corner.row += down * PACK;
