@@ -2,13 +2,15 @@
 // are apart, so that neither needs the other's library.
 #pragma once
 
-#include "harness/duel.hpp"
-
 #include <vexil/vexil.hpp>
 
+#include <algorithm>
+#include <array>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <string>
+#include <iostream>
+#include <thread>
 #include <vector>
 
 struct product_case {
@@ -39,48 +41,52 @@ struct product_arrays {
     vex::multi_array<T, 3> left, right, result;
 };
 
-/// `peer(arrays, output)` queues the product on `device`. The last column runs on `other`, unless that is
-/// empty.
+/// The median microseconds of a call and its wait. On a CPU, each library's threads spin for a while after its last
+/// call, so the contenders cannot take turns.
+template <class Call>
+double time_product(const vex::Context& device, const Call& call) {
+    if (vex::is_cpu(device.queue(0))) std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    std::array<double, 11> times{};
+    for (double& time : times) {
+        const auto start = std::chrono::steady_clock::now();
+        call();
+        device.finish();
+        time = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+/// `peer(arrays, output)` queues the product on `device`. The last column runs on `other`, unless that is empty.
 template <class T, class Peer>
-void race_product(const vex::Context& device, const vex::Context& other, const product_case& size,
-                  const Peer& peer) {
+void race_product(const vex::Context& device, const vex::Context& other, const product_case& size, const Peer& peer) {
     product_arrays<T> arrays(device, size);
     vex::vector<T> wanted(device, arrays.result.size());
-    const vex::Reductor<double> sum(device);
-    double least_time = 1e30;
-    std::string ratios;
+    const double peer_time = time_product(device, [&] { peer(arrays, wanted); });
+    std::printf("| %s | %d x (%d, %d, %d)%s | %.0f |", vex::type_name<T>().c_str(), size.batches, size.rows, size.inner,
+                size.columns, size.is_gram ? ", transposed" : "", peer_time);
 
-    const auto race = [&](const auto& ours, const auto& found) {
-        const auto [theirs, own] = duel(device, {[&] { peer(arrays, wanted); }, ours}, 2);
-        const vex::vector<T> difference = found() - wanted;
-        vex::precondition(sum(difference * difference) <
-                              (sizeof(T) == 4 ? 1e-9 : 1e-26) * sum(wanted * wanted),
+    const auto race = [&](const vex::Context& on, product_arrays<T>& own, const auto& right) {
+        own.result = 0;
+        const double time = time_product(on, [&] { own.multiply_by(right); });
+        std::vector<T> items(wanted.size());
+        vex::copy(own.result.vec(), items);
+        const auto difference = vex::vector<T>(device, items) - wanted;
+        const vex::Reductor<double> sum(device);
+        vex::precondition(sum(difference * difference) < (sizeof(T) == 4 ? 1e-9 : 1e-26) * sum(wanted * wanted),
                           "the products differ");
-        arrays.result = 0;
-        least_time = std::min(least_time, theirs);
-        const std::string ratio = std::to_string(theirs / own + 0.005);
-        ratios += " " + ratio.substr(0, ratio.find('.') + 3) + " |";
+        std::printf(" %.2f |", peer_time / time);
     };
-    const auto result = [&] { return arrays.result.vec(); };
-
-    race([&] { arrays.multiply_by(arrays.right); }, result);
-    race([&] { arrays.multiply_by(arrays.right * T{1}); }, result);
+    race(device, arrays, arrays.right);
+    race(device, arrays, arrays.right * T{1});
     setenv("VEXIL_BLAS", "0", 1);
-    race([&] { arrays.multiply_by(arrays.right * T{1}); }, result);
+    race(device, arrays, arrays.right * T{1});
     unsetenv("VEXIL_BLAS");
     if (!other.empty()) {
         product_arrays<T> elsewhere(other, size);
-        race([&] { elsewhere.multiply_by(elsewhere.right), other.finish(); },
-             [&] {
-                 std::vector<T> items(wanted.size());
-                 vex::copy(elsewhere.result.vec(), items);
-                 return vex::vector<T>(device, items);
-             });
+        race(other, elsewhere, elsewhere.right);
     }
-    std::printf("| %s | %d x (%d, %d, %d)%s | %.0f |%s\n", vex::type_name<T>().c_str(), size.batches,
-                size.rows, size.inner, size.columns, size.is_gram ? ", transposed" : "", least_time,
-                ratios.c_str());
-    std::fflush(stdout);
+    std::cout << '\n' << std::flush;
 }
 
 /// `side` is that of the largest square matrices.
