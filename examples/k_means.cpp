@@ -23,7 +23,7 @@ labels nearest_centres(const matrix& points, const matrix& centres) {
 }
 
 /// A centre that has no points stays where it is.
-void move_centres(const matrix& points, const labels& nearest, matrix& centres) {
+void recentre(const matrix& points, const labels& nearest, matrix& centres) {
     matrix members(points.queue_list(), extents[points.size<0>()][centres.size<0>()]);
     members = nearest(_, new_axis) == vex::axis_index(1);
     const vex::multi_array<float, 1> counts = vex::reduce<vex::SUM>(members, 0);
@@ -37,7 +37,7 @@ matrix cluster(const matrix& points, int clusters, int most_rounds = 100) {
     matrix centres = points(range(0, clusters), _);
     labels nearest = nearest_centres(points, centres);
     for (int round = 0; round < most_rounds; ++round) {
-        move_centres(points, nearest, centres);
+        recentre(points, nearest, centres);
         labels next = nearest_centres(points, centres);
         if (!any(next != nearest)) break;
         swap(nearest, next);

@@ -31,7 +31,7 @@ decltype(auto) scan_along(scan_kind kind, const E& input, std::integral auto axi
 
 /// An array, or a view of one, that a call can change.
 template <class E>
-concept changeable_array = lvalue_expression<E&> && !is_temporary_copy<E>;
+concept changeable_array = lvalue_expression<E&> && !is_vector<E> && !is_temporary_copy<E>;
 
 template <class T, std::size_t N>
 inline constexpr bool is_temporary_copy<multi_array<T, N>> = true;
