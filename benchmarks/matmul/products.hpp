@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <thread>
 #include <vector>
 
 struct product_case {
@@ -41,11 +40,14 @@ struct product_arrays {
     vex::multi_array<T, 3> left, right, result;
 };
 
-/// The median microseconds of a call and its wait. On a CPU, each library's threads spin for a while after its last
-/// call, so the contenders cannot take turns.
+/// The median microseconds of a call and its wait. On a CPU, each library's threads spin for a while after
+/// its last call, so the contenders cannot take turns.
 template <class Call>
 double time_product(const vex::Context& device, const Call& call) {
-    if (vex::is_cpu(device.queue(0))) std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    const auto warm =
+        std::chrono::steady_clock::now() + std::chrono::milliseconds(vex::is_cpu(device.queue(0)) ? 250 : 0);
+    while (std::chrono::steady_clock::now() < warm)
+        call();
     std::array<double, 11> times{};
     for (double& time : times) {
         const auto start = std::chrono::steady_clock::now();
@@ -57,14 +59,16 @@ double time_product(const vex::Context& device, const Call& call) {
     return times[times.size() / 2];
 }
 
-/// `peer(arrays, output)` queues the product on `device`. The last column runs on `other`, unless that is empty.
+/// `peer(arrays, output)` queues the product on `device`. The last column runs on `other`, unless that is
+/// empty.
 template <class T, class Peer>
-void race_product(const vex::Context& device, const vex::Context& other, const product_case& size, const Peer& peer) {
+void race_product(const vex::Context& device, const vex::Context& other, const product_case& size,
+                  const Peer& peer) {
     product_arrays<T> arrays(device, size);
     vex::vector<T> wanted(device, arrays.result.size());
     const double peer_time = time_product(device, [&] { peer(arrays, wanted); });
-    std::printf("| %s | %d x (%d, %d, %d)%s | %.0f |", vex::type_name<T>().c_str(), size.batches, size.rows, size.inner,
-                size.columns, size.is_gram ? ", transposed" : "", peer_time);
+    std::printf("| %s | %d x (%d, %d, %d)%s | %.0f |", vex::type_name<T>().c_str(), size.batches, size.rows,
+                size.inner, size.columns, size.is_gram ? ", transposed" : "", peer_time);
 
     const auto race = [&](const vex::Context& on, product_arrays<T>& own, const auto& right) {
         own.result = 0;
@@ -73,7 +77,8 @@ void race_product(const vex::Context& device, const vex::Context& other, const p
         vex::copy(own.result.vec(), items);
         const auto difference = vex::vector<T>(device, items) - wanted;
         const vex::Reductor<double> sum(device);
-        vex::precondition(sum(difference * difference) < (sizeof(T) == 4 ? 1e-9 : 1e-26) * sum(wanted * wanted),
+        vex::precondition(sum(difference * difference) <
+                              (sizeof(T) == 4 ? 1e-9 : 1e-26) * sum(wanted * wanted),
                           "the products differ");
         std::printf(" %.2f |", peer_time / time);
     };

@@ -81,6 +81,10 @@ BOOST_AUTO_TEST_CASE(other_types_follow_the_rules_of_c) {
     BOOST_TEST((multiplies_rightly<signed char, int>(queues, {1, 50, 3'000, 40})));
     BOOST_TEST((multiplies_rightly<vex::float16, float>(queues, {1, 50, 100, 40})));
 
+    const vex::multi_array<int, 2> large(queues, extents[2][2], 50'000);
+    BOOST_TEST(holds(vex::vector<std::int64_t>(vex::matmul(large, large)),
+                     std::vector<std::int64_t>(4, 5'000'000'000)));
+
     using complex = std::complex<double>;
     const auto item = [](std::size_t i) {
         return complex(static_cast<int>(i % 5), 1 - static_cast<int>(i % 7));

@@ -34,7 +34,7 @@ std::vector<T> with_lines_changed(std::vector<T> items, const three_extents& sha
 template <class Check>
 void for_each_line_shape(const Check& check) {
     for_each_layout({plan{}}, [&](const queue_list& queues) {
-        for (const three_extents& shape : {three_extents{7, 300, 5}, {1, 50, 1}, {4, 0, 3}})
+        for (const three_extents& shape : {three_extents{7, 300, 5}, {600, 2, 30}, {1, 50, 1}, {4, 0, 3}})
             for (std::size_t axis = 0; axis < 3; ++axis)
                 check(queues, shape, axis);
     });
@@ -72,6 +72,10 @@ BOOST_AUTO_TEST_CASE(narrow_sums_do_not_wrap) {
     const vex::multi_array<std::uint8_t, 2> bytes(make_queues(), extents[2][2], {200, 100, 200, 50});
     vex::vector<int> sums = vex::inclusive_scan(bytes, -1);
     BOOST_TEST(holds(sums, {200, 300, 200, 250}));
+    const vex::multi_array<int, 2> large(make_queues(), extents[2][2], 2'000'000'000);
+    BOOST_TEST(
+        holds(vex::vector<std::int64_t>(vex::exclusive_scan(large, 0, -1) + vex::inclusive_scan(large, 1)),
+              {1'999'999'999, 3'999'999'999, 3'999'999'999, 5'999'999'999}));
     BOOST_TEST(throws([&] { sums = vex::inclusive_scan(bytes, 2); }, {"inclusive_scan", "no axis 2"}));
 }
 

@@ -1,8 +1,10 @@
-// Calls that reach the kernel files of matrix products, of 16-bit reals, and of atomics on reals.
+// Calls that reach the kernel files of matrix products and scans of columns, of 16-bit reals, and of atomics
+// on reals.
 #pragma once
 
 #include "support/devices.hpp"
 
+#include <vexil/arrays/lines.hpp>
 #include <vexil/arrays/matmul.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/eval.hpp>
@@ -29,6 +31,10 @@ inline void use_matmul(const queue_list& queues) {
     const vex::multi_array<vex::bfloat16, 2> b(queues, vex::extents[1'024][40]);
     vex::vector<float> floats = vex::matmul(a, b);
     const vex::vector<vex::float16> halves = vex::cast<vex::bfloat16>(floats * 0.1);
+
+    const plan chunks{"chunks", {.forced_schedule = vex::detail::schedule::chunks}};
+    vex::multi_array<int, 2> c(chunks.applied_to({duplicate_queue(queues.front())}), vex::extents[20][20]);
+    c = vex::inclusive_scan(vex::matmul(c, c), 0);
 
     vex::vector<double> doubles(queues, 4);
     vex::vector<unsigned> count(queues, 1);

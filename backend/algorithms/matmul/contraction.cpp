@@ -184,10 +184,17 @@ public:
 
     void compute(const vector_storage& result) const override { contraction_run(sum_, result).run(); }
 
+    std::shared_ptr<const computed_array> widened_for(const type_info& output) const override {
+        contraction wider = sum_;
+        wider.type = accumulator_for(type, output);
+        return wider.type->id == type->id ? nullptr : std::make_shared<contracted_array>(std::move(wider));
+    }
+
     bool is_same_as(const computed_array& other) const override {
         const auto* twin = dynamic_cast<const contracted_array*>(&other);
-        return twin != nullptr && shape == twin->shape && sum_.batch == twin->sum_.batch &&
-               sum_.inner == twin->sum_.inner && std::ranges::equal(inputs, twin->inputs, are_same);
+        return twin != nullptr && type->id == twin->type->id && shape == twin->shape &&
+               sum_.batch == twin->sum_.batch && sum_.inner == twin->sum_.inner &&
+               std::ranges::equal(inputs, twin->inputs, are_same);
     }
 
 private:

@@ -83,8 +83,8 @@ DEVICE void share_slab(uint side, const pack_t* packs, IN_SHARED pack_t* slab) {
 }
 
 // Moves the factors on to the next slab.
-DEVICE void fetch_slabs(const operands* io, product_t* product, uint rows, uint columns, uint depth, pack_t* left,
-                        pack_t* right) {
+DEVICE void fetch_slabs(const operands* io, product_t* product, uint rows, uint columns, uint depth,
+                        pack_t* left, pack_t* right) {
     fetch_slab(io, LEFT, &product->left, rows, depth, left);
     fetch_slab(io, RIGHT, &product->right, columns, depth, right);
     product->left.start = index_in(LEFT, &product->left, 0, DEPTH);
@@ -92,7 +92,8 @@ DEVICE void fetch_slabs(const operands* io, product_t* product, uint rows, uint 
 }
 
 // All threads must call it.
-DEVICE void share_slabs(const pack_t* left, const pack_t* right, IN_SHARED pack_t* left_slab, IN_SHARED pack_t* right_slab) {
+DEVICE void share_slabs(const pack_t* left, const pack_t* right, IN_SHARED pack_t* left_slab,
+                        IN_SHARED pack_t* right_slab) {
     share_slab(LEFT, left, left_slab);
     share_slab(RIGHT, right, right_slab);
     block_barrier();
@@ -152,10 +153,11 @@ KERNEL void multiply_tiles(product_t whole, OPERANDS) {
         UNROLLED_FOR (uint c = 0; c < OWN_COLUMNS; ++c)
             sums[r][c] = zero_sum();
 
-    // Each round fetches a slab, and multiplies the one before it. Those that need no check have a loop of their
-    // own, which is one straight run of code.
+    // Each round fetches a slab, and multiplies the one before it. Those that need no check have a loop of
+    // their own, which is one straight run of code.
     const uint inner = product.inner, slabs = (inner + DEPTH - 1) / DEPTH;
-    const bool is_plain = XV && rows == TILE_ROWS && columns == TILE_COLUMNS && product.left.has_packs && product.right.has_packs;
+    const bool is_plain =
+        rows == TILE_ROWS && columns == TILE_COLUMNS && product.left.has_packs && product.right.has_packs;
     ROLLED_FOR (uint slab = 0;; ++slab) {
         pack_t left[FETCHES(LEFT)], right[FETCHES(RIGHT)];
         ROLLED_FOR (; is_plain && slab > 0 && slab < inner / DEPTH; ++slab) {
@@ -164,7 +166,8 @@ KERNEL void multiply_tiles(product_t whole, OPERANDS) {
             multiply_slabs(left_slabs[~slab & 1] + down, right_slabs[~slab & 1] + across, sums);
             share_slabs(left, right, left_slabs[slab & 1], right_slabs[slab & 1]);
         }
-        if (slab < slabs) fetch_slabs(&io, &product, rows, columns, live_among(slab * DEPTH, DEPTH, inner), left, right);
+        if (slab < slabs)
+            fetch_slabs(&io, &product, rows, columns, live_among(slab * DEPTH, DEPTH, inner), left, right);
         if (slab > 0) multiply_slabs(left_slabs[~slab & 1] + down, right_slabs[~slab & 1] + across, sums);
         if (slab == slabs) break;
         share_slabs(left, right, left_slabs[slab & 1], right_slabs[slab & 1]);

@@ -69,8 +69,8 @@ void exclusive_scan(const E& input, multi_array<T, N>& output, Axis axis,
 /// Sorts each line along the axis, stably and in place.
 template <detail::changeable_array Keys, std::integral Axis, detail::order_on<Keys> Less = less<>>
 void sort(Keys&& keys, Axis axis, const Less& order = Less()) {
-    detail::sort_lines("sort", detail::records{detail::lower(detail::as_node(keys))}, static_cast<std::ptrdiff_t>(axis),
-                       detail::order_of<Keys>(order, keys));
+    detail::sort_lines("sort", detail::records{detail::lower(detail::as_node(keys))},
+                       static_cast<std::ptrdiff_t>(axis), detail::order_of<Keys>(order, keys));
 }
 
 template <detail::changeable_array Keys, detail::changeable_array Values, std::integral Axis,
