@@ -25,7 +25,7 @@ struct map_form {
     bool has_edges(unsigned axis) const { return rule(axis) > axis_rule::plain; }
     bool has_step(unsigned axis) const { return (rules >> 4 * axis & 8) != 0; }
     bool has_stride(unsigned axis) const {
-        return rule(axis) != axis_rule::still && !(is_contiguous && axis + 1 == axes);
+        return rule(axis) != axis_rule::still && (!is_contiguous || axis + 1 < axes);
     }
 
     void add_axis(axis_rule next, bool steps) {

@@ -249,7 +249,8 @@ std::int64_t index_map::number(map_number which, unsigned axis) const {
     switch (which) {
     case map_number::start: return start;
     case map_number::length: return static_cast<std::int64_t>(axes[axis].length);
-    case map_number::reciprocal: return static_cast<std::int64_t>(divisor(axes[axis].length, bits).reciprocal);
+    case map_number::reciprocal:
+        return static_cast<std::int64_t>(divisor(axes[axis].length, bits).reciprocal);
     case map_number::shift: return divisor(axes[axis].length, bits).shift;
     case map_number::stride: return axes[axis].stride;
     case map_number::first: return axes[axis].first;

@@ -85,7 +85,7 @@ const axis_fold* axis_fold::of(const operand& bound) {
 }
 
 term axis_fold::accumulators(const term& items) const {
-    const term wide = with_wide_sums(items, *rule.accumulator);
+    term wide = with_wide_sums(items, *rule.accumulator);
     if (!rule.absorb) return wide;
     if (rule.absorb->parameters.size() == 1) return call_of(rule.absorb, {wide});
     return call_of(rule.absorb, {wide, dissolved(position_term(), {0, {{results(), 0}, {length, 1}}})});

@@ -186,7 +186,7 @@ void add_axis_index(const collector& into, std::ptrdiff_t axis) {
 array_shape allocate_like(vector_storage& items, const term& value, std::size_t axes) {
     const auto found = shape_among("assignment", value.operands);
     if (!found) throw error("assignment: nothing gives the array a shape; construct it with extents");
-    if (found->size() != axes && !(found->empty() && axes == 1))
+    if (std::max<std::size_t>(found->size(), 1) != axes)
         throw error(formatted("assignment: the array has {} axes, but the expression has the shape {}", axes,
                               text_of(*found)));
     require_old_items(items, value);

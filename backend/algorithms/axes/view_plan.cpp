@@ -138,16 +138,16 @@ view_ref transposing(const array_shape& source, axis_numbers order) {
     return make_view("transpose", source, std::move(map));
 }
 
-view_ref reshaping(const array_shape& source, const array_shape& extents) {
-    array_shape shape = extents; // one may be -1, and then takes what is left
-    if (const auto open = std::ranges::find(shape, ~std::size_t{0}); open != shape.end()) {
+view_ref reshaping(const array_shape& source, const array_shape& shape) {
+    array_shape extents = shape; // one may be -1, and then takes what is left
+    if (const auto open = std::ranges::find(extents, ~std::size_t{0}); open != extents.end()) {
         *open = 1;
-        *open = items_in(source) / std::max<std::size_t>(items_in(shape), 1);
+        *open = items_in(source) / std::max<std::size_t>(items_in(extents), 1);
     }
-    if (!source.empty() && items_in(source) != items_in(shape))
-        throw error(formatted("reshape: the shape {} has {} items, but its source {} has {}", text_of(shape),
-                              items_in(shape), text_of(source), items_in(source)));
-    return make_view("reshape", source, index_map::dense(shape));
+    if (!source.empty() && items_in(source) != items_in(extents))
+        throw error(formatted("reshape: the shape {} has {} items, but its source {} has {}",
+                              text_of(extents), items_in(extents), text_of(source), items_in(source)));
+    return make_view("reshape", source, index_map::dense(extents));
 }
 
 view_ref broadcasting(const array_shape& source, const array_shape& shape) {
