@@ -136,7 +136,7 @@ private:
         const std::size_t scratch = vex::backend::get_statistics(device_.queue(0)).pooled_bytes;
 
         const auto [our_time, their_time] =
-            duel(device_, {ours, theirs}, vex::is_cpu(device_.queue(0)) ? 1 : 6);
+            duel(device_, {ours, theirs}, vex::is_cpu(device_.queue(0)) ? 1 : 8);
         const vex::Reductor<double> sum(device_);
         const double error = std::sqrt(sum(vex::norm(ours_ - theirs_)) / sum(vex::norm(theirs_)));
         vex::precondition(error < 10 * std::numeric_limits<Real>::epsilon(), "the two results differ");

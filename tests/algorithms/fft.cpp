@@ -9,10 +9,10 @@ using namespace test;
 
 namespace {
 
-using number = std::complex<double>;
+using z_item = std::complex<double>;
 
 template <std::size_t N>
-using numbers = sample_signal<number, N>;
+using complex_samples = sample_signal<z_item, N>;
 
 template <std::size_t N>
 using real_samples = sample_signal<double, N>;
@@ -47,10 +47,10 @@ BOOST_AUTO_TEST_SUITE(fft)
 BOOST_AUTO_TEST_CASE(numpys_conventions_hold) {
     const queue_list queues = make_queues();
     const vex::multi_array<double, 1> x(queues, {4}, {1.0, 2.0, 3.0, 4.0});
-    const vex::vector<number> spectrum = vex::fft(x);
+    const vex::vector<z_item> spectrum = vex::fft(x);
     BOOST_TEST(holds(spectrum, {{10, 0}, {-2, 2}, {-2, 0}, {-2, -2}}));
 
-    const numbers<2> z(queues, {19, 12});
+    const complex_samples<2> z(queues, {19, 12});
     BOOST_TEST(gives<2>(vex::fft(z.array), z.exact.fft(1)));
     BOOST_TEST(gives<2>(vex::ifft(z.array), z.exact.ifft(1)));
     BOOST_TEST(
@@ -65,36 +65,36 @@ BOOST_AUTO_TEST_CASE(any_axes_are_transformed_and_the_rest_are_a_batch) {
         const queue_list queues = make_queues(devices);
         for (const std::size_t middle : {1, 2, 17}) {
             BOOST_TEST_INFO_SCOPE(devices << " devices, and " << middle << " in the middle");
-            const numbers<3> z(queues, {12, middle, 12});
+            const complex_samples<3> z(queues, {12, middle, 12});
             BOOST_TEST(gives<3>(vex::fft(z.array), z.exact.fft(2)));
             BOOST_TEST(gives<3>(vex::ifft(z.array, {.axis = 0}), z.exact.ifft(0)));
             BOOST_TEST(gives<3>(vex::fftn(z.array, {.axes = {-1, 0}}), z.exact.fft(0).fft(2)));
         }
-        const numbers<3> cube(queues, {12, 12, 12});
+        const complex_samples<3> cube(queues, {12, 12, 12});
         BOOST_TEST(gives<3>(vex::fftn(cube.array), cube.exact.fft(0).fft(1).fft(2)));
         BOOST_TEST(gives<3>(vex::ifft2(cube.array), cube.exact.ifft(1).ifft(2)));
-        const numbers<1> line(queues, {12});
+        const complex_samples<1> line(queues, {12});
         BOOST_TEST(gives<1>(vex::fft(line.array), line.exact.fft(0)));
     }
 }
 
 BOOST_AUTO_TEST_CASE(a_device_without_rows_is_left_out) {
-    const numbers<2> z(make_weighted_queues({1, 0, 2}), {12, 12});
+    const complex_samples<2> z(make_weighted_queues({1, 0, 2}), {12, 12});
     BOOST_TEST(gives<2>(vex::fft(z.array), z.exact.fft(1)));
     BOOST_TEST(gives<2>(vex::fft2(z.array), z.exact.fft(1).fft(0)));
 }
 
 BOOST_AUTO_TEST_CASE(a_length_cuts_or_pads_the_signal) {
     const queue_list queues = make_queues();
-    const numbers<2> z(queues, {5, 20});
+    const complex_samples<2> z(queues, {5, 20});
     BOOST_TEST(gives<2>(vex::fft(z.array, 12), z.exact.part(1, 0, 12).fft(1)));
-    const numbers<2> few(queues, {5, 7});
+    const complex_samples<2> few(queues, {5, 7});
     BOOST_TEST(gives<2>(vex::fft2(few.array, {.s = {12, 12}}),
                         few.exact.part(0, 0, 12).part(1, 0, 12).fft(0).fft(1)));
 }
 
 BOOST_AUTO_TEST_CASE(a_second_argument_of_plain_numbers_gives_lengths) {
-    const vex::multi_array<number, 2> z(make_queues(), {3, 5});
+    const vex::multi_array<z_item, 2> z(make_queues(), {3, 5});
     BOOST_TEST(vex::shape_of(vex::fftn(z, {4, 1})) == (extents_t{4, 1}));
     BOOST_TEST(vex::shape_of(vex::fft2(z, vex::extents[4][6])) == (extents_t{4, 6}));
     BOOST_TEST(vex::shape_of(vex::irfft2(z, z.shape())) == (extents_t{3, 5}));
@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(reals_have_half_a_spectrum) {
             BOOST_TEST(gives<2>(vex::rfft2(x.array), x.exact.rfft(1).fft(0)));
 
             // These are no spectra of reals, so the parts that NumPy ignores are not 0.
-            const numbers<2> half(queues, {12, length / 2 + 1});
+            const complex_samples<2> half(queues, {12, length / 2 + 1});
             BOOST_TEST(gives<2>(vex::irfft(half.array, length), half.exact.irfft(1, length)));
             BOOST_TEST(
                 gives<2>(vex::irfftn(half.array, {.s = {12, length}}), half.exact.ifft(0).irfft(1, length)));
@@ -123,37 +123,37 @@ BOOST_AUTO_TEST_CASE(reals_have_half_a_spectrum) {
 BOOST_AUTO_TEST_CASE(a_line_that_is_not_finite_spoils_no_other) {
     real_samples<2> x(make_queues(), {3, 36});
     x.array(1, 5) = std::numeric_limits<double>::quiet_NaN();
-    const vex::multi_array<number, 2> y = vex::rfft(x.array);
-    const std::vector<number> rows = download(y.vec());
-    BOOST_TEST(is_close(std::vector(rows.begin(), rows.begin() + 19), x.exact.rfft(1).part(0, 0, 1)));
+    const vex::multi_array<z_item, 2> y = vex::rfft(x.array);
+    const std::vector<z_item> rows = download(y.vec());
+    BOOST_TEST(rounds_to(std::vector(rows.begin(), rows.begin() + 19), x.exact.rfft(1).part(0, 0, 1)));
     BOOST_TEST(std::isnan(rows[19].real()));
-    BOOST_TEST(is_close(std::vector(rows.end() - 19, rows.end()), x.exact.rfft(1).part(0, 2, 1)));
+    BOOST_TEST(rounds_to(std::vector(rows.end() - 19, rows.end()), x.exact.rfft(1).part(0, 2, 1)));
 }
 
 BOOST_AUTO_TEST_CASE(long_lengths_take_several_passes) {
     const queue_list queues = cramped_queues();
-    numbers<2> z(queues, {3, 144});
+    complex_samples<2> z(queues, {3, 144});
     BOOST_TEST(gives<2>(vex::fft(z.array), z.exact.fft(1)));
     z.array = vex::ifft(z.array);
-    BOOST_TEST(is_close(download(z.array.vec()), z.exact.ifft(1)));
+    BOOST_TEST(rounds_to(download(z.array.vec()), z.exact.ifft(1)));
 
     const real_samples<2> x(queues, {3, 270});
-    const numbers<2> half(queues, {3, 136});
+    const complex_samples<2> half(queues, {3, 136});
     BOOST_TEST(gives<2>(vex::rfft(x.array), x.exact.rfft(1)));
     BOOST_TEST(gives<2>(vex::irfft(half.array), half.exact.irfft(1, 270)));
 }
 
 BOOST_AUTO_TEST_CASE(large_primes_become_filters) {
-    const numbers<2> within(make_queues(), {3, 37});
+    const complex_samples<2> within(make_queues(), {3, 37});
     BOOST_TEST(gives<2>(vex::fft(within.array), within.exact.fft(1)));
-    const numbers<2> beyond(cramped_queues(), {3, 101});
+    const complex_samples<2> beyond(cramped_queues(), {3, 101});
     BOOST_TEST(gives<2>(vex::fft(beyond.array), beyond.exact.fft(1)));
     BOOST_TEST(gives<2>(vex::ifft(beyond.array), beyond.exact.ifft(1)));
 }
 
 BOOST_AUTO_TEST_CASE(both_ends_fuse_and_need_no_scratch) {
     const queue_list queues = make_queues();
-    const numbers<2> z(queues, {19, 12});
+    const complex_samples<2> z(queues, {19, 12});
     const real_samples<1> window(queues, {12}, 2);
     real_samples<2> power(queues, {19, 12}, 3);
     const auto add_power = [&] {
@@ -166,26 +166,26 @@ BOOST_AUTO_TEST_CASE(both_ends_fuse_and_need_no_scratch) {
     const exact_array spectrum = z.exact.times(window.exact).fft(1);
     for (std::size_t i = 0; i < spectrum.items.size(); ++i)
         power.exact.items[i] += std::norm(spectrum.items[i]);
-    BOOST_TEST(is_close(download(power.array.vec()), power.exact));
+    BOOST_TEST(rounds_to(download(power.array.vec()), power.exact));
 }
 
 BOOST_AUTO_TEST_CASE(a_filter_is_one_kernel_or_saves_a_pass) {
     for (const std::size_t devices : {1, 3}) {
         const queue_list queues = make_queues(devices);
-        numbers<3> z(queues, {5, 12, 12});
-        const numbers<3> h(queues, {5, 12, 12}, 2);
-        vex::multi_array<number, 3> y(queues, {5, 12, 12});
+        complex_samples<3> z(queues, {5, 12, 12});
+        const complex_samples<3> h(queues, {5, 12, 12}, 2);
+        vex::multi_array<z_item, 3> y(queues, {5, 12, 12});
         BOOST_TEST(fft_launches(queues, [&] { y = vex::ifft(vex::fft(z.array) * h.array); }) == 1U);
-        BOOST_TEST(is_close(download(y.vec()), z.exact.fft(2).times(h.exact).ifft(2)));
+        BOOST_TEST(rounds_to(download(y.vec()), z.exact.fft(2).times(h.exact).ifft(2)));
         BOOST_TEST(fft_launches(queues, [&] { z.array = vex::ifft2(vex::fft2(z.array) * h.array); }) == 3U);
-        BOOST_TEST(is_close(download(z.array.vec()), z.exact.fft(2).fft(1).times(h.exact).ifft(1).ifft(2)));
+        BOOST_TEST(rounds_to(download(z.array.vec()), z.exact.fft(2).fft(1).times(h.exact).ifft(1).ifft(2)));
     }
 }
 
 BOOST_AUTO_TEST_CASE(what_is_broadcast_fuses_on_several_devices_too) {
     const queue_list queues = make_queues(3);
-    const numbers<2> z(queues, {19, 12});
-    const numbers<1> h(queues, {12}, 2);
+    const complex_samples<2> z(queues, {19, 12});
+    const complex_samples<1> h(queues, {12}, 2);
     BOOST_TEST(gives<2>(h.array * vex::ifft(vex::fft(z.array * h.array) * h.array),
                         z.exact.times(h.exact).fft(1).times(h.exact).ifft(1).times(h.exact)));
 
@@ -200,12 +200,12 @@ BOOST_AUTO_TEST_CASE(what_is_broadcast_fuses_on_several_devices_too) {
 
 BOOST_AUTO_TEST_CASE(a_recorded_transform_gives_the_same_bits_and_none_waits) {
     const queue_list queues = cramped_queues();
-    const numbers<2> z(queues, {3, 101});
-    vex::multi_array<number, 2> y(queues, {3, 101});
+    const complex_samples<2> z(queues, {3, 101});
+    vex::multi_array<z_item, 2> y(queues, {3, 101});
     const vex::recording recorded = vex::record(queues, [&] { y = vex::fft(z.array); });
     recorded.replay();
-    const std::vector<number> replayed = download(y.vec());
-    BOOST_TEST(is_close(replayed, z.exact.fft(1)));
+    const std::vector<z_item> replayed = download(y.vec());
+    BOOST_TEST(rounds_to(replayed, z.exact.fft(1)));
 
     const std::size_t waits = vex::backend::get_statistics(queues).waits;
     y = vex::fft(z.array);
@@ -215,12 +215,12 @@ BOOST_AUTO_TEST_CASE(a_recorded_transform_gives_the_same_bits_and_none_waits) {
 
 BOOST_AUTO_TEST_CASE(a_transform_acts_as_if_it_read_its_inputs_first) {
     const queue_list queues = make_queues();
-    const numbers<3> z(queues, {5, 12, 12});
-    numbers<3> h(queues, {5, 12, 12}, 2);
+    const complex_samples<3> z(queues, {5, 12, 12});
+    complex_samples<3> h(queues, {5, 12, 12}, 2);
     h.array = vex::ifft2(vex::fft2(z.array) * h.array);
-    BOOST_TEST(is_close(download(h.array.vec()), z.exact.fft(2).fft(1).times(h.exact).ifft(1).ifft(2)));
+    BOOST_TEST(rounds_to(download(h.array.vec()), z.exact.fft(2).fft(1).times(h.exact).ifft(1).ifft(2)));
 
-    numbers<2> square(queues, {12, 12});
+    complex_samples<2> square(queues, {12, 12});
     square.array = vex::fft(vex::transpose(square.array));
     BOOST_TEST(gives<2>(vex::transpose(square.array), square.exact.fft(0)));
 }
@@ -252,15 +252,15 @@ BOOST_AUTO_TEST_CASE(frequencies_are_expressions) {
 BOOST_AUTO_TEST_CASE(a_plan_takes_vexcls_forms) {
     for (const std::size_t devices : {1, 3}) {
         const queue_list queues = make_queues(devices);
-        const std::vector<number> host = random_signal<number>(5 * 12 * 12);
+        const std::vector<z_item> host = random_signal<z_item>(5 * 12 * 12);
         const exact_array exact({5, 12, 12}, host);
-        const vex::vector<number> z(queues, host);
-        const vex::FFT<number> mixed(queues, {5, 12, 12},
+        const vex::vector<z_item> z(queues, host);
+        const vex::FFT<z_item> mixed(queues, {5, 12, 12},
                                      {vex::fft::none, vex::fft::inverse, vex::fft::forward},
                                      vex::fft::planner(16));
-        BOOST_TEST(is_close(download(vex::vector<number>(mixed(z))), exact.ifft(1).fft(2)));
-        const vex::FFT<number> nothing(queues, host.size(), vex::fft::none);
-        BOOST_TEST(holds(vex::vector<number>(nothing(z)), host));
+        BOOST_TEST(rounds_to(download(vex::vector<z_item>(mixed(z))), exact.ifft(1).fft(2)));
+        const vex::FFT<z_item> nothing(queues, host.size(), vex::fft::none);
+        BOOST_TEST(holds(vex::vector<z_item>(nothing(z)), host));
     }
 
     const queue_list queues = make_queues();
@@ -272,23 +272,23 @@ BOOST_AUTO_TEST_CASE(a_plan_takes_vexcls_forms) {
     std::vector<std::complex<float>> spectrum(pairs.size());
     std::ranges::transform(pairs, spectrum.begin(),
                            [](cl_float2 pair) { return std::complex(pair.s[0], pair.s[1]); });
-    BOOST_TEST(is_close(spectrum, exact_array({12}, host).fft(0)));
+    BOOST_TEST(rounds_to(spectrum, exact_array({12}, host).fft(0)));
     BOOST_TEST(fft_launches(queues, [&] { x += 2 * back(there(x) * 3); }) == 1U);
-    BOOST_TEST(is_close(download(x), exact_array({12}, host).scaled(7)));
+    BOOST_TEST(rounds_to(download(x), exact_array({12}, host).scaled(7)));
 }
 
 BOOST_AUTO_TEST_CASE(mistakes_are_named_and_change_nothing) {
     const queue_list queues = make_queues();
-    numbers<2> z(queues, {3, 12});
-    const vex::multi_array<number, 2> empty(queues, {3, 0});
-    const vex::FFT<number> plan(queues, {12, 3});
-    BOOST_TEST(throws([&] { vex::FFT<number>(queues, 0); }, {"FFT", "length of 0"}));
+    complex_samples<2> z(queues, {3, 12});
+    const vex::multi_array<z_item, 2> empty(queues, {3, 0});
+    const vex::FFT<z_item> plan(queues, {12, 3});
+    BOOST_TEST(throws([&] { vex::FFT<z_item>(queues, 0); }, {"FFT", "length of 0"}));
     BOOST_TEST(
-        throws([&] { vex::FFT<number>(queues, {3, 4}, {vex::fft::none, vex::fft::none, vex::fft::forward}); },
+        throws([&] { vex::FFT<z_item>(queues, {3, 4}, {vex::fft::none, vex::fft::none, vex::fft::forward}); },
                {"2 lengths and 3 directions"}));
-    BOOST_TEST(throws([&] { z.array = vex::FFT<number>(queues, 35)(z.array.vec()); }, {"FFT", "35", "36"}));
+    BOOST_TEST(throws([&] { z.array = vex::FFT<z_item>(queues, 35)(z.array.vec()); }, {"FFT", "35", "36"}));
     BOOST_TEST(throws([&] { z.array = plan(z.array); }, {"(12, 3)", "(3, 12)"}));
-    BOOST_TEST(throws([&] { vex::vector<number>(queues, 7) = plan(z.array.vec()) * 2.0; }, {"7", "36"}));
+    BOOST_TEST(throws([&] { vex::vector<z_item>(queues, 7) = plan(z.array.vec()) * 2.0; }, {"7", "36"}));
     BOOST_TEST(throws([&] { z.array = vex::fft(z.array, 0); }, {"fft", "length of 0", ".axis"}));
     BOOST_TEST(throws([&] { z.array = vex::fft(z.array, -1); }, {"length of -1", ".axis"}));
     BOOST_TEST(throws([&] { z.array = vex::ifft(empty); }, {"ifft", "length of 0"}));
@@ -299,7 +299,7 @@ BOOST_AUTO_TEST_CASE(mistakes_are_named_and_change_nothing) {
         throws([&] { z.array = vex::convolve(z.array.vec(), z.array); }, {"convolve", "(36)", "(3, 12)"}));
     BOOST_TEST(holds(z.array.vec(), z.host));
 
-    const vex::multi_array<number, 2> no_rows = vex::fft(empty, {.axis = 0});
+    const vex::multi_array<z_item, 2> no_rows = vex::fft(empty, {.axis = 0});
     BOOST_TEST(no_rows.size() == 0U);
 
     mock_machine machine;

@@ -11,7 +11,7 @@ BOOST_AUTO_TEST_CASE(ranks_share_a_batch_and_send_nothing) {
     vex::multi_array<std::complex<double>, 2> y(world(), {7, 12});
     const vex::mpi::traffic sent = traffic_of(world(), [&] { y = vex::fft(x.array); });
     BOOST_TEST(sent.messages_received == 0U);
-    BOOST_TEST(is_close(download(y.vec()), x.exact.fft(1)));
+    BOOST_TEST(rounds_to(download(y.vec()), x.exact.fft(1)));
 }
 
 BOOST_AUTO_TEST_CASE(ranks_trade_rows_for_columns) {

@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(a_filter_of_reals_gives_the_serial_result) {
         sample_signal<float, 2> x(queues, {5, 40});
         const sample_signal<std::complex<float>, 1> h(queues, {21}, 2);
         x.array = vex::irfft(vex::rfft(x.array) * h.array);
-        BOOST_TEST(is_close(download(x.array.vec()), x.exact.rfft(1).times(h.exact).irfft(1, 40)));
+        BOOST_TEST(rounds_to(download(x.array.vec()), x.exact.rfft(1).times(h.exact).irfft(1, 40)));
     });
 }
 

@@ -156,7 +156,7 @@ double relative_error(const std::vector<T>& actual, const exact_array& expected)
 
 /// The error is no more than a few transforms round.
 template <class T>
-verdict is_close(const std::vector<T>& actual, const exact_array& expected) {
+verdict rounds_to(const std::vector<T>& actual, const exact_array& expected) {
     if (actual.size() != expected.items.size())
         return failure("there are ", actual.size(), " items, not ", expected.items.size());
     const double roundings =
@@ -171,7 +171,7 @@ verdict gives(const E& value, const exact_array& expected) {
     if (!std::ranges::equal(result.shape(), expected.shape))
         return failure("the shape is ", vex::detail::text_of(vex::shape_of(result)), ", not ",
                        vex::detail::text_of(expected.shape));
-    return is_close(download(result.vec()), expected);
+    return rounds_to(download(result.vec()), expected);
 }
 
 } // namespace test
