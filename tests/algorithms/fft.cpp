@@ -143,6 +143,11 @@ BOOST_AUTO_TEST_CASE(long_lengths_take_several_passes) {
     BOOST_TEST(gives<2>(vex::irfft(half.array), half.exact.irfft(1, 270)));
 }
 
+BOOST_AUTO_TEST_CASE(a_long_real_axis_need_not_be_the_last) {
+    const real_samples<3> x(cramped_queues(), {2, 33, 7});
+    BOOST_TEST(gives<3>(vex::rfft(x.array, {.axis = 1}), x.exact.rfft(1)));
+}
+
 BOOST_AUTO_TEST_CASE(large_primes_become_filters) {
     const complex_samples<2> within(make_queues(), {3, 37});
     BOOST_TEST(gives<2>(vex::fft(within.array), within.exact.fft(1)));

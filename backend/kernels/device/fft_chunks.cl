@@ -27,7 +27,7 @@ DEVICE void find_lines(const pass_t* pass, uint first, uint count, group_t* grou
         const line_t line = group->lines[l] = nth_line(pass, first + min(l, count - 1));
         UNROLLED_FOR (uint side = 0; side < 3; ++side)
             group->is_run[side] &= line.starts[side] == group->lines[0].starts[side] + l &&
-                                   (!IS_FOLDED(side) || line.position == group->lines[0].position + l) &&
+                                   (!IS_FOLDED(side) || pass->axis_stride == 1) &&
                                    line.position >= group->lines[l == 0 ? 0 : l - 1].position;
     }
 }

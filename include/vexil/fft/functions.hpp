@@ -6,10 +6,10 @@
 #include <vexil/compiled/algorithms/fft.hpp>
 #include <vexil/element_index.hpp>
 
+#include <array>
 #include <complex>
 #include <concepts>
 #include <cstddef>
-#include <initializer_list>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -117,9 +117,10 @@ struct convolved : leaf<node_kind::vector, Result, Result, vector_expression<con
     decltype(auto) name(const E& items, const Lengths& s) {                                          \
         return vex::name(items, fftn_options{.s = s});                                               \
     }                                                                                                \
-    template <detail::signal E>                                                                      \
-    decltype(auto) name(const E& items, std::initializer_list<detail::any_integer> s) {              \
-        return vex::name(items, detail::extent_list(s));                                             \
+    template <detail::signal E, std::integral Length, std::size_t Count>                             \
+        requires(Count > 1)                                                                          \
+    decltype(auto) name(const E& items, const Length(&s)[Count]) {                                   \
+        return vex::name(items, std::to_array(s));                                                   \
     }
 
 #define VEXIL_FFT(name, kind, signal)                                                                 \

@@ -57,6 +57,14 @@ struct planned_transform : vector_expression<planned_transform<Result, Source>> 
     Source source;
 };
 
+/// One length, or a list.
+struct fft_lengths : extent_list {
+    using extent_list::extent_list;
+
+    template <std::integral Length>
+    fft_lengths(Length only) : extent_list{only} {}
+};
+
 /// One direction for all the axes, or one for each.
 struct fft_directions {
     fft_directions(fft::direction all) : each{all}, is_for_all(true) {}
@@ -93,13 +101,13 @@ public:
     using input_t = In;
     using value_type = Out;
 
-    FFT(const std::vector<backend::command_queue>& queues, const detail::extent_list& lengths,
+    FFT(const std::vector<backend::command_queue>& queues, const detail::fft_lengths& lengths,
         const detail::fft_directions& directions = fft::forward, const fft::planner& = {})
         : plan_(std::make_shared<const detail::planned_fft>(queues, detail::type_of<part>(), lengths.values,
                                                             directions.signs(lengths.values.size()))) {}
 
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
-    FFT(const detail::extent_list& lengths, const detail::fft_directions& directions = fft::forward,
+    FFT(const detail::fft_lengths& lengths, const detail::fft_directions& directions = fft::forward,
         const fft::planner& = {})
         : FFT(current_context().queue(), lengths, directions) {}
 #endif
