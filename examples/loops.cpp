@@ -48,6 +48,20 @@ void recordings(const vex::Context& ctx) {
     expect(vex::all_of(ctx)(fabs(x * x / squares - 1) < 1e-5F));
 }
 
+void histories(const vex::command_queue& queue) {
+    vex::vector<float> history({queue}, 3);
+    vex::device_scalar<float> rho({queue}, 8);
+    vex::device_scalar<int> round({queue}, 0);
+
+    const vex::recording step = vex::record({queue}, [&] {
+        rho /= 2;
+        vex::permutation(vex::element_index(0, 1) + round)(history) = rho;
+        ++round;
+    });
+    step.replay(3);
+    expect(history, {4, 2, 1});
+}
+
 } // namespace
 
 int main() {
@@ -55,4 +69,5 @@ int main() {
     scalars(ctx);
     counts(ctx);
     recordings(ctx);
+    histories(ctx.queue(0));
 }

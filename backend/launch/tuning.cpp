@@ -66,8 +66,8 @@ tile_use use_of(const device_traits& device, engine which, const workload& work,
     return work.widest_item == 16 ? tile_use::wide_scan : tile_use::scan;
 }
 
-// A fold that also stores has more to wait for in each row, so it takes one while the last block can still
-// fold all the totals. A feed's rows would only wait for each other.
+// A fold that also stores has more to wait for in each row, so it takes one while each thread of the last
+// block gets at most one total. A feed's rows would only wait for each other.
 tile_shape fused_fold_tile(tile_shape shape, const workload& work, std::size_t size) {
     constexpr unsigned most_rows = 3;
     if (work.fed_pack != 0) shape.pack = 1;

@@ -140,6 +140,18 @@ BOOST_AUTO_TEST_CASE(long_lines_can_be_sorted_in_a_recording) {
     BOOST_TEST(holds(a.vec(), expected));
 }
 
+BOOST_AUTO_TEST_CASE(each_round_can_log_a_value) {
+    const queue_list queues = make_queues();
+    vex::vector<int> history(queues, 4, 0);
+    vex::device_scalar<int> round(queues);
+    const vex::recording step = vex::record(queues, [&] {
+        vex::permutation(vex::element_index(0, 1) + round)(history) = 10 + round;
+        ++round;
+    });
+    BOOST_TEST(step.replay_while(round < 3, 100) == 3);
+    BOOST_TEST(holds(history, {10, 11, 12, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(a_recording_keeps_its_memory_alive) {
     const queue_list queues = make_queues();
     vex::vector<int> x(queues, 1000, 0);
@@ -181,6 +193,8 @@ BOOST_AUTO_TEST_CASE(calls_that_must_wait_are_named) {
     BOOST_TEST(refuses([&] { vex::copy_if(x, x > 0, kept); }, "copy_if"));
     BOOST_TEST(refuses([&] { vex::min_element(x); }, "min_element"));
     BOOST_TEST(refuses([&] { vex::backend::enqueue_marker(queues.front()); }, "marker"));
+    vex::vector<int> alone({queues.front()}, 4, 0);
+    BOOST_TEST(refuses([&] { vex::permutation(alone)(alone) = 1; }, "unchecked"));
     BOOST_TEST(refuses([&] { vex::record(queues, [] {}).replay(); }, "already"));
     BOOST_TEST(a.get() == 5);
     BOOST_TEST(holds(x, {1, 1, 1, 1}));

@@ -8,6 +8,7 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/fold.hpp>
@@ -121,6 +122,13 @@ void scatter_in_order(const work_range& where, const term& vector, const records
     for_each(where.resized(runs), target, updated(target, totals.items(), &with_total));
 }
 
+void require_unrecorded_scatter() {
+    if (records_work())
+        throw error("record: a store through indices that may repeat must wait for a device, so it cannot be "
+                    "recorded; "
+                    "wrap the indices in vex::unchecked if they are distinct and in range");
+}
+
 } // namespace
 
 bool may_repeat(const term& target) {
@@ -150,6 +158,7 @@ term updated(const term& target, const term& value, const update_rule* rule) {
 
 // A bad index gives a place that means nothing, so the wait must come before any store.
 term with_stored_places(const layout& shape, const term& target) {
+    require_unrecorded_scatter();
     const work_range where = work_range::of(shape, 0);
     std::vector<term> columns = columns_of(target);
     std::vector<term> places;
@@ -168,6 +177,7 @@ term with_stored_places(const layout& shape, const term& target) {
 }
 
 void scatter(const layout& shape, const term& target, const term& value, const update_rule* rule) {
+    require_unrecorded_scatter();
     const work_range where = work_range::of(shape, 0);
     const term vector = vector_behind(target);
     const std::size_t size = vector_of(vector).size();

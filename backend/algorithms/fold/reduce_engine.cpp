@@ -5,6 +5,7 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/recording/recorder.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace vex::detail {
@@ -27,8 +28,10 @@ void launch_reduction(const fold& items, const work_range& where, const launch_p
 
 /// How many totals the last block of a launch can fold.
 std::size_t most_gathered(const device_traits& device, const launch_plan& plan) {
+    constexpr unsigned posts_per_thread = 5; // more take longer than a launch
     constexpr std::size_t most_chunks = 64 << 10;
-    if (plan.order == schedule::look_back) return std::size_t{plan.shape.threads} * plan.shape.rows;
+    if (plan.order == schedule::look_back)
+        return std::size_t{plan.shape.threads} * std::max(plan.shape.rows, posts_per_thread);
     return plan.order == schedule::chunks && device.is_host() && device.has_wide_atomics ? most_chunks : 0;
 }
 
