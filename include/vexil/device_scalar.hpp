@@ -46,7 +46,6 @@ public:
     /// Its value is 0. It takes the queues of the first expression that it is given.
     device_scalar() : device_scalar(queues()) {}
     explicit device_scalar(const queues& on) : storage_(detail::type_of<stored>(), on) {}
-    explicit device_scalar(const Context& on) : device_scalar(on.queue()) {}
 
     template <detail::expression_of<T> E>
     device_scalar(const queues& on, const E& value) : device_scalar(on) {
