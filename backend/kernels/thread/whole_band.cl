@@ -1,6 +1,7 @@
 // Folds all the rows of a band in one thread. It takes a step in all lanes at once, so that no sum waits for
-// the one before, and along a diagonal it can use vector instructions. Needs: what band.cl does, and
-// load_zero().
+// the one before, and along a diagonal it can use vector instructions.
+//
+// Needs: what band.cl does, and load_zero().
 #include "thread/band.cl"
 
 DEVICE void take_step(const operands* io, const bands_t* matrix, uint step, index_t first_row, sum_t* sums) {
@@ -10,7 +11,7 @@ DEVICE void take_step(const operands* io, const bands_t* matrix, uint step, inde
         const column_t first = (column_t)first_row + diagonal.offset;
         if (first < matrix->own_count && matrix->own_count - first >= BAND_LANES) {
             GLOBAL const item_t* items = matrix->own + first;
-            UNROLLED_FOR (uint lane = 0; lane < BAND_LANES; ++lane) {
+            LANEWISE_FOR (uint lane = 0; lane < BAND_LANES; ++lane) {
                 load_entry(matrix, step, lane, &entry);
                 sums[lane] = add_step(io, sums[lane], (diagonal.lanes >> lane & 1) != 0, &entry, items[lane]);
             }
