@@ -13,7 +13,6 @@
 #include <optional>
 
 namespace vex::detail {
-namespace {
 
 struct recorded_round {
     replayer work;
@@ -24,17 +23,6 @@ struct recorded_round {
         scalar_homes::bring_home(scalars);
     }
 };
-
-recorded_round record_round(const queue_list& queues, const std::function<void()>& calls) {
-    std::optional<work_recorder> log(std::in_place);
-    scalar_homes homes(queues);
-    calls();
-    scalar_list scalars = homes.end_round();
-    recorded_round round{replayer(log->finish()), std::move(scalars)};
-    log.reset();
-    homes.prepare_first_replay();
-    return round;
-}
 
 /// As in kernels/device/decide_round.cl.
 struct loop_progress {
@@ -51,6 +39,19 @@ struct prepared_loop {
     recorded_round test;
     std::unique_ptr<driver::graph> graph{};
 };
+
+namespace {
+
+recorded_round record_round(const queue_list& queues, const std::function<void()>& calls) {
+    std::optional<work_recorder> log(std::in_place);
+    scalar_homes homes(queues);
+    calls();
+    scalar_list scalars = homes.end_round();
+    recorded_round round{replayer(log->finish()), std::move(scalars)};
+    log.reset();
+    homes.prepare_first_replay();
+    return round;
+}
 
 enum class steering { by_host, by_device };
 
