@@ -72,7 +72,8 @@ void store_in_chunks(strided_space& space, space_kernel& kernel) {
     else
         lead = kernel.assign_rows(space);
     kernel.stage(nullptr);
-    kernel.code.include("device/strided_chunks.cl");
+    kernel.code.constant("MAY_OVERLAP", lead < 0 && is_arithmetic(*space.terms[1].structure))
+        .include("device/strided_chunks.cl");
     const std::size_t chunk = kernel.chunk_of(space.size(), 1);
     kernel.launch("strided_chunks", divide_up(space.size(), chunk), space.lengths,
                   kernel.grid().add(space.size(), chunk, lead));

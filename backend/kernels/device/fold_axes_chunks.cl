@@ -42,6 +42,7 @@ DEVICE void add_rows(operands* io, const space_t* space, coord_t step, uint rows
             if (row >= rows) continue;
             acc_t0 items[PACK];
             go_to_step(io, space, step + row);
+            prefetch_inputs(io, i + 32 * PACK, PACK);
             load_item0_pack(io, i, row == 0 ? sums : items);
             FOR_EACH_IN_PACK (k)
                 if (row > 0) sums[k] = combine0(io, sums[k], items[k]);

@@ -32,6 +32,9 @@ KERNEL void fold_rows_tiles(space_t space, grid_t grid, OPERANDS) {
     staged_t kept[ROWS][PACK];
     FOR_EACH_FOLD(FOLD_ROW)
 
+#if !HAS_SHUFFLES
+    block_barrier(); // spare teams have read the last row too, which its own may now store over
+#endif
     value_t values[ROWS][PACK];
     FOR_EACH_ROW (row) {
 #if STAGES

@@ -12,6 +12,7 @@ DEVICE void store_run(operands* io, coord_t i, coord_t end, coord_t lead, IN_SHA
                 FOR_EACH_IN_PACK (k)
                     io->staged[k] = line[i - first + k];
 #endif
+                prefetch_inputs(io, i + 32 * PACK, PACK);
                 value_t values[PACK];
                 load_value_pack(io, i, values);
                 store_target_pack(io, i, values);
