@@ -257,7 +257,7 @@ BOOST_AUTO_TEST_CASE(frequencies_are_expressions) {
 BOOST_AUTO_TEST_CASE(a_plan_takes_vexcls_forms) {
     for (const std::size_t devices : {1, 3}) {
         const queue_list queues = make_queues(devices);
-        const std::vector<z_item> host = random_signal<z_item>(5 * 12 * 12);
+        const std::vector<z_item> host = random_signal<z_item>(product_of({5, 12, 12}));
         const exact_array exact({5, 12, 12}, host);
         const vex::vector<z_item> z(queues, host);
         const vex::FFT<z_item> mixed(queues, {5, 12, 12},

@@ -113,9 +113,9 @@ bool fft_array::store_fused(const term& target, const term& value, const array_c
     const operand& stored = target.operands.front();
     const layout where = call.queues.size() == 1 ? layout::share(call.queues, call.size)
                                                  : layout{call.queues, stored.vector()->shape().offsets};
-    if (where.parts() > 1 &&
-        !(stored.map->is_identity() && where.size() == call.size && keeps_rows_whole(where, row_items)))
-        return computed_array::store_fused(target, value, call);
+    const bool is_shared_by_rows =
+        stored.map->is_identity() && where.size() == call.size && keeps_rows_whole(where, row_items);
+    if (where.parts() > 1 && !is_shared_by_rows) return computed_array::store_fused(target, value, call);
 
     const term placed_target = placed_on("assignment", target, where, row_items);
     term finish = placed_on("assignment", *function, where, row_items);
@@ -137,7 +137,8 @@ void fft_array::store(const layout& shape, const term& target, const term& finis
         const auto* there = dynamic_cast<const fft_array*>(of(bound));
         if (there == nullptr || there->types_.real->id != types_.real->id) continue;
         const auto filter = there->problem_.joined_with(problem_);
-        if (!filter || !(ends.weigh = there->as_function_of_items(ends.source))) continue;
+        if (filter) ends.weigh = there->as_function_of_items(ends.source);
+        if (!ends.weigh) continue;
         problem = *filter;
         ends.source = source_of(*there);
         break;

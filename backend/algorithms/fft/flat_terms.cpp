@@ -36,7 +36,7 @@ term with_distant_parts_stored(const term& items, const layout& shape, std::size
         if (part->kind != node_kind::gather &&
             (!part->children.empty() || std::ranges::all_of(part.operands, is_near)))
             return std::nullopt;
-        const term stored = vector_term(part->type, {part->type->size, shape});
+        term stored = vector_term(part->type, {part->type->size, shape});
         assign(stored, part.copy());
         return stored;
     });

@@ -27,8 +27,8 @@ enum class pass_leg { there, turning, back };
 /// Gives each prime to the digit that is smallest so far.
 std::vector<std::size_t> even_digits(const std::vector<std::size_t>& primes, std::size_t count) {
     std::vector<std::size_t> digits(count, 1);
-    for (auto prime = primes.rbegin(); prime != primes.rend(); ++prime)
-        *std::ranges::min_element(digits, {}, least_padded) *= *prime;
+    for (std::size_t n = primes.size(); n-- > 0;)
+        *std::ranges::min_element(digits, {}, least_padded) *= primes[n];
     return digits;
 }
 

@@ -78,6 +78,7 @@ std::vector<exact_complex> line_roots(const fft_kernel& kernel) {
 /// The powers of a root of unity, by the low `bits` of the exponent and then by the rest.
 std::vector<exact_complex> roots_by_digits(std::size_t order, std::size_t bits) {
     std::vector<exact_complex> roots;
+    roots.reserve((std::size_t{1} << bits) + (order >> bits) + 1);
     for (std::size_t low = 0; low < std::size_t{1} << bits; ++low)
         roots.push_back(root_of_unity(low, order));
     for (std::size_t high = 0; high <= order >> bits; ++high)
