@@ -50,6 +50,12 @@ public:
         }
     }
 
+    /// Whether it has been built, or is being built.
+    bool contains(const digest& key) {
+        const std::scoped_lock lock(mutex_);
+        return entries_.contains(key);
+    }
+
     void clear() {
         const std::scoped_lock lock(mutex_);
         entries_.clear();

@@ -7,6 +7,7 @@
 #include "runtime/memory/pool.hpp"
 #include "runtime/programs/launch.hpp"
 #include "runtime/programs/programs.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "runtime/queues/index_watch.hpp"
 #include "terms/index_map.hpp"
 #include "terms/resident_value.hpp"
@@ -304,6 +305,8 @@ void bound_recipe::launch(const work_range& where, const launch_plan& plan, std:
                                       .stream_stores = on_host && aligned && plan.outgrows_cache &&
                                                        !overwrites_input(where),
                                       .takes_offsets = operands.need_offsets()};
+
+        if (rehearsal::wanted() != nullptr) return want_kernel(where.queue, parts_, common, plan.variant);
 
         pending_launch call(where.queue, arguments);
         operands.add_to(call);

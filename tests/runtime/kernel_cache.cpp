@@ -1,12 +1,16 @@
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/items.hpp"
+#include "support/mock_driver.hpp"
 #include "support/process.hpp"
 
 #include <vexil/vexil.hpp>
 
+#include <atomic>
+#include <chrono>
 #include <future>
 #include <latch>
+#include <thread>
 
 using namespace test;
 using vex::backend::get_statistics;
@@ -130,6 +134,50 @@ BOOST_AUTO_TEST_CASE(threads_on_one_queue_do_not_share_scratch) {
         });
         BOOST_TEST(holds(mistakes, std::vector<int>(thread_count, 0)));
     });
+}
+
+BOOST_AUTO_TEST_CASE(the_kernels_of_a_primitive_compile_side_by_side) {
+    mock_machine machine;
+    machine.compiles_side_by_side = true;
+    machine.read_byte = [] { return 1; };
+    const vex::command_queue gpu = make_queue(machine);
+    vex::vector<std::uint32_t> keys({gpu}, 1 << 24);
+
+    // The first compile lasts until another has begun, if there is a core for that.
+    std::atomic<int> begun = 0;
+    std::promise<void> second_began;
+    bool did_overlap = std::thread::hardware_concurrency() < 2;
+    machine.compile = [&](const std::string& text, const std::string&) {
+        const int earlier = begun++;
+        if (earlier == 1) second_began.set_value();
+        if (earlier == 0 && !did_overlap)
+            did_overlap =
+                second_began.get_future().wait_for(std::chrono::seconds(20)) == std::future_status::ready;
+        return text;
+    };
+    vex::sort(keys);
+    BOOST_TEST(did_overlap);
+
+    // The rehearsal has launched nothing, and has missed nothing.
+    const auto first = get_statistics(gpu);
+    vex::sort(keys);
+    BOOST_TEST(first.compiles == 2U);
+    BOOST_TEST(get_statistics(gpu).compiles == 2U);
+    BOOST_TEST(get_statistics(gpu).launches == 2 * first.launches);
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_that_fails_beside_another_is_reported_and_not_kept) {
+    mock_machine machine;
+    bool is_broken = true;
+    machine.compile = [&](const std::string& text, const std::string&) {
+        if (is_broken && text.find("void radix_tiles") != std::string::npos)
+            throw vex::backend::build_error("broken");
+        return text;
+    };
+    vex::vector<std::uint32_t> keys({make_queue(machine)}, 1 << 16);
+    BOOST_TEST(throws([&] { vex::sort(keys); }, {"broken"}));
+    is_broken = false;
+    vex::sort(keys);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

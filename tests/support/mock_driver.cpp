@@ -111,10 +111,13 @@ struct mock_context final : counted<driver::context> {
         return std::make_unique<mock_stream>(machine());
     }
     std::unique_ptr<driver::program> compile(const std::string& text, const std::string& options) override {
+        std::unique_lock lock(machine().compiling, std::defer_lock);
+        if (!machine().compiles_side_by_side) lock.lock();
         return std::make_unique<mock_program>(machine(), machine().compile(text, options));
     }
     std::unique_ptr<driver::program> load(const std::string& binary, const std::string&) override {
         if (machine().refuses_binaries) throw vex::backend::error("the mock device refuses the binary");
+        const std::scoped_lock lock(machine().compiling);
         machine().loaded_binaries.push_back(binary);
         return std::make_unique<mock_program>(machine(), binary);
     }

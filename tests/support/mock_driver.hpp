@@ -24,6 +24,7 @@ struct mock_machine {
     /// Returns the binary of a text.
     std::function<std::string(const std::string& text, const std::string& options)> compile =
         [](const std::string& text, const std::string&) { return text; };
+    bool compiles_side_by_side = false; ///< or else calls of `compile` take turns
 
     /// Allocations fail once they would hold more than this, whatever the traits say.
     std::size_t capacity = std::numeric_limits<std::size_t>::max();
@@ -42,6 +43,7 @@ struct mock_machine {
 
     std::vector<std::string> loaded_binaries;
     std::vector<std::size_t> launched_threads; ///< in a block of each launch
+    std::mutex compiling;
     std::mutex launching;
     std::atomic<int> waits_between_queues = 0;
     std::atomic<std::size_t> held_bytes = 0;

@@ -11,6 +11,7 @@
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/memory/pool.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
@@ -92,7 +93,7 @@ compaction::compaction(const char* operation, std::initializer_list<input> input
 }
 
 std::size_t compaction::fill(const compacting_scan& kept, output_size size) {
-    require_unrecorded(operation_);
+    if (rehearsal::wanted() == nullptr) require_unrecorded(operation_); // which may go as far as the wait
     if (size == output_size::given || outputs_.are_views()) return fill_front(kept);
     if (shape_.size() == 0) return replace_outputs(outputs_.allocate(shape_), 0);
     if (shape_.parts() == 1) {

@@ -3,6 +3,7 @@
 #include "launch/status_board.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "runtime/recording/recorder.hpp"
 
 #include <algorithm>
@@ -56,6 +57,7 @@ buffer reduce_range(const fold& items, const work_range& where, backend::mem_fla
             return total;
         }
         if (tiles == 1) return reduce_tiles(items, where, plan, flags);
+        const rehearsal next_level([&] { reduce_range(items, where, flags); });
         const buffer totals = reduce_tiles(items, where, plan);
         return reduce_range(fold_of_values(items.op, buffer_term(items.op.accumulator, totals)),
                             where.resized(tiles), flags);

@@ -4,6 +4,7 @@
 #include "launch/status_board.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
+#include "runtime/programs/rehearsal.hpp"
 
 #include <algorithm>
 
@@ -131,7 +132,7 @@ private:
 };
 
 void scan_partition(const fold& items, const sink& out, const carry_in& carry, const work_range& where) {
-    within_block_limits([&] { site_scan(items, out, carry, where).run(); });
+    rehearsed([&] { within_block_limits([&] { site_scan(items, out, carry, where).run(); }); });
 }
 
 } // namespace

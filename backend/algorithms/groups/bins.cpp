@@ -2,6 +2,7 @@
 
 #include "base/sizes.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "terms/formula.hpp"
 
 #include <algorithm>
@@ -51,7 +52,7 @@ public:
             for (const operand& bound : each->operands)
                 work_.gathers |= bound.reads == reading::any_item && !bound.is_pointer;
 
-        within_block_limits([&] {
+        const auto launch_all = [&] {
             const bin_plan plan = plan_bins(where_.queue, work_, where_.size, bins_);
             argument_list arguments;
             arguments.add(where_.size).add(plan.stretch).add(bins_);
@@ -59,7 +60,8 @@ public:
                 share_one_set(kernel, plan, std::move(arguments));
             else
                 merge_private_sets(kernel, plan, std::move(arguments));
-        });
+        };
+        rehearsed([&] { within_block_limits(launch_all); });
     }
 
 private:

@@ -11,6 +11,7 @@
 #include "algorithms/groups/key_grid.hpp"
 #include "algorithms/groups/key_numbers.hpp"
 #include "runtime/exchange/shared_call.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -21,6 +22,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 
 namespace vex::detail {
 namespace {
@@ -54,7 +56,7 @@ public:
         else if (may_try(group_method::dense) || may_try(group_method::sort))
             grid_ = key_grid::around(input_.keys, shape_);
         if (may_try(group_method::dense) && grid_ && grid_->points() <= sets_.most_bins())
-            return {by_grid(), group_method::dense};
+            return {rehearsed_by_twin(&grouping::by_grid), group_method::dense};
         if (const auto hashed = by_hashing()) return *hashed;
         return {input_.known ? by_sorting_indices() : by_sorting(), group_method::sort};
     }
@@ -66,6 +68,20 @@ private:
             grid_ && method == group_method::hash ? fewest_hashed_points : fewest_surveyed_items;
         return forced_ ? forced_ == method
                        : shape_.size() >= fewest * shape_.queues.front().device().traits().compute_units;
+    }
+
+    /// The kernels of a method compile side by side, since another grouping, with outputs of its own,
+    /// rehearses it. The method's scratch is then needed twice, so it must be small.
+    template <class Method, class... Arguments>
+    std::size_t rehearsed_by_twin(Method method, const Arguments&... arguments) {
+        const rehearsal ahead([&] {
+            if (shape_.parts() > 1) return;
+            const scratch_records stand_ins(output_, layout::share(shape_.queues, 1));
+            grouping twin(input_, stand_ins.items(), shape_, forced_);
+            twin.grid_ = grid_;
+            std::invoke(method, twin, arguments...);
+        });
+        return std::invoke(method, *this, arguments...);
     }
 
     bool ordinals_pay() const {
@@ -95,7 +111,7 @@ private:
         if (numbers.most_numbers() > limit) return std::nullopt;
         if (numbers.most_numbers() > most_bins)
             return group_result{by_ordinals(numbers), group_method::hashed_sort};
-        return group_result{by_numbers(numbers), group_method::hash};
+        return group_result{rehearsed_by_twin(&grouping::by_numbers, numbers), group_method::hash};
     }
 
     std::size_t by_grid() {
@@ -126,7 +142,7 @@ private:
 
     std::size_t by_numbers(const key_numbers& numbers) {
         sets_.fill(numbers.number_of_item(), numbers.numbers_shape());
-        return reduce_runs(sorted({distinct_keys(numbers), sets_.totals()}, numbers.numbers_shape()));
+        return sort_and_reduce({distinct_keys(numbers), sets_.totals()}, numbers.numbers_shape());
     }
 
     // The rounding of a run depends on where it lies, so the numbers are first put in the order of the keys.
@@ -134,14 +150,14 @@ private:
         const records ordered{distinct_keys(numbers), numbers.bucket_of_number()};
         sort(own_name, ordered, order_for(ordered));
         numbers.renumber();
-        const records items = sorted({numbers.number_of_item(), input_.values}, shape_);
-        return reduce_runs({gather_term(items.keys, ordered.keys), items.values});
+        return sort_and_reduce({numbers.number_of_item(), input_.values}, shape_,
+                               [&](const term& ordinal) { return gather_term(ordinal, ordered.keys); });
     }
 
     std::size_t by_sorting() {
-        if (!grid_) return reduce_runs(sorted({input_.keys, input_.values}, shape_));
-        const records items = sorted({grid_->point_of(input_.keys), input_.values}, shape_);
-        return reduce_runs({grid_->key_at(items.keys), items.values});
+        if (!grid_) return sort_and_reduce({input_.keys, input_.values}, shape_);
+        return sort_and_reduce({grid_->point_of(input_.keys), input_.values}, shape_,
+                               [&](const term& point) { return grid_->key_at(point); });
     }
 
     // Values are read only once the keys are in order, and only for the items that count.
@@ -163,17 +179,29 @@ private:
             {grid_ ? grid_->key_at(items.keys) : items.keys, gather_term(order, input_.values)});
     }
 
-    /// A copy in key order, whose values have the type of the totals.
-    records sorted(const records& items, const layout& shape) {
-        records copy{scratch(items.keys.type(), shape), scratch(output_.values->type(), shape)};
+    /// Sorts a copy, whose values have the type of the totals. `key_of` gives the keys that its own stand
+    /// for.
+    std::size_t sort_and_reduce(const records& items, const layout& shape,
+                                const std::function<term(const term&)>& key_of = std::identity()) {
+        const records copy{scratch(items.keys.type(), shape), scratch(output_.values->type(), shape)};
+        const records runs{key_of(copy.keys), copy.values};
+        const rehearsal ahead([&] {
+            if (shape.parts() > 1) return;
+            const scratch_records stand_ins(output_, layout::share(shape.queues, 1));
+            reduce_by_key(keyed(runs), stand_ins.items().keys, *stand_ins.items().values, output_size::given);
+        });
         sort(own_name, items, copy, order_for(copy));
-        return copy;
+        return reduce_runs(runs);
+    }
+
+    keyed_values keyed(const records& items) const {
+        const type_ref& key = items.keys.type();
+        const function_ref equal = has_member(key, type_kind::real) ? make_equivalence(key) : nullptr;
+        return {items.keys, *items.values, equal, input_.op};
     }
 
     std::size_t reduce_runs(const records& items) const {
-        const type_ref& key = items.keys.type();
-        const function_ref equal = has_member(key, type_kind::real) ? make_equivalence(key) : nullptr;
-        return reduce_by_key({items.keys, *items.values, equal, input_.op}, output_.keys, *output_.values);
+        return reduce_by_key(keyed(items), output_.keys, *output_.values);
     }
 
     /// A new vector for each column of the type, which lasts as long as the call.

@@ -3,6 +3,7 @@
 #include "algorithms/order/sort_tuning.hpp"
 #include "base/sizes.hpp"
 #include "launch/status_board.hpp"
+#include "runtime/programs/rehearsal.hpp"
 
 #include <vexil/types.hpp>
 
@@ -94,6 +95,7 @@ void merge(const work_range& where, const sorted_run& left, const sorted_run& ri
            std::size_t first, const callable& order) {
     const std::size_t size = left.size + right.size;
     if (size == 0) return;
+    const rehearsal both_launches([&] { merge(where, left, right, output, first, order); });
     within_block_limits([&] {
         const merger engine(where.resized(size), output, order);
         engine.merge({size, left.size, left.first, right.first - left.size, first, engine.tiles_in(size)},
@@ -102,6 +104,7 @@ void merge(const work_range& where, const sorted_run& left, const sorted_run& ri
 }
 
 void merge_sort(const work_range& where, const records& items, const records& spare, const callable& order) {
+    const rehearsal all_rounds([&] { merge_sort(where, items, spare, order); });
     const merger engine(where, items, order);
     const std::size_t rounds = std::bit_width((where.size - 1) / engine.first_width());
 

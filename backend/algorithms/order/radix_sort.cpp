@@ -5,6 +5,7 @@
 #include "algorithms/order/key_sample.hpp"
 #include "algorithms/order/sort_tuning.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "runtime/recording/recorder.hpp"
 
 #include <vexil/types.hpp>
@@ -303,8 +304,8 @@ void radix_sort(const work_range& where, const records& items, const records& sp
     const records* to = &spare;
     const direction way = order->facts.order.value();
     for (std::size_t column = key_columns_of(items); column-- > 0;) {
-        const std::size_t passes =
-            column_sort(where, *from, *to, *from, column, way).run(column_sort::side::first);
+        const std::size_t passes = rehearsed(
+            [&] { return column_sort(where, *from, *to, *from, column, way).run(column_sort::side::first); });
         if (passes % 2 != 0) std::swap(from, to);
     }
     if (from == &spare) copy_records(where, spare, items);
@@ -324,9 +325,10 @@ bool can_radix_sort_from(const records& input, const records& output) {
 
 void radix_sort(const work_range& where, const records& input, const records& output, const records& spare,
                 const callable& order) {
-    if (column_sort(where, input, output, spare, 0, order->facts.order.value())
-            .run(column_sort::side::last) == 0)
-        copy_records(where, input, output);
+    const direction way = order->facts.order.value();
+    const std::size_t passes = rehearsed(
+        [&] { return column_sort(where, input, output, spare, 0, way).run(column_sort::side::last); });
+    if (passes == 0) copy_records(where, input, output);
 }
 
 } // namespace vex::detail

@@ -57,13 +57,7 @@ std::string signatures_in(std::string_view ptx) {
     return lines;
 }
 
-} // namespace
-
-std::string awaiting_line(std::string_view kernel) {
-    return formatted("awaits:{} 1\n", kernel);
-}
-
-compilation compile(const std::string& text, const std::string& options, const device_traits& device) {
+compilation compile_with(const std::string& text, const std::string& options, const device_traits& device) {
     const int architecture = best_architecture(device);
     const bool is_exact = architecture == device.compute_capability;
 
@@ -88,6 +82,19 @@ compilation compile(const std::string& text, const std::string& options, const d
         throw backend::build_error(log.empty() ? nvrtcGetErrorString(status) : log, status);
     const std::string ptx = fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
     return {is_exact ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN) : ptx, log, signatures_in(ptx)};
+}
+
+} // namespace
+
+std::string awaiting_line(std::string_view kernel) {
+    return formatted("awaits:{} 1\n", kernel);
+}
+
+// Without textures and the device's runtime, the front end takes half as long. Few programs miss them.
+compilation compile(const std::string& text, const std::string& options, const device_traits& device) try {
+    return compile_with(text, formatted("--minimal {}", options), device);
+} catch (const backend::build_error&) {
+    return compile_with(text, options, device);
 }
 
 compiler_traits installed_compiler() {

@@ -3,16 +3,22 @@
 
 typedef char warp_match_storage;
 
-// Bit i is set if lane i has this lane's digit. A vote per bit is faster than the match instruction.
+// Sets the register `agreeing` to the lanes whose digit has this lane's value in the bit.
+#define VOTE_ON(bit)                                              \
+    "and.b32 agreeing, %1, " #bit "; setp.ne.u32 p, agreeing, 0;" \
+    "vote.sync.ballot.b32 agreeing, p, -1; @!p not.b32 agreeing, agreeing;"
+#define KEEP_AGREEING(bit) VOTE_ON(bit) "and.b32 peers, peers, agreeing;"
+
+// Bit i is set if lane i has this lane's digit. A vote per bit is faster than the match instruction, and one
+// statement for all eight compiles sooner than a loop.
 DEVICE uint warp_match(uint digit, IN_SHARED warp_match_storage* unused) {
-    uint peers = ~0u;
-    UNROLLED_FOR (uint bit = 0; bit < 8; ++bit) {
-        uint agreeing;
-        asm volatile(
-            "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0; }"
-            : "=r"(agreeing)
-            : "r"(digit & 1u << bit));
-        peers &= agreeing;
-    }
+    uint peers;
+    // clang-format off
+    asm volatile("{ .reg .pred p; .reg .b32 agreeing, peers;" VOTE_ON(1) "mov.b32 peers, agreeing;"
+                 KEEP_AGREEING(2) KEEP_AGREEING(4) KEEP_AGREEING(8) KEEP_AGREEING(16) KEEP_AGREEING(32)
+                 KEEP_AGREEING(64) KEEP_AGREEING(128) "mov.b32 %0, peers; }"
+                 : "=r"(peers)
+                 : "r"(digit));
+    // clang-format on
     return peers;
 }

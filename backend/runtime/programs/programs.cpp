@@ -2,11 +2,13 @@
 
 #include "base/environment.hpp"
 #include "base/text.hpp"
+#include "base/threads.hpp"
 #include "generate/build_log.hpp"
 #include "generate/device_text.hpp"
 #include "generate/prelude.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/programs/disk_cache.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "runtime/queues/state.hpp"
 
 #include <bit>
@@ -46,6 +48,16 @@ std::unique_ptr<driver::program> load(const backend::command_queue& queue, const
     }
 }
 
+/// Does `own` work beside the builds that this thread's rehearsals want.
+void beside_upcoming_builds(const device_traits& device, const std::function<void()>& own) {
+    // OpenCL's compilers for CPUs take one program at a time.
+    if (device.language == dialect::opencl && !device.has_ptx()) return own();
+    std::vector<std::function<void()>> all{own};
+    for (auto& [key, other] : rehearsal::hold_all())
+        all.push_back(std::move(other));
+    in_parallel(all.size(), 1, [&](std::size_t n, std::size_t) { all[n](); });
+}
+
 program_ref build(const backend::command_queue& queue, const std::string& text, const std::string& options) {
     if (kernels_shown || environment_text("VEXCL_SHOW_KERNELS")) std::cout << text + "\n" << std::flush;
 
@@ -66,8 +78,10 @@ program_ref build(const backend::command_queue& queue, const std::string& text, 
     std::unique_ptr<driver::program> program;
     if (const auto binary = disk ? disk->load(key) : std::nullopt) program = load(queue, *binary, options);
     if (!program) {
-        program = compile(queue, text, options);
-        if (disk) disk->store(key, program->binary());
+        beside_upcoming_builds(device, [&] {
+            program = compile(queue, text, options);
+            if (disk) disk->store(key, program->binary());
+        });
     }
     return std::make_shared<compiled_program>(
         compiled_program{queue.context().state().native, std::move(program), device.language});
@@ -97,6 +111,28 @@ recipe with_constants(recipe parts, const common_constants& common) {
     return parts;
 }
 
+/// A program, which may hold several kernels.
+struct library_program {
+    digest key() const {
+        hasher id;
+        for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 4>>(common))
+            id.add(word);
+        parts.hash(id.add(static_cast<unsigned>(variant)).add(texts->id));
+        return id.finish();
+    }
+
+    std::string text() const {
+        return write_program(with_constants(parts, common),
+                             {queue.device().traits(), variant, texts->header, texts->options});
+    }
+
+    const backend::command_queue& queue;
+    const recipe& parts;
+    const common_constants& common;
+    file_variant variant;
+    std::shared_ptr<const build_texts> texts = queue.device().state().settings.current();
+};
+
 } // namespace
 
 bool show_kernels() noexcept {
@@ -105,20 +141,15 @@ bool show_kernels() noexcept {
 
 kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
                        const common_constants& common, std::string_view entry, file_variant variant) {
-    const auto texts = queue.device().state().settings.current();
-    hasher id;
-    for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 4>>(common))
-        id.add(word);
-    parts.hash(id.add(entry).add(static_cast<unsigned>(variant)).add(texts->id));
-    const digest key = id.finish();
+    const library_program wanted{queue, parts, common, variant};
+    const digest program_key = wanted.key();
+    const digest key{program_key.low + std::hash<std::string_view>()(entry), program_key.high};
 
     bool missed = false;
     kernel_ref found = queue.state().kernels.get(key, [&] {
         missed = true;
-        const program_ref program = find_program(queue, key, texts->options, [&] {
-            return write_program(with_constants(parts, common),
-                                 {queue.device().traits(), variant, texts->header, texts->options});
-        });
+        const program_ref program =
+            find_program(queue, program_key, wanted.texts->options, [&] { return wanted.text(); });
         const std::string name(entry);
         auto function = program->native->find(name);
         const device_traits& device = queue.device().traits();
@@ -134,6 +165,22 @@ kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
                                         entry, common.threads, queue.device().name(), found->max_threads),
                               found->max_threads);
     return found;
+}
+
+// A build waits only for one that began after it, so threads cannot wait for each other in a ring.
+void want_kernel(const backend::command_queue& queue, const recipe& parts, const common_constants& common,
+                 file_variant variant) {
+    const library_program wanted{queue, parts, common, variant};
+    const digest key = wanted.key();
+    build_cache<compiled_program>& programs = queue.context().state().programs;
+    if (programs.contains(key) || rehearsal::wanted()->contains(key.hex())) return;
+    (*rehearsal::wanted())[key.hex()] = [&programs, queue, key, text = wanted.text(), texts = wanted.texts] {
+        try {
+            programs.get(key, [&] { return build(queue, text, texts->options); });
+        } catch (
+            const error&) { // NOLINT(bugprone-empty-catch): the launch will fail too, if it comes to that
+        }
+    };
 }
 
 } // namespace detail

@@ -37,4 +37,8 @@ public:
 kernel_ref find_kernel(const backend::command_queue& queue, const recipe& parts,
                        const common_constants& common, std::string_view entry, file_variant variant);
 
+/// In a rehearsal: has the kernel's program built beside the one that is missing.
+void want_kernel(const backend::command_queue& queue, const recipe& parts, const common_constants& common,
+                 file_variant variant);
+
 } // namespace vex::detail
