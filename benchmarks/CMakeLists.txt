@@ -43,12 +43,14 @@ set_source_files_properties(harness/program.cpp harness/report.cpp harness/resul
     PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(benchmark_harness PRIVATE vexil_core vexil_internal CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
+add_executable(first_call_benchmark first_call_benchmark.cpp)
 add_executable(index_benchmark index_benchmark.cpp)
 add_executable(lambda_benchmark lambda_benchmark.cpp)
+add_executable(sparse_benchmark sparse_benchmark.cpp)
 add_executable(start_benchmark start_benchmark.cpp)
 add_executable(sweep sweep.cpp)
 target_link_libraries(sweep PRIVATE benchmark_harness vexil_internal)
-foreach(program index_benchmark lambda_benchmark start_benchmark sweep)
+foreach(program first_call_benchmark index_benchmark lambda_benchmark sparse_benchmark start_benchmark sweep)
     target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples) # for best_device.hpp
     target_link_libraries(${program} PRIVATE vexil_backends)
 endforeach()

@@ -6,7 +6,7 @@ foreach(backend Vexil::CUDA Vexil::OpenCL Vexil::CPU)
 endforeach()
 
 set(short_examples overview expressions lambdas primitives sorting compaction segments grouping custom_kernel
-    types views queues loops conjugate_gradient lorenz vexcl_extras graphs graph_files transforms spectral_solver overlap_save)
+    types views queues loops conjugate_gradient finite_elements lorenz vexcl_extras graphs graph_files transforms spectral_solver overlap_save)
 list(APPEND short_examples arrays array_tools heat k_means particles)
 if(TARGET Vexil::OpenCL)
     list(APPEND short_examples opencl_interop)

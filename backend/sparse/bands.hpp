@@ -4,85 +4,61 @@
 //
 // A step gives its columns in one of two ways, the same throughout a set of bands. It lists them; or, where
 // rows repeat their neighbours' shape as in a stencil, it names a diagonal and the lanes that lie on it,
-// which takes 8 bytes in place of 128.
+// which takes 8 bytes in place of 128. Either way a lane's entries keep their order, so that new values find
+// their places without a map.
 #pragma once
 
-#include "sparse/column_map.hpp"
-
-#include <algorithm>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <span>
+#include "sparse/tasks.hpp"
 
 namespace vex::detail {
 
 inline constexpr std::size_t band_lanes = 32;
 
-enum class step_kind { listed, diagonal };
+enum class band_kind { listed, diagonal };
+
+/// Rows, or pieces of rows, on their way into the lanes of bands. The buffers hold the workbench's numbers.
+struct lane_source {
+    std::size_t lanes = 0;
+    buffer firsts{}; ///< where each begins in `columns`
+    buffer counts{};
+    buffer columns{};
+    std::size_t column_end = 0;
+    bool follows_patterns = false; ///< lanes share their entries, whose columns count from the diagonal
+    buffer owners{};               ///< the row of each piece; none for whole rows
+    buffer team_sizes{};           ///< in 16 bits, where a row's pieces take its entries in turn
+};
 
 struct bands {
-    step_kind kind;
+    band_kind kind;
     std::size_t rows;
     type_ref index; ///< of the numbers in `columns`
     buffer spans;   ///< for each band, its first step and the one beyond its last
     buffer columns;
-    buffer entries;
+    std::size_t steps;
+    buffer entries{};
+    buffer twins{};                      ///< if there are any: the band whose steps each band shares
     bool neighbours_share_items = false; ///< the rows were ordered to that end
 };
 
-/// Rows on their way into bands.
-struct band_source {
-    const backend::command_queue& queue;
-    std::size_t rows;
-    std::function<entry_range(std::size_t)> row;
-    index_array columns;
-    const column_map* renumbering; ///< null for none
-    std::size_t column_end;        ///< after renumbering
-    const void* values = nullptr;
-    std::size_t value_bytes = 0; ///< 0 if the entries have columns alone
+/// The steps that a set of bands would take.
+struct band_survey {
+    std::size_t longest_lane; ///< at most 2^32 - 1
+    std::size_t listed_steps;
+    std::optional<std::size_t> diagonal_steps; ///< nothing if there are far too many, or none were sought
 
-    std::size_t column(const entry_range& range, std::size_t k) const {
-        const std::size_t given = range.origin + index_at(columns, range.first + k);
-        return renumbering != nullptr ? renumbering->local(given) : given;
-    }
-
-    void copy_value(std::size_t entry, std::byte* to) const {
-        const std::byte* from = static_cast<const std::byte*>(values) + entry * value_bytes;
-
-        // Copies of a constant size need no call.
-        if (value_bytes == sizeof(float))
-            std::memcpy(to, from, sizeof(float));
-        else if (value_bytes == sizeof(double))
-            std::memcpy(to, from, sizeof(double));
-        else
-            std::copy_n(from, value_bytes, to);
-    }
+    // Those of each band, with room for their sum.
+    buffer listed_widths;
+    buffer diagonal_widths;
 };
 
-/// A copy of a partition's rows in which columns have their local numbers, and ascend. Where those numbers go
-/// by popularity, the lanes of a band then read items that lie close together, step after step.
-class sorted_rows {
-public:
-    /// The rows have their entries one after another, and there are fewer than 2^32 local columns.
-    explicit sorted_rows(const band_source& given);
+/// The code of kernels/device/build_bands.cl.
+bound_recipe band_builder(const workbench& bench, std::size_t column_end);
 
-    const band_source& source() const { return source_; }
+/// Seeks diagonals only if no lane is longer than `longest_searched`. Blocks.
+band_survey survey_bands(const workbench& bench, const lane_source& source, std::size_t longest_searched = 0);
 
-private:
-    std::unique_ptr<std::uint32_t[]> columns_;
-    std::unique_ptr<std::byte[]> values_;
-    band_source source_;
-};
-
-/// The steps that each band needs if it lists its columns: as many as its longest row has entries.
-std::vector<std::size_t> listed_widths(const band_source& source);
-
-bands make_listed_bands(const band_source& source, const std::vector<std::size_t>& widths);
-
-/// Returns nothing if that would take more memory than listing. A band shares the steps of its twin, which
-/// is itself or an equal one before it; without `twins`, none share.
-std::optional<bands> make_diagonal_bands(const band_source& source, const std::vector<std::size_t>& widths,
-                                         std::span<const std::size_t> twins);
+/// The bands have no entries yet. It uses up the survey, and blocks.
+bands make_bands(const workbench& bench, const lane_source& source, const band_survey& survey,
+                 band_kind kind);
 
 } // namespace vex::detail

@@ -1,90 +1,102 @@
 #include "sparse/column_map.hpp"
 
-#include "base/text.hpp"
-#include "base/threads.hpp"
+#include "algorithms/each/for_each.hpp"
+#include "algorithms/fold/reduce_engine.hpp"
+#include "algorithms/groups/bins.hpp"
 #include "sparse/tuning.hpp"
+#include "terms/formula.hpp"
 
-#include <vexil/error.hpp>
-
-#include <algorithm>
-#include <atomic>
-#include <limits>
+#include <bit>
+#include <numeric>
 
 namespace vex::detail {
 namespace {
 
-/// For each column, how often it occurs in a sample of the entries if it is popular, or else 0. Empty if no
-/// few columns take a large share.
-std::vector<std::uint32_t> popularity(const host_rows& matrix, std::size_t first_row, std::size_t end_row) {
-    const compressed_rows& source = matrix.source();
-    if (source.row_patterns || first_row == end_row) return {};
-    const std::size_t first = index_at(source.offsets, first_row);
-    const std::size_t end = index_at(source.offsets, end_row);
-    if (!may_have_popular_columns(source.columns, end - first)) return {};
-
-    std::vector<std::uint32_t> counts(source.columns);
-    std::size_t samples = 0;
-    const std::size_t stride = sampling_stride(end - first);
-    for (std::size_t k = first; k < end; k += stride, ++samples)
-        ++counts[index_at(source.column_indices, k)];
-
-    const std::size_t threshold = popular_count(source.columns, samples);
-    std::size_t covered = 0;
-    for (std::uint32_t& count : counts) {
-        if (count < threshold) count = 0;
-        covered += count;
+/// The same columns, of which the more popular come first among those of each holder.
+buffer by_popularity(const workbench& bench, const buffer& copied, const buffer& popularity,
+                     const std::vector<std::size_t>& holder_starts) {
+    const type_ref& number = bench.number;
+    buffer ranked(bench.queue, copied.bytes());
+    for (std::size_t holder = 0; holder + 1 < holder_starts.size(); ++holder) {
+        const std::size_t first = holder_starts[holder];
+        const std::size_t count = holder_starts[holder + 1] - first;
+        if (count == 0) continue;
+        const auto share_of = [&](const buffer& all) {
+            return buffer_term(number, all.window(first * number->size, count * number->size));
+        };
+        const buffer keys = bench.keys(count);
+        for_each(bench.range(count), buffer_term(type_of<std::uint64_t>(), keys),
+                 formula(type_of<std::uint64_t>(), "return ~(ulong)uses;",
+                         {{"uses", gather_term(share_of(copied), buffer_term(number, popularity))}}));
+        for_each(bench.range(count), share_of(ranked),
+                 gather_term(buffer_term(number, bench.sort(keys)), share_of(copied)));
     }
-    if (!copying_pays(covered, samples)) return {};
-    return counts;
-}
-
-/// Gives a count of 1 to the columns outside [first_own, first_own + own) that the rows use, if they had
-/// none.
-void mark_copies(const host_rows& matrix, const layout& rows, std::size_t part, std::size_t first_own,
-                 std::size_t own, std::vector<std::uint32_t>& counts) {
-    counts.resize(matrix.source().columns);
-    in_parallel(rows.part_size(part), host_grain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t row = begin; row < end; ++row) {
-            const auto [first, count, origin] = matrix.row(rows.offsets[part] + row);
-            for (std::size_t k = first; k < first + count; ++k) {
-                const std::size_t column = origin + index_at(matrix.source().column_indices, k);
-                if (column - first_own < own) continue;
-                const std::atomic_ref uses(counts[column]);
-                if (uses.load(std::memory_order_relaxed) == 0) uses.store(1, std::memory_order_relaxed);
-            }
-        }
-    });
+    return ranked;
 }
 
 } // namespace
 
-column_map::column_map(const host_rows& matrix, const layout& rows, const layout& columns, std::size_t part)
-    : first_own_(columns.offsets[part]), own_(columns.part_size(part)) {
-    std::vector<std::uint32_t> counts = popularity(matrix, rows.offsets[part], rows.offsets[part + 1]);
-    is_by_popularity_ = !counts.empty();
-    if (is_by_popularity_) own_ = 0;
-    if (own_ < columns.size()) mark_copies(matrix, rows, part, first_own_, own_, counts);
-    if (counts.empty()) return;
+buffer find_popular_columns(const workbench& bench, const lane_source& rows) {
+    const type_ref& number = bench.number;
+    const std::size_t entries = rows.columns.bytes() / number->size;
+    if (rows.follows_patterns || !may_have_popular_columns(bench.queue, rows.column_end, entries)) return {};
 
-    for (std::size_t holder = 0; holder < columns.parts(); ++holder) {
-        const std::ptrdiff_t earlier = std::ssize(copied_);
-        for (std::size_t column = columns.offsets[holder]; column < columns.offsets[holder + 1]; ++column)
-            if (counts[column] != 0) copied_.push_back(column);
-        copies_by_holder_.push_back(copied_.size() - earlier);
-        const auto rest = std::stable_partition(copied_.begin() + earlier, copied_.end(),
-                                                [&](std::size_t column) { return counts[column] > 1; });
-        std::stable_sort(copied_.begin() + earlier, rest,
-                         [&](std::size_t a, std::size_t b) { return counts[a] > counts[b]; });
+    const std::size_t stride = sampling_stride(entries);
+    const std::size_t samples = divide_up(entries, stride);
+    const term sampled = formula(type_of<std::uint64_t>(), "return sample * stride;",
+                                 {{"sample", position_term()}, {"stride", scalar_of(stride)}});
+    const buffer counts = bench.numbers(rows.column_end);
+    count_bins(gather_term(sampled, buffer_term(number, rows.columns)), bench.range(samples), number, counts);
+
+    const term uses = buffer_term(number, counts);
+    const work_range all = bench.range(rows.column_end);
+    for_each(all, uses,
+             formula(number, "return uses < least ? 0 : uses;",
+                     {{"uses", uses}, {"least", scalar_of(popular_count(rows.column_end, samples))}}));
+    std::uint64_t covered = 0;
+    reduce_range(fold_of_values(plain_operator(number, make_operator(standard_operator::sum, number)), uses),
+                 all)
+        .read_bytes(bench.queue, 0, number->size, &covered, completion::blocking);
+    return copying_pays(covered, samples) ? counts : buffer();
+}
+
+column_map renumber_columns(const workbench& bench, lane_source& rows, const layout& columns,
+                            std::size_t part, const buffer& popularity) {
+    column_map map{.first_own = columns.offsets[part], .is_by_popularity = popularity.bytes() > 0};
+    map.own = map.is_by_popularity ? 0 : columns.part_size(part);
+    const std::size_t entries = rows.columns.bytes() / bench.number->size;
+    if (map.own == columns.size() || entries == 0) return map;
+
+    const buffer by_column =
+        map.is_by_popularity ? popularity : bench.zeros(byte_count(columns.size(), bench.number->size));
+    const bound_recipe code = bench.program("device/number_columns.cl");
+    const argument_list shared =
+        argument_list().add(entries).add(rows.columns).add(map.first_own).add(map.own).add(by_column);
+    bench.run(code, "mark_copies", entries, 1,
+              argument_list(shared).add(std::uint32_t{map.is_by_popularity}));
+    map.copied = bench.places_where(bench.vector(bench.number, by_column), columns.size());
+
+    const std::vector<std::size_t> starts = bench.count_below(bench.number, map.copied, columns.offsets);
+    map.copies_by_holder.resize(columns.parts());
+    std::transform(starts.begin() + 1, starts.end(), starts.begin(), map.copies_by_holder.begin(),
+                   std::minus());
+    if (map.is_by_popularity) map.copied = by_popularity(bench, map.copied, popularity, starts);
+    const std::size_t copies = starts.back();
+    bench.run(code, "number_copies", copies, 1, argument_list(shared).add(copies).add(map.copied));
+    rows.column_end = map.own + copies;
+
+    if (map.is_by_popularity) {
+        const auto bits = static_cast<std::uint32_t>(std::bit_width(copies));
+        const buffer keys = bench.keys(entries);
+        bench.run(code, "key_entries", entries, 1,
+                  argument_list(shared).add(rows.lanes).add(rows.firsts).add(bits).add(keys));
+        map.order = bench.sort(keys);
+        rows.columns = bench.low_bits(keys, bits);
+    } else {
+        rows.columns = bench.numbers(entries);
+        bench.run(code, "renumber_columns", entries, 1, argument_list(shared).add(rows.columns));
     }
-    if (copied_.empty()) return;
-    if (copied_.size() > std::numeric_limits<std::uint32_t>::max())
-        throw error(
-            formatted("{}: device {} needs {} copied items, and the limit is 2^32 - 1; use more devices",
-                      matrix.source().name, part, copied_.size()));
-
-    copy_numbers_ = std::move(counts);
-    for (std::size_t copy = 0; copy < copied_.size(); ++copy)
-        copy_numbers_[copied_[copy]] = static_cast<std::uint32_t>(copy + 1);
+    return map;
 }
 
 } // namespace vex::detail

@@ -5,40 +5,32 @@
 // copied, the most popular first, so that those lie side by side in the caches nearest to the processor.
 #pragma once
 
-#include "sparse/host_rows.hpp"
+#include "sparse/bands.hpp"
 
 #include <vector>
 
 namespace vex::detail {
 
-class column_map {
-public:
-    /// `rows` and `columns` say how the product and the vector are partitioned.
-    column_map(const host_rows& matrix, const layout& rows, const layout& columns, std::size_t part);
+/// A column's local number is the place of its item, if the copies followed the own items.
+struct column_map {
+    std::size_t first_own = 0;
+    std::size_t own = 0; ///< how many items are read in place
+    bool is_by_popularity = false;
+    buffer copied{};                             ///< the columns of the copies, grouped by their holder
+    std::vector<std::size_t> copies_by_holder{}; ///< their numbers; empty if there are none
 
-    /// The place of a column's item, if the copies followed the own items.
-    std::size_t local(std::size_t column) const {
-        if (!copy_numbers_.empty() && copy_numbers_[column] != 0) return own_ + copy_numbers_[column] - 1;
-        return column - first_own_;
-    }
-
-    bool is_by_popularity() const { return is_by_popularity_; }
-
-    /// How many items are read in place.
-    std::size_t own() const { return own_; }
-    std::size_t size() const { return own_ + copied_.size(); }
-
-    /// The columns of the copies, grouped by the partition that holds them.
-    const std::vector<std::size_t>& copied() const { return copied_; }
-    const std::vector<std::size_t>& copies_by_holder() const { return copies_by_holder_; }
-
-private:
-    std::size_t first_own_;
-    std::size_t own_;
-    bool is_by_popularity_ = false;
-    std::vector<std::size_t> copied_;
-    std::vector<std::size_t> copies_by_holder_; ///< their numbers; empty if there are none
-    std::vector<std::uint32_t> copy_numbers_;   ///< by column, from 1; empty if there are no copies
+    /// If it goes by popularity, the place among the given entries of each that `rows` now has.
+    buffer order{};
 };
+
+/// For each column, how often it occurs in a sample of the entries if it is popular, or else 0. Empty if no
+/// few columns take a large share. Blocks.
+buffer find_popular_columns(const workbench& bench, const lane_source& rows);
+
+/// Gives the rows local columns. `columns` says how the vector is partitioned. With a `popularity`, which it
+/// uses up, the columns of each row then ascend, so that the lanes of a band read items that lie close
+/// together, step after step. Blocks.
+column_map renumber_columns(const workbench& bench, lane_source& rows, const layout& columns,
+                            std::size_t part, const buffer& popularity);
 
 } // namespace vex::detail

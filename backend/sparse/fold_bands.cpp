@@ -26,7 +26,7 @@ void add_band_hooks(bound_recipe& kernel, const bands& rows, const band_items& i
     const term own = address_term(items.own);
     kernel.constant("BAND_LANES", band_lanes)
         .constant("BATCH", plan.order == schedule::chunks ? 1 : plan.shape.rows)
-        .constant("HAS_DIAGONALS", rows.kind == step_kind::diagonal)
+        .constant("HAS_DIAGONALS", rows.kind == band_kind::diagonal)
         .constant("HAS_ENTRIES", fold.entry != nullptr)
         .constant("HAS_COPIES", items.copies.bytes() > 0)
         .alias("sum_t", sum)
@@ -38,31 +38,59 @@ void add_band_hooks(bound_recipe& kernel, const bands& rows, const band_items& i
         .reader("zero", sum, fold.zero->slots == 0 ? term(fold.zero) : scalar_term(sum, zeros.data()));
 }
 
+/// The same, and what kernels/thread/band.cl needs to finish a row.
+bound_recipe band_code(const bands& rows, const band_items& items, const band_fold& fold,
+                       const band_sink& sink, const launch_plan& plan) {
+    const type_ref& sum = fold.zero->type;
+    const term row_sum(memoised([&] { return make_parameter(sum, 0); }, sum->id));
+    bound_recipe kernel;
+    add_band_hooks(kernel, rows, items, fold, plan);
+    kernel.formula("result_of", sink.target.type(), with_leaf_replaced(sink.value, sink.slot, row_sum), {sum})
+        .writer("target", sink.target.type(), sink.target);
+    return kernel;
+}
+
+argument_list band_arguments(const bands& rows, const band_items& items) {
+    argument_list arguments;
+    arguments.add(rows.rows).add(rows.spans).add(rows.columns).add(rows.entries);
+    arguments.add(items.own_count).add(items.copies);
+    return arguments;
+}
+
 } // namespace
 
 void fold_bands(const work_range& where, const bands& rows, const band_items& items, const band_fold& fold,
                 const band_sink& sink) {
-    const type_ref& sum = fold.zero->type;
-    const term row_sum(memoised([&] { return make_parameter(sum, 0); }, sum->id));
-
     within_block_limits([&] {
         const launch_plan plan = plan_bands(where.queue, rows, step_bytes_of(items, fold));
         const bool in_chunks = plan.order == schedule::chunks;
-        bound_recipe kernel;
-        add_band_hooks(kernel, rows, items, fold, plan);
-        kernel
-            .formula("result_of", sink.target.type(), with_leaf_replaced(sink.value, sink.slot, row_sum),
-                     {sum})
-            .writer("target", sink.target.type(), sink.target)
-            .include(in_chunks ? "device/fold_band_chunks.cl" : "device/fold_band_tiles.cl");
-
-        argument_list arguments;
-        arguments.add(rows.rows).add(rows.spans).add(rows.columns).add(rows.entries);
-        arguments.add(items.own_count).add(items.copies);
         const std::size_t block_rows = in_chunks ? plan.shape.rows * band_lanes : plan.shape.threads;
-        kernel.launch(where, plan, in_chunks ? "fold_band_chunks" : "fold_band_tiles",
-                      divide_up(rows.rows, block_rows), arguments);
+        band_code(rows, items, fold, sink, plan)
+            .include(in_chunks ? "device/fold_band_chunks.cl" : "device/fold_band_tiles.cl")
+            .launch(where, plan, in_chunks ? "fold_band_chunks" : "fold_band_tiles",
+                    divide_up(rows.rows, block_rows), band_arguments(rows, items));
     });
+}
+
+// A block is as large as the largest team, whatever else the plan says.
+void fold_teams(const work_range& where, const partition_format& format, const band_items& items,
+                const band_fold& fold, const expr& add, const band_sink& sink) {
+    const bands& lanes = format.levels.front();
+    launch_plan plan = plan_bands(where.queue, lanes, step_bytes_of(items, fold));
+    plan.shape.threads = format.largest_team;
+    const std::size_t blocks = divide_up(lanes.rows, plan.shape.threads);
+
+    const type_ref& sum = fold.zero->type;
+    const std::size_t block_bytes = plan.shape.threads * sum->size;
+    const bool sums_fit = block_bytes <= usable_shared_bytes(where.queue.device().traits());
+    const buffer spare(where.queue, sums_fit ? 0 : blocks * block_bytes);
+    band_code(lanes, items, fold, sink, plan)
+        .constant("SUMS_FIT", sums_fit)
+        .alias("number_t", format.place_type)
+        .formula("add_sums", sum, term(add), {sum, sum})
+        .include("device/fold_band_teams.cl")
+        .launch(where, plan, "fold_band_teams", blocks,
+                band_arguments(lanes, items).add(format.team_sizes).add(format.owners).add(spare));
 }
 
 item_feed band_feed(const backend::command_queue& queue, const bands& rows, const band_items& items,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/each/deferred.hpp"
-#include "sparse/bands.hpp"
+#include "sparse/partition_format.hpp"
 
 namespace vex::detail {
 
@@ -30,6 +30,10 @@ struct band_sink {
 
 void fold_bands(const work_range& where, const bands& rows, const band_items& items, const band_fold& fold,
                 const band_sink& sink);
+
+/// The same for a format that has teams. `add` is of two sums.
+void fold_teams(const work_range& where, const partition_format& format, const band_items& items,
+                const band_fold& fold, const expr& add, const band_sink& sink);
 
 /// The same sums, for a fold to take.
 item_feed band_feed(const backend::command_queue& queue, const bands& rows, const band_items& items,

@@ -1,60 +1,37 @@
-#include "sparse/matrix.hpp"
+#include "sparse/partition_format.hpp"
+
 #include "sparse/tuning.hpp"
 
-#include <algorithm>
-#include <array>
-#include <map>
-#include <numeric>
-
 namespace vex::detail {
-namespace {
 
-/// For each band, the first whose rows follow the same patterns. Empty unless columns keep their numbers.
-std::vector<std::size_t> twin_bands(const host_rows& matrix, const column_map& columns) {
-    const compressed_rows& source = matrix.source();
-    if (!source.row_patterns || columns.size() != source.columns) return {};
+partition_format make_partition_format(const workbench& bench, lane_source rows,
+                                       const format_setting& setting) {
+    partition_format format;
+    if (rows.lanes == 0) return format;
 
-    std::map<std::array<std::size_t, band_lanes>, std::size_t> seen;
-    std::vector<std::size_t> twins;
-    for (std::size_t first = 0; first < source.rows; first += band_lanes) {
-        std::array<std::size_t, band_lanes> patterns{};
-        for (std::size_t lane = 0; lane < band_lanes && first + lane < source.rows; ++lane)
-            patterns[lane] = matrix.pattern_of(first + lane) + 1;
-        twins.push_back(seen.try_emplace(patterns, twins.size()).first->second);
+    const auto survey_rows = [&] { return survey_bands(bench, rows, longest_whole_row(setting.entries)); };
+    band_survey survey = survey_rows();
+    const row_lengths lengths{rows.lanes, setting.entries, survey.listed_steps * band_lanes,
+                              survey.longest_lane};
+    const auto suits_diagonals = [&] {
+        return are_even(lengths) && survey.diagonal_steps &&
+               diagonals_pay(*survey.diagonal_steps, survey.listed_steps, setting.value_bytes);
+    };
+
+    const buffer popularity = suits_diagonals() ? buffer() : find_popular_columns(bench, rows);
+    format.columns = renumber_columns(bench, rows, setting.columns, setting.part, popularity);
+
+    if (are_even(lengths)) {
+        if (suits_diagonals() && setting.columns.parts() > 1) survey = survey_rows(); // ghosts have moved
+        format.levels.push_back(
+            make_bands(bench, rows, survey, suits_diagonals() ? band_kind::diagonal : band_kind::listed));
+        format.firsts = rows.firsts;
+    } else if (const auto piece =
+                   setting.splitting == long_rows::split ? team_piece(bench.queue, lengths) : std::nullopt) {
+        cut_into_teams(bench, rows, *piece, format);
+    } else {
+        cut_into_levels(bench, rows, setting.splitting, format);
     }
-    return twins;
-}
-
-} // namespace
-
-partition_format make_partition_format(const host_rows& matrix, const layout& rows, std::size_t part,
-                                       const column_map& columns, std::size_t value_bytes,
-                                       long_rows splitting) {
-    partition_format format{columns.own(), columns.is_by_popularity()};
-    const std::size_t first_row = rows.offsets[part];
-    const band_source given{rows.queues[part],
-                            rows.part_size(part),
-                            [&](std::size_t row) { return matrix.row(first_row + row); },
-                            matrix.source().column_indices,
-                            &columns,
-                            columns.size(),
-                            matrix.source().values,
-                            value_bytes};
-    if (given.rows == 0) return format;
-
-    std::optional<sorted_rows> sorted;
-    const band_source& source = format.is_by_popularity ? sorted.emplace(given).source() : given;
-    const std::vector<std::size_t> widths = listed_widths(source);
-    const row_lengths lengths{source.rows, matrix.entries_in(first_row, first_row + source.rows),
-                              std::reduce(widths.begin(), widths.end()) * band_lanes,
-                              std::ranges::max(widths)};
-
-    if (!are_even(lengths))
-        cut_into_levels(source, splitting, format);
-    else if (auto diagonals = make_diagonal_bands(source, widths, twin_bands(matrix, columns)))
-        format.levels.push_back(std::move(*diagonals));
-    else
-        format.levels.push_back(make_listed_bands(source, widths));
     return format;
 }
 

@@ -40,8 +40,8 @@ public:
         const bands& rows = format.levels.front();
         call.add(bound.vector()->shape());
         for (const std::uint64_t word :
-             {to_handle(&arithmetic_), format.own_columns, rows.index->size, rows.entries.bytes(),
-              std::uint64_t{rows.kind == step_kind::diagonal}, std::uint64_t{rows.neighbours_share_items}})
+             {to_handle(&arithmetic_), format.columns.own, rows.index->size, rows.entries.bytes(),
+              std::uint64_t{rows.kind == band_kind::diagonal}, std::uint64_t{rows.neighbours_share_items}})
             call.add(word);
         for (const buffer* memory : {&rows.spans, &rows.columns, &rows.entries})
             call.add(*memory);
@@ -70,7 +70,9 @@ public:
 
 private:
     const type_ref& type() const { return arithmetic_.zero->type; }
-    band_fold multiplying() const { return {arithmetic_.zero, arithmetic_.add_product, matrix_->entry}; }
+    band_fold multiplying() const {
+        return {arithmetic_.zero, arithmetic_.add_product, matrix_->setting.entry};
+    }
 
     /// Calls `work` for each of this rank's partitions that has rows, with the items that they read.
     template <class Work>
@@ -88,16 +90,16 @@ private:
         outputs.protect(items, reach::elsewhere);
 
         if (shape.parts() == 1 && matrix_->copies.copies().size() == 0 &&
-            matrix_->parts.front().own_columns > 0)
-            return work(work_range::of(shape, 0), {items, matrix_->parts.front().own_columns});
+            matrix_->parts.front().columns.own > 0)
+            return work(work_range::of(shape, 0), {items, matrix_->parts.front().columns.own});
 
         const vector_storage copies = matrix_->copies.exchange(items, shape.queues);
         for_each_own_part(shape.queues, [&](std::size_t part) {
             if (shape.part_size(part) == 0) return;
             const partition_format& format = matrix_->parts[part];
             const work_range where = work_range::of(shape, part);
-            if (format.own_columns > 0)
-                work(where, {items, format.own_columns, copies.part(part)});
+            if (format.columns.own > 0)
+                work(where, {items, format.columns.own, copies.part(part)});
             else
                 work(where, {vector_term(items.type(), copies), copies.shape().part_size(part)});
         });
@@ -111,6 +113,7 @@ private:
     void multiply(const work_range& where, const band_items& items, const band_sink& sink) const {
         const partition_format& format = matrix_->parts[where.part];
         if (!format.place_type) return fold_bands(where, format.levels.front(), items, multiplying(), sink);
+        if (format.has_teams()) return fold_teams(where, format, items, multiplying(), arithmetic_.add, sink);
 
         std::size_t count = 0;
         for (const bands& level : format.levels)
@@ -151,17 +154,15 @@ queue_list queues_for_product(const sparse_matrix& matrix, const term& items) {
 
 void add_sparse_product(const collector& into, const sparse_handle& handle, term items,
                         const row_arithmetic& arithmetic) {
-    if (!handle.matrix)
-        throw error(formatted("{}: the matrix has no devices; construct it from arrays first", product_name));
+    const sparse_matrix& matrix = matrix_of(product_name, handle);
     layout_finder(product_name).size("columns of the matrix", handle.columns).input("vector", items);
-    if (!arithmetic.add && handle.matrix->has_split_rows)
+    if (!arithmetic.add && matrix.has_split_rows)
         throw error(formatted("{}: the matrix has long rows, whose partial sums of type {} must be added; "
                               "give spmv_ops_impl an append()",
                               product_name, arithmetic.zero->type->name));
 
     const type_ref& sum = arithmetic.zero->type;
-    into.add_vector(sum,
-                    {sum->size, {queues_for_product(*handle.matrix, items), handle.matrix->rows.offsets}});
+    into.add_vector(sum, {sum->size, {queues_for_product(matrix, items), matrix.rows.offsets}});
     into.operands.back().pending =
         std::make_shared<deferred_product>(handle.matrix, std::move(items), arithmetic);
 }

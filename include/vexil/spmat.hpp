@@ -1,8 +1,8 @@
-// Sparse matrices that are built from pointers. The arrays are copied, and must be as long as the offsets
-// say.
+// Sparse matrices that can be built from pointers too. The arrays are copied, and must be as long as the
+// offsets say.
 #pragma once
 
-#include <vexil/sparse/product.hpp>
+#include <vexil/sparse/base.hpp>
 
 #include <cstddef>
 #include <vector>
@@ -11,17 +11,21 @@ namespace vex {
 
 /// Each device holds the rows of its partition.
 template <class Val, class Col = std::size_t, class Idx = std::size_t>
-class SpMat : public detail::sparse_base<Val> {
+class SpMat : public detail::matrix_from_arrays<"SpMat", detail::devices::several, Val> {
 public:
     using scalar_type = typename cl_scalar_of<Val>::type;
 
     SpMat() = default;
+    using SpMat::matrix_from_arrays::matrix_from_arrays;
 
     /// Row i has the entries [row[i], row[i + 1]) of `col` and `val`, in any order; those of one column add
     /// up.
     SpMat(const std::vector<backend::command_queue>& queues, std::size_t rows, std::size_t cols,
           const Idx* row, const Col* col, const Val* val) {
-        this->build(queues, {"SpMat", rows, cols, row, col, val});
+        this->build(queues, "SpMat", rows, cols,
+                    detail::compressed_rows{detail::given_indices(row),
+                                            detail::given_indices(col),
+                                            {detail::type_of<Val>(), val}});
     }
 
     /// `y = alpha * (A * x)`, or `y += alpha * (A * x)` if `append` is set.
@@ -42,7 +46,12 @@ public:
     /// Columns count from the diagonal.
     SpMatCCSR(const backend::command_queue& queue, std::size_t n, std::size_t m, const Idx* idx,
               const Idx* row, const Col* col, const Val* val) {
-        this->build({queue}, {"SpMatCCSR", n, n, row, col, val, detail::unknown_length, idx, m});
+        this->build({queue}, "SpMatCCSR", n, n,
+                    detail::compressed_rows{detail::given_indices(row),
+                                            detail::given_indices(col),
+                                            {detail::type_of<Val>(), val},
+                                            detail::given_indices(idx),
+                                            m});
     }
 };
 

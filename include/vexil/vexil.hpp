@@ -43,6 +43,8 @@
 #include <vexil/segments.hpp>
 #include <vexil/sort.hpp>
 #include <vexil/sparse/arithmetic.hpp>
+#include <vexil/sparse/arrays.hpp>
+#include <vexil/sparse/base.hpp>
 #include <vexil/sparse/matrix.hpp>
 #include <vexil/sparse/product.hpp>
 #include <vexil/spmat.hpp>

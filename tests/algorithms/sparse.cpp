@@ -87,14 +87,6 @@ namespace {
 
 using reals = vex::vector<double>;
 
-/// Queues in one context, which share their kernels.
-queue_list sibling_queues(std::size_t count) {
-    queue_list queues = make_queues();
-    while (queues.size() < count)
-        queues.push_back(vex::backend::duplicate_queue(queues.front()));
-    return queues;
-}
-
 verdict multiplies(const host_matrix& matrix, const queue_list& queues) {
     const std::vector<double> x = small_numbers(matrix.cols);
     reals y(queues, std::vector<double>(matrix.rows, 99));
@@ -140,6 +132,9 @@ verdict multiplies_blocks(const host_matrix& shape, const queue_list& queues) {
     return holds(vex::vector<block_item>(matrix * vex::vector<block_item>(queues, x)), expected);
 }
 
+constexpr const char* block_types = "typedef struct { double a, b, c, d; } block_entry;\n"
+                                    "typedef struct { double x, y; } block_item;\n";
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(sparse)
@@ -175,7 +170,7 @@ BOOST_AUTO_TEST_CASE(random_shapes_give_the_serial_result) {
 }
 
 BOOST_AUTO_TEST_CASE(popular_columns_are_read_from_copies) {
-    const host_matrix graph = graph_matrix();
+    const host_matrix graph = graph_matrix(make_queues());
     BOOST_TEST(multiplies(graph, sibling_queues(1)));
     BOOST_TEST(multiplies(graph, sibling_queues(2)));
 }
@@ -325,6 +320,8 @@ BOOST_AUTO_TEST_CASE(rows_follow_patterns) {
                                  sum += val[k] * x[i + col[k]];
                              return sum;
                          })));
+        BOOST_TEST(holds(A.diagonal(),
+                         tabulated(size, [&](std::size_t i) { return idx[i] < 2 ? idx[i] + 1.0 : 0; })));
     }
 }
 
@@ -349,10 +346,35 @@ BOOST_AUTO_TEST_CASE(complex_numbers_multiply_as_on_the_host) {
 
 BOOST_AUTO_TEST_CASE(blocks_are_multiplied_by_the_clients_code) {
     const queue_list queues = make_queues();
-    const vex::scoped_program_header types(queues, "typedef struct { double a, b, c, d; } block_entry;\n"
-                                                   "typedef struct { double x, y; } block_item;\n");
+    const vex::scoped_program_header types(queues, block_types);
     BOOST_TEST(multiplies_blocks<block_entry>(skewed_matrix(200, 150), queues));
     BOOST_TEST(multiplies_blocks<lone_entry>(skewed_matrix(200, 150), queues));
+}
+
+BOOST_AUTO_TEST_CASE(repeated_blocks_add_up_in_products_but_not_on_the_diagonal) {
+    const queue_list queues = make_queues();
+    const vex::scoped_program_header types(queues, block_types);
+    const std::vector<block_entry> blocks{{1, 2, 3, 4}, {5, 6, 7, 8}, {1, 0, 0, 1}};
+    const auto with_columns = [&](const std::vector<int>& columns) {
+        return vex::sparse::csr<block_entry>(vex::from_triplets, queues, 2, 2, std::vector{1, 1, 0}, columns,
+                                             blocks);
+    };
+    const auto matrix = with_columns({0, 0, 0});
+    const vex::vector<block_item> x(queues, std::vector<block_item>{{1, 10}, {0, 0}});
+    BOOST_TEST(holds(vex::vector<block_item>(matrix * x), std::vector<block_item>{{1, 10}, {86, 130}}));
+    const std::vector<block_entry> diagonal = download(matrix.diagonal());
+    BOOST_TEST((diagonal[0].d == 1 && diagonal[1].d == 0));
+    BOOST_TEST(throws([&] { with_columns({1, 1, 0}).diagonal(); }, {"row 1", "block_entry"}));
+}
+
+BOOST_AUTO_TEST_CASE(teams_and_levels_give_the_serial_result) {
+    const auto with_longest_row = [](std::size_t longest) {
+        return scattered_matrix(300, 500, [=](std::size_t i) { return i == 99 ? longest : i * i % 70; });
+    };
+    for_each_plan(small_shapes(), [&](const queue_list& queues) {
+        for (const std::size_t longest : {129, 1025, 70'000})
+            BOOST_TEST(multiplies(with_longest_row(longest), queues));
+    });
 }
 
 BOOST_AUTO_TEST_CASE(results_repeat_bit_for_bit) {

@@ -1,6 +1,7 @@
 // Vectors, primitives and sparse products across ranks.
 #include "mpi/ranks.hpp"
 #include "support/items.hpp"
+#include "support/matrices.hpp"
 #include "support/serial.hpp"
 
 #include <vexil/vexil.hpp>
@@ -158,6 +159,38 @@ BOOST_AUTO_TEST_CASE(a_sparse_product_fetches_the_items_that_its_rows_use) {
         BOOST_TEST(
             holds(y, tabulate(size, [&](std::size_t i) { return x[(i + 1) % size] + 2 * x[7 * i % size]; })));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_sparse_matrix_is_built_changed_and_turned_across_ranks) {
+    using reals = vex::vector<double>;
+    using ints = vex::vector<int>;
+    for (const std::size_t size : {1, 700}) {
+        host_matrix host = skewed_matrix(size, size + 9);
+        const host_triplets given = triplets_of(host).shuffled();
+        vex::SpMat<double> by_rows(world(), size, size + 9, ints(world(), host.ptr), ints(world(), host.col),
+                                   0.0);
+        vex::SpMat<double> assembled(vex::from_triplets, world(), size, size + 9, ints(world(), given.row),
+                                     given.col, 0.0);
+        by_rows.set_values(reals(world(), host.val));
+        assembled.set_values(given.val);
+        for (const vex::SpMat<double>& matrix : {by_rows, assembled}) {
+            BOOST_TEST(holds(matrix.diagonal(), host.diagonal()));
+            BOOST_TEST(holds(reals(vex::transpose(matrix) * reals(world(), small_numbers(size))),
+                             given.transposed().by_rows() * small_numbers(size)));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(every_rank_hears_of_a_bad_entry) {
+    std::vector<int> columns(600);
+    columns[555] = 7;
+    BOOST_TEST(throws([&] { vex::SpMat<double>(vex::from_triplets, world(), 1, 7, 0, columns, 1.0); },
+                      {"triplet 555"}));
+    const vex::mpi::Context context = make_world();
+    const auto build = [&] {
+        vex::SpMat<double>(context, 600, 7, vex::element_index(), vex::vector<int>(context, columns), 1.0);
+    };
+    BOOST_TEST(throws(build, {"entry 555, in row 555, has column 7"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

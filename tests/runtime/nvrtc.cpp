@@ -147,7 +147,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         if (!each.choices.portable) use_fft(queues.front());
         use_group(queues);
         use_segments(queues);
-        use_sparse(queues);
+        use_sparse(queues, machine);
         use_loops({queues.front()});
         use_graph(queues.front(), machine);
         if (!each.choices.portable && each.choices.forced_schedule != vex::detail::schedule::two_pass)

@@ -1,15 +1,8 @@
 // Reads the bands of a sparse matrix, which sparse/bands.hpp describes, and computes on them.
 // Needs: sum_t, entry_t, item_t, column_t, load_own(), next_sum(), and unless the sums feed a fold,
 // result_of() and store_target().
+#include "thread/band_format.cl"
 #include "thread/load_once.cl"
-
-#define NO_COLUMN (~(column_t)0)
-
-// The steps of a band.
-typedef struct __attribute__((aligned(8))) {
-    uint begin;
-    uint end;
-} span_t;
 
 #define BAND_PARAMETERS                                                                                      \
     index_t rows, GLOBAL const span_t *spans, GLOBAL const column_t *columns, GLOBAL const entry_t *entries, \
@@ -23,12 +16,6 @@ typedef struct {
     GLOBAL const item_t* copies;
     column_t own_count;
 } bands_t;
-
-// The column of row r is r + offset, which may wrap around.
-typedef struct __attribute__((aligned(2 * sizeof(column_t)))) {
-    column_t offset;
-    column_t lanes;
-} diagonal_t;
 
 DEFINE_LOAD_ONCE(load_column_once, column_t)
 DEFINE_LOAD_ONCE(load_entry_once, entry_t)

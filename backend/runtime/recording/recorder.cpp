@@ -26,6 +26,7 @@ void work_recorder::add(work_log::step next) {
 
 void work_recorder::add(const work_log& inner) {
     log_.steps.insert(log_.steps.end(), inner.steps.begin(), inner.steps.end());
+    log_.checks.insert(log_.checks.end(), inner.checks.begin(), inner.checks.end());
     for (const auto& memory : inner.memory)
         memory_.try_emplace(memory.get(), kept_memory{memory}).first->second.is_used = true;
     for (const vector_watch& watch : inner.vectors)
@@ -64,6 +65,8 @@ bool work_recorder::predates(const vector_storage& items) const {
 }
 
 work_log work_recorder::finish() {
+    for (const work_log::check& check : log_.checks)
+        check("record");
     for (auto& [key, watch] : vectors_) {
         if (!watch.begin()) continue;
         watch.require_unchanged("record");

@@ -6,6 +6,7 @@
 #include "runtime/queues/state.hpp"
 #include "runtime/recording/vector_watch.hpp"
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string_view>
@@ -35,9 +36,13 @@ struct work_log {
         std::vector<use> uses{};
     };
 
+    /// Throws, for that call, if something other than a vector no longer is what the steps use.
+    using check = std::function<void(const char* call)>;
+
     std::vector<step> steps;
     std::vector<std::shared_ptr<allocation>> memory;
     std::vector<vector_watch> vectors;
+    std::vector<check> checks;
 };
 
 /// The thread records for as long as one lives.
@@ -57,6 +62,7 @@ public:
 
     void note_use(allocation& memory, pool& user, memory_use kind);
     void note_vector(const vector_storage& items);
+    void note_check(work_log::check check) { log_.checks.push_back(std::move(check)); }
 
     /// The name that errors give, until the next one.
     void note_operation(const char* name) { operation_ = name; }

@@ -53,6 +53,8 @@ std::unique_ptr<driver::graph> replayer::capture_loop(const replayer& test) cons
 void replayer::require_unchanged() const {
     for (const vector_watch& watch : log_.vectors)
         watch.require_unchanged("replay");
+    for (const work_log::check& check : log_.checks)
+        check("replay");
 }
 
 void replayer::replay(std::size_t rounds) const {

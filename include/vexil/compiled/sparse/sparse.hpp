@@ -4,12 +4,10 @@
 #include <vexil/compiled/describe/device_traits.hpp>
 #include <vexil/compiled/terms/term.hpp>
 
-#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace vex::detail {
@@ -17,38 +15,42 @@ namespace vex::detail {
 /// The length of an array that is given by a pointer alone.
 inline constexpr std::size_t unknown_length = ~std::size_t{0};
 
-/// The caller's integers, of any type.
-struct index_array {
-    index_array() = default;
-
-    template <std::integral Index>
-    index_array(const Index* first, std::size_t count = unknown_length)
-        : data(first), length(count), item_bytes(sizeof(Index)), is_signed(std::is_signed_v<Index>) {}
-
-    const void* data = nullptr;
-    std::size_t length = 0;
-    std::size_t item_bytes = 0;
-    bool is_signed = false;
+/// One of the caller's arrays: items on the host, or an expression.
+struct given_array {
+    type_ref type{};
+    const void* host = nullptr;
+    std::size_t length = unknown_length;
+    std::optional<term> device{};
+    std::shared_ptr<const void> owner{}; ///< of items that were converted on the host
 };
 
-/// A matrix on the host, in compressed rows.
 struct compressed_rows {
-    const char* name; ///< of the class, for messages
-    std::size_t rows;
-    std::size_t columns;
-    index_array offsets;
-    index_array column_indices;
-    const void* values;
-    std::size_t value_count = unknown_length;
+    given_array offsets;
+    given_array column_indices;
+    given_array values;
 
     /// If given, the arrays describe `pattern_count` patterns, whose columns count from the diagonal, and
-    /// this names each row's.
-    std::optional<index_array> row_patterns{};
+    /// this names each row's. All are then on the host.
+    std::optional<given_array> row_patterns{};
     std::size_t pattern_count = 0;
+};
+
+struct sparse_triplets {
+    given_array rows;
+    given_array columns;
+    given_array values;
 };
 
 /// A long row is shared among threads only if their sums can be added.
 enum class long_rows { split, whole };
+
+struct matrix_setting {
+    const char* name; ///< of the class, for messages
+    std::size_t rows;
+    std::size_t columns;
+    type_ref entry;
+    long_rows splitting;
+};
 
 /// How a row is folded.
 struct row_arithmetic {
@@ -72,9 +74,25 @@ struct sparse_handle {
     std::shared_ptr<const sparse_matrix> matrix{}; ///< null for a default-constructed one
 };
 
-/// Checks the arrays, chooses a format, and uploads it. The arrays are not needed afterwards.
-sparse_handle make_sparse_matrix(const queue_list& queues, const compressed_rows& source,
-                                 const type_ref& entry, long_rows splitting);
+// These check the arrays, and choose and build a format on the devices. The arrays are not needed afterwards.
+sparse_handle make_sparse_matrix(const queue_list& queues, const matrix_setting& setting,
+                                 const compressed_rows& source);
+sparse_handle make_sparse_matrix(const queue_list& queues, const matrix_setting& setting,
+                                 const sparse_triplets& source);
+
+/// It shares the pattern, and has values of its own.
+sparse_handle copy_of(sparse_handle handle);
+
+/// Assign one matrix to another. Recordings that use the target then throw, as do those of a source that is
+/// moved.
+void copy_into(sparse_handle& target, const sparse_handle& source);
+void move_into(sparse_handle& target, sparse_handle& source) noexcept;
+
+/// The rows must not follow patterns.
+sparse_handle transpose_of(const sparse_handle& handle);
+
+void set_sparse_values(const sparse_handle& handle, const given_array& values);
+void take_diagonal(const sparse_handle& handle, vector_storage& diagonal);
 
 void require_one_device(const char* name, std::size_t devices);
 
