@@ -5,6 +5,7 @@
 #include "base/build_cache.hpp"
 #include "base/text.hpp"
 #include "launch/bound_recipe.hpp"
+#include "runtime/programs/rehearsal.hpp"
 
 #include <vexil/error.hpp>
 
@@ -119,14 +120,18 @@ void run_passes(const backend::command_queue& queue, const fft_problem& problem,
                                  (!ends.source_reads_target || passes.front().is_in_place);
         work = uses_target ? target_as_work(types, ends) : fft_scratch(queue, types, plan.work_items);
     }
-    for (const fft_pass& pass : passes) {
-        const bool is_last = &pass == &passes.back();
-        const fft_ends own{&pass == &passes.front() ? ends.source : work, ends.weigh,
-                           is_last ? ends.finish : types.as_computed(), is_last ? ends.target : work};
-        within_block_limits([&] {
-            launch_pass(queue, pass, types, own, {problem.spectrum_scale, is_last ? problem.scale : 1});
-        });
-    }
+    const auto launch_all = [&] {
+        for (const fft_pass& pass : passes) {
+            const bool is_last = &pass == &passes.back();
+            const fft_ends own{&pass == &passes.front() ? ends.source : work, ends.weigh,
+                               is_last ? ends.finish : types.as_computed(), is_last ? ends.target : work};
+            within_block_limits([&] {
+                launch_pass(queue, pass, types, own, {problem.spectrum_scale, is_last ? problem.scale : 1});
+            });
+        }
+    };
+    if (passes.size() == 1) return launch_all();
+    rehearsed(launch_all);
 }
 
 } // namespace

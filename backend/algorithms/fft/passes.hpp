@@ -48,7 +48,7 @@ struct fft_digit {
     std::array<std::uint64_t, fft_sides> strides{};
 };
 
-/// With the digits of its lines after it, this is the `pass_t` of kernels/parts/fft_pass.cl.
+/// With the digits of its lines after it, this is the `pass_t` of kernels/thread/fft_pass.cl.
 struct pass_geometry {
     fft_digit point;
     std::array<fft_window, fft_sides> windows{};

@@ -18,7 +18,7 @@ buffer kept_fft_table(const backend::command_queue& queue, const digest& id,
 buffer line_table(const backend::command_queue& queue, const fft_kernel& kernel, std::size_t real_bytes);
 
 /// The powers of a root of unity, by the low `bits` of the exponent and then by the rest. See turn_of, in
-/// kernels/parts/fft_pass.cl.
+/// kernels/thread/fft_pass.cl.
 buffer turn_table(const backend::command_queue& queue, std::size_t order, std::size_t bits,
                   std::size_t real_bytes);
 

@@ -2,7 +2,7 @@
 // results through shared memory to the threads that need them next, so that the last leaves them in order.
 // Every thread of the block must make each call. The cells need no barrier before or after.
 // Needs: LATER_STAGES(), LATER_STAGES_BACKWARDS(), HELD, SPLITS_CELLS.
-#include "parts/fft_pass.cl"
+#include "thread/fft_pass.cl"
 
 // A thread's butterfly in one round of a stage. Its input t is point `first + t * butterflies_of(stage)`. If
 // the butterflies run out, a thread repeats the last one, and stores nothing.

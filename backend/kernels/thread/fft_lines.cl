@@ -1,7 +1,7 @@
 // Transforms a line in each lane, in cells that stay in one thread's cache. The stages work in place: the
 // points go in with their digits reversed, and the spectrum comes out in order.
 // Needs: LATER_STAGES(), LATER_STAGES_BACKWARDS(), CELLS.
-#include "parts/fft_pass.cl"
+#include "thread/fft_pass.cl"
 
 typedef IN_SHARED complex_t* cells_t;
 
