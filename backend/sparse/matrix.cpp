@@ -19,8 +19,8 @@ std::optional<lane_source> bound_rows(const sparse_matrix& matrix, std::size_t p
                                       const partition_rows& given) {
     const workbench bench = matrix.bench(part);
     const std::size_t count = matrix.rows.part_size(part);
-    const lane_source rows{count,         bench.numbers(count),  bench.numbers(count),
-                           given.columns, matrix.columns.size(), given.patterns.bytes() > 0};
+    lane_source rows{count,         bench.numbers(count),  bench.numbers(count),
+                     given.columns, matrix.columns.size(), given.patterns.bytes() > 0};
     if (count == 0) return rows;
 
     const std::size_t checked = rows.follows_patterns ? 0 : matrix.entries.part_size(part);

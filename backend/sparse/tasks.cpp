@@ -69,7 +69,7 @@ buffer workbench::low_bits(const buffer& keys, unsigned bits) const {
 }
 
 buffer workbench::places_where(const term& condition, std::size_t size) const {
-    const buffer room = numbers(size);
+    buffer room = numbers(size);
     const std::size_t count = copy_if_into(converted(number, indices(size)), condition, vector(number, room));
     if (count == size) return room;
     buffer places = numbers(count);

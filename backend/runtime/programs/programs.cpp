@@ -177,8 +177,7 @@ void want_kernel(const backend::command_queue& queue, const recipe& parts, const
     (*rehearsal::wanted())[key.hex()] = [&programs, queue, key, text = wanted.text(), texts = wanted.texts] {
         try {
             programs.get(key, [&] { return build(queue, text, texts->options); });
-        } catch (
-            const error&) { // NOLINT(bugprone-empty-catch): the launch will fail too, if it comes to that
+        } catch (const error&) { // NOLINT(bugprone-empty-catch): a launch that needs it will fail too
         }
     };
 }
