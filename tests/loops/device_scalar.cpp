@@ -154,9 +154,10 @@ BOOST_AUTO_TEST_CASE(a_recurrence_settles_on_its_kernels) {
     BOOST_TEST(holds(sum, std::vector<int>(10, 5050)));
 }
 
+// On one device that is 251 small tiles, so the last block folds two totals in each of its places.
 BOOST_AUTO_TEST_CASE(folds_keep_the_order_of_their_items) {
-    on_each_layout([](const queue_list& queues) {
-        std::vector<affine> maps(100'003);
+    for_each_layout(small_shapes(), [](const queue_list& queues) {
+        std::vector<affine> maps(192'005);
         for (std::uint32_t i = 0; i < maps.size(); ++i)
             maps[i] = {2 * (i % 77) + 1, i};
         const vex::device_scalar<affine> all = vex::reduce<compose>(vex::vector<affine>(queues, maps));
