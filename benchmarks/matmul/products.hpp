@@ -40,7 +40,7 @@ struct product_arrays {
     vex::multi_array<T, 3> left, right, result;
 };
 
-/// The median microseconds of a call and its wait. On a CPU, each library's threads spin for a while after
+/// The median microseconds of a call. On a CPU, each library's threads spin for a while after
 /// its last call, so the contenders cannot take turns.
 template <class Call>
 double time_product(const vex::Context& device, const Call& call) {
@@ -48,15 +48,17 @@ double time_product(const vex::Context& device, const Call& call) {
         std::chrono::steady_clock::now() + std::chrono::milliseconds(vex::is_cpu(device.queue(0)) ? 250 : 0);
     while (std::chrono::steady_clock::now() < warm)
         call();
-    std::array<double, 11> times{};
+    constexpr int calls_per_wait = 4;
+    std::array<double, 7> times{};
     for (double& time : times) {
         const auto start = std::chrono::steady_clock::now();
-        call();
+        for (int round = 0; round < calls_per_wait; ++round)
+            call();
         device.finish();
         time = std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
     }
     std::ranges::sort(times);
-    return times[times.size() / 2];
+    return times[times.size() / 2] / calls_per_wait;
 }
 
 /// `peer(arrays, output)` queues the product on `device`. The last column runs on `other`, unless that is
