@@ -28,7 +28,8 @@ bool may_write(const expr_node& step) {
 }
 
 std::string member_path(const type_info& whole, std::size_t offset) {
-    if (whole.kind == type_kind::lanes) return "." + lane_name(whole, offset / whole.component->size);
+    if (whole.kind == type_kind::lanes)
+        return formatted(".{}", lane_name(whole, offset / whole.component->size));
     const field_info& field =
         *std::ranges::find_if(whole.fields, [&](const field_info& each) { return offset < each.end(); });
     std::string subscripts;

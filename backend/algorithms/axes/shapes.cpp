@@ -53,8 +53,11 @@ void settle(operand& bound, const array_shape& shape, std::size_t items) {
 
 /// The operands of each member of a tuple, or else all of them.
 short_list<std::span<operand>, 4> operands_by_column(term& items) {
-    if (items.structure->kind != node_kind::tuple) return {std::span(items.operands)};
     short_list<std::span<operand>, 4> columns;
+    if (items.structure->kind != node_kind::tuple) {
+        columns.emplace_back(items.operands);
+        return columns;
+    }
     operand* next = items.operands.data();
     for (const expr& member : items.structure->children)
         columns.emplace_back(std::exchange(next, next + member->slots), member->slots);
