@@ -150,8 +150,10 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         use_sparse(queues, machine);
         use_loops({queues.front()});
         use_graph(queues.front(), machine);
-        if (!each.choices.portable && each.choices.forced_schedule != vex::detail::schedule::two_pass)
-            use_graph_analyses(queues.front(), machine);
+        if (each.choices.forced_schedule != vex::detail::schedule::two_pass) {
+            use_arrays({{queues.front()}, vex::extents[18][132]});
+            if (!each.choices.portable) use_graph_analyses(queues.front(), machine);
+        }
         machine.read_byte = [] { return 1; };
         use_sort(queues);
         machine.read_byte = [] { return 0; };

@@ -41,6 +41,7 @@ bound_recipe run_starts::code(const term& keys, const callable& equal) const {
     const term before = address_term(vector_term(key_type, keys_before_));
     bound_recipe hooks;
     hooks.constant("PLAIN_KEYS", !equal && key_type->is_arithmetic())
+        .constant("IS_SPLIT", std::ranges::count(follows_keys_, 1U) > 0)
         .alias("key_t", key_type)
         .reader("key", key_type, keys)
         .reader("follows_keys", flag, per_partition_term(flag, follows_keys_))

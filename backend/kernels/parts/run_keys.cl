@@ -1,6 +1,7 @@
 // The keys of a pack, and where runs start among them.
-// Needs: key_t, load_key(), equal_keys(); and, for the partition's first item, load_follows_keys() and
-//        load_key_before(), the address of the last key of the partitions before.
+// Needs: key_t, load_key(), equal_keys(); and, for the partition's first item, IS_SPLIT, load_follows_keys()
+//        and load_key_before(), the address of the last key of the partitions before. IS_SPLIT spares a lone
+//        partition the registers that this takes.
 #include "parts/run_starts.cl"
 
 typedef struct {
@@ -28,8 +29,8 @@ DEVICE void load_partial_run_keys(const operands* io, tile_t tile, uint place, r
 // Bit k of the result says that item k starts a run.
 DEVICE uint find_starts(const operands* io, tile_t tile, uint place, uint live, run_keys_t* keys) {
     const bool is_first = starts_partition(tile, place);
-    if (is_first && load_follows_keys(io, 0)) keys->before = *load_key_before(io, 0);
-    const bool starts_first =
-        (is_first && !load_follows_keys(io, 0)) || !equal_keys(io, keys->before, keys->own[0]);
+    const bool follows_keys = IS_SPLIT && load_follows_keys(io, 0);
+    if (is_first && follows_keys) keys->before = *load_key_before(io, 0);
+    const bool starts_first = (is_first && !follows_keys) || !equal_keys(io, keys->before, keys->own[0]);
     return later_starts(io, keys->own, live) | starts_first;
 }
