@@ -139,7 +139,9 @@ if(TARGET Vexil::CPU AND TARGET Vexil::OpenCL)
         OpenCL::OpenCL OpenMP::OpenMP_CXX TBB::tbb atomic)
 
     add_executable(loop_benchmark loops/loop_benchmark.cpp loops/eigen_solver.cpp)
-    set_source_files_properties(loops/eigen_solver.cpp PROPERTIES COMPILE_OPTIONS "${VEXIL_PEER_FLAGS}")
+    # g++ 12 warns of its own AVX-512 intrinsics where Eigen uses them.
+    set_source_files_properties(loops/eigen_solver.cpp PROPERTIES COMPILE_OPTIONS
+        "${VEXIL_PEER_FLAGS};$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
     target_include_directories(loop_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/examples .)
     target_link_libraries(loop_benchmark PRIVATE vexil_backends Eigen3::Eigen OpenMP::OpenMP_CXX)
 
