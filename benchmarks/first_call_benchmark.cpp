@@ -58,7 +58,7 @@ bool are_sorted(const operands& items) {
 }
 
 bool are_grouped(const operands& items) {
-    const auto each = static_cast<float>(items.keys.size() / items.groups.size());
+    const auto each = static_cast<float>(items.keys.size()) / static_cast<float>(items.groups.size());
     return std::ranges::is_sorted(on_host(items.groups)) &&
            std::ranges::all_of(on_host(items.totals), [&](float total) { return total == each; });
 }

@@ -16,8 +16,8 @@ function(suites_in variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp arrays/*.cpp expressions/*.cpp graph/*.cpp loops/*.cpp mapreduce/*.cpp runtime/*.cpp
-     vexcl/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp arrays/*.cpp expressions/*.cpp graph/*.cpp loops/*.cpp
+     mapreduce/*.cpp runtime/*.cpp vexcl/*.cpp)
 file(GLOB small_sources CONFIGURE_DEPENDS small/*.cpp)
 if(NOT TARGET Vexil::OpenCL)
     list(FILTER sources EXCLUDE REGEX "/(interop_)?opencl.cpp$")
@@ -119,10 +119,10 @@ foreach(suite IN LISTS small_suites)
 endforeach()
 
 # The CPU backend has no tiles, and a dialect and a driver of its own.
-set(of_tiles compaction device_scalars graph histogram look_back matmul merge random_arrays reduce_by_group reduce_by_key reductor scan scan_by_key
-    segments sort sparse)
-set(of_dialects builtins complex function indices lambdas macros narrow_reals real_atomics random123 stencil struct_bytes types vexcl_generator
-    vexcl_numerics)
+set(of_tiles compaction device_scalars graph histogram look_back matmul merge random_arrays reduce_by_group
+    reduce_by_key reductor scan scan_by_key segments sort sparse)
+set(of_dialects builtins complex function indices lambdas macros narrow_reals real_atomics random123 stencil
+    struct_bytes types vexcl_generator vexcl_numerics)
 set(of_drivers context disk_cache events exchanges interop_opencl lifetime memory source_generator vexcl_opencl)
 foreach(suite IN LISTS of_tiles of_dialects of_drivers)
     add_opencl_suite(${suite} POCL_WORK_GROUP_SPECIALIZATION=set:0)
@@ -132,7 +132,9 @@ endforeach()
 set(gpu_suites ${suites})
 list(FILTER gpu_suites INCLUDE REGEX "^(interop_cuda|mapreduce_on_gpu_and_cpu)$")
 set_tests_properties(${gpu_suites} PROPERTIES LABELS gpu)
-set_tests_properties(large soak wide_multivector wide_random_arrays wide_random_numbers wide_recordings wide_types wide_fft wide_matmul PROPERTIES LABELS long)
+set(long_suites ${suites})
+list(FILTER long_suites INCLUDE REGEX "^(large|soak|wide_.*)$")
+set_tests_properties(${long_suites} PROPERTIES LABELS long)
 
 if(TARGET Vexil::SQL)
     add_subdirectory(sql)

@@ -212,7 +212,7 @@ std::string expression_writer::write_mapped(const placed_node& leaf, const setti
     }
     program_.use_of(slot).is_written |= where.is_written;
     const std::string address = program_.address_of(slot);
-    const std::string item = formatted("{}[{}]", address, program_.mapped(slot, where.index));
+    std::string item = formatted("{}[{}]", address, program_.mapped(slot, where.index));
     if (!map.is_contiguous || !where.is_in_step || source_ == item_source::memory) return item;
     program_.use_of(slot).is_swept |= !where.is_written && map.follows == 0;
 

@@ -48,7 +48,7 @@ expr with_each_step_rounded(const expr& value) {
     if (value->children.empty()) return value;
     expr_node step = *value;
     std::ranges::transform(step.children, step.children.begin(), with_each_step_rounded);
-    const expr rounded = make_node(std::move(step));
+    expr rounded = make_node(std::move(step));
     const bool may_fuse = value->kind == node_kind::infix && (value->text == "*" || value->text == "/");
     if (!may_fuse || value->type->kind != type_kind::real) return rounded;
     const expr opaque = make_parameter(type_of<float>(), 0);

@@ -23,8 +23,10 @@ inline void for_each_place(const grid_shape& shape, const std::function<void(con
     grid_place at(shape.size());
     for (std::size_t left = count_of(shape); left > 0; --left) {
         visit(at);
-        for (std::size_t k = at.size(); k-- > 0 && ++at[k] == static_cast<std::ptrdiff_t>(shape[k]);)
+        for (std::size_t k = at.size(); k-- > 0;) {
+            if (++at[k] < static_cast<std::ptrdiff_t>(shape[k])) break;
             at[k] = 0;
+        }
     }
 }
 

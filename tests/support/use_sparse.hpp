@@ -17,7 +17,10 @@ inline void use_sparse(const queue_list& queues, mock_machine& machine) {
 
     // The first read finds no fault, and the next few a long row.
     machine.reads_counts = true;
-    machine.read_byte = [reads = 0]() mutable { return ++reads == 1 || reads > 6 ? 0 : 200; };
+    machine.read_byte = [reads = 0]() mutable {
+        ++reads;
+        return reads == 1 || reads > 6 ? 0 : 200;
+    };
     reals = skewed_matrix(1000, 1000).on<matrix>(one) * reals;
     machine.reads_counts = false;
     machine.read_byte = [] { return 0; };
