@@ -16,7 +16,8 @@
 namespace vex::detail {
 namespace {
 
-/// Devices take as few as 1,024 bytes of arguments, and the call needs some of those.
+/// Devices take as few as 1,024 bytes of arguments, and the call needs some of those. Beyond this, the
+/// host's numbers go to a table, which each call uploads.
 constexpr std::size_t most_captured_bytes = 256;
 
 digest id_of(const tape& taken) {
