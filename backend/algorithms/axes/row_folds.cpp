@@ -95,6 +95,8 @@ unsigned widest_team(const backend::command_queue& queue, std::size_t accumulato
         clamped(std::min(most_threads(device), usable_shared_bytes(device) / accumulator_bytes), 1, 1024));
 }
 
+/// A row fits up to 16,384 floats on an NVIDIA GPU, and 65,536 on the CPU backend. The folds of longer rows,
+/// like those beyond the number of row_totals, are stored first.
 bool fits_on_chip(const backend::command_queue& queue, const row_plan& plan, std::size_t width) {
     const std::size_t bytes = widest_accumulator(plan);
     if (schedule_of(queue) == schedule::chunks) return width <= longest_row(queue, bytes);
