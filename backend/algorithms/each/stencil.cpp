@@ -147,7 +147,7 @@ void add_stencil_operands(const collector& into, const type_ref& type, term sour
     }
     into.operands.insert(into.operands.end(), {items, halo, frames});
 
-    // A narrow window deserves a kernel of its own.
+    // A narrow window deserves a kernel of its own. All the wider weighted sums share one.
     constexpr unsigned widest_fixed = 9;
     const window fixed = weights == nullptr || around.width <= widest_fixed ? around : window{};
     for (const std::uint32_t number : {fixed.width, fixed.before, type->is_arithmetic() ? 1U : 0U})
