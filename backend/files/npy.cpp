@@ -16,6 +16,7 @@
 namespace vex::detail {
 namespace {
 
+/// Items pass through the host in blocks, so that it never holds a whole large file.
 constexpr std::size_t npy_block_items = std::size_t{1} << 20;
 
 class npy_file {
