@@ -3,6 +3,7 @@
 //
 // In a graph, a few scattered columns take most of the entries. All the items that the rows use are then
 // copied, the most popular first, so that those lie side by side in the caches nearest to the processor.
+// That costs each product one more launch, and construction a sort of every row.
 #pragma once
 
 #include "sparse/bands.hpp"

@@ -5,6 +5,8 @@
 // Uneven rows are cut into pieces of bounded length, and neighbouring pieces are sorted by length, so that
 // the lanes of a band have equal work. The pieces' sums go to scratch. Adding up those of a row is again a
 // sparse product, without values, which is cut in the same way, level upon level, until each row has one sum.
+// So a product takes two launches, and one more for each factor of longest_piece() by which the longest row
+// exceeds a piece.
 //
 // Where columns go by popularity, rows are sorted before they are cut. A piece of a long row then covers a
 // narrow range of columns, and pieces of like ranges are put together, so they find their items in the cache.
