@@ -16,7 +16,10 @@ struct fft_effort {
     unsigned least_numbers = 0;   ///< short rows share a tile until it has so many
 };
 
-/// Lengths count complex numbers.
+/// Lengths count complex numbers, so a row of reals may be twice as long. The last axis takes one pass up to
+/// `longest_row`, and any other up to `longest_column`. A longer axis takes a pass for each factor of up to
+/// `longest_column`. A prime without a butterfly counts about double, and if it then exceeds a row, the
+/// transform goes to large_primes.hpp.
 struct fft_limits {
     std::size_t longest_row;    ///< also the most that all of a tile's lines may have
     std::size_t longest_column; ///< that still leaves room for enough neighbours
