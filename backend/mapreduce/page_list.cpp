@@ -65,7 +65,9 @@ void page_list::write(const batch& records, const job_setting& setting) {
     const host_batch all(records);
     host_batch next(key_, value_);
     for (std::size_t begin = 0, end = 0; begin < all.size(); begin = end) {
-        // A merge holds the first key of every page, so long keys make longer pages.
+        // Each page costs about 60 bytes of memory, and a merge holds two copies of its first key, all beyond
+        // the budget. So long keys make longer pages, up to a quarter of a batch. Keys of many kilobytes
+        // can still add up to more than the budget.
         constexpr std::size_t keys_in_page = 128;
         const std::size_t page_bytes = std::max(
             setting.page_bytes, std::min(keys_in_page * all.keys[begin].size(), setting.batch_bytes / 4));
