@@ -58,6 +58,8 @@ private:
 
     /// For each of the runs from `first_run` on, the indices of its candidates.
     std::vector<std::vector<std::uint64_t>> offer(std::size_t first_run) const {
+        // Every run reports where each candidate would cut it, so the traffic of a round grows with this
+        // number. With P runs, a round narrows each gap about candidates / 2P times, and at least twice.
         constexpr std::size_t candidates_in_round = 1024;
         const std::size_t for_each_cut = std::max<std::size_t>(candidates_in_round / (queues_.size() - 1), 2);
 
