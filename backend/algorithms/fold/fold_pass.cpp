@@ -167,7 +167,8 @@ term fold_in_one_pass(const type_ref& type, const callable& op, term values, con
 term fold_on_each(const fold_operator& op, std::vector<buffer> totals, const layout& shape,
                   const queue_list& queues) {
     const type_ref& type = op.accumulator;
-    if (shape.parts() == 1 && queues == shape.queues && !is_remote(queues.front()))
+    if (shape.parts() == 1 && queues == shape.queues && ranks_of(queues).size() == 1 &&
+        !is_remote(queues.front()))
         return lone_total(type, queues.front(), std::move(totals.front()));
 
     const auto result = std::make_shared<resident_value>();
