@@ -12,6 +12,9 @@ namespace {
 void selections(const vex::Context& ctx) {
     vex::vector<int> x(ctx, {3, -1, 4, -6, 5});
 
+    expect(vex::find_if(x < 0) == 1);
+    expect(vex::find_if(x > 9) == x.size());
+
     vex::vector<int> positive;
     vex::copy_if(x, x > 0, positive);
     expect(positive, {3, 4, 5});

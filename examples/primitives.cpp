@@ -32,6 +32,9 @@ void scans(const vex::Context& ctx) {
     VEX_FUNCTION(int, last_nonzero, (int, earlier)(int, later), return later != 0 ? later : earlier;);
     vex::inclusive_scan(x, y, last_nonzero);
     expect(y, {3, 3, 3, 4, 4});
+
+    vex::adjacent_difference(x, y);
+    expect(y, {3, -3, 0, 4, -4});
 }
 
 void scans_by_key(const vex::Context& ctx) {

@@ -90,6 +90,19 @@ std::size_t run_length_encode(const Keys& keys, RunKeys&& run_keys, Counts&& cou
                                      lower_columns(as_columns(run_keys)), lower(as_node(counts)));
 }
 
+/// The index of the first item for which the condition is not zero, or the size if there is none. It stops
+/// soon after that item, so later ones may or may not be evaluated. Blocks.
+template <detail::condition Condition>
+std::size_t find_if(const Condition& condition) {
+    return detail::find_if(detail::lower(detail::as_node(condition)));
+}
+
+/// The same without a wait. Throws unless the type of `index` can hold the size.
+template <detail::condition Condition, std::integral Index>
+void find_if(const Condition& condition, device_scalar<Index>& index) {
+    detail::find_if(detail::lower(detail::as_node(condition)), index.storage());
+}
+
 // The index of the first least key, or of the first greatest; 0, which is the size, if there are none.
 // Keys are an expression or a tuple of them. Under `less` and `greater`, keys that hold a NaN are skipped
 // unless there is nothing else. Both block.

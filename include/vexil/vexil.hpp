@@ -2,6 +2,7 @@
 // sparse/file.hpp, graph.hpp, mapreduce.hpp, sql.hpp, mpi.hpp, opencl.hpp and cuda.hpp.
 #pragma once
 
+#include <vexil/adjacent_difference.hpp>
 #include <vexil/arrays/join.hpp>
 #include <vexil/arrays/lines.hpp>
 #include <vexil/arrays/matmul.hpp>

@@ -4,6 +4,7 @@
 #include "support/items.hpp"
 #include "support/selections.hpp"
 #include "support/serial.hpp"
+#include "support/waits.hpp"
 
 #include <vexil/compaction.hpp>
 #include <vexil/vexil.hpp>
@@ -321,6 +322,51 @@ BOOST_AUTO_TEST_CASE(misuse_throws_and_leaves_the_outputs_alone) {
     BOOST_TEST(throws([&] { vex::copy_if(eight, eight++, outputs); }, {"copy_if", "++"}));
     BOOST_TEST(throws([&] { vex::min_element(std::tie(eight, four)); }, {"min_element", "8", "4"}));
     BOOST_TEST(holds(outputs, {1, 2, 3}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(find_if)
+
+BOOST_AUTO_TEST_CASE(the_first_of_several_is_found_at_every_size) {
+    std::mt19937 engine(5);
+    for_each_layout(all_shapes(), [&](const queue_list& queues) {
+        for_each_size(queues, [&](std::size_t size) {
+            for (const std::size_t first :
+                 {std::size_t{0}, engine() % (size + 1), size - (size > 0 ? 1 : 0), size}) {
+                // Neither a fraction nor a NaN is zero, but -0 is.
+                const vex::vector<float> items(
+                    queues, tabulate(size, [&](std::size_t i) {
+                        return i == first ? 0.25F : i > first && i % 5 == 0 ? NAN : -0.0F;
+                    }));
+                BOOST_TEST(vex::find_if(items) == first);
+            }
+        });
+    });
+}
+
+BOOST_AUTO_TEST_CASE(an_index_may_stay_on_the_devices) {
+    on_each_layout([](const queue_list& queues) {
+        const vex::vector<float> items(queues,
+                                       tabulate(1000, [](std::size_t i) { return i == 900 ? 1.0F : 0.0F; }));
+        vex::device_scalar<std::size_t> index(queues);
+        vex::find_if(items, index);
+        BOOST_TEST(index.get() == 900U);
+        vex::find_if(vex::vector<float>(queues, 0), index);
+        BOOST_TEST(index.get() == 0U);
+
+        vex::device_scalar<std::uint8_t> narrow(queues);
+        BOOST_TEST(throws([&] { vex::find_if(items, narrow); }, {"find_if", "1000", "wider type"}));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(it_stops_early) {
+    VEX_FUNCTION(int, visit, (int*, seen)(std::size_t, i), seen[i >> 24 & 1023] = 1; return i == 100000;);
+    const queue_list queues = make_queues();
+    vex::vector<int> seen(queues, std::vector<int>(1024));
+    BOOST_TEST(vex::find_if(visit(vex::raw_pointer(seen), vex::element_index(0, std::size_t{1} << 34))) ==
+               100'000U);
+    BOOST_TEST(std::ranges::count(download(seen), 1) < 512);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -286,3 +286,38 @@ BOOST_AUTO_TEST_CASE(random_sizes_and_partitions_give_the_serial_result) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(adjacent_difference)
+
+BOOST_AUTO_TEST_CASE(each_item_meets_the_one_before_it_even_in_place) {
+    for_each_layout([](const queue_list& queues) {
+        for_each_size(queues, [&](std::size_t size) {
+            std::vector<affine> maps = random_maps(size);
+            vex::vector<affine> items(queues, maps);
+            vex::adjacent_difference(items, items, compose{});
+            std::adjacent_difference(maps.begin(), maps.end(), maps.begin(), compose{});
+            BOOST_TEST(holds(items, maps));
+        });
+    });
+}
+
+BOOST_AUTO_TEST_CASE(no_digits_are_lost_to_either_type) {
+    const queue_list queues = make_queues();
+    vex::vector<int> steps;
+    vex::adjacent_difference(vex::vector<std::uint8_t>(queues, {200, 3, 255}), steps);
+    BOOST_TEST(holds(steps, {200, -197, 252}));
+
+    const vex::vector<std::int64_t> times(queues, {1L << 40, (1L << 40) + 1, (1L << 40) + 4});
+    vex::vector<float> gaps(queues, 3);
+    vex::adjacent_difference(2 * times, gaps);
+    BOOST_TEST(holds(gaps, {0x1p41F, 2, 6}));
+
+    vex::vector<std::complex<float>> waves(queues, {{1, 2}, {4, 8}});
+    vex::adjacent_difference(waves, waves);
+    BOOST_TEST(holds(waves, {{1, 2}, {3, 6}}));
+
+    vex::vector<float> few(queues, 2);
+    BOOST_TEST(throws([&] { vex::adjacent_difference(2 * times, few); }, {"adjacent_difference", "2", "3"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -4,16 +4,18 @@
 #include <vexil/types.hpp>
 
 namespace vex::detail {
+namespace {
 
-void for_each(const work_range& where, const term& target, const term& value, item_weight weight) {
+template <class AddSource>
+void store_each(const work_range& where, const term& target, const type_ref& type, item_weight weight,
+                const AddSource& add_source) {
     if (where.size == 0) return;
 
     within_block_limits([&] {
         bound_recipe kernel;
-        kernel.alias("value_t", target.type())
-            .reader("value", target.type(), value)
-            .writer("target", target.type(), target);
-        workload work{.held_item = target.type()->size};
+        add_source(kernel.alias("value_t", type));
+        kernel.writer("target", type, target);
+        workload work{.held_item = type->size};
         kernel.measure(work);
         launch_plan plan = plan_launch(where.queue, engine::for_each, work, where.size);
         const bool in_chunks = plan.order == schedule::chunks;
@@ -30,6 +32,17 @@ void for_each(const work_range& where, const term& target, const term& value, it
         kernel.launch(where, plan, in_chunks ? "for_each_chunks" : "for_each_tiles", plan.blocks(where.size),
                       arguments);
     });
+}
+
+} // namespace
+
+void for_each(const work_range& where, const term& target, const term& value, item_weight weight) {
+    store_each(where, target, target.type(), weight,
+               [&](bound_recipe& kernel) { kernel.reader("value", target.type(), value); });
+}
+
+void for_each(const work_range& where, const term& target, const type_ref& type, const bound_recipe& source) {
+    store_each(where, target, type, item_weight::light, [&](bound_recipe& kernel) { kernel.append(source); });
 }
 
 void for_each(const work_range& where, term value, item_weight weight) {

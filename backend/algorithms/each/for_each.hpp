@@ -12,6 +12,9 @@ enum class item_weight { light, heavy };
 void for_each(const work_range& where, const term& target, const term& value,
               item_weight weight = item_weight::light);
 
+/// The same for values of `type` that a kernel file makes. It gives load_value() and load_value_pack().
+void for_each(const work_range& where, const term& target, const type_ref& type, const bound_recipe& source);
+
 /// Evaluates each item for its effects.
 void for_each(const work_range& where, term value, item_weight weight = item_weight::light);
 

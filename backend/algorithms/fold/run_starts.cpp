@@ -35,17 +35,24 @@ run_starts::run_starts(const term& keys, const layout& shape)
     keys_before_ = share_ranges(last_keys, shape.queues, wanted);
 }
 
-bound_recipe run_starts::code(const term& keys, const callable& equal) const {
+bound_recipe run_starts::readers(const term& keys) const {
     const type_ref& key_type = keys.type();
     const type_ref& flag = type_of<std::uint32_t>();
     const term before = address_term(vector_term(key_type, keys_before_));
     bound_recipe hooks;
-    hooks.constant("PLAIN_KEYS", !equal && key_type->is_arithmetic())
-        .constant("IS_SPLIT", std::ranges::count(follows_keys_, 1U) > 0)
-        .alias("key_t", key_type)
+    hooks.alias("key_t", key_type)
         .reader("key", key_type, keys)
         .reader("follows_keys", flag, per_partition_term(flag, follows_keys_))
-        .reader("key_before", before.type(), before)
+        .reader("key_before", before.type(), before);
+    return hooks;
+}
+
+bound_recipe run_starts::code(const term& keys, const callable& equal) const {
+    const type_ref& key_type = keys.type();
+    bound_recipe hooks;
+    hooks.constant("PLAIN_KEYS", !equal && key_type->is_arithmetic())
+        .constant("IS_SPLIT", std::ranges::count(follows_keys_, 1U) > 0)
+        .append(readers(keys))
         .function("equal_keys", key_type, equal ? equal : callable(make_equality(key_type)));
     return hooks;
 }
