@@ -17,6 +17,11 @@ void histograms(const vex::Context& ctx) {
 
     vex::histogram(ages, 0, 80, counts);
     expect(counts, {2, 3, 0, 1});
+
+    const vex::vector<float> hours(ctx, {8, 1, 2, 6, 4, 7.5F});
+    vex::vector<float> hours_by_age(ctx, 4);
+    vex::histogram(ages, 0, 80, hours, hours_by_age);
+    expect(hours_by_age, {3, 21.5F, 0, 4});
 }
 
 void totals_by_group(const vex::Context& ctx) {

@@ -45,6 +45,23 @@ void histogram(const E& samples, Low low, High high, Counts&& counts) {
                       detail::lower(detail::as_node(counts)));
 }
 
+/// Each bin gets the sum of its items' weights, in the type of the totals, or 0 if it has no items.
+template <detail::integer_expression E, detail::output_vector Totals,
+          detail::device_number T = detail::value_t<Totals>, detail::expression_of<T> Weights>
+void histogram(const E& bins, const Weights& weights, Totals&& totals) {
+    detail::histogram(detail::lower(detail::as_node(bins)), detail::lower(detail::as_node(weights)),
+                      detail::lower(detail::as_node(totals)));
+}
+
+/// The same for bins that divide [low, high) equally.
+template <expression E, detail::device_number Low, detail::device_number High, detail::output_vector Totals,
+          detail::device_number T = detail::value_t<Totals>, detail::expression_of<T> Weights>
+    requires detail::device_number<detail::computed_t<detail::value_t<const E&>>>
+void histogram(const E& samples, Low low, High high, const Weights& weights, Totals&& totals) {
+    detail::histogram(detail::lower(detail::as_node(samples)), detail::bound_of(low), detail::bound_of(high),
+                      detail::lower(detail::as_node(weights)), detail::lower(detail::as_node(totals)));
+}
+
 // One output per distinct key, in ascending order: the key, and the fold of its values in input order. The
 // keys need not be sorted; they are an expression or a tuple of them. All NaNs are one key, and so are -0
 // and +0.

@@ -211,3 +211,56 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(weighted_histogram)
+
+// The weights are whole, so their sums are exact. The last number of bins is too many for any table.
+BOOST_AUTO_TEST_CASE(tables_and_sorts_give_the_serial_sums) {
+    for_each_layout([](const queue_list& queues) {
+        for (const auto& [size, bins] :
+             {std::pair{0U, 3}, {1U, 1}, {17U, 40}, {50'003U, 300}, {1500U, 70'000}}) {
+            BOOST_TEST_INFO_SCOPE(size << " items in " << bins << " bins");
+            const std::vector<int> places = random_between(-1 - bins / 9, bins + bins / 9, size);
+            std::vector<float> weights = random_between<float>(-50, 50, size, 2);
+            std::vector<float> expected(static_cast<std::size_t>(bins));
+            for (std::size_t i = 0; i < size; ++i) {
+                if (places[i] >= 0 && places[i] < bins)
+                    expected[static_cast<std::size_t>(places[i])] += weights[i];
+                else
+                    weights[i] = NAN;
+            }
+            vex::vector<float> totals(queues, std::vector<float>(expected.size(), 77));
+            vex::histogram(vex::vector<int>(queues, places), vex::vector<float>(queues, weights), totals);
+            BOOST_TEST(holds(totals, expected));
+        }
+    });
+}
+
+BOOST_AUTO_TEST_CASE(floats_round_little_and_repeat) {
+    constexpr std::size_t size = 2'000'000;
+    const queue_list queues = make_queues();
+    const vex::vector<int> places(queues, std::vector<int>(size, 1));
+    const vex::vector<float> tenths(queues, std::vector<float>(size, 0.1F));
+    vex::vector<float> totals(queues, 2);
+    vex::histogram(places, tenths, totals);
+    const std::vector<float> first = download(totals);
+    BOOST_TEST(first[1] == 2e5F, boost::test_tools::tolerance(1e-5F));
+    vex::histogram(places, tenths, totals);
+    BOOST_TEST(holds(totals, first));
+}
+
+BOOST_AUTO_TEST_CASE(weights_may_be_the_totals_and_sizes_are_checked) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> places(queues, {2, 0, 2});
+    vex::vector<float> totals(queues, {1, 2, 4});
+    vex::histogram(places, totals, totals);
+    BOOST_TEST(holds(totals, {2, 0, 5}));
+
+    vex::vector<float> none;
+    BOOST_TEST(throws([&] { vex::histogram(places, totals, none); }, {"histogram", "empty"}));
+    BOOST_TEST(
+        throws([&] { vex::histogram(places, vex::vector<float>(queues, 4), totals); }, {"4 in the weights"}));
+    BOOST_TEST(holds(totals, {2, 0, 5}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,9 @@
 // A histogram is a bin set of counts. Each partition of the input fills one, and the output gets their sum.
+// Weights go the same way, unless the bins are too many for a set. They are then sorted by bin.
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/output_columns.hpp"
+#include "algorithms/each/records.hpp"
+#include "algorithms/fold/count_type.hpp"
 #include "algorithms/groups/bins.hpp"
 #include "algorithms/groups/even_bins.hpp"
 #include "runtime/exchange/exchange.hpp"
@@ -8,6 +11,7 @@
 
 #include <vexil/compiled/algorithms/assign.hpp>
 #include <vexil/compiled/algorithms/groups.hpp>
+#include <vexil/compiled/algorithms/segments.hpp>
 #include <vexil/error.hpp>
 
 #include <limits>
@@ -39,6 +43,34 @@ void add_up(const type_ref& counter, const vector_storage& sets, const term& cou
     }
 }
 
+/// Items that have no bin go to one more, whose total is dropped.
+void weigh_by_sorting(const term& bins, const term& weights, const layout& shape,
+                      const vector_storage& output, const callable& sum) {
+    const std::uint64_t count = output.size();
+    const type_ref& key = count_type_for(count + 1);
+    const records items{
+        formula(key, "return min((ulong)bin, count);", {{"bin", bins}, {"count", scalar_of(count)}}),
+        weights};
+    const scratch_records sorted(items, shape);
+    const callable order = make_order(direction::ascending, key);
+    sort("histogram", items, sorted.items(), order);
+
+    const type_ref& index = count_type_for(shape.size());
+    const term offsets = vector_term(index, {index->size, layout::share(shape.queues, count + 2)});
+    search(bound_kind::lower, sorted.items().keys, converted(key, indices(count + 2)), offsets, order);
+
+    const std::uint64_t zero = 0;
+    const vector_storage totals(output.item_bytes(), layout::share(shape.queues, count + 1));
+    segmented_reduce(*sorted.items().values, offsets, vector_term(weights.type(), totals), sum, &zero);
+    send_items(totals, totals.shape(), output);
+}
+
+even_bins bins_over(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
+    const bool is_narrow = samples.type()->kind == type_kind::narrow_real;
+    return {is_narrow ? converted(type_of<float>(), samples) : storable(samples), low, high,
+            require_bins(counts).size()};
+}
+
 } // namespace
 
 void histogram(term bins, const term& counts) {
@@ -61,10 +93,37 @@ void histogram(term bins, const term& counts) {
 }
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {
-    const bool is_narrow = samples.type()->kind == type_kind::narrow_real;
-    const even_bins bins(is_narrow ? converted(type_of<float>(), samples) : storable(samples), low, high,
-                         require_bins(counts).size());
-    histogram(bins.of_samples(), counts);
+    histogram(bins_over(samples, low, high, counts).of_samples(), counts);
+}
+
+void histogram(term bins, term weights, const term& totals) {
+    vector_storage output = require_bins(totals);
+    const layout shape = layout_finder("histogram")
+                             .input("samples", bins)
+                             .input("weights", weights)
+                             .find(output.shape().queues);
+    if (shape.size() == 0) return output.fill_zero();
+
+    const type_ref& type = totals.type();
+    const callable sum = make_operator(standard_operator::sum, type);
+    bin_sets sets(weights, type, sum, shape);
+    if (output.size() > sets.most_bins())
+        return weigh_by_sorting(storable(bins), converted(type, weights), shape, output, sum);
+
+    const layout tables = bins_for(shape, output.size());
+    sets.fill(bins, tables);
+    const term filled = formula(type, "return has_items ? total : 0;",
+                                {{"has_items", sets.marks()}, {"total", sets.totals()}});
+    if (shape.parts() == 1 && shape.queues == output.shape().queues) return assign(totals, filled);
+
+    const vector_storage addends(type->size, tables);
+    assign(vector_term(type, addends), filled);
+    add_up(type, addends, totals);
+}
+
+void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& weights,
+               const term& totals) {
+    histogram(bins_over(samples, low, high, totals).of_samples(), weights, totals);
 }
 
 } // namespace vex::detail

@@ -18,6 +18,11 @@ using bin_bound = std::variant<std::int64_t, std::uint64_t, double>;
 void histogram(term bins, const term& counts);
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts);
 
+/// The same, where a bin gets the sum of its items' weights. The totals are numbers.
+void histogram(term bins, term weights, const term& totals);
+void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& weights,
+               const term& totals);
+
 /// What spares a survey of the keys, which must be unsigned 64-bit words on one device. The outputs must not
 /// be inputs too.
 struct known_keys {
