@@ -1,4 +1,4 @@
-// Segments given by offsets: totals, expansion and sorts, and a sparse product in one call.
+// Segments given by offsets: totals, scans, expansion and sorts, and a sparse product in one call.
 #include "expect.hpp"
 
 #include <vexil/vexil.hpp>
@@ -15,6 +15,21 @@ void segments(const vex::Context& ctx) {
 
     vex::segmented_reduce(values * values, offsets, totals, -1, vex::maximum<int>());
     expect(totals, {25, -1, 81});
+
+    vex::vector<int> running;
+    vex::segmented_inclusive_scan(values, offsets, running);
+    expect(running, {5, 8, 12, 9, 10});
+
+    vex::segmented_exclusive_scan(values, offsets, running);
+    expect(running, {0, 5, 8, 0, 9});
+
+    const vex::checked_segments lists(offsets);   // waits once
+    vex::segmented_reduce(values, lists, totals); // only queued
+    expect(totals, {12, 0, 10});
+
+    const vex::vector<int> pairs(ctx, {1, 2, 3, 4, 5, 6});
+    vex::segmented_reduce(pairs, vex::equal_segments(3, 2), totals);
+    expect(totals, {3, 7, 11});
 
     vex::vector<int> segment, rank;
     vex::expand_segments(offsets, segment, rank);

@@ -161,6 +161,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
 
     use_mapreduce(queue);
     use_arrays({{queue}, vex::extents[1024][1024]});
+    use_known_segments({duplicate_queue(queue), duplicate_queue(queue)});
     use_lambdas({queue});
     use_matmul({queue});
     use_multi({queue});

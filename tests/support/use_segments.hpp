@@ -33,4 +33,10 @@ inline void use_segments(const queue_list& queues) {
     vex::expand_segments(offsets, segments, ranks);
 }
 
+/// Their formulas are the same under every schedule.
+inline void use_known_segments(const queue_list& queues) {
+    vex::vector<float> reals(queues, 1 << 24);
+    vex::segmented_inclusive_scan(reals, vex::equal_segments(1 << 20, 16), reals);
+}
+
 } // namespace test

@@ -29,4 +29,8 @@ private:
     fold items_;
 };
 
+/// A scan by key whose operands have been checked against `shape`, which the output has.
+void scan_within_runs(scan_kind kind, keyed_values input, const term& output, const void* init,
+                      const layout& shape);
+
 } // namespace vex::detail

@@ -7,13 +7,17 @@
 namespace vex::detail {
 
 void scan_by_key(scan_kind kind, keyed_values input, const term& output, const void* init) {
-    const bool exclusive = kind == scan_kind::exclusive;
-    const char* operation = exclusive ? "exclusive_scan_by_key" : "inclusive_scan_by_key";
+    const char* operation = kind == scan_kind::exclusive ? "exclusive_scan_by_key" : "inclusive_scan_by_key";
     layout_finder operands(operation);
     const layout shape =
         operands.target("output", output).input("keys", input.keys).input("values", input.values).find();
     shared_call(operation, shape.queues).value("the initial value", *output.type(), init);
     operands.size_targets(shape);
+    scan_within_runs(kind, std::move(input), output, init, shape);
+}
+
+void scan_within_runs(scan_kind kind, keyed_values input, const term& output, const void* init,
+                      const layout& shape) {
     if (shape.size() == 0) return;
 
     alias_guard aliases;
@@ -23,7 +27,7 @@ void scan_by_key(scan_kind kind, keyed_values input, const term& output, const v
 
     const type_ref& type = computed_type(output.type());
     sink out;
-    out.code.constant("EXCLUSIVE", exclusive).constant("HAS_RUN_INIT", init != nullptr);
+    out.code.constant("EXCLUSIVE", kind == scan_kind::exclusive).constant("HAS_RUN_INIT", init != nullptr);
     out.code.alias("result_t", type).writer("result", type, output);
     if (init != nullptr) out.code.reader("run_init", type, scalar_term(output.type(), init));
     out.code.include("parts/run_scan_sink.cl");

@@ -7,10 +7,11 @@
 
 namespace vex::detail {
 
-void expand_segments(const term& offsets, const term& segment_of_item, const std::optional<term>& ordinal) {
+void expand_segments(const given_segments& given, const term& segment_of_item,
+                     const std::optional<term>& ordinal) {
     const char* operation = "expand_segments";
     if (ordinal) require_distinct(operation, {segment_of_item, *ordinal});
-    segment_offsets bounds = find_offsets(operation, offsets, first_queues({&offsets, &segment_of_item}));
+    segment_offsets bounds = find_offsets(operation, given, first_queues({&given.offsets, &segment_of_item}));
     require_indices_below(operation, *segment_of_item.type(), bounds.segments());
     const layout items = layout::share(bounds.shape.queues, bounds.last());
 

@@ -38,7 +38,7 @@ public:
 
         // Queued before the offset_check arrives, so that small inputs do not wait for it twice.
         const std::vector<std::byte> first_tail = make_first_tail();
-        if (tilings_.size() == 1) patch_by_walking(tilings_.front(), first_tail.data());
+        if (!parts_.may_be_long()) patch_by_walking(tilings_.front(), first_tail.data());
         parts_.require_valid();
         if (parts_.may_be_long()) patch_by_scan(first_tail.data());
     }

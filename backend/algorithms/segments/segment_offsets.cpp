@@ -35,6 +35,7 @@ std::string describe(const segment_offsets& offsets, std::size_t index, std::int
 } // namespace
 
 std::size_t segment_offsets::last() const {
+    if (known) return known->items;
     const auto part =
         static_cast<std::size_t>(std::ranges::find(shape.offsets, shape.size()) - shape.offsets.begin() - 1);
     std::vector<std::size_t> counts(shape.parts());
@@ -49,6 +50,8 @@ std::size_t segment_offsets::last() const {
 }
 
 std::size_t segment_offsets::longest(std::size_t items) const {
+    require_items(items);
+    if (known) return known->longest;
     const type_ref& index = type_of<std::uint64_t>();
     const std::uint64_t count = segments();
     const std::uint64_t total = items;
@@ -68,6 +71,12 @@ std::size_t segment_offsets::longest(std::size_t items) const {
     std::uint64_t length = 0;
     reduce_range(greatest, where).read_bytes(where.queue, 0, sizeof length, &length, completion::blocking);
     return length;
+}
+
+void segment_offsets::require_items(std::size_t items) const {
+    if (known && known->items != items)
+        throw error(formatted("{}: {} items in the segments but {} in the input; the sizes must match",
+                              operation, known->items, items));
 }
 
 std::vector<std::int64_t> segment_offsets::download(std::size_t items) const {

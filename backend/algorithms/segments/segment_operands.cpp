@@ -8,11 +8,11 @@
 
 namespace vex::detail {
 
-segment_offsets find_offsets(const char* operation, term offsets, const queue_list& queues) {
-    layout shape = layout_finder(operation).input("offsets", offsets).find_on(queues);
+segment_offsets find_offsets(const char* operation, given_segments given, const queue_list& queues) {
+    layout shape = layout_finder(operation).input("offsets", given.offsets).find_on(queues);
     if (shape.size() == 0)
         throw error(formatted("{}: there are no offsets; give one more than there are segments", operation));
-    return {operation, std::move(offsets), std::move(shape)};
+    return {operation, std::move(given.offsets), std::move(shape), std::move(given.known)};
 }
 
 pending_output::pending_output(const char* operation, const vector_storage& output, const layout& shape)

@@ -3,12 +3,14 @@
 
 #include "algorithms/segments/segment_offsets.hpp"
 
+#include <vexil/compiled/algorithms/segments.hpp>
+
 #include <optional>
 
 namespace vex::detail {
 
 /// Throws unless there is at least one offset, and all are in the contexts of `queues`.
-segment_offsets find_offsets(const char* operation, term offsets, const queue_list& queues);
+segment_offsets find_offsets(const char* operation, given_segments given, const queue_list& queues);
 
 /// An output that gets a new layout only once the offsets have proved valid.
 class pending_output {

@@ -13,19 +13,19 @@
 
 namespace vex::detail {
 
-void segmented_reduce(term values, const term& offsets, const term& totals, const callable& op,
+void segmented_reduce(term values, const given_segments& given, const term& totals, const callable& op,
                       const void* init) {
     const char* operation = "segmented_reduce";
     vector_storage output = resizable_of(totals);
     const bool is_sized = output.shape().parts() > 0;
 
-    const queue_list queues = first_queues({&values, &offsets, &totals});
+    const queue_list queues = first_queues({&values, &given.offsets, &totals});
     shared_call(operation, queues)
         .function(op.function)
         .value("the initial value", *totals.type(), init)
         .vector(output);
     const layout items = layout_finder(operation).input("values", values).find_on(queues);
-    segment_offsets bounds = find_offsets(operation, offsets, queues);
+    segment_offsets bounds = find_offsets(operation, given, queues);
     if (is_sized) require_same_contexts(operation, items.queues, output.shape().queues);
     if (is_sized && output.size() != bounds.segments())
         throw error(formatted("{}: {} offsets make {} segments but there are {} totals; the sizes must match",

@@ -16,11 +16,11 @@
 namespace vex::detail {
 namespace {
 
-void sort_segments(const char* operation, records items, const term& offsets, const callable& order) {
-    const queue_list queues = first_queues({&items.keys, &offsets});
+void sort_segments(const char* operation, records items, const given_segments& given, const callable& order) {
+    const queue_list queues = first_queues({&items.keys, &given.offsets});
     shared_call(operation, queues).function(order.function);
     const layout shape = layout_finder(operation).input(items).find_on(queues);
-    segment_offsets bounds = find_offsets(operation, offsets, queues);
+    segment_offsets bounds = find_offsets(operation, given, queues);
 
     alias_guard aliases;
     for (const term& column : columns_of(items))
@@ -49,9 +49,10 @@ void sort_segments(const char* operation, records items, const term& offsets, co
 
 } // namespace
 
-void segmented_sort(const char* operation, const records& items, const term& offsets, const callable& order) {
+void segmented_sort(const char* operation, const records& items, const given_segments& given,
+                    const callable& order) {
     with_one_partition(items,
-                       [&](const records& vectors) { sort_segments(operation, vectors, offsets, order); });
+                       [&](const records& vectors) { sort_segments(operation, vectors, given, order); });
 }
 
 } // namespace vex::detail

@@ -14,10 +14,18 @@ namespace vex::detail {
 
 segments::segments(segment_offsets offsets, layout items)
     : offsets_(std::move(offsets)), items_(std::move(items)) {
-    if (is_checked_on_device())
+    offsets_.require_items(items_.size());
+    if (items_.parts() == 1) {
         ends_ = {items_.queues, {0, offsets_.segments()}};
-    else
+        local_offsets_ = offsets_.values;
+    } else if (offsets_.known) {
+        dealt_offsets dealt = offsets_.known->dealt_to(items_);
+        ends_ = std::move(dealt.ends);
+        local_offsets_ = std::move(dealt.offsets);
+    } else {
         distribute(offsets_.download(items_.size()));
+    }
+    if (offsets_.known) return;
     for (const backend::command_queue& queue : items_.queues)
         checks_.emplace_back(queue);
 }
@@ -35,14 +43,12 @@ void segments::distribute(const std::vector<std::int64_t>& offsets) {
         counts.push_back(static_cast<std::size_t>(beyond - first));
         first = beyond - 1; // where the segment that is left open began
     }
-    distributed_.allocate(layout::from_sizes(items_.queues, counts), local.data());
+    vector_storage distributed(sizeof(std::int64_t));
+    distributed.allocate(layout::from_sizes(items_.queues, counts), local.data());
+    local_offsets_ = vector_term(type_of<std::int64_t>(), distributed);
     for (std::size_t& count : counts)
         --count;
     ends_ = layout::from_sizes(items_.queues, counts);
-}
-
-term segments::local_offsets() const {
-    return is_checked_on_device() ? offsets_.values : vector_term(type_of<std::int64_t>(), distributed_);
 }
 
 segments::tiling segments::cut(std::size_t part, const workload& work) {
@@ -53,7 +59,7 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
     const std::size_t tiles = divide_up(where.size + count, steps);
     buffer cuts(where.queue, (tiles + 1) * sizeof(std::uint64_t));
 
-    const term offsets = local_offsets();
+    const term& offsets = local_offsets_;
     bound_recipe kernel;
     kernel.alias("offset_t", offsets.type())
         .reader("offset", offsets.type(), offsets)
@@ -64,12 +70,23 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
     const std::size_t blocks =
         divide_up(tiles + 1, own.shape.threads) + (is_checked_on_device() ? own.shape.tiles(count + 1) : 0);
 
+    // The first cut is always 0, so it can stand for findings of which there are none.
+    static_assert(sizeof(offset_check::findings) <= sizeof(std::uint64_t));
+    constexpr std::size_t long_segment_tiles = 16; // as in device/cut_segments.cl
+    buffer findings = offsets_.known ? cuts : checks_[part].memory();
+    if (offsets_.known)
+        found_.has_long_segment = offsets_.known->longest > long_segment_tiles * steps ? 1 : 0;
+
     argument_list arguments;
-    arguments.add(where.size).add(count).add(cuts).add(checks_[part].memory()).add(checks_[part].notice());
+    arguments.add(where.size)
+        .add(count)
+        .add(cuts)
+        .add(findings)
+        .add(offsets_.known ? findings : checks_[part].notice());
     arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
     kernel.launch(where, own, "cut_segments", blocks, arguments);
     if (is_checked_on_device()) checks_[part].close();
-    return {part, plan, tiles, std::move(cuts), checks_[part].memory()};
+    return {part, plan, tiles, std::move(cuts), std::move(findings)};
 }
 
 void segments::launch(const tiling& tiled, bound_recipe kernel, std::string_view entry) const {
@@ -80,7 +97,7 @@ void segments::launch(const tiling& tiled, bound_recipe kernel, std::string_view
     const std::uint64_t to_local = 0 - where.offset;
     kernel.constant("TILE_STEPS", segment_steps(tiled.plan.shape))
         .constant("ALIGNMENT", segment_alignment(tiled.plan.shape))
-        .reader("offset", type_of<std::int64_t>(), gather_term(position_term(to_local), local_offsets()));
+        .reader("offset", type_of<std::int64_t>(), gather_term(position_term(to_local), local_offsets_));
 
     argument_list arguments;
     arguments.add(where.size).add(ends_.part_size(tiled.part)).add(tiled.cuts).add(tiled.findings);
@@ -93,6 +110,11 @@ void segments::require_valid() {
     if (found_.refused == 0) return;
     offsets_.download(items_.size()); // throws, naming the first fault
     throw error(formatted("{}: the offsets changed while they were read", offsets_.operation));
+}
+
+void segments::check() {
+    if (is_checked_on_device()) within_block_limits([&] { cut(0, {}); });
+    require_valid();
 }
 
 } // namespace vex::detail

@@ -5,6 +5,7 @@
 // On one device, the launch that cuts the path also checks the offsets. If it refuses them, later launches
 // find their tiles empty, so the host can queue everything before it asks for the outcome. On several, the
 // offsets cross the host, which checks them and gives each partition those of the segments that end in it.
+// Known segments need no check, and take the same cuts, so their results have the same bits.
 #pragma once
 
 #include "algorithms/segments/offset_check.hpp"
@@ -26,7 +27,8 @@ public:
         buffer findings;
     };
 
-    /// `items` is in the contexts of the offsets. With several partitions it blocks, and may throw.
+    /// `items` is in the contexts of the offsets. With several partitions it blocks, unless the segments are
+    /// known. It may throw.
     segments(segment_offsets offsets, layout items);
 
     const layout& items() const { return items_; }
@@ -42,19 +44,26 @@ public:
     /// Throws if the offsets were refused. Call it once, last. It waits for the check, not for the tiles.
     void require_valid();
 
-    /// After require_valid(): whether a segment may cross partitions, or more than a few tiles.
-    bool may_be_long() const { return !is_checked_on_device() || found_.has_long_segment != 0; }
+    /// The same, in place of any cut.
+    void check();
+
+    /// For one partition's launch: item s is where the segment that is the s-th to end there begins, and the
+    /// next item is where it ends. Both count from the partition's first item.
+    const term& local_offsets() const { return local_offsets_; }
+
+    /// Whether a segment may cross partitions, or more than a few tiles. Where the device checks the offsets,
+    /// the second is found out only by require_valid().
+    bool may_be_long() const { return items_.parts() > 1 || found_.has_long_segment != 0; }
 
 private:
-    bool is_checked_on_device() const { return items_.parts() == 1; }
+    bool is_checked_on_device() const { return items_.parts() == 1 && !offsets_.known; }
     void distribute(const std::vector<std::int64_t>& offsets);
-    term local_offsets() const;
 
     segment_offsets offsets_;
     layout items_;
     layout ends_;
-    vector_storage distributed_{sizeof(std::int64_t)}; ///< counted from each partition's first item
-    std::vector<offset_check> checks_;                 ///< by partition
+    term local_offsets_;
+    std::vector<offset_check> checks_; ///< by partition; known segments have none
     offset_check::findings found_;
 };
 

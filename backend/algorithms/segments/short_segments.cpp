@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t most_pairs_per_item = 128;
 
 bool have_few_pairs(const work_range& where, const segment_offsets& offsets) {
+    if (offsets.known) return offsets.known->pairs <= static_cast<double>(most_pairs_per_item * where.size);
     const type_ref& real = type_of<float>();
     const term pairs =
         formula(real, "return (float)(end - begin) * (float)(end - begin);",
