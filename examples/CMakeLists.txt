@@ -7,7 +7,7 @@ endforeach()
 
 set(short_examples overview expressions lambdas primitives sorting compaction segments grouping custom_kernel
     types views queues loops conjugate_gradient finite_elements lorenz vexcl_extras graphs graph_files transforms spectral_solver overlap_save)
-list(APPEND short_examples arrays array_tools heat k_means particles)
+list(APPEND short_examples arrays array_tools heat k_means particles exact_sums)
 if(TARGET Vexil::OpenCL)
     list(APPEND short_examples opencl_interop)
 endif()

@@ -72,6 +72,8 @@ function_ref describe_operator(standard_operator which, const type_ref& type) {
              .body = formatted("{} sum = {{a.x + b.x, a.y + b.y}};\nreturn sum;", type->name),
              .facts = of_sum});
     if (which == standard_operator::sum) return binary_function("plus", type, type, "a + b", of_sum);
+    if (which == standard_operator::exact_sum)
+        return binary_function("exact_plus", type, type, "a + b", {.commutes = true, .is_exact_sum = true});
 
     const bool least = which == standard_operator::minimum;
     const std::string choice = formatted("{}{} ? b : a", least ? "b < a" : "b > a",
@@ -173,6 +175,12 @@ std::vector<function_info::dependency> name_dependencies(std::vector<function_in
 function_ref make_operator(standard_operator which, const type_ref& type) {
     return memoised([&] { return describe_operator(which, computed_type(type)); },
                     static_cast<unsigned>(which), type->id);
+}
+
+void refuse_exact_plus() {
+    throw error(
+        "exact_plus: only reductions, reduce_by_key, reduce_by_group, segmented_reduce and folds along "
+        "axes can sum exactly; use vex::plus here");
 }
 
 function_ref make_equality(const type_ref& type) {

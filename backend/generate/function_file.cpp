@@ -18,6 +18,8 @@ namespace {
 /// The tokens of a type, and then a name.
 using declarator = std::vector<std::string_view>;
 
+using alias_list = std::vector<function_info::type_alias>;
+
 struct written_function {
     std::vector<declarator> signature; ///< of the function, and then of each parameter
     std::string body;
@@ -50,10 +52,13 @@ void list_functions(std::string_view path, std::vector<written_function>& found)
     }
 }
 
-type_ref declared_type(const declarator& tokens, const std::vector<type_ref>& known) {
+type_ref declared_type(const declarator& tokens, const std::vector<type_ref>& known,
+                       const alias_list& aliases) {
     const auto has = [&](std::string_view token) {
         return std::count(tokens.begin(), tokens.end() - 1, token) > 0;
     };
+    for (const auto& [name, type] : aliases)
+        if (tokens.size() == 2 && has(name)) return type;
     const auto type = std::ranges::find_if(known, [&](const type_ref& each) { return has(each->name); });
     if (type == known.end()) throw error(formatted("the type in `{}` is not listed", join(tokens, " ")));
     if (!has("*")) return *type;
@@ -63,14 +68,17 @@ type_ref declared_type(const declarator& tokens, const std::vector<type_ref>& kn
 
 /// Describes the last of the functions.
 function_ref describe_written(std::span<const written_function> functions, const std::vector<type_ref>& types,
-                              const std::vector<function_info::dependency>& outside) {
+                              const std::vector<function_info::dependency>& outside,
+                              const alias_list& aliases) {
     const written_function& written = functions.back();
     function_info function{.name = std::string(written.name()),
-                           .result = declared_type(written.signature.front(), types),
+                           .result = declared_type(written.signature.front(), types, aliases),
                            .parameters = {},
-                           .body = written.body};
+                           .body = written.body,
+                           .types = aliases};
     for (const declarator& parameter : std::span(written.signature).subspan(1))
-        function.parameters.push_back({declared_type(parameter, types), std::string(parameter.back())});
+        function.parameters.push_back(
+            {declared_type(parameter, types, aliases), std::string(parameter.back())});
 
     const std::set<std::string> used = scan_identifiers(written.body).used;
     for (const function_info::dependency& each : outside)
@@ -78,7 +86,7 @@ function_ref describe_written(std::span<const written_function> functions, const
     for (std::size_t i = 0; i + 1 < functions.size(); ++i)
         if (const std::string callee(functions[i].name()); used.contains(callee))
             function.dependencies.push_back(
-                {callee, describe_written(functions.first(i + 1), types, outside)});
+                {callee, describe_written(functions.first(i + 1), types, outside, aliases)});
     return make_function(std::move(function));
 }
 
@@ -92,12 +100,15 @@ std::vector<type_ref> with_scalars(std::vector<type_ref> types) {
 
 function_ref function_in_file(std::string_view path, std::string_view name,
                               const std::vector<type_ref>& structs,
-                              const std::vector<function_info::dependency>& outside) {
+                              const std::vector<function_info::dependency>& outside,
+                              const alias_list& aliases) {
     hasher given;
     for (const type_ref& type : structs)
         given.add(type->id);
     for (const auto& [alias, function] : outside)
         given.add(alias).add(function->id);
+    for (const auto& [alias, type] : aliases)
+        given.add(alias).add(type->id);
 
     const auto describe = [&] {
         std::vector<written_function> functions;
@@ -107,7 +118,7 @@ function_ref function_in_file(std::string_view path, std::string_view name,
         const auto types =
             with_scalars<void, bool, float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
                          std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(structs);
-        return describe_written({functions.begin(), found + 1}, types, outside);
+        return describe_written({functions.begin(), found + 1}, types, outside, aliases);
     };
     return memoised(describe, path, name, given.finish());
 }

@@ -9,9 +9,11 @@
 
 namespace vex::detail {
 
+/// `aliases` are further names of types, through which one file serves several.
 function_ref function_in_file(std::string_view path, std::string_view name,
                               const std::vector<type_ref>& structs,
-                              const std::vector<function_info::dependency>& outside);
+                              const std::vector<function_info::dependency>& outside,
+                              const std::vector<function_info::type_alias>& aliases = {});
 
 /// The file holds only comments, whole functions in OpenCL C, and `#include`s of other such files. Signatures
 /// use scalars, these structs, and pointers to them, which are `__global` or private. A function may call

@@ -175,6 +175,7 @@ bound_recipe& bound_recipe::instance(std::string_view path, std::size_t number) 
 }
 
 bound_recipe& bound_recipe::function(std::string_view name, const type_ref& type, const callable& called) {
+    if (called->facts.is_exact_sum) refuse_exact_plus();
     parts_.function(name, type, called.function, called.captures.structure);
     add_operands(called.captures);
     return *this;

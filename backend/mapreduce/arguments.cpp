@@ -121,6 +121,7 @@ job_arguments::job_arguments(const char* operation, job_mode mode, const job_inf
         require_side_data(for_map_);
     }
     require_side_data(for_reduce_);
+    if (job.combine && job.combine->facts.is_exact_sum) refuse_exact_plus(); // each batch would be rounded
     require_few_numbers(job.combine);
     require_few_numbers(job.compare);
 }

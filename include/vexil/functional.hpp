@@ -52,6 +52,9 @@ struct product_function<T> : UserFunction<product_function<T>, T(T, T)> {
 template <class T>
 concept addable = numeric<computed_t<T>> || complex_number<T> || named_by_user<T>;
 
+template <class T>
+concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
+
 } // namespace detail
 
 /// The device compares a VEX_STRUCT member by member.
@@ -91,6 +94,14 @@ struct greater_equal : std::greater_equal<T> {
 template <detail::addable T>
 struct plus : std::plus<T> {
     detail::standard_function<detail::standard_operator::sum, T> device;
+};
+
+/// Addition that rounds only once: a fold under it gives the T that is nearest to the true sum, whatever the
+/// order of the items and wherever they are. Reductions, reduce_by_key, reduce_by_group, segmented_reduce and
+/// folds along axes take it, for results of type T. Scans and the other primitives throw.
+template <detail::float_or_double T>
+struct exact_plus : std::plus<T> {
+    detail::standard_function<detail::standard_operator::exact_sum, T> device;
 };
 
 template <detail::addable T>

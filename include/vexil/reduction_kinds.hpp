@@ -56,6 +56,10 @@ struct SUM {
 /// A sum that also adds up its rounding errors, and so is about as good as one in twice the precision.
 struct SUM_Kahan : SUM {};
 
+/// The fold under `exact_plus`: the float or double that is nearest to the true sum, and so the same on any
+/// devices. It cannot be part of a CombineReductors.
+struct SUM_Exact {};
+
 /// Skips NaNs unless there is nothing else.
 struct MIN {
     template <detail::numeric T>

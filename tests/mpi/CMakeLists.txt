@@ -19,7 +19,7 @@ foreach(ranks RANGE 1 4)
 endforeach()
 
 # These suites of one process run with a rank for each partition too, but for the cases that map or count launches.
-set(suites compaction histogram merge random_arrays reduce_by_group segments stencil subranges)
+set(suites compaction exact_sums histogram merge random_arrays reduce_by_group segments stencil subranges)
 list(JOIN suites , listed)
 string(APPEND listed :!subranges/host_access_reaches_the_right_items :!stencil/products_and_operators_fuse_into_one_kernel)
 add_mpi_test(mpi_other_suites "${suites}" ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:vexil_tests> --run_test=${listed})

@@ -10,6 +10,7 @@
 #include "support/process.hpp"
 #include "support/use_arrays.hpp"
 #include "support/use_compact.hpp"
+#include "support/use_exact.hpp"
 #include "support/use_fft.hpp"
 #include "support/use_graph.hpp"
 #include "support/use_group.hpp"
@@ -161,6 +162,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
 
     use_mapreduce(queue);
     use_arrays({{queue}, vex::extents[1024][1024]});
+    use_exact({queue});
     use_lambdas({queue});
     use_matmul({queue});
     use_multi({queue});

@@ -4,6 +4,7 @@
 #include "algorithms/axes/space_kernel.hpp"
 #include "base/build_cache.hpp"
 #include "base/text.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -102,10 +103,12 @@ void axis_fold::compute(const vector_storage& result) const {
     if (length == 0) return detail::assign(target, scalar_term(type, rule.identity.data()));
     store_totals(*this, dissolved(target, index_map::dense(results()).merged()),
                  finished(staged_term(rule.accumulator)), result.shape().queues);
+    if (rule.second_attempt && rule.second_attempt->first_attempt().leaves_doubt(target, results()))
+        axis_fold(under_exact_rule(rule, *rule.second_attempt), shape, source(), length).compute(result);
 }
 
 bool axis_fold::store_fused(const term& target, const term& value, const array_call& call) const {
-    if (length == 0) return false;
+    if (length == 0 || rule.second_attempt) return false;
     if (call.size != results()) return store_with_row_folds(*this, target, value, call);
 
     // On several devices the results are computed where their items are.
@@ -157,6 +160,12 @@ void add_fold(const collector& into, const total_kind& kind, const callable& op,
     fold_rule rule{fold_kind::other, kind.result, kind.accumulator, op, {}, kind.finish};
     if (const auto* identity = static_cast<const std::byte*>(kind.identity))
         rule.identity.assign(identity, identity + kind.result->size);
+    if (op->facts.is_exact_sum) {
+        const exact_rule exact("reduce", op, kind.result);
+        const exact_rule first = records_work() ? exact : exact.first_attempt(); // a replay cannot look
+        rule = under_exact_rule(std::move(rule), first);
+        if (first.may_doubt()) rule.second_attempt = exact;
+    }
     add_fold_by(into, [&](std::size_t) { return rule; }, std::move(source), numbers, kept);
 }
 

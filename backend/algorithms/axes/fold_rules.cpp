@@ -144,4 +144,9 @@ fold_rule standard_fold(fold_kind kind, const type_ref& type, std::size_t length
                      static_cast<unsigned>(kind), type->id, index->id);
 }
 
+fold_rule under_exact_rule(fold_rule fold, const exact_rule& exact) {
+    return {fold.kind,      fold.result,   exact.accumulator(),     exact.add(),
+            exact.absorb(), exact.round(), std::move(fold.identity)};
+}
+
 } // namespace vex::detail

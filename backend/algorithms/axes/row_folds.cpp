@@ -31,8 +31,8 @@ public:
             all_of_term(items), descent::in_step, [&](const subterm& part) -> std::optional<term> {
                 const axis_fold* fold =
                     part->kind == node_kind::vector ? axis_fold::of(part.operands.front()) : nullptr;
-                if (fold == nullptr || fold->results() != rows_ || fold->length != width_ ||
-                    *part.operands.front().map != broadcast_)
+                if (fold == nullptr || fold->rule.second_attempt || fold->results() != rows_ ||
+                    fold->length != width_ || *part.operands.front().map != broadcast_)
                     return std::nullopt;
                 const std::size_t number = number_of(*fold);
                 if (number == row_totals.size()) return std::nullopt;

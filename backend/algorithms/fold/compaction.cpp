@@ -57,7 +57,7 @@ void report_lack_of_room(const backend::command_queue& queue, const term& count,
 sink compacting_scan::sink_to(std::vector<term> targets) const {
     sink out{kind, code, payload->size};
     if (late_output) {
-        out.code.writer("late_output", late_output, targets.back());
+        out.code.writer(late_writer, late_output, targets.back());
         targets.pop_back();
     }
     out.code.writer("output", payload, join_columns(targets));

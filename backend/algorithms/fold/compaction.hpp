@@ -34,6 +34,7 @@ struct compacting_scan {
 
     /// If any, that of a last output which is written only at the next kept item, as the total of a run is.
     type_ref late_output{};
+    std::string_view late_writer = "late_output"; ///< another name lets `code` define store_late_output
 
     /// The sink that writes to these vectors, one per output.
     sink sink_to(std::vector<term> targets) const;

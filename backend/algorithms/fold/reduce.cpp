@@ -1,7 +1,9 @@
 #include "algorithms/each/operands.hpp"
+#include "algorithms/fold/exact_total.hpp"
 #include "algorithms/fold/reduce_engine.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
+#include "runtime/recording/recorder.hpp"
 
 #include <vexil/compiled/algorithms/fold.hpp>
 
@@ -12,7 +14,7 @@ namespace vex::detail {
 bool reduce(term input, const type_ref& type, const callable& op, const void* init, const queue_list& queues,
             void* result) {
     call_signature signature(hasher().add(op->id).add(type->id).finish());
-    if (init != nullptr || op.captures.structure) signature.refuse();
+    if (init != nullptr || op.captures.structure || op->facts.is_exact_sum) signature.refuse();
     signature.add(input);
     repeatable_call call(signature, reduction_scratch);
     if (call.is_known()) {
@@ -24,6 +26,12 @@ bool reduce(term input, const type_ref& type, const callable& op, const void* in
     const layout shape = layout_finder("Reductor").input("expression", input).find(queues);
     shared_call("Reductor", shape.queues).function(op.function).value("the initial value", *type, init);
     if (shape.size() == 0) return false;
+    if (op->facts.is_exact_sum) {
+        require_unrecorded();
+        exact_total({"Reductor", op, type}, input, shape, init, shape.queues, awaited_result)
+            .read(0, 1, result, completion::blocking, shape.queues);
+        return true;
+    }
 
     const fold_operator combine = plain_operator(type, op);
     std::vector<std::byte> summaries = summarise(fold_of_values(combine, input), shape);

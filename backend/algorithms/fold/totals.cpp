@@ -2,6 +2,7 @@
 
 #include "algorithms/each/deferred.hpp"
 #include "algorithms/each/operands.hpp"
+#include "algorithms/fold/exact_total.hpp"
 #include "algorithms/fold/indexed_fold.hpp"
 #include "algorithms/fold/reduce_engine.hpp"
 #include "base/build_cache.hpp"
@@ -84,8 +85,19 @@ const type_ref& pending_total::widen_for(const type_info& output) const {
 
 void pending_total::run(const queue_list& queues) const {
     if (result_.structure) return;
+    if (op_->facts.is_exact_sum) return find_exact_sum(queues);
     if (kind_.by == total_kind::method::fold) return fold_together({this}, queues, {});
     find_index(queues);
+}
+
+void pending_total::find_exact_sum(const queue_list& queues) const {
+    const exact_rule rule(total_name, op_, accumulator_);
+    shared_call(total_name, queues).function(op_.function);
+    term items = std::move(items_);
+    const layout shape = layout_finder(total_name).input("expression", items).find(queues);
+    if (shape.size() == 0) return take_identity();
+    result_ = resident_term(rule.real(), resident_of(exact_total(rule, items, shape, nullptr, queues),
+                                                     resident_value::origin::fold));
 }
 
 void pending_total::find_index(const queue_list& queues) const {

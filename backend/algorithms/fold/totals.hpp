@@ -23,7 +23,8 @@ public:
     const type_ref& widen_for(const type_info& output) const;
 
     bool can_share_pass() const {
-        return !result_.structure && kind_.by == total_kind::method::fold && !op_.captures.structure;
+        return !result_.structure && kind_.by == total_kind::method::fold && !op_.captures.structure &&
+               !op_->facts.is_exact_sum;
     }
 
     /// Leaves the result on these queues, unless it has run already.
@@ -34,6 +35,7 @@ public:
 private:
     friend void fold_together(const total_list& totals, const queue_list& queues, pass_stores stores);
 
+    void find_exact_sum(const queue_list& queues) const;
     void find_index(const queue_list& queues) const;
     void take_result(term total) const;
     void take_identity() const;

@@ -7,6 +7,7 @@
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/records.hpp"
+#include "algorithms/fold/exact_runs.hpp"
 #include "algorithms/groups/bins.hpp"
 #include "algorithms/groups/key_grid.hpp"
 #include "algorithms/groups/key_numbers.hpp"
@@ -45,10 +46,13 @@ function_ref order_for(const records& items) {
 /// The outputs are written last, from copies, so they may be inputs too.
 class grouping {
 public:
+    /// With `exact`, this is an attempt under that rule.
     grouping(grouped_values input, const records& output, const layout& shape,
-             std::optional<group_method> forced)
-        : input_(std::move(input)), output_(output), shape_(shape), forced_(forced),
-          sets_(input_.values, computed_type(output.values->type()), input_.op, shape) {}
+             std::optional<group_method> forced, const exact_rule* exact = nullptr)
+        : input_(std::move(input)), output_(output), shape_(shape), forced_(forced), exact_(exact),
+          sets_(exact != nullptr
+                    ? bin_sets(exact->absorbed(input_.values), exact->accumulator(), exact->add(), shape)
+                    : bin_sets(input_.values, computed_type(output.values->type()), input_.op, shape)) {}
 
     group_result run() {
         if (input_.known)
@@ -77,7 +81,7 @@ private:
         const rehearsal ahead([&] {
             if (shape_.parts() > 1) return;
             const scratch_records stand_ins(output_, layout::share(shape_.queues, 1));
-            grouping twin(input_, stand_ins.items(), shape_, forced_);
+            grouping twin(input_, stand_ins.items(), shape_, forced_, exact_);
             twin.grid_ = grid_;
             std::invoke(method, twin, arguments...);
         });
@@ -124,11 +128,12 @@ private:
 
         const term point = formula(type_of<std::uint32_t>(), "return bin % points;",
                                    {{"bin", position_term()}, {"points", scalar_of(points)}});
-        const term bins = side_by_side({grid_->key_at(point), sets_.totals()});
-        if (shape_.parts() == 1) return copy_if(bins, sets_.marks(), side_by_side(output_));
+        const bool is_final = shape_.parts() == 1;
+        const term totals = is_final && exact_ != nullptr ? exact_->rounded(sets_.totals()) : sets_.totals();
+        const term bins = side_by_side({grid_->key_at(point), totals});
+        if (is_final) return copy_if(bins, sets_.marks(), side_by_side(output_));
 
-        const records groups{scratch(input_.keys.type(), {}),
-                             scratch(computed_type(output_.values->type()), {})};
+        const records groups{scratch(input_.keys.type(), {}), scratch(totals.type(), {})};
         copy_if(bins, sets_.marks(), side_by_side(groups));
         sort(own_name, groups, order_for(groups));
         return reduce_runs(groups);
@@ -179,16 +184,18 @@ private:
             {grid_ ? grid_->key_at(items.keys) : items.keys, gather_term(order, input_.values)});
     }
 
-    /// Sorts a copy, whose values have the type of the totals. `key_of` gives the keys that its own stand
-    /// for.
+    /// Sorts a copy, whose values have the type of the totals, unless they are sums that must not be rounded
+    /// yet. `key_of` gives the keys that its own stand for.
     std::size_t sort_and_reduce(const records& items, const layout& shape,
                                 const std::function<term(const term&)>& key_of = std::identity()) {
-        const records copy{scratch(items.keys.type(), shape), scratch(output_.values->type(), shape)};
+        const bool are_sums = exact_ != nullptr && items.values->type()->id == exact_->accumulator()->id;
+        const records copy{scratch(items.keys.type(), shape),
+                           scratch(are_sums ? exact_->accumulator() : output_.values->type(), shape)};
         const records runs{key_of(copy.keys), copy.values};
         const rehearsal ahead([&] {
             if (shape.parts() > 1) return;
             const scratch_records stand_ins(output_, layout::share(shape.queues, 1));
-            reduce_by_key(keyed(runs), stand_ins.items().keys, *stand_ins.items().values, output_size::given);
+            reduce_runs_into(runs, stand_ins.items(), output_size::given);
         });
         sort(own_name, items, copy, order_for(copy));
         return reduce_runs(runs);
@@ -201,7 +208,12 @@ private:
     }
 
     std::size_t reduce_runs(const records& items) const {
-        return reduce_by_key(keyed(items), output_.keys, *output_.values);
+        return reduce_runs_into(items, output_, output_size::fitted);
+    }
+
+    std::size_t reduce_runs_into(const records& items, const records& output, output_size size) const {
+        return exact_ != nullptr ? reduce_by_key(*exact_, keyed(items), output.keys, *output.values, size)
+                                 : reduce_by_key(keyed(items), output.keys, *output.values, size);
     }
 
     /// A new vector for each column of the type, which lasts as long as the call.
@@ -218,6 +230,7 @@ private:
     const records& output_;
     const layout& shape_;
     std::optional<group_method> forced_;
+    const exact_rule* exact_;
     bin_sets sets_;
     std::optional<key_grid> grid_;
     std::deque<vector_storage> scratch_;
@@ -236,7 +249,17 @@ group_result reduce_by_group(grouped_values input, const term& keys, const term&
             : layout_finder(own_name).input("keys", input.keys).input("values", input.values).find(queues);
     shared_call(own_name, shape.queues).function(input.op.function);
     if (shape.size() == 0) return {reduce_by_key({input.keys, input.values, {}, input.op}, keys, totals)};
-    return grouping({storable(input.keys), input.values, input.op, input.known}, output, shape, forced).run();
+    input.keys = storable(input.keys);
+    if (!input.op->facts.is_exact_sum) return grouping(input, output, shape, forced).run();
+
+    const exact_rule rule(own_name, input.op, totals.type());
+    keep_for_second_attempt(rule, {&input.keys, &input.values}, {keys, totals});
+    group_result found{0};
+    sum_exactly(rule, totals, [&](const exact_rule& each) {
+        found = grouping(input, output, shape, forced, &each).run();
+        return found.groups;
+    });
+    return found;
 }
 
 } // namespace vex::detail

@@ -1,5 +1,6 @@
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/operands.hpp"
+#include "algorithms/segments/exact_segments.hpp"
 #include "algorithms/segments/segment_operands.hpp"
 #include "algorithms/segments/segments.hpp"
 #include "base/text.hpp"
@@ -38,8 +39,11 @@ void segmented_reduce(term values, const term& offsets, const term& totals, cons
 
     pending_output result(operation, output,
                           is_sized ? output.shape() : layout::share(items.queues, bounds.segments()));
-    segments parts(std::move(bounds), items);
-    if (totals.type()->kind == type_kind::narrow_real) {
+    if (op->facts.is_exact_sum) {
+        sum_segments_exactly(
+            {operation, op, totals.type()}, [&] { return segments(bounds, items); }, values, init,
+            result.storage());
+    } else if (segments parts(std::move(bounds), items); totals.type()->kind == type_kind::narrow_real) {
         const vector_storage floats(sizeof(float), result.storage().shape());
         reduce_segments(parts, values, type_of<float>(), op, computed_value(*totals.type(), init).get(),
                         floats);

@@ -102,6 +102,11 @@ struct reduction<T, SUM_Kahan> {
     static T to_result(const accumulator& total) { return total.first + total.second; }
 };
 
+template <float_or_double T>
+struct reduction<T, SUM_Exact> : direct_reduction<T, exact_plus<T>> {
+    static T empty() { return T(); }
+};
+
 /// Reductions side by side, whose results are the items of an array.
 template <class T, class Reduction, class... Others>
 struct several_reductions {
@@ -146,9 +151,17 @@ struct several_reductions {
     }
 };
 
+template <class Op>
+inline constexpr bool is_exact_plus = false;
+
+template <class T>
+inline constexpr bool is_exact_plus<exact_plus<T>> = true;
+
 template <class T, class Reduction>
 struct several_reductions<T, Reduction> : Reduction {
     using accumulator = typename Reduction::accumulator;
+    static_assert(!is_exact_plus<typename Reduction::op>,
+                  "an exact sum takes a pass of its own, so CombineReductors cannot hold it");
 
     static accumulator read(const T* result) { return Reduction::to_accumulator(*result); }
     static void write(const accumulator& total, T* result) { *result = Reduction::to_result(total); }

@@ -26,6 +26,7 @@ enum class direction { ascending, descending };
 struct operator_facts {
     bool commutes = false;
     bool is_sum = false;              ///< the built-in `+` of an arithmetic type
+    bool is_exact_sum = false;        ///< `exact_plus`, which a primitive must replace by an exact_rule
     std::optional<direction> order{}; ///< it came from make_order
 };
 
@@ -85,10 +86,13 @@ std::vector<function_info::parameter> name_parameters(const std::vector<type_ref
 /// `vex_function_f`, and also by each function's own name.
 std::vector<function_info::dependency> name_dependencies(std::vector<function_info::dependency> spelled);
 
-enum class standard_operator { sum, minimum, maximum };
+enum class standard_operator { sum, minimum, maximum, exact_sum };
 
 /// `minimum` and `maximum` skip NaNs unless there is nothing else.
 function_ref make_operator(standard_operator which, const type_ref& type);
+
+/// For a primitive that would round at each step under `exact_plus`.
+[[noreturn]] void refuse_exact_plus();
 
 /// Compares with `==`, member by member for structs and tuples.
 function_ref make_equality(const type_ref& type);
