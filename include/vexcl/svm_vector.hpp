@@ -12,9 +12,9 @@ namespace vex {
 
 namespace backend {
 
-using map_flags = std::uint64_t;
-inline constexpr map_flags MAP_READ = 1;
-inline constexpr map_flags MAP_WRITE = 2;
+using map_flags = std::uint64_t;          ///< what the host will do with mapped items
+inline constexpr map_flags MAP_READ = 1;  ///< it reads them
+inline constexpr map_flags MAP_WRITE = 2; ///< it writes them
 
 } // namespace backend
 
@@ -22,7 +22,7 @@ inline constexpr map_flags MAP_WRITE = 2;
 template <class T>
 class svm_vector : public vector<T> {
 public:
-    using mapped_pointer = typename backend::device_vector<T>::mapped_array;
+    using mapped_pointer = typename backend::device_vector<T>::mapped_array; ///< what map() gives
 
     svm_vector(const backend::command_queue& queue, std::size_t size) {
         detail::vector_storage whole(sizeof(T));
@@ -41,6 +41,7 @@ public:
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it stores each item over itself
     const svm_vector& operator=(const svm_vector& other) { return operator= <svm_vector>(other); }
 
+    /// Its one queue.
     const backend::command_queue& queue() const { return this->queue_list().front(); }
 
     /// The host may use the items only while they are mapped.

@@ -1,6 +1,6 @@
 // Atomic functions, under OpenCL's names and CUDA's on every backend. Each takes an address, such as
 // `&permutation(i)(y)`, and gives the value that was there. Like any expression it does nothing until it is
-// assigned or passed to `eval`.
+// assigned or passed to `eval`. With a limit, atomicInc and atomicDec count round from 0 to it, as CUDA's do.
 #pragma once
 
 #include <vexil/detail/builtin_signatures.hpp>
@@ -57,6 +57,7 @@ decltype(auto) call_atomic(const Address& address, const Values&... values) {
 } // namespace detail
 
 #define VEXIL_ATOMIC(name, function, count, accepts)                                             \
+    /** Updates the item at the address in one step, and gives the value that was there. */      \
     template <class Address, class... Values>                                                    \
         requires(sizeof...(Values) == (count) && detail::atomic_arguments<Address, Values...> && \
                  detail::accepts<detail::pointee_t<Address>>)                                    \
@@ -78,7 +79,7 @@ VEXIL_ATOMICS("and", atomic_and, atomicAnd, 1, atomic_integer)
 VEXIL_ATOMICS("or", atomic_or, atomicOr, 1, atomic_integer)
 VEXIL_ATOMICS("xor", atomic_xor, atomicXor, 1, atomic_integer)
 
-// With a limit, these count round from 0 to it, as CUDA's do.
+// With a limit.
 VEXIL_ATOMIC("inc", atomicInc, 1, atomic_counter)
 VEXIL_ATOMIC("dec", atomicDec, 1, atomic_counter)
 

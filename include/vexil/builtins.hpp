@@ -1,4 +1,5 @@
-// OpenCL C's built-in functions on expressions, on every backend.
+// OpenCL C's built-in functions on expressions, on every backend. `exp`, `log`, `sqrt`, `pow`, `sin`, `cos`,
+// `sinh`, `cosh` and `abs` take complex numbers too.
 #pragma once
 
 #include <vexil/atomics.hpp>
@@ -33,18 +34,18 @@ decltype(auto) call_unknown(const A&... arguments) {
         return ::vex::detail::call_unknown<#name>(first, rest...);          \
     }
 
+/// The same, under the device function's own name.
 #define VEX_BUILTIN_FUNCTION(count, name) VEX_BUILTIN_FUNCTION_ALIAS(count, name, name)
 
 namespace vex {
 
 #define VEXIL_BUILTIN_AS(count, alias, name, kind)                                                  \
+    /** OpenCL C's function, applied to each item. */                                               \
     template <class... A>                                                                           \
         requires detail::builtin_arguments<count, detail::family::kind, A...>                       \
     decltype(auto) alias(const A&... arguments) {                                                   \
         return detail::signature_t<detail::family::kind, A...>::template call<#name>(arguments...); \
     }
-
-// `convert_float4(e)` converts each lane as a C cast does. `as_float4(e)` gives the same bits another type.
 
 namespace detail {
 
@@ -57,10 +58,12 @@ concept has_size_of = expression<E> && left_to_the_device<value_t<E>> && sizeof(
 } // namespace detail
 
 #define VEXIL_CONVERSIONS(name, type)                                                                  \
+    /** Converts each lane, as a C cast does. */                                                       \
     template <detail::has_width_of<type> E>                                                            \
     decltype(auto) convert_##name(const E& value) {                                                    \
         return detail::converted_to<type>(value);                                                      \
     }                                                                                                  \
+    /** Gives the same bits another type. */                                                           \
     template <detail::has_size_of<type> E>                                                             \
     decltype(auto) as_##name(const E& value) {                                                         \
         return detail::builtin_signature<type, detail::value_t<E>>::template call<"as_" #name>(value); \

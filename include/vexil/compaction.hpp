@@ -107,12 +107,14 @@ void find_if(const Condition& condition, device_scalar<Index>& index) {
 // Keys are an expression or a tuple of them. Under `less` and `greater`, keys that hold a NaN are skipped
 // unless there is nothing else. Both block.
 
+/// The index of the first least key.
 template <detail::columns Keys, detail::order_on<Keys> Less = less<>>
 std::size_t min_element(const Keys& keys, const Less& order = {}) {
     return detail::min_element(detail::lower_columns(detail::as_columns(keys)),
                                detail::order_of<Keys>(order, keys));
 }
 
+/// The index of the first greatest key.
 template <detail::columns Keys, detail::order_on<Keys> Less = less<>>
 std::size_t max_element(const Keys& keys, const Less& order = {}) {
     return detail::max_element(detail::lower_columns(detail::as_columns(keys)),

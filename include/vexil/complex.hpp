@@ -9,6 +9,7 @@
 namespace vex {
 
 #define VEXIL_OF_COMPLEX(name, result)                                     \
+    /** As the standard library's function, for each item. */              \
     template <expression E, detail::complex_number T = detail::value_t<E>> \
     decltype(auto) name(const E& z) {                                      \
         return detail::apply_to_complex<#name, result>(z);                 \
@@ -16,6 +17,7 @@ namespace vex {
 
 // The second form keeps two arguments of one type from std::polar.
 #define VEXIL_OF_REALS(name)                                                                         \
+    /** Complex items from reals: `polar(size, angle)` or `make_complex(x, y)`. */                   \
     template <class A, class B>                                                                      \
         requires detail::function_arguments<2, A, B> && detail::device_number<detail::value_t<A>> && \
                  detail::device_number<detail::value_t<B>>                                           \

@@ -43,8 +43,9 @@ queue_list(const Filter::General& filter, command_queue_properties properties = 
 
 using backend::device_list;
 
-/// One context and one in-order queue per device. The newest Context alive is `current_context()`.
-/// Vectors hold their own queues, so they may outlive it.
+/// The devices that a program computes on. It converts to the list of their queues, and is false if it is
+/// empty. It has one context and one in-order queue per device. Vectors hold their own queues, so they may
+/// outlive it.
 class Context {
 public:
     /// Takes every device that passes the filter; if none does, the context is empty.
@@ -60,6 +61,7 @@ public:
             detail::if_empty policy = detail::empty_contexts)
         : Context(filter, 0, source, policy) {}
 
+    /// Of contexts and queues that exist already.
     Context(std::vector<backend::context> contexts, std::vector<backend::command_queue> queues);
 
     /// The copy shares the queues, and takes the original's place as current only when that one dies.
@@ -67,7 +69,9 @@ public:
     Context& operator=(const Context&) = default;
     ~Context();
 
+    /// The context of each device; or with `d`, of that one.
     const std::vector<backend::context>& context() const { return contexts_; }
+    /// The queue of each device; or with `d`, of that one.
     const std::vector<backend::command_queue>& queue() const { return queues_; }
     std::vector<backend::context>& context() { return contexts_; }
     std::vector<backend::command_queue>& queue() { return queues_; }
@@ -75,10 +79,13 @@ public:
     const backend::command_queue& queue(std::size_t d) const { return queues_.at(d); }
     backend::context& context(std::size_t d) { return contexts_.at(d); }
     backend::command_queue& queue(std::size_t d) { return queues_.at(d); }
+    /// The device with that number, from 0.
     backend::device device(std::size_t d) const { return queue(d).device(); }
 
+    /// The number of devices.
     std::size_t size() const { return queues_.size(); }
     bool empty() const { return queues_.empty(); }
+    /// Waits for the work in all its queues.
     void finish() const;
 
     operator bool() const { return !empty(); }
@@ -98,18 +105,23 @@ private:
     std::vector<backend::command_queue> queues_;
 };
 
+/// Prints a numbered line per device.
 std::ostream& operator<<(std::ostream& out, const Context& context);
 
-/// Throws if no Context is alive.
+/// The Context that serves calls which name no queues: the newest alive, or the one set. Throws if no Context
+/// is alive.
 const Context& current_context();
 
 namespace detail {
 void make_current(const Context& context);
 } // namespace detail
 
+/// Chooses the current_context.
 template <bool = true>
 struct StaticContext {
+    /// Makes this one current.
     static void set(const Context& context) { detail::make_current(context); }
+    /// As current_context.
     static const Context& get() { return current_context(); }
 };
 

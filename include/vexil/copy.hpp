@@ -107,7 +107,7 @@ detail::vector_iterator<T> copy(const std::vector<backend::command_queue>& queue
     return target + (last - first);
 }
 
-// The same, through the vector's own queues.
+/// The same, through the vector's own queues.
 template <class T, detail::host_memory Host>
 void copy(const vector<T>& source, Host&& target, bool blocking = true) {
     vex::copy(source.queue_list(), source, target, blocking);
@@ -130,6 +130,7 @@ detail::vector_iterator<T> copy(Host first, Host last, detail::vector_iterator<T
     return vex::copy(target.storage().shape().queues, first, last, target, blocking);
 }
 
+/// Between two vectors it is an assignment.
 template <class T, detail::output_vector Vector>
 void copy(const vector<T>& source, Vector&& target) {
     target = source;
@@ -148,7 +149,8 @@ void require_room_in(const Host& host, const item_picks& picks) {
 
 } // namespace detail
 
-/// The indices may come in any order and repeat. They are checked and sent to the devices once.
+/// Copies chosen items of a vector to the host. The indices may come in any order and repeat. They are
+/// checked and sent to the devices once.
 class gather {
 public:
     gather(const std::vector<backend::command_queue>& queues, std::size_t vector_size,
@@ -169,7 +171,8 @@ private:
     detail::item_picks picks_;
 };
 
-/// The indices may come in any order. Where one repeats, the last of its items wins.
+/// Copies items of the host's to chosen places in a vector. The indices may come in any order. Where one
+/// repeats, the last of its items wins.
 class scatter {
 public:
     scatter(const std::vector<backend::command_queue>& queues, std::size_t vector_size,

@@ -11,6 +11,7 @@
 
 namespace vex {
 
+/// Our handle of the caller's context.
 inline backend::context adopt(CUcontext context) {
     return backend::context::adopt(backend::cuda(), detail::to_handle(context));
 }

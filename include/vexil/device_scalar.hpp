@@ -34,7 +34,8 @@ term lower_for(const E& value) {
 
 } // namespace detail
 
-/// Each queue has a copy. It is an operand like a host's number, and only get() waits.
+/// One value on the devices. Each queue has a copy. It is an operand like a host's number, and only get()
+/// waits.
 template <detail::device_value T>
 class device_scalar : public expression_base {
     using stored = detail::storable_t<T>;
@@ -108,7 +109,9 @@ public:
         return static_cast<T>(value);
     }
 
+    /// The queues that have a copy.
     const queues& queue_list() const { return storage_.queues(); }
+    /// @private
     const detail::scalar_storage& storage() const { return storage_; }
 
 private:

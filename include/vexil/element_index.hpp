@@ -1,3 +1,4 @@
+// Each item's position, as an expression.
 #pragma once
 
 #include <vexil/expression.hpp>

@@ -13,9 +13,11 @@
 
 namespace vex {
 
+/// Anything that can be called on a device, and says whether to take it.
 template <class F>
 concept device_filter = std::is_invocable_r_v<bool, std::decay_t<F>&, const backend::device&>;
 
+/// The same test, as a trait.
 template <class F>
 struct is_device_filter : std::bool_constant<device_filter<F>> {};
 
@@ -38,18 +40,20 @@ private:
 
 /// Tests one of the device's flags; with none, accepts every device.
 struct Flag {
+    /// @private
     using member = bool detail::device_traits::*; // spelled in place, it draws a warning from nvcc
 
+    /// @private
     member flag;
     bool operator()(const backend::device& device) const { return flag == nullptr || device.traits().*flag; }
 };
 
-inline constexpr Flag Any{nullptr};
-inline constexpr Flag All{nullptr};
-inline constexpr Flag GPU{&detail::device_traits::is_gpu};
-inline constexpr Flag CPU{&detail::device_traits::is_cpu};
-inline constexpr Flag Accelerator{&detail::device_traits::is_accelerator};
-inline constexpr Flag DoublePrecision{&detail::device_traits::has_doubles};
+inline constexpr Flag Any{nullptr};                                         ///< every device
+inline constexpr Flag All{nullptr};                                         ///< the same
+inline constexpr Flag GPU{&detail::device_traits::is_gpu};                  ///< the GPUs
+inline constexpr Flag CPU{&detail::device_traits::is_cpu};                  ///< the CPUs
+inline constexpr Flag Accelerator{&detail::device_traits::is_accelerator};  ///< OpenCL's accelerators
+inline constexpr Flag DoublePrecision{&detail::device_traits::has_doubles}; ///< those that have `double`
 
 /// Looks for a case-sensitive substring in one of the device's texts.
 template <std::string detail::device_traits::* Text>
@@ -58,17 +62,20 @@ struct Contains {
     bool operator()(const backend::device& device) const {
         return (device.traits().*Text).find(part) != std::string::npos;
     }
+    /// @private
     std::string part;
 };
 
-using Name = Contains<&detail::device_traits::name>;
-using Vendor = Contains<&detail::device_traits::vendor>;
-using Platform = Contains<&detail::device_traits::platform>;
-using Extension = Contains<&detail::device_traits::extensions>;
+using Name = Contains<&detail::device_traits::name>;            ///< `Name("H100")`
+using Vendor = Contains<&detail::device_traits::vendor>;        ///< `Vendor("NVIDIA")`
+using Platform = Contains<&detail::device_traits::platform>;    ///< by the platform's name
+using Extension = Contains<&detail::device_traits::extensions>; ///< by an OpenCL extension
 
+/// The type of GLSharing.
 struct GLSharingFilter {
     bool operator()(const backend::device& device) const { return Extension("_gl_sharing")(device); }
 };
+/// The devices that can share memory with OpenGL.
 inline constexpr GLSharingFilter GLSharing{};
 
 /// By a `cl_device_type` mask, or by a text that contains CPU, GPU or ACCELERATOR (otherwise any type).
@@ -87,10 +94,13 @@ template <int detail::device_traits::* Version>
 struct AtLeast {
     AtLeast(int major, int minor) : wanted(major * 10 + minor) {}
     bool operator()(const backend::device& device) const { return device.traits().*Version >= wanted; }
+    /// @private
     int wanted;
 };
 
+/// `CLVersion(2, 0)` accepts that version of OpenCL, and later ones.
 using CLVersion = AtLeast<&detail::device_traits::opencl_version>;
+/// The same for NVIDIA's compute capability.
 using CC = AtLeast<&detail::device_traits::compute_capability>;
 
 /// The first `count` devices that reach it. Put it last.
@@ -123,6 +133,7 @@ private:
     mutable std::size_t matched_ = 0;
     mutable detail::digest first_match_; ///< meeting that device again begins a new search
 };
+/// The devices that the `OCL_*` variables ask for; all, if none is set.
 inline constinit const EnvFilter Env{};
 
 /// Accepts the devices that pass `filter` and that no other process has taken this way, and keeps them
@@ -130,7 +141,7 @@ inline constinit const EnvFilter Env{};
 /// are not locked: their compute mode does that.
 General Exclusive(General filter);
 
-// Operands are copied, and run left to right with short-circuit.
+/// Operands are copied, and run left to right with short-circuit.
 template <device_filter Left, device_filter Right>
 General operator&&(Left left, Right right) {
     return [left, right](const backend::device& device) mutable { return left(device) && right(device); };

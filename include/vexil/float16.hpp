@@ -13,11 +13,16 @@ namespace vex {
 namespace detail {
 
 // kernels/dialect/narrow_reals.cl has the same conversions for devices.
+/// What float16 and bfloat16 are. It converts to a float, and from any number.
+/// @exposed
 template <unsigned ExponentBits>
 class narrow_real {
 public:
+    /// @private
     static constexpr unsigned exponent_bits = ExponentBits;
+    /// @private
     static constexpr unsigned fraction_bits = 15 - ExponentBits;
+    /// @private
     static constexpr std::uint16_t infinity_bits = 0x7fff >> fraction_bits << fraction_bits;
 
     narrow_real() = default;
@@ -29,6 +34,7 @@ public:
     template <unsigned OtherBits>
     constexpr narrow_real(narrow_real<OtherBits> other) : bits(rounded(other)) {}
 
+    /// The real that has this encoding.
     static constexpr narrow_real from_bits(std::uint16_t bits) { return std::bit_cast<narrow_real>(bits); }
 
     constexpr operator float() const {
@@ -44,7 +50,7 @@ public:
     constexpr narrow_real& operator*=(float other) { return *this = *this * other; }
     constexpr narrow_real& operator/=(float other) { return *this = *this / other; }
 
-    std::uint16_t bits;
+    std::uint16_t bits; ///< its encoding
 
 private:
     // Against a float: its further digits, and the difference of the exponents' biases, in its place there.

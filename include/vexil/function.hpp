@@ -66,6 +66,7 @@
         VEXIL_DETAIL_DECLARED_HERE                                     \
     }
 
+/// Its arguments, as a string.
 #define VEX_STRINGIZE_SOURCE(...) #__VA_ARGS__
 
 /// `VEX_FUNCTION(float, area, (float, w)(float, h), return w * h;);` at namespace, class or block scope.
@@ -79,10 +80,12 @@
 #define VEX_FUNCTION_D(result, name, parameters, dependencies, ...) \
     VEX_FUNCTION_SD(result, name, parameters, dependencies, VEX_STRINGIZE_SOURCE(__VA_ARGS__))
 
+/// The same, with the body as a string.
 #define VEX_FUNCTION_SD(result, name, parameters, dependencies, body) \
     VEXIL_DETAIL_FUNCTION(result, name, parameters, body,             \
                           BOOST_PP_SEQ_FOR_EACH(VEXIL_DETAIL_DEPENDENCY, ~, dependencies))
 
+/// Another name for VEX_FUNCTION_SD.
 #define VEX_FUNCTION_DS VEX_FUNCTION_SD
 
 /// The older style: `VEX_FUNCTION_V1(area, float(float, float), "return prm1 * prm2;");`

@@ -1,4 +1,5 @@
-// The standard operators and orders, as dual functors.
+// The standard operators and orders, as dual functors: each can be called on the host, and has the same
+// function for devices as its member `device`.
 #pragma once
 
 #include <vexil/compiled/describe/complex_info.hpp>
@@ -57,7 +58,7 @@ concept float_or_double = std::same_as<T, float> || std::same_as<T, double>;
 
 } // namespace detail
 
-/// The device compares a VEX_STRUCT member by member.
+/// `a == b`. The device compares a VEX_STRUCT member by member.
 template <detail::device_value T>
 struct equal_to : std::equal_to<T> {
     detail::equality_function<T> device;
@@ -69,6 +70,7 @@ struct less : std::less<T> {
     detail::comparison_function<"<", T> device;
 };
 
+/// `a > b`, which sorts in descending order.
 template <class T = void>
 struct greater : std::greater<T> {
     detail::comparison_function<">", T> device;
@@ -81,16 +83,19 @@ struct less<void> : std::less<> {};
 template <>
 struct greater<void> : std::greater<> {};
 
+/// `a <= b`.
 template <detail::device_value T>
 struct less_equal : std::less_equal<T> {
     detail::comparison_function<"<=", T> device;
 };
 
+/// `a >= b`.
 template <detail::device_value T>
 struct greater_equal : std::greater_equal<T> {
     detail::comparison_function<">=", T> device;
 };
 
+/// `a + b`.
 template <detail::addable T>
 struct plus : std::plus<T> {
     detail::standard_function<detail::standard_operator::sum, T> device;
@@ -104,12 +109,13 @@ struct exact_plus : std::plus<T> {
     detail::standard_function<detail::standard_operator::exact_sum, T> device;
 };
 
+/// `a * b`.
 template <detail::addable T>
 struct multiplies : std::multiplies<T> {
     detail::product_function<T> device;
 };
 
-/// Skips NaNs unless there is nothing else.
+/// The lesser of two numbers. Skips NaNs unless there is nothing else.
 template <class T>
     requires detail::device_number<detail::computed_t<T>>
 struct minimum {
@@ -117,7 +123,7 @@ struct minimum {
     T operator()(T a, T b) const { return b < a || a != a ? b : a; }
 };
 
-/// Skips NaNs unless there is nothing else.
+/// The greater of two numbers. Skips NaNs unless there is nothing else.
 template <class T>
     requires detail::device_number<detail::computed_t<T>>
 struct maximum {

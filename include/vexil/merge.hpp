@@ -12,6 +12,7 @@ namespace vex {
 // Merges two sorted sequences, stably: of equivalent keys, the left ones come first.
 // Inputs are expressions or tuples of them, and keys are compared once they have the output's types.
 
+/// Gives the output all the keys of both, in order.
 template <detail::columns Left, detail::columns Right, detail::vectors_for_keys<Left> Output,
           detail::order_on<Output> Less = less<>>
     requires detail::vectors_for_keys<Output, Right>
@@ -22,6 +23,7 @@ void merge(const Left& left, const Right& right, Output&& output, const Less& or
                   detail::order_of<Output>(order, left, output));
 }
 
+/// The same, and each value moves with its key.
 template <detail::columns LeftKeys, detail::columns LeftValues, detail::columns RightKeys,
           detail::columns RightValues, detail::vectors_for_keys<LeftKeys> Keys,
           detail::vectors_for_keys<LeftValues> Values, detail::order_on<Keys> Less = less<>>

@@ -25,12 +25,15 @@ void concatenate(const queue_list& queues, const void* own, std::size_t count, v
 
 namespace mpi {
 
+/// Which of the devices that pass the filter a rank takes.
 enum class device_choice {
     by_rank_in_node, ///< the ranks of a node divide its devices; if those are too few, they share them
     all              ///< for ranks that each see only their own
 };
 
+/// How a Context uses its ranks.
 struct options {
+    /// Which devices each rank takes.
     device_choice devices = device_choice::by_rank_in_node;
 
     /// Larger exchanges go in rounds of about this size.
@@ -51,7 +54,7 @@ private:
 
 /// What has reached one rank so far.
 struct traffic {
-    std::size_t collectives = 0;
+    std::size_t collectives = 0;       ///< calls in which all the ranks took part
     std::size_t messages_received = 0; ///< from one rank to another
     std::size_t bytes_received = 0;    ///< in both
 };
@@ -64,7 +67,9 @@ public:
     explicit Context(MPI_Comm ranks, const Filter::General& filter = Filter::Env, const options& chosen = {},
                      const backend::driver& source = backend::default_driver());
 
+    /// This process's number, from 0.
     int rank() const;
+    /// How many there are.
     int ranks() const;
 
     /// Whether device `d` is this rank's.
@@ -83,6 +88,7 @@ public:
     /// Ends the work of all ranks, for a cause that the others may not have seen.
     [[noreturn]] void fail(const std::string& message) const;
 
+    /// What has reached this rank so far.
     mpi::traffic traffic() const;
 
 private:

@@ -45,7 +45,8 @@ struct axis_count {
 
 } // namespace detail
 
-/// Row-major, over one vector. Each queue holds a stretch of the first axis.
+/// An array of items of type `T`, with `N` axes. It is row-major, over one vector. Each queue holds a
+/// stretch of the first axis.
 template <class T, std::size_t N>
 class multi_array : public vector_expression<multi_array<T, N>>, public detail::axis_count<N> {
     static_assert(N > 0, "a multi_array has at least one axis; vex::device_scalar holds a lone item");
@@ -58,7 +59,7 @@ class multi_array : public vector_expression<multi_array<T, N>>, public detail::
 
 public:
     using value_type = T;
-    using base_type = vector<T>;
+    using base_type = vector<T>; ///< what vec() gives
 
     /// The number of axes, as `ndim` or as `ndim::value`.
     static constexpr std::size_t ndim = N;
@@ -157,6 +158,7 @@ public:
     /// Discards the contents.
     void resize(const queues& on, const extent_list& shape) { allocate(on, shape, nullptr); }
 
+    /// Trades memory and shape with the other.
     void swap(multi_array& other) noexcept {
         items_.storage().trade_contents(other.items_.storage());
         shape_->swap(*other.shape_);
@@ -167,9 +169,12 @@ public:
     vector<T>& vec() { return items_; }
     const vector<T>& vec() const { return items_; }
 
+    /// The extent of each axis.
     const std::array<std::size_t, N>& shape() const { return slice.dim; }
+    /// The number of items; or with an axis, its extent.
     std::size_t size() const { return items_.size(); }
     std::size_t size(std::ptrdiff_t axis) const { return shape()[detail::axis_named("size", axis, N)]; }
+    /// The queues that hold it.
     const queues& queue_list() const { return items_.queue_list(); }
 
     template <std::size_t Axis>
@@ -269,6 +274,7 @@ void copy(Host&& source, const detail::array_view<Source, true>& target) {
     target.vec() = items;
 }
 
+/// As the member.
 template <class T, std::size_t N>
 void swap(multi_array<T, N>& a, multi_array<T, N>& b) noexcept {
     a.swap(b);

@@ -18,8 +18,9 @@
 
 namespace vex {
 
-/// An assignment acts on each component, in one kernel that reads all its values before it stores any.
-/// Host data holds all of component 0, then all of component 1, and so on.
+/// `N` vectors of one size, which are its components. An assignment acts on each component, in one kernel
+/// that reads all its values before it stores any. Host data holds all of component 0, then all of component
+/// 1, and so on.
 template <class T, std::size_t N>
 class multivector : public expression_base {
     static_assert(N > 0, "a multivector needs at least one component");
@@ -30,13 +31,15 @@ class multivector : public expression_base {
     static constexpr backend::mem_flags read_write = backend::MEM_READ_WRITE;
 
 public:
-    static constexpr std::size_t NDIM = N;
+    static constexpr std::size_t NDIM = N; ///< the number of components
 
-    using subtype = vector<T>;
-    using sub_value_type = T;
+    using subtype = vector<T>; ///< the type of a component
+    using sub_value_type = T;  ///< the type of its items
     using value_type = std::array<T, N>;
     using size_type = std::size_t;
+    /// What `x[i]` gives: item i of every component. Each access is a transfer.
     using element = detail::item_proxy<value_type, vectors>;
+    /// The same, for reading only.
     using const_element = detail::item_proxy<const value_type, vectors>;
     using iterator = detail::vector_iterator<value_type, vectors>;
     using const_iterator = detail::vector_iterator<const value_type, vectors>;
@@ -96,12 +99,12 @@ public:
         return *this;
     }
 
-    // Each takes an expression, or a tuple of one vector expression per component.
-#define VEXIL_MULTIVECTOR_OPERATOR(op)                      \
-    template <detail::values_for<N> Values>                 \
-    const multivector& operator op(const Values & values) { \
-        assigned_on({}) op values;                          \
-        return *this;                                       \
+#define VEXIL_MULTIVECTOR_OPERATOR(op)                                \
+    /** Takes an expression, or a tuple of one for each component. */ \
+    template <detail::values_for<N> Values>                           \
+    const multivector& operator op(const Values & values) {           \
+        assigned_on({}) op values;                                    \
+        return *this;                                                 \
     }
     VEXIL_MULTIVECTOR_OPERATOR(=)
     VEXIL_MULTIVECTOR_OPERATOR(+=)
@@ -116,7 +119,7 @@ public:
     VEXIL_MULTIVECTOR_OPERATOR(>>=)
 #undef VEXIL_MULTIVECTOR_OPERATOR
 
-    // Both discard the contents. If they throw, the old contents remain.
+    /// Discards the contents. If it throws, the old contents remain.
     void resize(const queues& on, std::size_t size) { *this = multivector(on, size); }
     void resize(detail::item_count size) { resize(current_context(), size.value); }
 
@@ -126,12 +129,15 @@ public:
             component.clear();
     }
 
+    /// Trades memory with the other, without a copy.
     void swap(multivector& other) noexcept { components_.trade_contents(other.components_); }
 
-    /// Of each component.
+    /// The number of items in each component.
     std::size_t size() const { return components_[0].size(); }
+    /// The queues that hold it.
     const queues& queue_list() const { return components_[0].queue_list(); }
 
+    /// One component.
     subtype& operator()(std::size_t component) { return components_[checked(component)]; }
     const subtype& operator()(std::size_t component) const { return components_[checked(component)]; }
 
@@ -150,9 +156,11 @@ public:
     }
 
     /// What stands for it in an expression.
+    /// @private
     reference refer() const { return reference(components_); }
 
     /// The components as the targets of one assignment, which runs on `on` if that has any queues.
+    /// @private
     auto assigned_on(const queues& on) {
         return [&]<std::size_t... C>(std::index_sequence<C...>) {
             return detail::tied(detail::tuple_of(components_[C]...), on);
@@ -180,11 +188,13 @@ struct operand_traits<multivector<T, N>> {
     static auto as_expression(const multivector<T, N>& items) { return items.refer(); }
 };
 
+/// As the member.
 template <class T, std::size_t N>
 void swap(multivector<T, N>& a, multivector<T, N>& b) noexcept {
     a.swap(b);
 }
 
+/// One component.
 template <std::size_t Component, class T, std::size_t N>
     requires(Component < N)
 vector<T>& get(multivector<T, N>& items) {
@@ -197,7 +207,7 @@ const vector<T>& get(const multivector<T, N>& items) {
     return items(Component);
 }
 
-// Both block, and resize nothing.
+/// In either direction, it blocks and resizes nothing.
 template <class T, std::size_t N, class U, class Allocator>
 void copy(const multivector<T, N>& source, std::vector<U, Allocator>& target) {
     detail::require_host_room(detail::total_size(source), target.size());

@@ -71,6 +71,7 @@ struct classes_from_vexil_opencl_hpp {
 
 } // namespace detail
 
+/// Our handle of the caller's device.
 inline backend::device adopt(cl_device_id device) {
     return backend::device::adopt(backend::opencl(), detail::to_handle(device));
 }

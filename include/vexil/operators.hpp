@@ -37,6 +37,7 @@ update_rule rule_for() {
         template <class A, class B>                                    \
         static auto on(A a, B b) -> decltype(a op b);                  \
     };                                                                 \
+    /** An expression: C's operator, item by item. */                  \
     template <class Left, class Right>                                 \
         requires detail::operator_applies<#op, Left, Right>            \
     decltype(auto) operator op(const Left& left, const Right& right) { \
@@ -44,6 +45,7 @@ update_rule rule_for() {
     }
 
 #define VEXIL_COMPOUND_OPERATOR(op)                                                                          \
+    /** Updates each item, in one kernel. */                                                                 \
     template <detail::lvalue_expression Target, class Value>                                                 \
         requires requires(Target& target, const Value& value) { target = target op value; }                  \
     const std::remove_reference_t<Target>& operator op##=(Target && target, const Value & value) {           \

@@ -18,6 +18,7 @@ std::vector<std::size_t> partition(std::size_t size, const std::vector<backend::
 /// vectors of one size on one list of queues always agree.
 void set_partitioning(std::function<double(const backend::command_queue&)> weight);
 
+/// The weight that gives every queue the same share.
 double equal_weights(const backend::command_queue& queue);
 
 /// The default weight: an estimate from the device's properties. Nothing is timed, so results repeat.

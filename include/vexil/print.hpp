@@ -1,3 +1,4 @@
+// Vectors, arrays and expressions as text.
 #pragma once
 
 #include <vexil/compiled/algorithms/whole_arrays.hpp>

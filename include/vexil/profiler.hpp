@@ -26,6 +26,7 @@ double seconds_since(const typename Clock::time_point& start) {
 template <class Clock = std::chrono::high_resolution_clock>
 class stopwatch {
 public:
+    /// Begins a lap.
     void tic() { start_ = Clock::now(); }
 
     /// Records and returns the time since the last tic.
@@ -38,7 +39,9 @@ public:
     /// The median lap. Beyond 1,024 laps it is taken from an even sample of them.
     double average() const { return laps_.median(); }
 
+    /// The sum of the laps.
     double total() const { return laps_.total(); }
+    /// The number of laps.
     std::size_t tics() const { return laps_.count(); }
 
 private:
@@ -64,6 +67,7 @@ public:
         return tree_.close([this] { return now(); });
     }
 
+    /// Forgets its intervals.
     void reset() { tree_.reset(now()); }
 
     /// A tree of totals, and of their shares of the time since the profiler was made or reset.

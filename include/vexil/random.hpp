@@ -14,8 +14,11 @@ namespace vex {
 
 namespace detail {
 
+/// What philox and threefry offer.
+/// @exposed
 template <random_method Method>
 struct random_generator {
+    /// @private
     static constexpr random_method method = Method;
 
     /// The generator itself, for function bodies and kernels of your own: `f(counter, key)` replaces the N
@@ -24,11 +27,14 @@ struct random_generator {
         requires(sizeof(Word) >= 4 && (N == 2 || N == 4))
     struct function
         : UserFunction<function<Word, N, Rounds>, void(regstr_ptr<Word>, regstr_ptr<const Word>)> {
+        /// @private
         static constexpr generator_shape shape{Method, sizeof(Word), N, Rounds};
-        static constexpr std::size_t K = shape.key_words();
+        static constexpr std::size_t K = shape.key_words(); ///< the words of a key
 
         function() noexcept {} // NOLINT(modernize-use-equals-default): it may go unused without a warning
+        /// Its name in device code.
         static std::string name() { return description()->name; }
+        /// @private
         static const function_ref& description() {
             static const immortal<function_ref> made{make_generator(shape)};
             return *made;
@@ -50,7 +56,9 @@ struct distribution : UserFunction<distribution<T, Method, Make>, T(std::uint64_
 
 namespace random {
 
+/// The Philox generator, which is the default.
 struct philox : detail::random_generator<detail::random_method::philox> {};
+/// The Threefry generator.
 struct threefry : detail::random_generator<detail::random_method::threefry> {};
 
 } // namespace random

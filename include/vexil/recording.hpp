@@ -12,10 +12,12 @@
 
 namespace vex {
 
-/// A shared handle. It keeps alive the memory that its calls use, and a replay gives the bits that they give.
+/// The work that `record` has noted. Copies share it. It keeps alive the memory that its calls use, and a
+/// replay gives the bits that they give.
 class recording {
 public:
     recording() = default;
+    /// @private
     explicit recording(std::shared_ptr<detail::recorded_calls> calls) : calls_(std::move(calls)) {}
 
     /// Returns once the rounds are queued. Throws if one of its vectors has been resized or swapped.

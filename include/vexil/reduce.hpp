@@ -123,7 +123,7 @@ using mean_item_t = std::conditional_t<std::integral<T>, double, computed_t<T>>;
 } // namespace detail
 
 /// The fold of all the items, as an operand of other expressions or a value for a device_scalar. Nothing
-/// waits. `Kind` is any that a Reductor takes, or one of the four below.
+/// waits. `Kind` is any that a Reductor takes, or MEAN, VARIANCE, ARGMIN or ARGMAX.
 template <class Kind, expression E, class T = detail::total_item_t<Kind, E>>
     requires requires { typename detail::reduction<T, Kind>::op; }
 const detail::total<T, Kind, detail::node_t<const E&>> reduce(const E& items) {
@@ -139,7 +139,7 @@ decltype(auto) reduce(const E& items) {
            detail::count_of_items<real, node>{{}, detail::as_node(items)};
 }
 
-/// It takes two passes, so a large mean costs no digits.
+/// VARIANCE takes two passes, so a large mean costs no digits.
 template <std::same_as<VARIANCE> Kind, expression E>
     requires detail::device_number<detail::computed_t<detail::value_t<const E&>>>
 decltype(auto) reduce(const E& items) {

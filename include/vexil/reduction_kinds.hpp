@@ -42,7 +42,9 @@ struct extreme_impl {
 
 } // namespace detail
 
+/// Adds the items.
 struct SUM {
+    /// @private
     template <detail::addable T>
     struct impl : std::plus<T> {
         using result_type = T;
@@ -60,21 +62,21 @@ struct SUM_Kahan : SUM {};
 /// devices. It cannot be part of a CombineReductors.
 struct SUM_Exact {};
 
-/// Skips NaNs unless there is nothing else.
+/// The least item. Skips NaNs unless there is nothing else.
 struct MIN {
+    /// @private
     template <detail::numeric T>
     using impl = detail::extreme_impl<T, minimum<detail::lane_t<T>>, true>;
 };
 
-/// Skips NaNs unless there is nothing else.
+/// The greatest item. Skips NaNs unless there is nothing else.
 struct MAX {
+    /// @private
     template <detail::numeric T>
     using impl = detail::extreme_impl<T, maximum<detail::lane_t<T>>, false>;
 };
 
-// The next four are for `reduce` alone.
-
-/// That of integers is a double.
+/// The mean of the items. That of integers is a double. This kind and the next three are for `reduce` alone.
 struct MEAN {};
 
 /// The mean of the squared distances from the mean, in the type of that.
@@ -91,6 +93,7 @@ template <class... Kinds>
     requires(sizeof...(Kinds) >= 1 && sizeof...(Kinds) <= 16)
 struct CombineReductors {};
 
+/// The least item in `.s[0]`, and the greatest in `.s[1]`.
 using MIN_MAX = CombineReductors<MIN, MAX>;
 
 } // namespace vex

@@ -15,16 +15,16 @@
 
 namespace vex {
 
-/// `Kind` is one of reduction_kinds.hpp, a type with a member template `impl<T>`, or any associative functor
-/// or lambda. Items are folded in order and in blocks, so float results repeat and their rounding stays
-/// small.
+/// Folds the items of an expression, in the type `T`. `Kind` is one of reduction_kinds.hpp, a type with a
+/// member template `impl<T>`, or any associative functor or lambda. Items are folded in order and in blocks,
+/// so float results repeat and their rounding stays small.
 template <class T, class Kind = SUM>
     requires requires { typename detail::reduction<detail::computed_t<T>, Kind>::op; }
 class Reductor {
     using reduction = detail::reduction<detail::computed_t<T>, Kind>;
 
 public:
-    using result_type = typename reduction::result_type;
+    using result_type = typename reduction::result_type; ///< what a call returns
 
     /// The queues run expressions that have no vector; any other runs where its vectors are.
     Reductor(std::vector<backend::command_queue> queues) : queues_(std::move(queues)) {}
@@ -95,6 +95,7 @@ private:
     [[no_unique_address]] std::conditional_t<functor<typename reduction::op>, std::tuple<>, Kind> op_{};
 };
 
+/// A Reductor on those queues.
 template <class T, class Kind>
 Reductor<T, Kind> get_reductor(const std::vector<backend::command_queue>& queues) {
     return Reductor<T, Kind>(queues);
@@ -115,6 +116,7 @@ Reductor<T, Op> get_reductor(const std::vector<backend::command_queue>& queues,
 namespace detail {
 
 /// Looks for an item whose truth is `Sought`.
+/// @exposed
 template <bool Sought>
 class truth_search {
 public:
@@ -142,12 +144,12 @@ private:
 
 } // namespace detail
 
-/// An empty input gives false.
+/// Says whether any item is other than zero. An empty input gives false.
 struct any_of : detail::truth_search<true> {
     using truth_search::truth_search;
 };
 
-/// An empty input gives true.
+/// Says whether every item is other than zero. An empty input gives true.
 struct all_of : detail::truth_search<false> {
     using truth_search::truth_search;
 };

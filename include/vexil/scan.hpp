@@ -78,7 +78,7 @@ void exclusive_scan(const vector<T>& input, vector<T>& output, const std::type_i
     detail::scan_with(op, detail::scan_kind::exclusive, input, output, std::addressof(init));
 }
 
-// The same forms, into a sub-range that is a temporary.
+/// The same forms, into a sub-range that is a temporary.
 template <class E, class T, class... Rest>
     requires(!std::is_const_v<T>)
 void inclusive_scan(const E& input, subrange<T>&& output, const Rest&... rest) {

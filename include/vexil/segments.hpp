@@ -134,6 +134,7 @@ void segmented_sort(Keys&& keys, const Offsets& offsets, const Less& order = Les
                            detail::lower_segments(offsets), detail::order_of<Keys>(order, keys));
 }
 
+/// The same, and each value moves with its key.
 template <detail::vectors Keys, detail::vectors Values, detail::segmentation Offsets,
           detail::order_on<Keys> Less = less<>>
 void segmented_sort_by_key(Keys&& keys, Values&& values, const Offsets& offsets, const Less& order = Less()) {

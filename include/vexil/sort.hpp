@@ -11,11 +11,13 @@
 
 namespace vex {
 
+/// Sorts in place.
 template <detail::vectors Keys, detail::order_on<Keys> Less = less<>>
 void sort(Keys&& keys, const Less& order = Less()) {
     detail::sort("sort", detail::records{detail::lower_vectors(keys)}, detail::order_of<Keys>(order, keys));
 }
 
+/// The same, and each value moves with its key.
 template <detail::vectors Keys, detail::vectors Values, detail::order_on<Keys> Less = less<>>
 void sort_by_key(Keys&& keys, Values&& values, const Less& order = Less()) {
     detail::sort("sort_by_key", {detail::lower_vectors(keys), detail::lower_vectors(values)},
@@ -58,6 +60,7 @@ bool is_sorted(const Keys& keys, const Less& order = Less()) {
 // The keys that a stable sort would put first, in that order: by default, the largest.
 // The outputs are resized to `count`, or to the number of keys if that is less. Blocks.
 
+/// Gives the first `count` keys, and to `indices` their places.
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::order_on<Keys> Order = greater<>>
     requires detail::same_columns<Keys, Top>
 void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& order = Order()) {

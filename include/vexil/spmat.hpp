@@ -9,11 +9,12 @@
 
 namespace vex {
 
-/// Each device holds the rows of its partition.
+/// A sparse matrix on any number of devices. It also has the constructors of its base. Each device holds the
+/// rows of its partition.
 template <class Val, class Col = std::size_t, class Idx = std::size_t>
 class SpMat : public detail::matrix_from_arrays<"SpMat", detail::devices::several, Val> {
 public:
-    using scalar_type = typename cl_scalar_of<Val>::type;
+    using scalar_type = typename cl_scalar_of<Val>::type; ///< the type of an entry, or of its lanes
 
     SpMat() = default;
     using SpMat::matrix_from_arrays::matrix_from_arrays;

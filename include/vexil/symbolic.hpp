@@ -109,6 +109,7 @@ public:
 
     /// What a variable is to a recorded kernel.
     enum scope_type { LocalVar, VectorParameter, ScalarParameter };
+    /// Whether a recorded kernel writes a VectorParameter back.
     enum constness_type { NonConst, Const };
 
     /// Zero.

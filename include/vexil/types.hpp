@@ -10,8 +10,8 @@
 #include <string>
 #include <type_traits>
 
-using uint = unsigned int;
-using uchar = unsigned char;
+using uint = unsigned int;   ///< as in device code
+using uchar = unsigned char; ///< as in device code
 
 /// Makes argument-dependent lookup search the global namespace for VEX_STRUCT declarations.
 struct vexil_global_namespace {};
@@ -24,7 +24,9 @@ std::string type_name();
 /// Specialise with a static `get()` to name a type that the program header defines on the device.
 template <class T, class Enable = void>
 struct type_name_impl {
+    /// @private
     using unspecialised_for = T;
+    /// The type's name in device code.
     static std::string get() { return type_name<T>(); }
 };
 
@@ -32,13 +34,16 @@ struct type_name_impl {
 template <class T>
 struct is_cl_native : std::bool_constant<std::is_arithmetic_v<T> || detail::cl_vector<T>> {};
 
-// Pointers into each address space, for parameter lists. A plain `T*` is global.
+/// A pointer to global memory, for parameter lists. A plain `T*` is one too.
 template <class T>
 struct global_ptr {};
+/// A pointer to a block's shared memory.
 template <class T>
 struct shared_ptr {};
+/// A pointer to constant memory.
 template <class T>
 struct constant_ptr {};
+/// A pointer to a thread's own memory.
 template <class T>
 struct regstr_ptr {};
 

@@ -75,20 +75,27 @@ struct UserFunction;
 template <class Self, class Result, class... Parameters>
 struct UserFunction<Self, Result(Parameters...)> {
     using value_type = Result;
-    using signature = Result(Parameters...);
+    using signature = Result(Parameters...); ///< as it was given
 
+    /// Its name in device code and in errors.
     static std::string name() { return "user_function"; }
+    /// Device code that goes before it.
     static std::string preamble() { return {}; }
+    /// @private
     static std::vector<detail::function_info::dependency> dependencies() { return {}; }
+    /// @private
     static detail::operator_facts facts() { return {}; }
 
     /// With none, the parameters are prm1, prm2...
     static std::vector<std::string> parameter_names() { return {}; }
 
     // The macros give these: the types of the signature as they are written, and the file and line.
+    /// @private
     static std::vector<std::string> type_spellings() { return {}; }
+    /// @private
     static std::string declared_at() { return {}; }
 
+    /// An expression that calls the function for each item.
     template <class... Arguments>
         requires(sizeof...(Arguments) == sizeof...(Parameters) &&
                  (detail::argument_of<Arguments, Parameters> && ...))
@@ -103,8 +110,10 @@ struct UserFunction<Self, Result(Parameters...)> {
         else
             source.define(Self::description(), symbol);
     }
+    /// @private
     static void define(detail::inherited_define) {}
 
+    /// @private
     static const detail::function_ref& description() {
         if constexpr (detail::defines_itself<Self>) {
             static const detail::immortal<detail::function_ref> function{

@@ -38,7 +38,8 @@ concept fill_value = std::convertible_to<Value, T> && !std::is_pointer_v<Value> 
 
 } // namespace detail
 
-/// Each queue holds a contiguous partition. Operations are queued in order; those that return data wait.
+/// Items in the memory of one or more devices. Each queue holds a contiguous partition. Operations are queued
+/// in order; those that return data wait.
 template <class T>
 class vector : public vector_expression<vector<T>> {
     static_assert(std::is_trivially_copyable_v<T>, "the items of a vex::vector must be trivially copyable");
@@ -50,6 +51,7 @@ class vector : public vector_expression<vector<T>> {
 public:
     using value_type = T;
     using size_type = std::size_t;
+    /// What `x[i]` gives. It converts to an item and can be assigned one, and each is a transfer.
     using element = detail::item_proxy<T>;
     using iterator = detail::vector_iterator<T>;
     using const_iterator = detail::vector_iterator<const T>;
@@ -78,7 +80,7 @@ public:
     }
 
 #ifndef VEXCL_NO_STATIC_CONTEXT_CONSTRUCTORS
-    // On the current context.
+    /// This one and the next three are on the current context.
     explicit vector(detail::item_count size) : vector(current_context(), size.value) {}
     explicit vector(detail::item_count size, const T* host, backend::mem_flags flags = read_write)
         : vector(current_context(), size.value, host, flags) {}
@@ -155,7 +157,7 @@ public:
         return *this;
     }
 
-    // All forms of resize discard the contents.
+    /// All forms of resize discard the contents.
     void resize(const queues& on, std::size_t size) { storage_.allocate(detail::layout::share(on, size)); }
     void resize(const queues& on, std::size_t size, const T* host, backend::mem_flags flags = read_write) {
         storage_.allocate(detail::layout::share(on, size), host, flags);
@@ -193,11 +195,17 @@ public:
     // NOLINTNEXTLINE(performance-noexcept-swap): copies can fail
     void swap(vector& other) { detail::swap_items(storage_, other.storage_); }
 
+    /// The number of items.
     std::size_t size() const { return storage_.size(); }
+    /// The number of partitions, which is that of its queues.
     std::size_t nparts() const { return storage_.shape().parts(); }
+    /// The number of items in partition `d`.
     std::size_t part_size(std::size_t d) const { return storage_.shape().part_size(d); }
+    /// The index of that partition's first item.
     std::size_t part_start(std::size_t d) const { return partition().at(d); }
+    /// Where each partition starts, and then the size.
     const std::vector<std::size_t>& partition() const { return storage_.shape().offsets; }
+    /// The queue of each partition.
     const queues& queue_list() const { return storage_.shape().queues; }
 
     /// The buffer of one partition.
@@ -208,6 +216,7 @@ public:
         return static_cast<const backend::device_vector<T>&>(storage_.part(d));
     }
 
+    /// Waits, and gives partition `d` as an array on the host. Changes go back when that is destroyed.
     auto map(std::size_t d = 0) { return (*this)(d).map(queue_list().at(d)); }
     auto map(std::size_t d = 0) const { return (*this)(d).map(queue_list().at(d)); }
 
@@ -217,8 +226,10 @@ public:
         return vector<U>(storage_);
     }
 
+    /// One item, for the host. Each access blocks.
     element operator[](std::size_t index) { return {storage_, index}; }
     detail::item_proxy<const T> operator[](std::size_t index) const { return {storage_, index}; }
+    /// The same, but it throws std::out_of_range at once for an index that is too large.
     element at(std::size_t index) { return (*this)[checked(index)]; }
     detail::item_proxy<const T> at(std::size_t index) const { return (*this)[checked(index)]; }
 
@@ -228,10 +239,11 @@ public:
         return detail::item_at<T>(storage_, index);
     }
 
-    // These copy `count` items, from item `first` on.
+    /// Copies `count` items, from item `first` on, to the host.
     void read_data(std::size_t first, std::size_t count, T* host, bool blocking = true) const {
         storage_.read(first, count, host, detail::blocking_if(blocking), queue_list());
     }
+    /// The same, from the host.
     void write_data(std::size_t first, std::size_t count, const T* host, bool blocking = true) {
         storage_.write(first, count, host, detail::blocking_if(blocking), queue_list());
     }
@@ -249,7 +261,9 @@ public:
         return {this, detail::refer_to(*this)};
     }
 
+    /// @private
     detail::vector_storage& storage() { return storage_; }
+    /// @private
     const detail::vector_storage& storage() const { return storage_; }
 
 private:
@@ -277,6 +291,7 @@ struct operand_traits<detail::item_proxy<Item>> {
     static std::remove_const_t<Item> as_expression(const detail::item_proxy<Item>& item) { return item; }
 };
 
+/// As the member.
 template <class T>
 void swap(vector<T>& a, vector<T>& b) { // NOLINT(performance-noexcept-swap): as the member
     a.swap(b);

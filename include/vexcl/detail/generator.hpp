@@ -63,6 +63,7 @@ inline void set_recorder(std::ostream& out) {
     detail::set_recorder(out);
 }
 
+/// The stream that set_recorder was given.
 inline std::ostream& get_recorder() {
     return detail::recorder_stream();
 }
@@ -78,13 +79,16 @@ public:
     kernel(const std::vector<backend::command_queue>& queues, const std::string& name)
         : code_(queues, name) {}
 
+    /// Makes a symbolic value the next parameter.
     template <class T>
     void add_param(const symbolic<T>& parameter) {
         code_.add_parameter(detail::symbol_access::read(parameter));
     }
 
+    /// Makes the kernel from the recorded text.
     void build(const std::string& body) { code_.build(body); }
 
+    /// Binds the next parameter to a vector or a number.
     template <expression_or_scalar E>
     void push_arg(const E& argument) {
         code_.push(detail::lower_operand(argument));
@@ -107,8 +111,10 @@ private:
     detail::recorded_kernel code_;
 };
 
+/// Another name for `kernel`.
 using Kernel = kernel;
 
+/// A kernel of the recorded text, with these parameters.
 template <class... T>
 kernel build_kernel(const std::vector<backend::command_queue>& queues, const std::string& name,
                     const std::string& body, const symbolic<T>&... parameters) {

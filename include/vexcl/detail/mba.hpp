@@ -78,10 +78,11 @@ template <std::size_t NDIM, std::floating_point Real = double>
 class mba {
 public:
     using value_type = Real;
-    using point = std::array<Real, NDIM>;
-    using index = std::array<std::size_t, NDIM>;
-    static constexpr std::size_t ndim = NDIM;
+    using point = std::array<Real, NDIM>;        ///< a place in the box
+    using index = std::array<std::size_t, NDIM>; ///< the size of a grid
+    static constexpr std::size_t ndim = NDIM;    ///< the number of dimensions
 
+    /// Fits the values at those points, beginning on `grid`. Each further level halves the cells.
     mba(const std::vector<backend::command_queue>& queues, const point& cmin, const point& cmax,
         const std::vector<point>& coordinates, const std::vector<Real>& values, const index& grid,
         std::size_t levels = 8, Real tolerance = static_cast<Real>(1e-8))

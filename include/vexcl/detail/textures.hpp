@@ -7,11 +7,13 @@
 
 namespace vex {
 
-/// It stays the caller's, who must keep it until the work that reads it is done.
+/// A texture, as the parameter of a function. It stays the caller's, who must keep it until the work that
+/// reads it is done.
 struct cuda_tex_object {
-    CUtexObject handle;
+    CUtexObject handle; ///< the driver's own
 };
 
+/// The argument for such a parameter.
 inline cuda_tex_object wrap(CUtexObject texture) {
     return {texture};
 }

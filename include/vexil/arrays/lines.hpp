@@ -53,8 +53,7 @@ decltype(auto) exclusive_scan(const E& input, Axis axis, const std::type_identit
     return detail::scan_along(detail::scan_kind::exclusive, input, axis, op, init);
 }
 
-// The same into an array, in whose type they accumulate.
-
+/// Either scan also stores into an array, in whose type it then accumulates.
 template <class T, std::size_t N, detail::expression_of<T> E, std::integral Axis, operator_on<T> Op = plus<T>>
 void inclusive_scan(const E& input, multi_array<T, N>& output, Axis axis, const Op& op = Op()) {
     output = detail::scan_along(detail::scan_kind::inclusive, input, axis, op, detail::computed_t<T>());
@@ -73,6 +72,7 @@ void sort(Keys&& keys, Axis axis, const Less& order = Less()) {
                        static_cast<std::ptrdiff_t>(axis), detail::order_of<Keys>(order, keys));
 }
 
+/// The same, and each value moves with its key.
 template <detail::changeable_array Keys, detail::changeable_array Values, std::integral Axis,
           detail::order_on<Keys> Less = less<>>
 void sort_by_key(Keys&& keys, Values&& values, Axis axis, const Less& order = Less()) {

@@ -24,7 +24,7 @@ inline constexpr detail::edge_kind mirror = detail::edge_kind::mirror; ///< `c b
 template <class T>
 struct fill {
     explicit fill(const T& beyond) : value(beyond) {}
-    T value;
+    T value; ///< what stands beyond either end
 };
 
 } // namespace boundary

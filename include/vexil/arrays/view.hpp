@@ -77,8 +77,11 @@ using view_node = node<typename Source::value_type,
                        operation<node_kind::gather, "", IsLvalue ? category::lvalue : category::rvalue>,
                        view_index, viewed<Source>>;
 
+/// A view of an array or of an expression.
+/// @exposed
 template <class Source, bool IsLvalue = Source::is_lvalue>
 struct array_view : view_node<Source, IsLvalue> {
+    /// @private
     array_view(const Source& source, const view_ref& view)
         : view_node<Source, IsLvalue>(std::in_place, view_index{{}, view}, viewed<Source>{{}, source, view}) {
     }
@@ -94,7 +97,9 @@ struct array_view : view_node<Source, IsLvalue> {
         return *this;
     }
 
+    /// The extent of each axis.
     const array_shape& shape() const { return shape_of(*plan()); }
+    /// The number of items; or with an axis, its extent.
     std::size_t size() const { return items_in(shape()); }
 
     std::size_t size(std::ptrdiff_t axis) const { return shape()[axis_named("size", axis, shape().size())]; }

@@ -48,26 +48,34 @@ private:
 
 } // namespace detail
 
+/// Adds options for all that the queues' devices compile from now on. It takes one queue or a list.
 inline void push_compile_options(const detail::some_queues& queues, const std::string& options) {
     detail::push_build_text(detail::build_stack::options, queues, options);
 }
 
+/// Removes the newest options.
 inline void pop_compile_options(const detail::some_queues& queues) {
     detail::pop_build_text(detail::build_stack::options, queues);
 }
 
+/// Adds device code that goes before every kernel.
 inline void push_program_header(const detail::some_queues& queues, const std::string& header) {
     detail::push_build_text(detail::build_stack::header, queues, header);
 }
 
+/// Removes the newest header.
 inline void pop_program_header(const detail::some_queues& queues) {
     detail::pop_build_text(detail::build_stack::header, queues);
 }
 
+/// All the options on the stack of the queue's device.
 std::string get_compile_options(const backend::command_queue& queue);
+/// All the headers on it.
 std::string get_program_header(const backend::command_queue& queue);
 
+/// Is made from queues and a text, which it pushes; it pops that when it is destroyed.
 using scoped_compile_options = detail::scoped_build_text<detail::build_stack::options>;
+/// The same for a header.
 using scoped_program_header = detail::scoped_build_text<detail::build_stack::header>;
 
 } // namespace vex

@@ -10,9 +10,12 @@ namespace vex::detail {
 /// Names the cl:: classes. Include <vexil/opencl.hpp> to define it.
 struct classes_from_vexil_opencl_hpp;
 
+/// Each call is that of cl::CommandQueue, and needs `<vexil/opencl.hpp>`.
+/// @exposed
 template <class Self>
 class cl_queue_calls {
 public:
+    /// Launches a cl::Kernel.
     template <class Cl = classes_from_vexil_opencl_hpp>
     std::int32_t enqueueNDRangeKernel(const typename Cl::kernel& kernel, const typename Cl::range& offset,
                                       const typename Cl::range& global, const typename Cl::range& local = {},
@@ -21,6 +24,7 @@ public:
         return queue<Cl>().enqueueNDRangeKernel(kernel, offset, global, local, after, done);
     }
 
+    /// Copies bytes to the host.
     template <class Cl = classes_from_vexil_opencl_hpp>
     std::int32_t enqueueReadBuffer(const typename Cl::buffer& source, std::uint32_t blocking,
                                    std::size_t offset, std::size_t bytes, void* host,
@@ -29,6 +33,7 @@ public:
         return queue<Cl>().enqueueReadBuffer(source, blocking, offset, bytes, host, after, done);
     }
 
+    /// Copies bytes from the host.
     template <class Cl = classes_from_vexil_opencl_hpp>
     std::int32_t enqueueWriteBuffer(const typename Cl::buffer& target, std::uint32_t blocking,
                                     std::size_t offset, std::size_t bytes, const void* host,
@@ -37,6 +42,7 @@ public:
         return queue<Cl>().enqueueWriteBuffer(target, blocking, offset, bytes, host, after, done);
     }
 
+    /// Copies bytes between buffers.
     template <class Cl = classes_from_vexil_opencl_hpp>
     std::int32_t enqueueCopyBuffer(const typename Cl::buffer& source, const typename Cl::buffer& target,
                                    std::size_t source_offset, std::size_t target_offset, std::size_t bytes,

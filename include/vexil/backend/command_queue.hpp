@@ -35,6 +35,7 @@ class command_queue : public detail::native_access<command_queue, _cl_command_qu
 public:
     command_queue() = default;
     explicit command_queue(const backend::context& in, command_queue_properties properties = 0);
+    /// @private
     explicit command_queue(std::shared_ptr<detail::queue_state> state) : state_(std::move(state)) {}
 
     /// The device must be one of the native context's.
@@ -50,14 +51,20 @@ public:
     /// Waits for all the work in the queue.
     void finish() const;
 
+    /// The context whose memory its work may use.
     const backend::context& context() const;
+    /// Where its work runs.
     const backend::device& device() const { return context().device(); }
+    /// The properties that it was made with.
     command_queue_properties flags() const;
 
     bool operator==(const command_queue& other) const { return state_ == other.state_; }
 
+    /// @private
     detail::queue_state& state() const;
+    /// @private
     detail::native_handle native(api wanted) const;
+    /// @private
     static command_queue adopt(const driver& source, detail::native_handle handle,
                                const backend::context& in = {});
 
@@ -73,28 +80,34 @@ VEXIL_DETAIL_LIST_OF(command_queue, _cl_command_queue*); // NOLINT(bugprone-std-
 namespace vex {
 namespace backend {
 
+/// An order for the keys of a map.
 struct compare_queues {
     bool operator()(const command_queue& a, const command_queue& b) const;
 };
 
+/// As `queue.device()`.
 inline device get_device(const command_queue& queue) {
     return queue.device();
 }
 
+/// As `queue.context()`.
 inline context get_context(const command_queue& queue) {
     return queue.context();
 }
 
+/// The driver's own handle of the queue's device.
 template <api Api = default_dialect>
 auto get_device_id(const command_queue& queue) {
     return queue.device().raw<Api>();
 }
 
+/// The driver's own handle of the queue's context.
 template <api Api = default_dialect>
 auto get_context_id(const command_queue& queue) {
     return queue.context().raw<Api>();
 }
 
+/// Whether the queue runs on a CPU, through any backend.
 inline bool is_cpu(const command_queue& queue) {
     return queue.device().traits().is_host();
 }
@@ -104,6 +117,7 @@ inline command_queue duplicate_queue(const command_queue& queue) {
     return command_queue(queue.context(), queue.flags());
 }
 
+/// As `queue.context().set_current()`.
 inline void select_context(const command_queue& queue) {
     queue.context().set_current();
 }

@@ -21,19 +21,27 @@ struct context_state;
 
 namespace backend {
 
+/// A GPU, a CPU or an accelerator, as one backend offers it.
 class device : public detail::native_access<device, _cl_device_id*, int> {
 public:
     device() = default;
+    /// @private
     explicit device(std::shared_ptr<detail::device_state> state) : state_(std::move(state)) {}
 
     template <detail::cl_wrapper_of<_cl_device_id*> Device>
     device(const Device& wrapper) : device(unwrap(wrapper())) {}
 
+    /// What its driver calls it.
     const std::string& name() const { return traits().name; }
+    /// Who made it.
     const std::string& vendor() const { return traits().vendor; }
+    /// The name of its OpenCL platform, or of its backend.
     const std::string& platform() const { return traits().platform; }
+    /// Its number of compute units.
     std::size_t multiprocessor_count() const { return traits().compute_units; }
+    /// The largest block that it can launch.
     std::size_t max_threads_per_block() const { return traits().max_threads; }
+    /// In bytes.
     std::size_t max_shared_memory_per_block() const { return traits().shared_bytes; }
 
     /// 32 on NVIDIA GPUs; 1 elsewhere.
@@ -49,25 +57,32 @@ public:
 
     bool operator==(const device& other) const;
 
+    /// @private
     const detail::device_traits& traits() const;
+    /// @private
     detail::device_state& state() const;
+    /// @private
     detail::native_handle native(api wanted) const;
+    /// @private
     static device adopt(const driver& source, detail::native_handle handle);
 
 private:
     std::shared_ptr<detail::device_state> state_;
 };
 
+/// The owner of memory and programs on one device. Its queues can all use them.
 class context : public detail::native_access<context, _cl_context*, CUctx_st*> {
 public:
     context() = default;
     explicit context(const backend::device& on);
+    /// @private
     explicit context(std::shared_ptr<detail::context_state> state) : state_(std::move(state)) {}
 
     /// A cl::Context of several devices stands for its first.
     template <detail::cl_wrapper_of<_cl_context*> Context>
     context(const Context& wrapper) : context(unwrap(wrapper())) {}
 
+    /// The device that it is on.
     const backend::device& device() const;
 
     /// On CUDA, makes it this thread's current context, for your own calls. Ours do not need that.
@@ -75,8 +90,11 @@ public:
 
     bool operator==(const context& other) const { return state_ == other.state_; }
 
+    /// @private
     detail::context_state& state() const;
+    /// @private
     detail::native_handle native(api wanted) const;
+    /// @private
     static context adopt(const driver& source, detail::native_handle handle);
 
 private:
@@ -94,11 +112,14 @@ VEXIL_DETAIL_LIST_OF(context, _cl_context*);
 namespace vex {
 namespace backend {
 
+/// An order for the keys of a map.
 struct compare_contexts {
     bool operator()(const context& a, const context& b) const;
 };
 
+/// The type of the driver's own handle of a device.
 using device_id = device::raw_for<default_dialect>;
+/// The same for a context.
 using context_id = context::raw_for<default_dialect>;
 
 /// Prints `NAME (PLATFORM)`.

@@ -15,9 +15,9 @@ namespace backend {
 
 /// On OpenCL these are `cl_mem_flags`, and CL_MEM_USE_HOST_PTR is honoured. CUDA ignores them.
 using mem_flags = std::uint64_t;
-inline constexpr mem_flags MEM_READ_WRITE = 1;
-inline constexpr mem_flags MEM_WRITE_ONLY = 2;
-inline constexpr mem_flags MEM_READ_ONLY = 4;
+inline constexpr mem_flags MEM_READ_WRITE = 1; ///< kernels may read and write the memory
+inline constexpr mem_flags MEM_WRITE_ONLY = 2; ///< kernels only write it
+inline constexpr mem_flags MEM_READ_ONLY = 4;  ///< kernels only read it
 
 } // namespace backend
 
@@ -104,7 +104,7 @@ private:
 
 namespace backend {
 
-/// A shared handle: copies refer to the same items.
+/// The memory of one partition of a vector. A shared handle: copies refer to the same items.
 template <class T>
 class device_vector : public detail::buffer,
                       public detail::native_access<device_vector<T>, _cl_mem*, unsigned long long> {
@@ -112,10 +112,12 @@ class device_vector : public detail::buffer,
 
 public:
     using value_type = T;
+    /// The driver's handle.
     using raw_type = std::conditional_t<default_dialect == api::opencl, _cl_mem*, unsigned long long>;
-    using mapped_array = std::unique_ptr<T[], detail::unmapper>;
+    using mapped_array = std::unique_ptr<T[], detail::unmapper>; ///< what map() gives
 
     device_vector() = default;
+    /// @private
     explicit device_vector(detail::buffer memory) : buffer(std::move(memory)) {}
     device_vector(const command_queue& queue, std::size_t size, const T* host = nullptr,
                   mem_flags flags = MEM_READ_WRITE)
@@ -125,6 +127,7 @@ public:
     template <detail::cl_wrapper_of<_cl_mem*> Buffer>
     device_vector(const Buffer& wrapper) : device_vector(device_vector::unwrap(wrapper())) {}
 
+    /// The number of items.
     std::size_t size() const { return bytes() / sizeof(T); }
 
     /// A cl::Buffer. It may be longer than this.
@@ -133,11 +136,13 @@ public:
     /// The address on a CUDA device.
     T* raw_ptr() const { return detail::from_handle<T*>(native(api::cuda)); }
 
+    /// Copies `count` items from the host to the items from `offset` on.
     void write(const command_queue& queue, std::size_t offset, std::size_t count, const T* host,
                bool blocking = false) const {
         write_bytes(queue, to_bytes(offset), to_bytes(count), host, detail::blocking_if(blocking));
     }
 
+    /// Copies `count` items, from `offset` on, to the host.
     void read(const command_queue& queue, std::size_t offset, std::size_t count, T* host,
               bool blocking = false) const {
         read_bytes(queue, to_bytes(offset), to_bytes(count), host, detail::blocking_if(blocking));
@@ -149,6 +154,7 @@ public:
     /// For reading only.
     mapped_array map(const command_queue& queue) const { return map(queue, detail::map_access::read); }
 
+    /// The same memory as items of another type.
     template <class U>
     device_vector<U> reinterpret() const {
         return device_vector<U>(static_cast<const buffer&>(*this));

@@ -49,10 +49,12 @@ struct ndrange {
     }
 
     std::size_t operator[](std::size_t axis) const { return extents[axis]; }
+    /// How many extents it was given.
     std::size_t dimensions() const { return axes_; }
+    /// The product of the extents.
     std::size_t volume() const { return extents[0] * extents[1] * extents[2]; }
 
-    std::array<std::size_t, 3> extents;
+    std::array<std::size_t, 3> extents; ///< those that were not given are 1
 
 private:
     std::size_t axes_;
@@ -62,6 +64,7 @@ private:
 class program : public detail::native_access<program, _cl_program*, CUmod_st*> {
 public:
     program(std::nullptr_t = nullptr) {}
+    /// @private
     explicit program(std::shared_ptr<const detail::compiled_program> state) : state_(std::move(state)) {}
 
     /// A cl::Program that has been built.
@@ -71,8 +74,11 @@ public:
     explicit operator bool() const { return state_ != nullptr; }
     bool operator==(const program& other) const { return state_ == other.state_; }
 
+    /// @private
     const std::shared_ptr<const detail::compiled_program>& state() const { return state_; }
+    /// @private
     detail::native_handle native(api wanted) const;
+    /// @private
     static program adopt(const driver& source, detail::native_handle handle);
 
 private:
@@ -140,10 +146,15 @@ public:
     /// Restores the default shape: 8 blocks per compute unit, of as many threads as suit the device.
     kernel& config(const command_queue& queue, const shared_size& shared);
 
+    /// Its threads per block.
     std::size_t workgroup_size() const { return threads_.volume(); }
+    /// The default number of blocks.
     static std::size_t num_workgroups(const command_queue& queue);
+    /// The largest block in which this kernel can run.
     std::size_t max_threads_per_block(const command_queue& queue) const;
+    /// The bytes of shared memory that a launch may ask for.
     std::size_t max_shared_memory_per_block(const command_queue& queue) const;
+    /// Blocks run best if their threads are a multiple of this.
     std::size_t preferred_work_group_size_multiple(const command_queue& queue) const;
 
     /// A cl::Kernel or a CUfunction.
@@ -155,6 +166,7 @@ public:
             return raw<Api>();
     }
 
+    /// @private
     detail::native_handle native(api wanted) const;
 
 private:

@@ -44,6 +44,7 @@ private:
 };
 
 /// Thread-safe. An iterator stays valid until its entry is erased or its owner dies.
+/// @exposed
 template <class Index, class Object>
 class object_cache {
 public:
@@ -51,6 +52,7 @@ public:
     using iterator = value_type*;
 
     iterator end() const { return nullptr; }
+    /// The entry of a queue, or of its `cache_key`; `end()` if there is none.
     iterator find(const cache_place& key) const { return static_cast<iterator>(entries_.find(key)); }
     iterator find(const backend::command_queue& queue) const { return find(Index::get(queue)); }
 
@@ -65,7 +67,9 @@ public:
         return insert(value_type(Index::get(queue), std::move(object))).first;
     }
 
+    /// Drops the entry of a queue.
     void erase(const backend::command_queue& queue) { entries_.erase(Index::get(queue)); }
+    /// Drops all the entries.
     void clear() { entries_.clear(); }
 
 private:
@@ -76,12 +80,14 @@ using kernel_cache = object_cache<index_by_context, backend::kernel>;
 
 } // namespace detail
 
+/// Keeps one kernel for each context.
 using detail::kernel_cache;
 
 namespace backend {
 
 using detail::kernel_cache;
 
+/// The key under which a kernel_cache keeps the queue's kernel.
 inline detail::cache_place cache_key(const command_queue& queue) {
     return detail::index_by_context::get(queue);
 }

@@ -63,9 +63,11 @@ template <class Raw>
 struct class_from_vexil_opencl_hpp;
 
 /// What all our handles offer. `Self` has `native(dialect)`, and static `adopt(driver, native_handle)`.
+/// @exposed
 template <class Self, class OpenCL, class Cuda>
 class native_access {
 public:
+    /// @private
     template <dialect Api>
     using raw_for = std::conditional_t<Api == dialect::opencl, OpenCL, Cuda>;
 
@@ -75,8 +77,9 @@ public:
         return detail::from_handle<raw_for<Api>>(static_cast<const Self&>(*this).native(Api));
     }
 
-    // The rest is for OpenCL, and is spelled as in CL/opencl.hpp.
+    /// OpenCL's handle. This and the rest are spelled as in CL/opencl.hpp.
     OpenCL operator()() const { return raw<dialect::opencl>(); }
+    /// The same.
     OpenCL get() const { return raw<dialect::opencl>(); }
 
     template <cl_wrapper_of<OpenCL> Wrapper>
@@ -85,6 +88,7 @@ public:
         return Wrapper(get(), /*retainObject=*/true);
     }
 
+    /// Asks the OpenCL driver about the object.
     template <auto Name>
     auto getInfo(std::int32_t* status = nullptr) const {
         return wrapped().template getInfo<Name>(status);

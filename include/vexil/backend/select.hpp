@@ -19,7 +19,9 @@ const driver& cpu();    ///< in Vexil::CPU
 // The inline namespaces let files built with different flags share a program.
 #ifdef VEXCL_BACKEND_OPENCL
 inline namespace flag_opencl {
+/// The `api` that the compile flag has chosen.
 inline constexpr detail::dialect default_dialect = detail::dialect::opencl;
+/// The backend that it has chosen.
 inline const driver& default_driver() {
     return opencl();
 }

@@ -22,6 +22,7 @@ struct statistics {
     std::size_t transferred_bytes = 0; ///< copied from or to the host, or received from other queues
 };
 
+/// The counters of one queue.
 statistics get_statistics(const command_queue& queue);
 
 /// The sum over the queues.

@@ -18,16 +18,16 @@ namespace vex {
 
 /// For a transform along one axis. The signal is cut, or padded with zeros, to `n` points.
 struct fft_options {
-    std::optional<std::size_t> n{};
-    std::ptrdiff_t axis = -1;
-    fft_norm norm = fft_norm::backward;
+    std::optional<std::size_t> n{};     ///< by default it follows from the source
+    std::ptrdiff_t axis = -1;           ///< a negative one counts from the end
+    fft_norm norm = fft_norm::backward; ///< which direction is divided by the length
 };
 
 /// For a transform along several. `s` has the signal's length on each of `axes`.
 struct fftn_options {
-    detail::extent_list s{};
-    detail::axis_list axes{};
-    fft_norm norm = fft_norm::backward;
+    detail::extent_list s{};            ///< by default they follow from the source
+    detail::axis_list axes{};           ///< by default all; for `fft2` and its kin, the last two
+    fft_norm norm = fft_norm::backward; ///< which direction is divided by the length
 };
 
 namespace detail {
@@ -102,6 +102,7 @@ struct convolved : leaf<node_kind::vector, Result, Result, vector_expression<con
 // Each function takes NumPy's arguments in order, as in `fft(a, 512, 0)`, or by name: `fft(a, {.axis = 0})`.
 
 #define VEXIL_FFT_OF_AXES(name, kind, signal, ...)                                                   \
+    /** The transform along several axes, as NumPy's of this name. It is an expression. */           \
     template <detail::signal E>                                                                      \
     const detail::transform_of<detail::fft_kind::kind, E> name(const E& items,                       \
                                                                const fftn_options& options = {}) {   \
@@ -124,6 +125,7 @@ struct convolved : leaf<node_kind::vector, Result, Result, vector_expression<con
     }
 
 #define VEXIL_FFT(name, kind, signal)                                                                 \
+    /** The transform along one axis, as NumPy's of this name. It is an expression. */                \
     template <detail::signal E>                                                                       \
     const detail::transform_of<detail::fft_kind::kind, E> name(const E& items,                        \
                                                                const fft_options& options = {}) {     \
@@ -186,6 +188,7 @@ const detail::array_view<detail::node_t<const E&>, false> fftshift(const E& spec
         detail::shifting(shape, detail::centring_offsets(shape, axes.values, 1), detail::edge_kind::wrap)};
 }
 
+/// The view that undoes fftshift.
 template <expression E>
 const detail::array_view<detail::node_t<const E&>, false> ifftshift(const E& spectrum,
                                                                     const detail::axis_list& axes = {}) {

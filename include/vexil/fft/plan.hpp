@@ -21,6 +21,7 @@ struct fft {
     /// Accepted for VexCL's sake. The radices come from the library's own tables.
     struct planner {
         planner(std::size_t /*max_radix*/ = 25) {}
+        /// As next_fast_len.
         std::size_t best_size(std::size_t least) const { return detail::fast_fft_length(least); }
     };
 };
@@ -98,7 +99,7 @@ class FFT {
                   "the input and the output of an FFT must have the same precision");
 
 public:
-    using input_t = In;
+    using input_t = In; ///< the type of the source's items
     using value_type = Out;
 
     FFT(const std::vector<backend::command_queue>& queues, const detail::fft_lengths& lengths,

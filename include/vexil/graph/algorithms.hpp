@@ -52,8 +52,7 @@ vector<T> sssp(const graph<>& g, const vector<T>& weights, std::size_t source,
     return distances;
 }
 
-// The same two with the graph's own values as weights. Integers are added as std::int64_t.
-
+/// Both forms also take the graph's own values as weights. Integers are added as std::int64_t.
 template <class Edge>
     requires std::is_arithmetic_v<Edge>
 auto sssp(const graph<Edge>& g, std::size_t source) {
@@ -66,6 +65,7 @@ auto sssp(const graph<Edge>& g, std::size_t source, vector<vertex_id>& predecess
     return vex::sssp<detail::distance_t<Edge>>(g, g.values(), source, predecessors);
 }
 
+/// How pagerank divides the ranks, and when it stops.
 template <std::floating_point Real = double>
 struct pagerank_options {
     /// One for each edge, as `g.values()` has. A vertex divides its rank in proportion to its out-edges'; if
@@ -76,6 +76,7 @@ struct pagerank_options {
     /// proportion to these, and not evenly.
     std::optional<vector<Real>> personalisation{};
 
+    /// The share of a vertex's rank that follows its edges.
     double damping = 0.85;
 
     /// Stops once an iteration changes the ranks by no more than this in all, and throws if none does.
@@ -84,8 +85,10 @@ struct pagerank_options {
     /// By default 20; with a tolerance it is the limit, by default 10,000.
     std::optional<std::size_t> iterations{};
 
+    /// Is told how many iterations have been queued.
     iteration_callback progress{};
 
+    /// @private
     std::size_t most_iterations() const { return iterations.value_or(tolerance ? 10'000 : 20); }
 };
 
@@ -110,9 +113,11 @@ vector<vertex_id> scc(const graph<>& g);
 /// loops and repeats do not count.
 vector<std::uint32_t> core_numbers(const graph<>& g);
 
+/// Which sources betweenness searches from.
 struct betweenness_options {
     /// Estimates the scores from so many sources, drawn at random. By default all vertices are sources.
     std::optional<std::size_t> samples{};
+    /// Chooses the samples.
     std::uint64_t seed = 0;
 
     /// Is told how many sources have been queued.
@@ -127,6 +132,7 @@ vector<double> betweenness(const graph<>& g, const betweenness_options& options 
 /// The part of that sum which these sources give.
 vector<double> betweenness(const vertex_subset& sources);
 
+/// The modularity that louvain seeks to raise.
 struct louvain_options {
     /// One for each edge, as `g.values()` has; by default 1. They must be finite, and 0 or more.
     std::optional<vector<double>> weights{};
@@ -150,7 +156,7 @@ vector<vertex_id> cdlp(const graph<>& g, std::size_t iterations, const iteration
 /// Loops and repeats do not count.
 vector<double> lcc(const graph<>& g);
 
-/// Direction, loops and repeats do not count.
+/// The number of triangles in the graph. Direction, loops and repeats do not count.
 std::uint64_t triangles(const graph<>& g);
 
 } // namespace vex

@@ -19,22 +19,26 @@ struct edge_selection;
 
 } // namespace detail
 
-/// It never changes, so copies share its memory.
+/// Some of a graph's edges. It never changes, so copies share its memory.
 class edge_set {
 public:
     /// All the edges.
     edge_set(graph<> of) : parent_(std::move(of)) {}
 
+    /// The graph that they are in.
     const graph<>& parent() const { return parent_; }
+    /// The number of edges.
     std::size_t size() const;
 
     /// The vertices that at least one of the edges enters.
     vertex_subset targets() const;
 
+    /// @private
     edge_set(graph<> of, std::shared_ptr<const detail::edge_selection> chosen)
         : parent_(std::move(of)), selection_(std::move(chosen)) {}
 
     /// Null if it has all the edges.
+    /// @private
     const detail::edge_selection* selection() const { return selection_.get(); }
 
 private:

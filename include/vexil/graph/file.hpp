@@ -22,8 +22,10 @@ class id_lookup;
 class vertex_ids {
 public:
     vertex_ids() = default;
+    /// @private
     explicit vertex_ids(std::shared_ptr<const detail::id_lookup> lookup) : lookup_(std::move(lookup)) {}
 
+    /// The number of vertices.
     std::size_t size() const;
 
     /// Throws unless `vertex < size()`.
@@ -38,15 +40,16 @@ private:
 
 /// The edges in the order of the file, with its loops and repeats.
 struct graph_file {
-    std::size_t vertices = 0; ///< at most 2^32 - 2
-    std::vector<std::uint32_t> sources;
-    std::vector<std::uint32_t> targets;
-    std::vector<double> weights; ///< one for each edge, or none
-    bool is_undirected = false;  ///< the file says that each edge stands for both directions
-    vertex_ids ids;
-    bool lists_both_ways = false; ///< the graph is undirected, but each edge is here twice, as in METIS
+    std::size_t vertices = 0;           ///< at most 2^32 - 2
+    std::vector<std::uint32_t> sources; ///< the vertex that each edge leaves
+    std::vector<std::uint32_t> targets; ///< the vertex that it enters
+    std::vector<double> weights;        ///< one for each edge, or none
+    bool is_undirected = false;         ///< the file says that each edge stands for both directions
+    vertex_ids ids;                     ///< what the file calls each vertex
+    bool lists_both_ways = false;       ///< the graph is undirected, but each edge is here twice, as in METIS
 };
 
+/// The kinds of file that read_graph takes.
 enum class graph_format { edge_list, adjacency_list, graphalytics, matrix_market, metis, dimacs };
 
 /// Error messages call these by the flags of the `vexil` command: --format, --header and so on.
@@ -68,7 +71,7 @@ struct read_options {
 
     /// An edge list's columns of sources and of targets, by name or by position from 1.
     std::string from{};
-    std::string to{};
+    std::string to{}; ///< see `from`
 
     /// Whether an edge list's lines that begin with # or % are comments. By default they are, but one that
     /// could be a row is refused.

@@ -73,15 +73,17 @@ public:
                         " values; the sizes must match");
     }
 
-    // These make the given vertices the only active ones.
+    /// Makes the given vertices the only active ones.
     void activate(const vertex_subset& vertices) {
         if (vertices.parent().structure() != graph_.structure())
             throw error("gas_engine: the vertices to activate are of another graph");
         active_ = vertices;
     }
     void activate(std::size_t begin, std::size_t end) { active_ = vertex_subset::range(graph_, begin, end); }
+    /// Makes every vertex active.
     void activate_all() { active_ = vertex_subset::all(graph_); }
 
+    /// The vertices that the next step works on.
     const vertex_subset& active() const { return active_; }
 
     /// How many steps have ended. It is the number, from 0, of the step in progress.
@@ -93,6 +95,7 @@ public:
             step();
     }
 
+    /// Runs the four phases below, which can also be called by hand.
     void step() {
         gather();
         apply();
@@ -100,8 +103,7 @@ public:
         advance();
     }
 
-    // The phases of a step, for stepping by hand. If gather is skipped, the totals are the identity.
-
+    /// Folds the active vertices' in-edges into their totals. If it is skipped, those are the identity.
     void gather() {
         if constexpr (detail::gathers<Program>) {
             vex::gather_edges(active_, contribution(), totals_, program_.identity, program_.combine);
@@ -109,6 +111,7 @@ public:
         }
     }
 
+    /// Updates the active vertices.
     void apply() {
         if constexpr (!detail::gathers<Program>)
             apply_with();
@@ -118,6 +121,7 @@ public:
             apply_with(typename detail::total_of<Program>::type(program_.identity));
     }
 
+    /// Updates the out-edges of the waking vertices.
     void scatter() {
         if constexpr (detail::scatters<Program>)
             vex::scatter_edges(waking_edges(),

@@ -9,10 +9,11 @@
 
 namespace vex {
 
+/// What a graph's constructor takes.
 struct edge_list {
-    std::size_t vertices = 0;
-    vector<vertex_id> sources;
-    vector<vertex_id> targets;
+    std::size_t vertices = 0;  ///< how many there are
+    vector<vertex_id> sources; ///< the vertex that each edge leaves
+    vector<vertex_id> targets; ///< the vertex that it enters
 };
 
 /// An R-MAT graph of 2^scale shuffled vertices, with Graph500's probabilities. Loops and repeats occur.

@@ -15,8 +15,10 @@
 
 namespace vex {
 
+/// The number of a vertex.
 using vertex_id = std::uint32_t;
 
+/// How a graph's constructor reads its edges.
 struct graph_options {
     bool undirected = false; ///< each edge but a loop stands for two, one in each direction
     bool simple = false;     ///< drop loops, and all but the first of the edges from one vertex to another
@@ -69,16 +71,23 @@ public:
         return {offsets.size() - 1, detail::rows_of_entries(offsets), targets, options};
     }
 
+    /// The number of vertices.
     std::size_t vertices() const;
+    /// The number of edges.
     std::size_t edges() const;
+    /// What it was built with.
     const graph_options& options() const;
+    /// The queues that hold it.
     const std::vector<backend::command_queue>& queue_list() const;
 
+    /// For each vertex, how many edges leave it.
     const vector<std::uint32_t>& out_degrees() const;
+    /// For each vertex, how many edges enter it.
     const vector<std::uint32_t>& in_degrees() const;
 
-    // The ends of each edge. They are computed on each call.
+    /// The vertex that each edge leaves. Each call computes them.
     vector<vertex_id> sources() const;
+    /// The same for the vertex that it enters.
     vector<vertex_id> targets() const;
 
     /// Returns values that belong to the edges as they were given in the graph's order, as if the graph had
@@ -93,14 +102,17 @@ public:
         return result;
     }
 
+    /// @private
     explicit graph(detail::graph_handle structure) : structure_(std::move(structure)) {}
+    /// @private
     const detail::graph_handle& structure() const { return structure_; }
 
 private:
     detail::graph_handle structure_;
 };
 
-/// A graph with one value for each edge. A copy has values of its own.
+/// A graph with one value for each edge. It derives from `graph<>`, which is `graph<void>`. A copy has values
+/// of its own.
 template <class Edge>
 class graph : public graph<> {
 public:
@@ -111,6 +123,7 @@ public:
         : graph(vertices, detail::lower(detail::as_node(sources)), detail::lower(detail::as_node(targets)),
                 detail::lower(vex::cast<Edge>(values)), options, {}) {}
 
+    /// As for a graph without values; `values` has an item for each target.
     template <std::integral Offset, detail::integer_expression Targets, detail::expression_of<Edge> Values>
     static graph from_csr(const vector<Offset>& offsets, const Targets& targets, const Values& values,
                           const graph_options& options = {}) {
@@ -122,7 +135,7 @@ public:
     graph& operator=(graph&&) noexcept = default;
     graph& operator=(const graph& other) { return *this = graph(other); }
 
-    // In the order of the edges. The two directions of an undirected edge have a value each.
+    /// In the order of the edges. The two directions of an undirected edge have a value each.
     vector<Edge>& values() { return values_; }
     const vector<Edge>& values() const { return values_; }
 

@@ -1,3 +1,4 @@
+// Graphs and subsets of their vertices as text.
 #pragma once
 
 #include <vexil/copy.hpp>

@@ -19,15 +19,16 @@ struct subset_forms;
 
 } // namespace detail
 
-/// It is made as a queue or as flags, and derives the other form when that is first asked for. It never
-/// changes, so copies share its memory.
+/// Some of a graph's vertices. It is made as a queue or as flags, and derives the other form when that is
+/// first asked for. It never changes, so copies share its memory.
 class vertex_subset {
 public:
-    // The ids may come in any order, and repeat. One that the graph lacks throws.
+    /// The ids may come in any order, and repeat. One that the graph lacks throws.
     vertex_subset(const graph<>& of, std::initializer_list<vertex_id> ids);
     vertex_subset(const graph<>& of, std::vector<vertex_id> ids);
     vertex_subset(const graph<>& of, const vector<vertex_id>& ids);
 
+    /// Every vertex.
     static vertex_subset all(const graph<>& of);
 
     /// The vertices [begin, end).
@@ -39,9 +40,10 @@ public:
         return {of, detail::lower(condition != 0)};
     }
 
+    /// The graph that they are in.
     const graph<>& parent() const { return parent_; }
 
-    /// The first call may block.
+    /// The number of members. The first call may block.
     std::size_t size() const;
     bool empty() const { return size() == 0; }
 

@@ -30,11 +30,12 @@
     using reduce_emits = ::vex::detail::record_types<key, value>; \
     VEX_FUNCTION(void, reduce, parameters, __VA_ARGS__)
 
-// As VEX_FUNCTION_D: the body calls the functions that are listed.
+/// As VEX_FUNCTION_D: the body calls the functions that are listed.
 #define VEX_MAP_D(key, value, parameters, dependencies, ...)   \
     using map_emits = ::vex::detail::record_types<key, value>; \
     VEX_FUNCTION_D(void, map, parameters, dependencies, __VA_ARGS__)
 
+/// The same for a reduce.
 #define VEX_REDUCE_D(key, value, parameters, dependencies, ...)   \
     using reduce_emits = ::vex::detail::record_types<key, value>; \
     VEX_FUNCTION_D(void, reduce, parameters, dependencies, __VA_ARGS__)

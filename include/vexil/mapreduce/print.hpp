@@ -1,5 +1,5 @@
 // Records and groups as text: a line for each, with a tab before each value. In strings, a tab, a line end
-// and a backslash are written as \t, \n, \r and \\.
+// and a backslash are written as `\t`, `\n`, `\r` and `\\`.
 #pragma once
 
 #include <vexil/mapreduce/record_set.hpp>

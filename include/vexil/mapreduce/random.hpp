@@ -1,3 +1,4 @@
+// Made-up records, as the input of a job.
 #pragma once
 
 #include <vexil/mapreduce/record_set.hpp>

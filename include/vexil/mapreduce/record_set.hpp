@@ -80,6 +80,7 @@ public:
     using const_iterator = iterator;
 
     record_set() = default;
+    /// @private
     explicit record_set(detail::mapreduce::dataset_ref records) : records_(std::move(records)) {}
 
     record_set(const std::vector<backend::command_queue>& queues, const std::vector<value_type>& host) {
@@ -91,6 +92,7 @@ public:
                                   });
     }
 
+    /// The number of records.
     std::size_t size() const { return detail::mapreduce::size_of(records_); }
     bool empty() const { return size() == 0; }
 
@@ -104,19 +106,21 @@ public:
 
     iterator end() const { return {}; }
 
-    // A copy of a fixed-size column, on the job's devices.
+    /// A copy of a fixed-size column, on the job's devices.
     vector<Key> keys() const
         requires detail::fixed_size<Key>
     {
         return column<Key>(detail::mapreduce::record_side::key);
     }
 
+    /// The same for the values.
     vector<Value> values() const
         requires detail::fixed_size<Value>
     {
         return column<Value>(detail::mapreduce::record_side::value);
     }
 
+    /// @private
     const detail::mapreduce::dataset_ref& dataset() const { return records_; }
 
 private:
@@ -139,12 +143,15 @@ public:
     using const_iterator = iterator;
 
     group_set() = default;
+    /// @private
     explicit group_set(const detail::mapreduce::job_output& grouped)
         : records_(grouped.records), sizes_(grouped.group_sizes) {}
 
+    /// The number of groups.
     std::size_t size() const { return sizes_.size(); }
     bool empty() const { return sizes_.empty(); }
 
+    /// The records of all the groups, in order.
     const record_set<Key, Value>& records() const { return records_; }
 
     /// A record for each group: its key, and the number of its values.
@@ -164,6 +171,7 @@ public:
 
     iterator end() const { return {}; }
 
+    /// @private
     const detail::mapreduce::dataset_ref& dataset() const { return records_.dataset(); }
 
 private:

@@ -18,8 +18,8 @@ namespace vex {
 /// Lists of separators.
 namespace split_at {
 
-inline constexpr std::string_view lines = "\n\r";
-inline constexpr std::string_view words = " \t\n\v\f\r";
+inline constexpr std::string_view lines = "\n\r";        ///< LF and CR
+inline constexpr std::string_view words = " \t\n\v\f\r"; ///< ASCII white space
 
 } // namespace split_at
 
@@ -33,7 +33,9 @@ public:
     explicit text(const vector<char>& content, std::string_view separators = split_at::lines);
 
     /// No piece crosses from one partition to the next.
+    /// @private
     const detail::vector_storage& storage() const { return *storage_; }
+    /// The bytes at which it is split.
     const std::string& separators() const { return separators_; }
 
 private:
@@ -41,6 +43,7 @@ private:
     std::string separators_;
 };
 
+/// The limits of a job on text_files.
 struct streaming_options {
     std::size_t memory = std::size_t{1} << 30; ///< the budget, in bytes, for the host and devices together
     std::string spill_folder{};                ///< by default, $TMPDIR or /tmp
@@ -56,10 +59,10 @@ struct text_files {
                std::string_view between = split_at::lines, streaming_options limits = {})
         : queues(std::move(on)), paths(std::move(files)), separators(between), options(std::move(limits)) {}
 
-    std::vector<backend::command_queue> queues;
-    std::vector<std::string> paths;
-    std::string separators;
-    streaming_options options;
+    std::vector<backend::command_queue> queues; ///< where the job runs
+    std::vector<std::string> paths;             ///< the files, in order
+    std::string separators;                     ///< the bytes at which they are split
+    streaming_options options;                  ///< the job's limits
 };
 
 } // namespace vex

@@ -21,13 +21,13 @@ VEX_STRUCT(record_place, position, file);
 class rejected_input : public error {
 public:
     rejected_input(const std::string& message, record_place where) : error(message), place(where) {}
-    record_place place;
+    record_place place; ///< what `reject` was given
 };
 
 /// The values of one key, in the order of their emission. `value_at(values, i)` reads one.
 template <class Value>
 struct value_group {
-    std::uint64_t size;
+    std::uint64_t size; ///< the number of values
 };
 
 namespace detail {

@@ -15,7 +15,7 @@ namespace sparse {
 /// The items of the vectors that a matrix of `Val`s multiplies. Specialise it for blocks.
 template <class Val, class Enable = void>
 struct rhs_of {
-    using type = Val;
+    using type = Val; ///< the type of an item
 };
 
 } // namespace sparse
@@ -34,16 +34,20 @@ namespace sparse {
 /// takes each row, however long.
 template <class Val, class X, class Enable = void>
 struct spmv_ops_impl {
+    /// @private
     using unspecialised = spmv_ops_impl;
 
+    /// Declares a sum that is zero.
     static void decl_accum_var(backend::source_generator& src, const std::string& name) {
         src.new_line() << type_name<detail::row_sum_t<Val, X>>() << " " << name << " = {0};";
     }
 
+    /// Adds another sum to it.
     static void append(backend::source_generator& src, const std::string& sum, const std::string& value) {
         src.new_line() << sum << " += " << value << ";";
     }
 
+    /// Adds the product of an entry and an item to it.
     static void append_product(backend::source_generator& src, const std::string& sum,
                                const std::string& entry, const std::string& item) {
         src.new_line() << sum << " += " << entry << " * " << item << ";";

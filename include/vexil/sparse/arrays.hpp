@@ -15,7 +15,7 @@ namespace vex {
 /// Says that a matrix is given as the row, the column and the value of each entry.
 inline constexpr struct from_triplets_t {
     explicit from_triplets_t() = default;
-} from_triplets{};
+} from_triplets{}; ///< the first argument of such a constructor
 
 namespace detail {
 

@@ -12,14 +12,18 @@ namespace vex {
 namespace detail {
 
 /// A copy shares the pattern, which never changes, and has values of its own.
+/// @exposed
 template <class Val>
 class sparse_base {
 public:
     using value_type = Val;
-    using val_type = Val;
+    using val_type = Val; ///< the type of an entry
 
+    /// The number of rows.
     std::size_t rows() const { return handle_.rows; }
+    /// The number of columns.
     std::size_t cols() const { return handle_.columns; }
+    /// The number of entries.
     std::size_t nonzeros() const { return handle_.entries; }
 
     /// Replaces the values that the matrix was built from by as many others, in the same order. It only
@@ -91,6 +95,7 @@ struct sparse_access {
 enum class devices { one, several };
 
 /// Each array is a contiguous range on the host, or an expression.
+/// @exposed
 template <fixed_text Name, devices Devices, class Val, class Rhs = typename sparse::rhs_of<Val>::type>
 class matrix_from_arrays : public sparse_base<Val> {
 public:

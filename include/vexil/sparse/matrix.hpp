@@ -8,12 +8,14 @@ namespace vex {
 
 namespace detail {
 
+/// The base of the classes of `vex::sparse`. It has the constructors of its own base.
+/// @exposed
 template <fixed_text Name, devices Devices, class Val, class Col, class Ptr,
           class Rhs = typename sparse::rhs_of<Val>::type>
 class matrix_from_ranges : public matrix_from_arrays<Name, Devices, Val, Rhs> {
 public:
-    using col_type = Col;
-    using ptr_type = Ptr;
+    using col_type = Col; ///< as the class was given it
+    using ptr_type = Ptr; ///< likewise
     using matrix_from_ranges::matrix_from_arrays::matrix_from_arrays;
 
     /// A scalar stands for a vector of equal items, so `A * 1` has the sums of the rows.
@@ -28,16 +30,19 @@ public:
 
 namespace sparse {
 
+/// A sparse matrix on one device.
 template <class Val, class Col = int, class Ptr = Col>
 struct csr : detail::matrix_from_ranges<"sparse::csr", detail::devices::one, Val, Col, Ptr> {
     using csr::matrix_from_ranges::matrix_from_ranges;
 };
 
+/// The same, under another name.
 template <class Val, class Col = int, class Ptr = Col>
 struct ell : detail::matrix_from_ranges<"sparse::ell", detail::devices::one, Val, Col, Ptr> {
     using ell::matrix_from_ranges::matrix_from_ranges;
 };
 
+/// The same, under another name.
 template <class Val, class Col = int, class Ptr = Col>
 struct matrix : detail::matrix_from_ranges<"sparse::matrix", detail::devices::one, Val, Col, Ptr> {
     using matrix::matrix_from_ranges::matrix_from_ranges;

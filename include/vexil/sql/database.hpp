@@ -11,6 +11,7 @@ struct sqlite3;
 
 namespace vex::sql {
 
+/// The limits within which a database runs its queries.
 struct options {
     /// The bytes for columns and joins on each device; 0 for half its memory. Larger tables go in chunks.
     std::size_t memory = 0;

@@ -39,21 +39,27 @@ private:
 
 namespace sql {
 
-/// Copies share the rows, which stay as they are whatever becomes of the database.
+/// The rows that a query gave. Copies share the rows, which stay as they are whatever becomes of the
+/// database.
 class result {
 public:
+    /// @private
     explicit result(std::shared_ptr<const detail::sql::answer> rows) : answer_(std::move(rows)) {}
 
+    /// The number of rows.
     std::size_t size() const;
+    /// The names of the columns.
     const std::vector<std::string>& names() const;
 
+    /// False if SQLite ran the query.
     bool ran_on_device() const;
 
     /// A sentence on where the query ran, and why.
     const std::string& explain() const;
 
-    /// T is `value`, an arithmetic type, std::string, `blob`, or std::optional of one of those, which takes
-    /// NULL too. Throws if the value does not fit.
+    /// One value, by its row and by its column's name or index. T is `value`, an arithmetic type,
+    /// std::string, `blob`, or std::optional of one of those, which takes NULL too. Throws if the value does
+    /// not fit.
     template <class T = value>
     T get(std::size_t index, detail::sql::column_id name) const {
         T item{};
@@ -61,6 +67,7 @@ public:
         return item;
     }
 
+    /// All the values of a column, as `get` gives them.
     template <class T = value>
     std::vector<T> column(detail::sql::column_id name) const {
         const std::size_t number = name.index_in(names());
@@ -72,6 +79,7 @@ public:
     }
 
     row operator[](std::size_t index) const;
+    /// All the rows.
     std::vector<row> rows() const;
 
     /// Fills the first size() of the caller's structs, each column going to one of the `members`. Besides

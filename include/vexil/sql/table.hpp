@@ -18,9 +18,12 @@ namespace sql {
 /// The rows as they were when they were loaded. Copies share them.
 class table {
 public:
+    /// @private
     explicit table(std::shared_ptr<const detail::sql::loaded_rows> rows) : rows_(std::move(rows)) {}
 
+    /// The number of rows.
     std::size_t size() const;
+    /// The names of the columns.
     const std::vector<std::string>& names() const;
 
     /// A new vector on the database's devices. Text and blobs give their indices in the dictionary. Throws

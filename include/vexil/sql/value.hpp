@@ -10,15 +10,19 @@
 
 namespace vex::sql {
 
+/// SQL's NULL.
 using null = std::monostate;
 
+/// Bytes that are not text.
 struct blob {
-    std::string bytes;
+    std::string bytes; ///< any number of any bytes
 
     friend auto operator<=>(const blob&, const blob&) = default;
 };
 
+/// A value of any of SQLite's five kinds.
 using value = std::variant<null, std::int64_t, double, std::string, blob>;
+/// A value for each column, or for each parameter of a statement.
 using row = std::vector<value>;
 
 /// The text that SQLite makes of a value. That of NULL is empty.

@@ -121,8 +121,8 @@ namespace vex {
 
 /// A string of any bytes. On the host, a key or a value of this type is a std::string.
 struct bytes {
-    const std::uint8_t* data;
-    std::uint64_t size;
+    const std::uint8_t* data; ///< the first byte, on the device
+    std::uint64_t size;       ///< the number of bytes
 };
 VEXIL_DETAIL_VIEW(bytes, data, size);
 

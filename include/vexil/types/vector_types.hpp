@@ -115,18 +115,22 @@ Stream& print_lanes(Stream& out, const char* name, const Vector& value) {
 /// The type of a vector type's lanes; otherwise the type itself.
 template <class T>
 struct cl_scalar_of {
-    using type = detail::lane_t<T>;
+    using type = detail::lane_t<T>; ///< `float` for `cl_float4`
 };
 
+/// Its `type` is the vector type with `Count` lanes of `T`.
 template <class T, int Count>
 struct cl_vector_of : detail::vector_with<T, Count> {};
 
+/// The number of lanes; 1 for any other type.
 template <class T>
 struct cl_vector_length : std::integral_constant<unsigned, detail::lane_count<T>> {};
 
+/// True for plain numbers.
 template <class T>
 struct is_cl_scalar : std::is_arithmetic<T> {};
 
+/// True for vector types.
 template <class T>
 struct is_cl_vector : std::bool_constant<detail::cl_vector<T>> {};
 

@@ -16,21 +16,24 @@ struct range {
     constexpr range() = default;
     constexpr range(std::ptrdiff_t index) : range(index, index + 1) {}
     constexpr range(std::ptrdiff_t begin, std::ptrdiff_t end) : range(begin, 1, end) {}
+    /// The step stands between the bounds, and may be negative.
     constexpr range(std::ptrdiff_t begin, std::ptrdiff_t step, std::ptrdiff_t end)
         : start(begin), stride(step), stop(end), is_whole(false) {}
 
-    std::ptrdiff_t start = 0;
-    std::ptrdiff_t stride = 0;
-    std::ptrdiff_t stop = 0;
-    bool is_whole = true;
-    bool is_index = false;    ///< it was given as a number, and so drops its axis from an array
-    bool is_new_axis = false; ///< it stands for `new_axis`
+    std::ptrdiff_t start = 0;  ///< the first index
+    std::ptrdiff_t stride = 0; ///< the step from each to the next
+    std::ptrdiff_t stop = 0;   ///< the bound that they do not reach
+    bool is_whole = true;      ///< it stands for the whole axis
+    bool is_index = false;     ///< it was given as a number, and so drops its axis from an array
+    bool is_new_axis = false;  ///< it stands for `new_axis`
 };
 
+/// The whole axis.
 inline constexpr range _{};
 
 /// Among the ranges of an array's view, it adds an axis of one item.
 struct new_axis_t {};
+/// `a(_, new_axis)` makes a column of a row.
 inline constexpr new_axis_t new_axis{};
 
 namespace detail {
@@ -58,6 +61,7 @@ constexpr std::array<T, N + 1> appended(const std::array<T, N>& items, const T& 
 
 } // namespace detail
 
+/// A shape with `N` axes: the type of `extents[...]`.
 template <std::size_t N>
 struct extent_gen {
     constexpr extent_gen<N + 1> operator[](std::size_t length) const {
@@ -72,9 +76,10 @@ struct extent_gen {
         return items;
     }
 
-    std::array<std::size_t, N> dim{};
+    std::array<std::size_t, N> dim{}; ///< the extent of each axis
 };
 
+/// A choice on each of `N` axes: the type of `indices[...]`.
 template <std::size_t N>
 struct index_gen {
     constexpr index_gen<N + 1> operator[](const range& next) const {
@@ -86,10 +91,12 @@ struct index_gen {
         return {detail::appended(ranges, detail::chosen_range(next))};
     }
 
-    std::array<range, N> ranges{};
+    std::array<range, N> ranges{}; ///< the choices
 };
 
+/// Begins a shape, as in `extents[rows][columns]`.
 inline constexpr extent_gen<0> extents{};
+/// Begins a slice, as in `indices[range(0, 2)][_]`.
 inline constexpr index_gen<0> indices{};
 
 namespace detail {
@@ -135,7 +142,7 @@ struct per_axis {
 
 } // namespace detail
 
-/// The items take the type of the first.
+/// A std::array of its arguments. The items take the type of the first.
 template <class First, class... Others>
 constexpr std::array<First, 1 + sizeof...(Others)> make_array(First first, Others... others) {
     return {first, static_cast<First>(others)...};

@@ -33,6 +33,7 @@ struct gslice {
             axes[k] = {lengths.values[k], static_cast<std::ptrdiff_t>(strides.values[k])};
     }
 
+    /// The number of items that it picks.
     std::size_t size() const { return detail::items_in(detail::shape_of(*detail::slicing(start, axes))); }
 
     /// An expression of `size()` items, which can be assigned to if `source` can.
@@ -41,8 +42,8 @@ struct gslice {
         return detail::sliced(detail::as_node(source), detail::slicing(start, axes));
     }
 
-    std::size_t start;
-    std::array<detail::slice_axis, N> axes{};
+    std::size_t start;                        ///< the index of the first
+    std::array<detail::slice_axis, N> axes{}; ///< the length and the stride of each
 };
 
 namespace detail {
@@ -75,6 +76,7 @@ struct slicer {
         return detail::partial_slice<N, 0>{{0, dim, stride}}[first];
     }
 
+    /// The slice that `indices[...]` describes.
     template <std::size_t Chosen>
         requires(Chosen <= N)
     gslice<N> operator()(const index_gen<Chosen>& chosen) const {
@@ -84,8 +86,8 @@ struct slicer {
         return block;
     }
 
-    std::array<std::size_t, N> dim;
-    std::array<std::size_t, N> stride{};
+    std::array<std::size_t, N> dim;      ///< the extent of each axis
+    std::array<std::size_t, N> stride{}; ///< the distance between neighbours along it
 };
 
 /// A flat block of the given shape, in which axis k of the row-major `source` is axis `source_axes[k]`. The

@@ -134,6 +134,7 @@ public:
     // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): VexCL programs construct it
     StencilOperator(const std::vector<backend::command_queue>& = {}) {}
 
+    /// An expression that applies the operator at each item.
     template <expression E>
         requires detail::expression_of<E, T>
     decltype(auto) operator()(const E& source) const {

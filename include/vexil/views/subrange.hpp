@@ -57,6 +57,7 @@ struct operand_traits<subrange<Item>> {
     }
 };
 
+/// Swaps the items. The sizes must match.
 template <class T>
 void swap(subrange<T>& a, subrange<T>& b) { // NOLINT(performance-noexcept-swap): copies can fail
     static_assert(!std::is_const_v<T>, "a sub-range of constant items cannot be swapped");
