@@ -9,10 +9,13 @@ set -euo pipefail
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$(realpath -m "${VEXIL_BUILD_DIR:-$root/build/scripted}")
 
-# What the library needs to build, and to run on a CPU.
+# What the core and the backends for the CPU and OpenCL need to build.
+core_packages=(g++ cmake ninja-build libboost-dev libfmt-dev libxxhash-dev zlib1g-dev opencl-headers ocl-icd-opencl-dev)
+
+# With what the command, SQL, products of matrices and the tests need, and an OpenCL driver for the CPU.
 # shellcheck disable=SC2034 # the scripts read it
-library_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libfftw3-dev libfmt-dev libopenblas-dev
-    libsqlite3-dev libutf8proc-dev libxxhash-dev zlib1g-dev opencl-headers ocl-icd-opencl-dev pocl-opencl-icd)
+library_packages=("${core_packages[@]}" libcli11-dev libfftw3-dev libopenblas-dev libsqlite3-dev libutf8proc-dev
+    pocl-opencl-icd)
 
 # What Vexil::MPI needs. The scripts build it if they are there.
 # shellcheck disable=SC2034 # the scripts read it
@@ -130,8 +133,17 @@ configure() {
     done
     say "Configuring in $build"
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-        -DVEXIL_CPU=ON -DVEXIL_OPENCL=ON -DVEXIL_SQL=ON -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
+        -DVEXIL_CPU=ON -DVEXIL_OPENCL=ON -DVEXIL_SQL=ON -DVEXIL_BUILD_COMMAND=ON \
+        -DVEXIL_WARNINGS_AS_ERRORS="${VEXIL_WARNINGS_AS_ERRORS:-OFF}" \
         -DVEXIL_MPI="$(is_present libopenmpi-dev && echo ON || echo OFF)" "${options[@]}" "${@:2}" >&2
+}
+
+# Fails unless $VEXIL_TEST_DATA holds the very files whose answers the tests know.
+require_test_data() {
+    VEXIL_TEST_DATA=$(realpath -m "${VEXIL_TEST_DATA:-$root/../shared/data}")
+    export VEXIL_TEST_DATA
+    (cd "$VEXIL_TEST_DATA" && sha256sum --check --quiet "$root/tests/data.sha256") >&2 ||
+        fail "the test data in $VEXIL_TEST_DATA is missing or differs; docs/contributing.md says where to get it"
 }
 
 build_target() {
