@@ -30,7 +30,7 @@ public:
     /// The number of items in all of them.
     std::size_t items() const { return detail::count_segment_items(known_.get()); }
 
-    /// For the library's own use.
+    /// @private
     const std::shared_ptr<const detail::known_segments>& state() const { return known_; }
 
 private:
