@@ -1,5 +1,7 @@
-add_library(vexil_mpi_tests OBJECT array_tools.cpp costs.cpp faults.cpp graphs.cpp jobs.cpp loops.cpp ranks.cpp steps.cpp transforms.cpp vectors.cpp)
-target_link_libraries(vexil_mpi_tests PRIVATE vexil_test_backends vexil_internal vexil_fftw Vexil::MPI Boost::headers ZLIB::ZLIB)
+add_library(vexil_mpi_tests OBJECT
+    array_tools.cpp costs.cpp faults.cpp graphs.cpp jobs.cpp loops.cpp ranks.cpp steps.cpp transforms.cpp vectors.cpp)
+target_link_libraries(vexil_mpi_tests
+    PRIVATE vexil_test_backends vexil_internal vexil_fftw Vexil::MPI Boost::headers ZLIB::ZLIB)
 set_target_properties(vexil_mpi_tests PROPERTIES UNITY_BUILD ${vexil_unity})
 target_link_libraries(vexil_tests PRIVATE vexil_mpi_tests)
 
@@ -35,5 +37,6 @@ if(TARGET vexil)
 endif()
 if(TARGET mpi_conjugate_gradient)
     add_mpi_test(example_mpi example_conjugate_gradient ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:mpi_conjugate_gradient>)
-    add_mpi_test(example_mpi_shares mpi_4 ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:mpi_shares> ${PROJECT_SOURCE_DIR}/examples/data/roads.csv)
+    add_mpi_test(example_mpi_shares mpi_4 ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:mpi_shares>
+                 ${PROJECT_SOURCE_DIR}/examples/data/roads.csv)
 endif()
