@@ -312,12 +312,27 @@ BOOST_AUTO_TEST_CASE(no_digits_are_lost_to_either_type) {
     vex::adjacent_difference(2 * times, gaps);
     BOOST_TEST(holds(gaps, {0x1p41F, 2, 6}));
 
+    vex::vector<vex::float16> halves;
+    vex::adjacent_difference(vex::vector<double>(queues, {0, 1 + 0x1p-11 + 0x1p-40}), halves);
+    BOOST_TEST(static_cast<float>(download(halves)[1]) == 1 + 0x1p-10F);
+
     vex::vector<std::complex<float>> waves(queues, {{1, 2}, {4, 8}});
     vex::adjacent_difference(waves, waves);
     BOOST_TEST(holds(waves, {{1, 2}, {3, 6}}));
 
     vex::vector<float> few(queues, 2);
     BOOST_TEST(throws([&] { vex::adjacent_difference(2 * times, few); }, {"adjacent_difference", "2", "3"}));
+}
+
+BOOST_AUTO_TEST_CASE(an_operator_on_integers_may_give_fractions) {
+    VEX_FUNCTION(float, midway, (int, later)(int, earlier), return (later + earlier) / 2.0f;);
+    const queue_list queues = make_queues();
+    const vex::vector<int> counts(queues, {4, 2, 3});
+    vex::vector<float> results;
+    vex::adjacent_difference(counts, results, [](auto a, auto b) { return a / vex::cast<float>(b); });
+    BOOST_TEST(holds(results, {4, 0.5F, 1.5F}));
+    vex::adjacent_difference(counts, results, midway);
+    BOOST_TEST(holds(results, {4, 3, 2.5F}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

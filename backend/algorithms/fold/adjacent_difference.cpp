@@ -9,7 +9,8 @@
 
 namespace vex::detail {
 
-void adjacent_difference(term input, const type_ref& type, const term& output, const callable& op) {
+void adjacent_difference(term input, const type_ref& type, const term& output, const type_ref& result,
+                         const callable& op) {
     const char* operation = "adjacent_difference";
     layout_finder operands(operation);
     const layout shape = operands.target("output", output).input("input", input).find();
@@ -27,8 +28,9 @@ void adjacent_difference(term input, const type_ref& type, const term& output, c
     source.constant("CHEAP_KEYS", items.structure->calls == 0)
         .function("difference", type, op)
         .include("parts/difference_source.cl");
-    for_each_own_part(shape.queues,
-                      [&](std::size_t part) { for_each(work_range::of(shape, part), output, type, source); });
+    for_each_own_part(shape.queues, [&](std::size_t part) {
+        for_each(work_range::of(shape, part), output, result, source);
+    });
 }
 
 } // namespace vex::detail

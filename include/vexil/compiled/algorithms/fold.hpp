@@ -24,8 +24,9 @@ bool reduce(term input, const type_ref& type, const callable& op, const void* in
 /// Accumulates in the type of `output`, which is also that of `init`. An inclusive scan may have none.
 void scan(scan_kind kind, term input, const term& output, const callable& op, const void* init);
 
-/// `op` gets each item and then the one before it, both as a `type`.
-void adjacent_difference(term input, const type_ref& type, const term& output, const callable& op);
+/// `op` gets each item and then the one before it, both as a `type`. What it returns is taken as a `result`.
+void adjacent_difference(term input, const type_ref& type, const term& output, const type_ref& result,
+                         const callable& op);
 
 /// Whether two values of the type are equal member by member, whatever their padding holds.
 bool members_agree(const type_info& type, const void* first, const void* second);
