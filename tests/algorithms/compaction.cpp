@@ -355,6 +355,11 @@ BOOST_AUTO_TEST_CASE(an_index_may_stay_on_the_devices) {
         vex::find_if(vex::vector<float>(queues, 0), index);
         BOOST_TEST(index.get() == 0U);
 
+        vex::device_scalar<int> fresh;
+        vex::find_if(vex::vector<float>(queues, 0), fresh);
+        BOOST_TEST((fresh.queue_list() == queues));
+        BOOST_TEST(fresh.get() == 0);
+
         vex::device_scalar<std::uint8_t> narrow(queues);
         BOOST_TEST(throws([&] { vex::find_if(items, narrow); }, {"find_if", "1000", "wider type"}));
     });

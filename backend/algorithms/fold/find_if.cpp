@@ -91,9 +91,10 @@ std::size_t find_if(term condition) {
 void find_if(term condition, const scalar_storage& index) {
     const layout shape = layout_finder("find_if").input("condition", condition).find(index.queues());
     require_indices_below("find_if", *index.shared()->type, shape.size() + 1);
+    if (index.queues().empty()) index.shared()->queues = shape.queues;
     if (shape.size() == 0) return index.assign(scalar_of(std::uint64_t{0}));
     index.assign(fold_on_each(least_index(), first_by_partition(condition, shape, backend::MEM_READ_WRITE),
-                              shape, index.queues().empty() ? shape.queues : index.queues()));
+                              shape, index.queues()));
 }
 
 } // namespace vex::detail
