@@ -60,20 +60,12 @@ given_segments lower_segments(const Offsets& offsets) {
         return lower(as_node(offsets));
 }
 
-/// The input that tells a lambda the devices of the call.
-template <class E, segmentation Offsets>
-const auto& on_devices(const E& values, const Offsets& offsets) {
-    if constexpr (std::same_as<Offsets, checked_segments>)
-        return values;
-    else
-        return offsets;
-}
-
 template <class E, class Offsets, class T, class Op>
 void scan_segments(scan_kind kind, const E& values, const Offsets& offsets, vector<T>& output, const Op& op,
                    const std::type_identity_t<T>* init) {
-    segmented_scan(kind, lower(as_node(values)), detail::lower_segments(offsets), lower(as_node(output)),
-                   detail::operator_of<T>(op, values, offsets, output), init);
+    const given_segments given = detail::lower_segments(offsets);
+    segmented_scan(kind, lower(as_node(values)), given, lower(as_node(output)),
+                   detail::operator_of<T>(op, values, given.offsets, output), init);
 }
 
 } // namespace detail
@@ -85,10 +77,10 @@ void scan_segments(scan_kind kind, const E& values, const Offsets& offsets, vect
 template <class T, detail::expression_of<T> E, detail::segmentation Offsets, operator_on<T> Op = plus<T>>
 void segmented_reduce(const E& values, const Offsets& offsets, vector<T>& totals,
                       const std::type_identity_t<T>& init = T(), const Op& op = Op()) {
-    detail::segmented_reduce(detail::lower(detail::as_node(values)), detail::lower_segments(offsets),
+    const detail::given_segments given = detail::lower_segments(offsets);
+    detail::segmented_reduce(detail::lower(detail::as_node(values)), given,
                              detail::lower(detail::as_node(totals)),
-                             detail::operator_of<T>(op, detail::on_devices(values, offsets), totals),
-                             std::addressof(init));
+                             detail::operator_of<T>(op, values, given.offsets, totals), std::addressof(init));
 }
 
 template <class E, class Offsets, class T, class... Rest>

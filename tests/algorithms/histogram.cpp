@@ -249,6 +249,14 @@ BOOST_AUTO_TEST_CASE(floats_round_little_and_repeat) {
     BOOST_TEST(holds(totals, first));
 }
 
+BOOST_AUTO_TEST_CASE(a_recording_refuses_the_sort_by_name) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> places(queues, {2, 0, 2});
+    vex::vector<float> totals(queues, 70'000);
+    const auto weigh = [&] { vex::histogram(places, places, totals); };
+    BOOST_TEST(throws([&] { vex::record(queues, weigh).replay(); }, {"histogram", "do not fit a table"}));
+}
+
 BOOST_AUTO_TEST_CASE(weights_may_be_the_totals_and_sizes_are_checked) {
     const queue_list queues = make_queues();
     const vex::vector<int> places(queues, {2, 0, 2});

@@ -449,6 +449,19 @@ BOOST_AUTO_TEST_CASE(values_may_be_partitioned_in_another_way) {
     BOOST_TEST(holds(totals, serial::segment_totals(maps, host, first_map, compose{})));
 }
 
+BOOST_AUTO_TEST_CASE(they_tell_a_lambda_the_devices) {
+    const queue_list queues = make_queues(2);
+    const vex::vector<int> prices(queues, {5, 9, 2, 7, 3});
+    const vex::checked_segments shops(vex::vector<int>(queues, {0, 2, 5}));
+    const auto cheaper = [&prices](auto a, auto b) { return if_else(prices[b] < prices[a], b, a); };
+    vex::vector<int> so_far;
+    vex::segmented_inclusive_scan(vex::element_index(0, 5), shops, so_far, cheaper);
+    BOOST_TEST(holds(so_far, {0, 0, 2, 2, 2}));
+    vex::vector<int> cheapest;
+    vex::segmented_reduce(vex::element_index(0, 5), shops, cheapest, 1, cheaper);
+    BOOST_TEST(holds(cheapest, {0, 2}));
+}
+
 BOOST_AUTO_TEST_CASE(floats_get_the_bits_that_plain_offsets_give) {
     const queue_list queues = make_queues();
     const auto roots = tabulate(1'200'000, [](std::size_t i) { return std::sqrt(static_cast<float>(i)); });
@@ -485,6 +498,8 @@ BOOST_AUTO_TEST_CASE(mistakes_are_named_and_change_nothing) {
         vex::vector<affine> totals;
         vex::vector<int> keys(queues, 6);
         BOOST_TEST(throws([&] { vex::checked_segments{bad}; }, {"checked_segments", "offset 2 is 3"}));
+        BOOST_TEST(throws([&] { vex::record(queues, [&] { vex::checked_segments{bad}; }).replay(); },
+                          {"record: checked_segments must wait"}));
         BOOST_TEST(throws([&] { vex::segmented_inclusive_scan(items, bad, items, compose{}); },
                           {"segmented_inclusive_scan", "offset 2 is 3"}));
 

@@ -7,6 +7,7 @@
 #include "algorithms/groups/bins.hpp"
 #include "algorithms/groups/even_bins.hpp"
 #include "runtime/exchange/exchange.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -46,6 +47,7 @@ void add_up(const type_ref& counter, const vector_storage& sets, const term& cou
 /// Items that have no bin go to one more, whose total is dropped.
 void weigh_by_sorting(const term& bins, const term& weights, const layout& shape,
                       const vector_storage& output, const callable& sum) {
+    require_unrecorded("a histogram with weights, whose bins do not fit a table,");
     const std::uint64_t count = output.size();
     const type_ref& key = count_type_for(count + 1);
     const records items{

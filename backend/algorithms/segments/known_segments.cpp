@@ -4,6 +4,7 @@
 #include "algorithms/segments/segment_operands.hpp"
 #include "base/text.hpp"
 #include "runtime/exchange/exchange.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -61,8 +62,10 @@ given_segments::given_segments(std::shared_ptr<const known_segments> valid)
     : offsets(unless_moved_from(valid.get()).offsets), known(std::move(valid)) {}
 
 std::shared_ptr<const known_segments> check_segments(const term& offsets) {
+    const char* operation = "checked_segments";
+    require_unrecorded(operation);
     const queue_list queues = first_queues({&offsets});
-    segment_offsets bounds = find_offsets("checked_segments", storable(offsets), queues);
+    segment_offsets bounds = find_offsets(operation, storable(offsets), queues);
     const type_ref type = bounds.values.type();
     const term copy = vector_term(type, {type->size, bounds.shape});
     assign(copy, std::exchange(bounds.values, copy));
