@@ -1,5 +1,6 @@
 set(VEXIL_PEER_FLAGS "-O3;-march=native" CACHE STRING "Compiler flags of the CPU peers")
 set(VEXIL_PEER_CUDA_ARCHITECTURES 90 CACHE STRING "Architectures that nvcc builds the GPU peers for")
+set(VEXIL_CCCL_DIR "" CACHE PATH "The folder that holds cub/, thrust/ and cuda/, in place of the CUDA toolkit's")
 option(VEXIL_OPTIMISE_BENCHMARKS "Turn off to build them sooner, and check their results but not their times" ON)
 
 if(NOT VEXIL_OPTIMISE_BENCHMARKS)
@@ -161,12 +162,15 @@ if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
     add_executable(gpu_benchmark
         gpu_benchmark.cpp
         libraries/cub/blocks.cu
-        libraries/cub/entries.cu
+        libraries/cub/entries.cpp
         libraries/cub/sorts.cu
         libraries/cub/streams.cu
         libraries/cusparse.cpp
         libraries/plain_cuda.cu
         libraries/thrust.cu)
+    target_include_directories(gpu_benchmark PRIVATE ${VEXIL_CCCL_DIR})
+    target_compile_definitions(gpu_benchmark PRIVATE CCCL_DISABLE_NVTX) # a profiler's marks cost CUB time in each call
+
     # The one example that needs nvcc is built here too.
     add_executable(thrust_interop ${PROJECT_SOURCE_DIR}/examples/thrust_interop.cu)
     target_link_libraries(thrust_interop PRIVATE Vexil::CUDA)

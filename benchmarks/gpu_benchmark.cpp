@@ -36,6 +36,7 @@ std::optional<bench::lineup> line_up() {
     field.libraries.push_back(bench::thrust_library());
     field.libraries.push_back(bench::cusparse_library());
     field.libraries.push_back(bench::repeatable_cusparse_library());
+    field.libraries.push_back(bench::sliced_cusparse_library());
     field.libraries.push_back(bench::plain_cuda_library());
     return field;
 }
@@ -45,7 +46,7 @@ std::optional<bench::lineup> line_up() {
 int main(int argc, char** argv) {
     bench::keep_freed_host_memory();
     return bench::run({.summary = "Times Vexil on an NVIDIA GPU, beside its peers, and checks every result.",
-                       .sizes = {10, 16, 20, 10'000'019, 24, 28, 30},
+                       .sizes = {10, 30'011, 16, 20, 1'500'007, 10'000'019, 24, 200'000'033, 28, 30},
                        .line_up = line_up},
                       argc, argv);
 }

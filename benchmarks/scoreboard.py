@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -21,6 +22,10 @@ PRIMITIVES = ("streams", "sorts", "blocks")
 LOOPS = ("loops",)
 CLIFF = 0.9
 AHEAD, BEHIND = "#1b6ca8", "#c8553d"
+
+# Lines of version 1 do not say whether they are fair. These were not, and CUB then lacked calls that it now has.
+UNFAIR = ("sort, uint32, all equal", "sort, uint32, 16 distinct", "sort, uint64, under 2^20")
+UNFAIR_TO_CUB = ("filter, map", "top_k", "segmented_reduce, length 32", "segmented_reduce, power", "reduce_by_group")
 
 HEADLINE_WORK = (
     "y = x + 2 * z",
@@ -56,42 +61,66 @@ MACHINES = (
 class Row:
     family: str
     work: str
+    fair: bool  # to the peers, and so counted in the means
     items: int
     floor: float
     times: dict[str, float]  # Vexil's is first
-
-    @property
-    def ours(self) -> float:
-        return next(iter(self.times.values()))
 
     def best_peer(self, among: tuple[str, ...] = ()) -> str | None:
         peers = [name for name in self.times if not name.startswith("Vexil") and (not among or name in among)]
         return min(peers, key=self.times.__getitem__) if peers else None
 
-    def ratio(self, among: tuple[str, ...] = ()) -> float | None:
+    def ratio(self, among: tuple[str, ...] = (), ours: str = "") -> float | None:
         peer = self.best_peer(among)
-        return None if peer is None else self.times[peer] / self.ours
+        time = self.times.get(ours or next(iter(self.times)))
+        return None if peer is None or time is None else self.times[peer] / time
 
 
 Board = dict[str, dict[int, Row]]
 
 
+def is_fair(fields: dict[str, Any]) -> bool:
+    if fields["version"] > 1:
+        return bool(fields["fair"])
+    on_gpu = "Vexil CUDA" in fields["microseconds"]
+    return not fields["work"].startswith(UNFAIR + UNFAIR_TO_CUB if on_gpu else UNFAIR)
+
+
 def read_board(path: Path) -> Board:
-    """A later line replaces an earlier one of the same work and size."""
-    board: Board = {}
+    """A later line replaces an earlier one of the same work and size. A failure must be replaced, or a mean would
+    lack its cell."""
+    latest: dict[tuple[str, int], tuple[int, dict[str, Any]]] = {}
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
         fields = json.loads(line)
-        if fields["version"] != 1:
+        if fields["version"] not in (1, 2):
             raise ValueError(f"{path}:{number}: version {fields['version']} is unknown")
-        row = Row(fields["family"], fields["work"], fields["items"], fields["floor"], fields["microseconds"])
+        latest[fields["work"], fields["items"]] = number, fields
+
+    board: Board = {}
+    for (work, items), (number, fields) in latest.items():
+        if failures := fields.get("failures"):
+            raise ValueError(f"{path}:{number}: {work} failed: {failures}")
+        row = Row(fields["family"], work, is_fair(fields), items, fields["floor"], fields["microseconds"])
         if not next(iter(row.times), "").startswith("Vexil"):
-            raise ValueError(f"{path}:{number}: Vexil has no time for {row.work}")
-        board.setdefault(row.work, {})[row.items] = row
+            raise ValueError(f"{path}:{number}: Vexil has no time for {work}")
+        board.setdefault(work, {})[items] = row
     return board
+
+
+def rows_in(board: Board) -> list[Row]:
+    return [row for by_size in board.values() for row in by_size.values()]
+
+
+def vexil_columns(board: Board) -> list[str]:
+    return list(dict.fromkeys(name for row in rows_in(board) for name in row.times if name.startswith("Vexil")))
 
 
 def sizes_in(board: Board) -> list[int]:
     return sorted({size for rows in board.values() for size in rows})
+
+
+def work_text(work: str, by_size: dict[int, Row]) -> str:
+    return work if all(row.fair for row in by_size.values()) else f"{work} †"
 
 
 def size_text(size: int) -> str:
@@ -117,13 +146,12 @@ def main_cells(row: Row | None, columns: list[str]) -> list[str]:
 
 def table(board: Board, main_size: int) -> str:
     sizes = sizes_in(board)
-    rows = [row for by_size in board.values() for row in by_size.values()]
-    ours = list(dict.fromkeys(name for row in rows for name in row.times if name.startswith("Vexil")))
+    ours = vexil_columns(board)
     lines = [["Work", *ours, "Strongest peer", "Floor", *map(size_text, sizes)]]
     lines.append(["---"] + ["--:"] * (len(lines[0]) - 1))
     for work, by_size in board.items():
         times = main_cells(by_size.get(main_size), ours)
-        lines.append([work, *times, *(ratio_text(by_size.get(size)) for size in sizes)])
+        lines.append([work_text(work, by_size), *times, *(ratio_text(by_size.get(size)) for size in sizes)])
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
@@ -137,16 +165,24 @@ def without_loops(board: Board) -> Board:
 
 
 def mean_text(board: Board, peers: tuple[str, ...] = ()) -> str:
-    ratios = [ratio for rows in board.values() for row in rows.values() if (ratio := row.ratio(peers))]
+    def fair_ratios(ours: str) -> list[float]:
+        return [ratio for row in rows_in(board) if row.fair and (ratio := row.ratio(peers, ours))]
+
+    first, *others = vexil_columns(board)
+    ratios = fair_ratios(first)
     named = " or ".join(peers) or "the strongest peer"
-    return f"{len(ratios)} cells, the geometric mean is {geometric_mean(ratios):.2f}x {named}"
+    return (
+        f"{len(ratios)} fair cells, the geometric mean is {geometric_mean(ratios):.2f}x {named}, "
+        f"and {sum(ratio < CLIFF for ratio in ratios)} are under {CLIFF}"
+    ) + "".join(f". The mean of {name} is {geometric_mean(fair_ratios(name)):.2f}x" for name in others)
 
 
 def tables(machine: Machine, board: Board) -> str:
     """The loops have sizes of their own, and so a table of their own."""
     text = (
         f"Times are at {size_text(machine.main_size)} items. "
-        f"Over the primitives' {mean_text(only(board, PRIMITIVES), machine.averaged_peers)}.\n\n"
+        f"Over the primitives' {mean_text(only(board, PRIMITIVES), machine.averaged_peers)}. "
+        "A row with † is unfair to the peers, and is in no mean.\n\n"
         + table(without_loops(board), machine.main_size)
     )
     if loops := only(board, LOOPS):
@@ -179,7 +215,7 @@ def plot_board(machine: Machine, board: Board) -> Figure:
     axes.grid(color="0.9")
     axes.set_title(f"{machine.title}: the strongest peer's time over Vexil's")
     figure.legend(title="Items", loc="outside right upper", frameon=False)
-    label_rows(axes, list(compared))
+    label_rows(axes, [work_text(work, rows) for work, rows in compared.items()])
     return figure
 
 

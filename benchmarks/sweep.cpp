@@ -193,7 +193,7 @@ tile_budget best_of(const std::vector<vex::command_queue>& gpus, const trial& tr
     constexpr double clear_gain = 0.02;
     std::vector<double> scores(candidates.size());
     scores.front() = -clear_gain * static_cast<double>(tried.rows.size() * gpus.size());
-    const auto race_row = [&](const std::string& row, const bench::workload& work) {
+    const auto race_row = [&](const std::string& row, const bench::workload& work, bench::fairness) {
         if (std::ranges::count(tried.rows, row) == 0) return;
         for (const vex::command_queue& gpu : gpus) {
             std::cerr << tried.name << ": " << row << " on " << gpu << '\n';

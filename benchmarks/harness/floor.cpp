@@ -19,7 +19,7 @@ struct byte_counter {
         if (is_one_of<Work, upload, download, launches>) return 0;
         const bool writes_little = std::is_base_of_v<graph_work, Work> || requires {
             work.shape;
-        } || is_one_of<Work, sum, dot_product, top_k, histogram, reduce_by_group, pipeline>;
+        } || is_one_of<Work, sum, min_element, dot_product, top_k, histogram, reduce_by_group, pipeline>;
         return work.input_bytes() * (writes_little ? 1 : 2);
     }
 
@@ -27,8 +27,15 @@ struct byte_counter {
     std::size_t operator()(const axpy& work) const { return 3 * work.x.bytes(); }
     std::size_t operator()(const damped_wave& work) const { return 3 * work.x.bytes(); }
     std::size_t operator()(const multivector_saxpy& work) const { return 3 * work.x.bytes(); }
-    std::size_t operator()(const scan_by_key& work) const { return work.input_bytes() + work.values.bytes(); }
-    std::size_t operator()(const reduce_by_key& work) const { return work.input_bytes() + 8 * work.runs(); }
+    template <class Key, class T>
+    std::size_t operator()(const scan_by_key<Key, T>& work) const {
+        return work.input_bytes() + work.values.bytes();
+    }
+    template <class Key, class T>
+    std::size_t operator()(const reduce_by_key<Key, T>& work) const {
+        return work.input_bytes() + (sizeof(Key) + sizeof(T)) * work.runs();
+    }
+    std::size_t operator()(const unique& work) const { return work.input_bytes() + 4 * work.runs(); }
     std::size_t operator()(const copy_if& work) const { return work.x.bytes() * 3 / 2; }
     std::size_t operator()(const lower_bound& work) const { return 2 * work.needles.bytes(); }
     std::size_t operator()(const segmented_sort& work) const {

@@ -36,7 +36,7 @@ struct options {
 
 void declare(CLI::App& app, options& chosen) {
     // The peers count items in an int.
-    app.add_option("-s,--sizes", chosen.sizes, "Item counts; up to 30, powers of two")
+    app.add_option("-s,--sizes", chosen.sizes, "Item counts; a number up to 30 means 2 to that power")
         ->delimiter(',')
         ->check(CLI::Range(2, 1 << 30))
         ->capture_default_str();
@@ -60,6 +60,11 @@ std::size_t items_for(std::size_t size) {
     return size <= 30 ? std::size_t{1} << size : size;
 }
 
+bool is_fair(fairness standing, const lineup& field) {
+    return standing == fairness::fair || (standing == fairness::unfair_to_cub &&
+                                          std::ranges::count(field.libraries, "CUB", &library::name) == 0);
+}
+
 bool measure(lineup field, const options& chosen) {
     std::erase_if(field.libraries,
                   [&](const library& entrant) { return !is_wanted(entrant.name, chosen.libraries); });
@@ -74,19 +79,21 @@ bool measure(lineup field, const options& chosen) {
     report results(field.device, field.libraries);
     for (const std::size_t size : chosen.sizes) {
         for (const std::string& family : chosen.families) {
-            for_each_row(family, items_for(size), [&](const std::string& name, const workload& work) {
+            const auto race_row = [&](const std::string& name, const workload& work, fairness standing) {
                 const std::size_t input_bytes =
                     std::visit([](const auto& kind) { return kind.input_bytes(); }, work);
                 if (!is_wanted(name, chosen.work) || input_bytes > most_input_bytes) return;
                 const row measured{family,
                                    name,
+                                   is_fair(standing, field),
                                    items_for(size),
                                    input_bytes,
                                    bandwidth > 0 ? static_cast<double>(least_bytes(work)) / bandwidth : 0,
                                    race(field.libraries, work, chosen.rounds, field.warm_up)};
                 if (!chosen.json.empty()) append_result(chosen.json, field, measured);
                 results.add(measured);
-            });
+            };
+            for_each_row(family, items_for(size), race_row);
         }
     }
     if (results.empty()) throw std::invalid_argument("no row matches --work");

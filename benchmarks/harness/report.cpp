@@ -29,7 +29,7 @@ void print_heading(const cells& after_work_and_size) {
 
 cells work_and_size(const row& measured) {
     const std::size_t size = measured.size;
-    return {measured.work,
+    return {measured.work + (measured.fair ? "" : " †"),
             std::has_single_bit(size) ? "2^" + std::to_string(std::countr_zero(size)) : std::to_string(size)};
 }
 
@@ -53,7 +53,7 @@ report::report(const std::string& device, const std::vector<library>& libraries)
     }
     std::cout << "\nMedian microseconds from a warm call to the end of synchronisation. In brackets, that "
                  "time over "
-              << names_.front() << "'s.\n\n";
+              << names_.front() << "'s. A row with † is unfair to the peers.\n\n";
     cells titles = names_;
     titles.emplace_back("Floor");
     print_heading(titles);
@@ -65,7 +65,7 @@ void report::add(row measured) {
         const outcome& result = measured.outcomes[i];
         line.push_back(time_cell(result, measured.outcomes.front()));
         if (result.failure.empty()) continue;
-        std::cerr << names_[i] << ", " << line[0] << ", " << line[1] << ": " << result.failure << '\n';
+        std::cerr << names_[i] << ", " << measured.work << ", " << line[1] << ": " << result.failure << '\n';
         all_right_ = false;
     }
     line.push_back(measured.floor_microseconds > 0

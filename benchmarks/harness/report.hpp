@@ -13,6 +13,7 @@ namespace bench {
 struct row {
     std::string family;
     std::string work;
+    bool fair; ///< whether it counts in the means
     std::size_t size;
     std::size_t input_bytes;
     double floor_microseconds;

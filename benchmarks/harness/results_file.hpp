@@ -8,7 +8,8 @@
 
 namespace bench {
 
-/// Appends one object, which leaves out any library that failed. Throws if the file cannot be written.
+/// Appends one object, in which a library that failed has its reason and no time. Throws if the file cannot
+/// be written.
 void append_result(const std::string& path, const lineup& field, const row& measured);
 
 } // namespace bench

@@ -12,12 +12,21 @@ namespace bench {
 
 namespace {
 
+template <class Key, class T>
+void visit_by_key(const std::string& runs, double start_probability, const input<T>& values,
+                  const row_visitor& visit) {
+    const input<Key> keys = random_runs<Key>(values.size(), start_probability, 6);
+    visit("scan_by_key, " + runs, scan_by_key<Key, T>{keys, values});
+    visit("reduce_by_key, " + runs, reduce_by_key<Key, T>{keys, values});
+}
+
 void visit_streams(std::size_t size, const row_visitor& visit) {
     const input<float> x = random_items<float>(size, 1);
 
     visit("copy, float", copy{x});
     visit("y = x + 2 * z", saxpy{x, random_items<float>(size, 2)});
     visit("sum, float", sum{x});
+    visit("min_element, float", min_element{gaussian_floats(size, 39)});
 
     visit("scan, uint8", scan<std::uint8_t>{random_items<std::uint8_t>(size, 30)});
     visit("scan, uint16", scan<std::uint16_t>{random_items<std::uint16_t>(size, 31)});
@@ -33,15 +42,13 @@ void visit_streams(std::size_t size, const row_visitor& visit) {
     visit("unaligned sum, float", sum{unaligned});
     visit("unaligned scan, float", scan<float>{unaligned});
 
-    const auto visit_by_key = [&](const std::string& runs, double start_probability) {
-        const input<std::uint32_t> keys = random_runs(size, start_probability, 6);
-        visit("scan_by_key, " + runs, scan_by_key{keys, x});
-        visit("reduce_by_key, " + runs, reduce_by_key{keys, x});
-    };
-    visit_by_key("mean run 4", 1.0 / 4);
-    visit_by_key("mean run 1000", 1.0 / 1000);
-    visit_by_key("one run", 0);
-    visit("filter, map and reduce_by_key", pipeline{random_runs(size, 1.0 / 16, 34), x});
+    visit_by_key<std::uint32_t>("mean run 4", 1.0 / 4, x, visit);
+    visit_by_key<std::uint32_t>("mean run 1000", 1.0 / 1000, x, visit);
+    visit_by_key<std::uint32_t>("one run", 0, x, visit);
+    visit_by_key<std::int64_t>("int64 and double, mean run 37", 1.0 / 37, random_items<double>(size, 40),
+                               visit);
+    visit("filter, map and reduce_by_key", pipeline{random_runs<std::uint32_t>(size, 1.0 / 16, 34), x},
+          fairness::unfair_to_cub);
 }
 
 void visit_loops(std::size_t size, const row_visitor& visit) {
@@ -65,23 +72,32 @@ void visit_host(std::size_t size, const row_visitor& visit) {
 
 void visit_sorts(std::size_t size, const row_visitor& visit) {
     const input<std::uint32_t> uniform = random_items<std::uint32_t>(size, 7);
-    const input<std::uint32_t> zipf = zipf_keys(size, 8);
-    const input<std::uint32_t> indices = ascending_indices(size);
+    const input<std::uint32_t> zipf = zipf_keys<std::uint32_t>(size, 8);
+    const input<std::uint32_t> indices = ascending_indices<std::uint32_t>(size);
 
     using sort_uint32 = sort_keys<std::uint32_t>;
     visit("sort, uint32, uniform", sort_uint32{uniform});
     visit("sort, uint32, sorted", sort_uint32{sorted_keys(size, 9)});
-    visit("sort, uint32, all equal", sort_uint32{few_keys(size, 1, 10)});
-    visit("sort, uint32, 16 distinct", sort_uint32{few_keys(size, 16, 11)});
+    visit("sort, uint32, all equal", sort_uint32{few_keys(size, 1, 10)}, fairness::unfair);
+    visit("sort, uint32, 16 distinct", sort_uint32{few_keys(size, 16, 11)}, fairness::unfair);
     visit("sort, uint32, Zipf", sort_uint32{zipf});
     visit("sort, float, random bits", sort_keys<float>{random_float_bits(size, 12)});
 
     using sort_uint64 = sort_keys<std::uint64_t>;
     visit("sort, uint64, uniform", sort_uint64{random_items<std::uint64_t>(size, 13)});
-    visit("sort, uint64, under 2^20", sort_uint64{random_below<std::uint64_t>(size, 1U << 20U, 14)});
+    visit("sort, uint64, under 2^20", sort_uint64{random_below<std::uint64_t>(size, 1U << 20U, 14)},
+          fairness::unfair);
 
-    visit("sort, uint32 pairs, uniform", sort_pairs{uniform, indices});
-    visit("sort, uint32 pairs, Zipf", sort_pairs{zipf, indices});
+    visit("sort, uint32 pairs, uniform", sort_uint32_pairs{uniform, indices});
+    visit("sort, uint32 pairs, Zipf", sort_uint32_pairs{zipf, indices});
+    visit("sort, float pairs, Gaussian",
+          sort_pairs<float, std::uint32_t>{gaussian_floats(size, 41), indices});
+    const auto visit_wide_pairs = [&](const std::string& name, const input<std::uint64_t>& keys) {
+        visit("sort, uint64 pairs, " + name,
+              sort_pairs<std::uint64_t, std::uint64_t>{keys, ascending_indices<std::uint64_t>(size)});
+    };
+    visit_wide_pairs("uniform", random_items<std::uint64_t>(size, 42));
+    visit_wide_pairs("Zipf", zipf_keys<std::uint64_t>(size, 43));
     visit("sort, user comparator", sort_by_comparator{uniform});
 
     visit("top_k, least 1000", top_k{uniform, std::min<std::size_t>(size, 1000)});
@@ -92,6 +108,8 @@ void visit_sorts(std::size_t size, const row_visitor& visit) {
 
 void visit_blocks(std::size_t size, const row_visitor& visit) {
     visit("copy_if, half", copy_if{random_items<std::uint32_t>(size, 16)});
+    visit("stable_partition, half", stable_partition{random_items<std::uint32_t>(size, 44)});
+    visit("unique, mean run 4", unique{random_runs<std::uint32_t>(size, 1.0 / 4, 45)});
     visit("merge, uint32", merge{sorted_keys(size / 2, 17), sorted_keys(size / 2, 18)});
 
     const std::size_t needles = std::max<std::size_t>(size / 16, 1);
@@ -101,14 +119,24 @@ void visit_blocks(std::size_t size, const row_visitor& visit) {
     visit("histogram, bytes, uniform", histogram{random_items<std::uint8_t>(size, 21)});
     visit("histogram, bytes, all equal", histogram{random_below<std::uint8_t>(size, 1, 22)});
 
+    const auto visit_equal_segments = [&](std::size_t named_length) {
+        const std::size_t length = std::min(named_length, size);
+        const std::size_t items = size - size % length;
+        visit("segmented_reduce, length " + std::to_string(named_length),
+              segmented_reduce{random_items<float>(items, 23), even_segments(items, length), length});
+    };
+    visit_equal_segments(32);
+    visit_equal_segments(4096);
+
+    // Given offsets, CUB spends a block of threads on each segment, however short or long.
     const input<float> x = random_items<float>(size, 23);
-    visit("segmented_reduce, length 32", segmented_reduce{x, even_segments(size, 32)});
-    visit("segmented_reduce, length 4096", segmented_reduce{x, even_segments(size, 4096)});
-    visit("segmented_reduce, power law", segmented_reduce{x, power_law_segments(size, 32, 24)});
+    visit("segmented_reduce, power law", segmented_reduce{x, power_law_segments(size, 32, 24)},
+          fairness::unfair_to_cub);
 
     const auto visit_groups = [&](const std::string& groups, std::size_t limit) {
         visit("reduce_by_group, " + groups,
-              reduce_by_group{random_below<std::uint32_t>(size, limit, 25), x, limit});
+              reduce_by_group{random_below<std::uint32_t>(size, limit, 25), x, limit},
+              fairness::unfair_to_cub);
     };
     visit_groups("16 groups", 16);
     visit_groups("4096 groups", 4096);
@@ -198,9 +226,9 @@ std::vector<std::string> family_names() {
     return names;
 }
 
-void for_each_row(const std::string& family, std::size_t size, const row_visitor& visit) {
+void for_each_row(const std::string& family, std::size_t size, const row_visitor::function& visit) {
     for (const row_family& known : families)
-        if (known.name == family) known.visit_rows(size, visit);
+        if (known.name == family) known.visit_rows(size, row_visitor(visit));
 }
 
 } // namespace bench

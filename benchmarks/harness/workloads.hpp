@@ -17,12 +17,15 @@
 namespace bench {
 
 using workload = std::variant<
-    copy, saxpy, sum, scan<std::uint8_t>, scan<std::uint16_t>, scan<std::uint32_t>, scan<float>,
-    scan<std::uint64_t>, scan<double>, scan<affine>, scan<matrix2>, scan_by_key, reduce_by_key, pipeline,
-    axpy, dot_product, damped_wave, upload, download, launches, sort_keys<std::uint32_t>, sort_keys<float>,
-    sort_keys<std::uint64_t>, sort_pairs, sort_by_comparator, top_k, segmented_sort, copy_if, merge,
-    lower_bound, histogram, segmented_reduce, reduce_by_group, sparse_product<float>, sparse_product<double>,
-    multivector_saxpy, stencil, bfs, components, pagerank, rank_iteration<float>, rank_iteration<double>,
-    shortest_paths, core_numbers, strong_components, betweenness, louvain>;
+    copy, saxpy, sum, min_element, scan<std::uint8_t>, scan<std::uint16_t>, scan<std::uint32_t>, scan<float>,
+    scan<std::uint64_t>, scan<double>, scan<affine>, scan<matrix2>, scan_by_key<std::uint32_t, float>,
+    scan_by_key<std::int64_t, double>, reduce_by_key<std::uint32_t, float>,
+    reduce_by_key<std::int64_t, double>, pipeline, axpy, dot_product, damped_wave, upload, download, launches,
+    sort_keys<std::uint32_t>, sort_keys<float>, sort_keys<std::uint64_t>, sort_uint32_pairs,
+    sort_pairs<float, std::uint32_t>, sort_pairs<std::uint64_t, std::uint64_t>, sort_by_comparator, top_k,
+    segmented_sort, copy_if, stable_partition, unique, merge, lower_bound, histogram, segmented_reduce,
+    reduce_by_group, sparse_product<float>, sparse_product<double>, multivector_saxpy, stencil, bfs,
+    components, pagerank, rank_iteration<float>, rank_iteration<double>, shortest_paths, core_numbers,
+    strong_components, betweenness, louvain>;
 
 } // namespace bench

@@ -93,7 +93,7 @@ public:
         return make_contender(work, completed(call), y);
     }
 
-    contender operator()(const reduce_by_key& work) const {
+    contender operator()(const reduce_by_key<std::uint32_t, float>& work) const {
         const compute_array<std::uint32_t> keys = on_device(work.keys);
         const compute_array<float> values = on_device(work.values);
         const compute_array<std::uint32_t> run_keys(queue_, work.runs());

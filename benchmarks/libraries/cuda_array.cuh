@@ -8,13 +8,16 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 
 namespace bench {
 
 inline void check(cudaError_t status) {
-    if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+    if (status == cudaSuccess) return;
+    cudaGetLastError(); // or the next library would take the blame
+    throw std::runtime_error(cudaGetErrorString(status));
 }
 
 inline cudaStream_t stream() {
@@ -62,17 +65,33 @@ public:
         return host;
     }
 
-    /// A handle on the first `size` items.
-    cuda_array front(std::size_t size) const {
-        cuda_array part = *this;
-        part.size_ = size;
-        return part;
-    }
-
 private:
     std::shared_ptr<void> memory_;
     std::size_t size_;
     std::size_t lead_;
+};
+
+/// A count or an index that a kernel writes straight to the host, where Vexil's call returns it there.
+class pinned_count {
+public:
+    pinned_count() {
+        std::uint32_t* memory = nullptr;
+        check(cudaMallocHost(&memory, sizeof(*memory)));
+        value_.reset(memory, cudaFreeHost);
+    }
+
+    std::uint32_t* data() const { return value_.get(); }
+
+    void poison() const { *value_ = poison_value<std::uint32_t>; }
+
+    host_array<std::uint32_t> read() const {
+        host_array<std::uint32_t> host(1);
+        host[0] = *value_;
+        return host;
+    }
+
+private:
+    std::shared_ptr<std::uint32_t> value_;
 };
 
 template <class T>

@@ -9,6 +9,11 @@
 
 namespace bench {
 
+/// A pair as one number, which orders pairs by key and then by value.
+constexpr std::uint64_t pack(std::uint32_t key, std::uint32_t value) {
+    return std::uint64_t{key} << 32U | value;
+}
+
 constexpr std::uint32_t key_of(std::uint64_t pair) {
     return static_cast<std::uint32_t>(pair >> 32U);
 }
@@ -31,7 +36,7 @@ contender sort_on_host(const Work& work, Sort sort) {
 
 /// Checks pairs that come as one array.
 struct packed_pairs {
-    sort_pairs work;
+    sort_uint32_pairs work;
 
     bool is_right(const host_array<std::uint64_t>& pairs) const {
         const host_array<std::uint32_t> keys(pairs.size());
@@ -44,7 +49,7 @@ struct packed_pairs {
 
 /// Packing and unpacking are not timed. As the values ascend, any sort of the packed numbers is a stable one.
 template <class Sort>
-contender sort_packed(const sort_pairs& work, Sort sort) {
+contender sort_packed(const sort_uint32_pairs& work, Sort sort) {
     const auto pair_at = [keys = work.keys.host(), values = work.values.host()](std::size_t i) {
         return pack(keys[i], values[i]);
     };

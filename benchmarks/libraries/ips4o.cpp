@@ -15,7 +15,7 @@ struct entries {
         return sort_on_host(work, sort_ascending);
     }
 
-    contender operator()(const sort_pairs& work) const { return sort_packed(work, sort_ascending); }
+    contender operator()(const sort_uint32_pairs& work) const { return sort_packed(work, sort_ascending); }
 
     contender operator()(const sort_by_comparator& work) const {
         return sort_on_host(work,

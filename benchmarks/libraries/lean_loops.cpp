@@ -11,21 +11,23 @@ namespace bench {
 namespace {
 
 struct entries {
-    /// Every item stores its run's total so far, and a new key moves on to the next run.
-    contender operator()(const reduce_by_key& work) const {
-        const host_array<std::uint32_t> keys = work.keys.host();
-        const host_array<float> values = work.values.host();
-        const host_array<std::uint32_t> run_keys(work.runs());
-        const host_array<float> totals(work.runs());
+    /// Every item stores its run's total so far, and a new key moves on to the next run. A key is as wide as
+    /// a total, and so can mask it.
+    template <class Key, class T>
+    contender operator()(const reduce_by_key<Key, T>& work) const {
+        const host_array<Key> keys = work.keys.host();
+        const host_array<T> values = work.values.host();
+        const host_array<Key> run_keys(work.runs());
+        const host_array<T> totals(work.runs());
         const host_array<std::uint32_t> count(1);
         const auto call = [=] {
             std::uint32_t run = 0;
-            std::uint32_t last_key = keys[0];
-            float total = 0;
+            Key last_key = keys[0];
+            T total = 0;
             for (std::size_t i = 0; i < keys.size(); ++i) {
-                const std::uint32_t starts = keys[i] != last_key ? 1 : 0;
-                run += starts;
-                total = std::bit_cast<float>(std::bit_cast<std::uint32_t>(total) & (starts - 1)) + values[i];
+                const Key starts = keys[i] != last_key ? 1 : 0;
+                run += static_cast<std::uint32_t>(starts);
+                total = std::bit_cast<T>(std::bit_cast<Key>(total) & (starts - 1)) + values[i];
                 run_keys[run] = last_key = keys[i];
                 totals[run] = total;
             }

@@ -32,6 +32,7 @@ library vqsort_library();
 library cub_library();
 library cusparse_library();
 library repeatable_cusparse_library();
+library sliced_cusparse_library();
 library thrust_library();
 library plain_cuda_library();
 

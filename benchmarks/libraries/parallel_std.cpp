@@ -40,6 +40,16 @@ struct entries {
         return make_contender(work, [=] { total[0] = std::reduce(par_unseq, x.begin(), x.end()); }, total);
     }
 
+    contender operator()(const min_element& work) const {
+        const host_array<float> x = work.x.host();
+        const host_array<std::uint32_t> index(1);
+        const auto call = [=] {
+            index[0] =
+                static_cast<std::uint32_t>(std::min_element(par_unseq, x.begin(), x.end()) - x.begin());
+        };
+        return make_contender(work, call, index);
+    }
+
     template <class T>
     contender operator()(const scan<T>& work) const {
         const host_array<T> x = work.x.host();
@@ -55,7 +65,7 @@ struct entries {
         return sort_on_host(work, [](T* begin, T* end) { std::sort(par, begin, end); });
     }
 
-    contender operator()(const sort_pairs& work) const {
+    contender operator()(const sort_uint32_pairs& work) const {
         return sort_packed(work, [](auto* begin, auto* end) { std::sort(par, begin, end); });
     }
 
@@ -82,6 +92,18 @@ struct entries {
             count[0] = static_cast<std::uint32_t>(end - kept.begin());
         };
         return make_contender(work, call, kept, count);
+    }
+
+    contender operator()(const unique& work) const {
+        const host_array<std::uint32_t> keys = work.keys.host();
+        const host_array<std::uint32_t> run_keys(work.runs());
+        const host_array<std::uint32_t> count(1);
+        const auto call = [=] {
+            const std::uint32_t* end =
+                std::unique_copy(par_unseq, keys.begin(), keys.end(), run_keys.begin());
+            count[0] = static_cast<std::uint32_t>(end - run_keys.begin());
+        };
+        return make_contender(work, call, run_keys, count);
     }
 
     contender operator()(const merge& work) const {
@@ -123,7 +145,7 @@ struct stable_entries {
         return sort_on_host(work, [](auto* begin, auto* end) { std::stable_sort(par, begin, end); });
     }
 
-    contender operator()(const sort_pairs& work) const {
+    contender operator()(const sort_uint32_pairs& work) const {
         return sort_packed(work, [](auto* begin, auto* end) {
             std::stable_sort(par, begin, end, [](auto a, auto b) { return key_of(a) < key_of(b); });
         });

@@ -32,12 +32,13 @@ struct entries {
             y);
     }
 
-    contender operator()(const scan_by_key& work) const {
-        const host_array<std::uint32_t> keys = work.keys.host();
-        const host_array<float> values = work.values.host();
-        const host_array<float> y(keys.size());
+    template <class Key, class T>
+    contender operator()(const scan_by_key<Key, T>& work) const {
+        const host_array<Key> keys = work.keys.host();
+        const host_array<T> values = work.values.host();
+        const host_array<T> y(keys.size());
         const auto call = [=] {
-            float total = y[0] = values[0];
+            T total = y[0] = values[0];
             for (std::size_t i = 1; i < keys.size(); ++i) {
                 total = keys[i] == keys[i - 1] ? total + values[i] : values[i];
                 y[i] = total;
@@ -46,17 +47,18 @@ struct entries {
         return make_contender(work, call, y);
     }
 
-    contender operator()(const reduce_by_key& work) const {
-        const host_array<std::uint32_t> keys = work.keys.host();
-        const host_array<float> values = work.values.host();
-        const host_array<std::uint32_t> run_keys(work.runs());
-        const host_array<float> totals(work.runs());
+    template <class Key, class T>
+    contender operator()(const reduce_by_key<Key, T>& work) const {
+        const host_array<Key> keys = work.keys.host();
+        const host_array<T> values = work.values.host();
+        const host_array<Key> run_keys(work.runs());
+        const host_array<T> totals(work.runs());
         const host_array<std::uint32_t> count(1);
         const auto call = [=] {
             std::uint32_t runs = 0;
             for (std::size_t i = 0; i < keys.size(); ++runs) {
-                const std::uint32_t key = keys[i];
-                float total = 0;
+                const Key key = keys[i];
+                T total = 0;
                 for (; i < keys.size() && keys[i] == key; ++i)
                     total += values[i];
                 run_keys[runs] = key;

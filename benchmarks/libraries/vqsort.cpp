@@ -42,7 +42,7 @@ struct entries {
         return on_faster_path(sort_on_host(work, sort_ascending));
     }
 
-    contender operator()(const sort_pairs& work) const {
+    contender operator()(const sort_uint32_pairs& work) const {
         return on_faster_path(sort_packed(work, sort_ascending));
     }
 };

@@ -55,6 +55,19 @@ bool copy_if::is_right(const uint32_array& kept, const uint32_array& count) cons
     return differences == 0;
 }
 
+bool stable_partition::is_right(const uint32_array& parted, const uint32_array& count) const {
+    if (parted.size() != x.size() || !copy_if{x}.is_right(parted, count)) return false;
+
+    std::size_t next = count[0];
+    return std::ranges::all_of(x.host(),
+                               [&](std::uint32_t item) { return item % 2 != 0 || parted[next++] == item; });
+}
+
+bool unique::is_right(const uint32_array& run_keys, const uint32_array& count) const {
+    return count[0] == runs() && run_keys.size() >= runs() &&
+           all_indices(runs(), [&](std::size_t run) { return run_keys[run] == run; });
+}
+
 bool merge::is_right(const uint32_array& merged) const {
     return merged.size() == a.size() + b.size() && is_in_order(merged) &&
            checksum(merged) == checksum(a.host()) + checksum(b.host());

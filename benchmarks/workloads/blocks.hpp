@@ -19,6 +19,23 @@ struct copy_if {
     bool is_right(const host_array<std::uint32_t>& kept, const host_array<std::uint32_t>& count) const;
 };
 
+/// The odd items and then the even ones, each in their order, and the count of the odd.
+struct stable_partition {
+    const input<std::uint32_t>& x;
+
+    std::size_t input_bytes() const { return x.bytes(); }
+    bool is_right(const host_array<std::uint32_t>& parted, const host_array<std::uint32_t>& count) const;
+};
+
+/// The key of each run, and the count of runs.
+struct unique {
+    const input<std::uint32_t>& keys; ///< they number their runs from 0
+
+    std::size_t input_bytes() const { return keys.bytes(); }
+    std::size_t runs() const { return std::size_t{keys.host()[keys.size() - 1]} + 1; }
+    bool is_right(const host_array<std::uint32_t>& run_keys, const host_array<std::uint32_t>& count) const;
+};
+
 struct merge {
     const input<std::uint32_t>& a;
     const input<std::uint32_t>& b;
@@ -50,8 +67,9 @@ struct histogram {
 struct segmented_reduce {
     const input<float>& values;
     const input<std::uint32_t>& offsets;
+    std::size_t length = 0; ///< of every segment, for libraries that then need no offsets; 0 if they differ
 
-    std::size_t input_bytes() const { return values.bytes() + offsets.bytes(); }
+    std::size_t input_bytes() const { return values.bytes() + (length > 0 ? 0 : offsets.bytes()); }
     std::size_t segments() const { return offsets.size() - 1; }
     bool is_right(const host_array<float>& totals) const;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <random>
 #include <vector>
@@ -12,12 +13,17 @@ namespace bench {
 namespace {
 
 /// Item i is the sum of `step(0)` to `step(i)`.
-template <class Step>
-input<std::uint32_t> running_sums(std::size_t size, Step step) {
-    return {size, [=](const host_array<std::uint32_t>& items) {
-                items.tabulate([=](std::size_t i) { return static_cast<std::uint32_t>(step(i)); });
+template <class T, class Step>
+input<T> running_sums(std::size_t size, Step step) {
+    return {size, [=](const host_array<T>& items) {
+                items.tabulate([=](std::size_t i) { return static_cast<T>(step(i)); });
                 std::partial_sum(items.begin(), items.end(), items.begin());
             }};
+}
+
+/// Uniform in [0, 1).
+double random_fraction(std::uint64_t seed, std::uint64_t i) {
+    return static_cast<double>(random_bits(seed, i) >> 11U) * 0x1p-53;
 }
 
 /// Spreads small numbers over all the bits of a key.
@@ -39,6 +45,14 @@ input<float> random_float_bits(std::size_t size, std::uint64_t seed) {
     });
 }
 
+/// By the transform of Box and Muller.
+input<float> gaussian_floats(std::size_t size, std::uint64_t seed) {
+    return tabulated<float>(size, [=](std::size_t i) {
+        return std::sqrt(-2 * std::log(1 - random_fraction(seed, 2 * i))) *
+               std::cos(2 * std::numbers::pi * random_fraction(seed, 2 * i + 1));
+    });
+}
+
 input<affine> random_affine_maps(std::size_t size, std::uint64_t seed) {
     return tabulated<affine>(size,
                              [=](std::size_t i) { return std::bit_cast<affine>(random_bits(seed, i) | 1U); });
@@ -52,19 +66,20 @@ input<matrix2> random_matrices(std::size_t size, std::uint64_t seed) {
     });
 }
 
-input<std::uint32_t> ascending_indices(std::size_t size) {
-    return tabulated<std::uint32_t>(size, [](std::size_t i) { return i; });
+template <class Key>
+input<Key> random_runs(std::size_t size, double probability, std::uint64_t seed) {
+    const auto threshold = static_cast<std::uint64_t>(probability * 0x1p32);
+    return running_sums<Key>(size,
+                             [=](std::size_t i) { return i > 0 && random_bits(seed, i) >> 32U < threshold; });
 }
 
-input<std::uint32_t> random_runs(std::size_t size, double probability, std::uint64_t seed) {
-    const auto threshold = static_cast<std::uint64_t>(probability * 0x1p32);
-    return running_sums(size,
-                        [=](std::size_t i) { return i > 0 && random_bits(seed, i) >> 32U < threshold; });
-}
+template input<std::uint32_t> random_runs(std::size_t, double, std::uint64_t);
+template input<std::int64_t> random_runs(std::size_t, double, std::uint64_t);
 
 input<std::uint32_t> sorted_keys(std::size_t size, std::uint64_t seed) {
     const std::uint64_t step_limit = 2 * sorted_keys_span / size;
-    return running_sums(size, [=](std::size_t i) { return random_index(seed, i, step_limit); });
+    return running_sums<std::uint32_t>(size,
+                                       [=](std::size_t i) { return random_index(seed, i, step_limit); });
 }
 
 input<std::uint32_t> few_keys(std::size_t size, std::uint64_t distinct, std::uint64_t seed) {
@@ -72,12 +87,15 @@ input<std::uint32_t> few_keys(std::size_t size, std::uint64_t distinct, std::uin
         size, [=](std::size_t i) { return key_numbered(random_index(seed, i, distinct)); });
 }
 
-input<std::uint32_t> zipf_keys(std::size_t size, std::uint64_t seed) {
-    return tabulated<std::uint32_t>(size, [=](std::size_t i) {
-        const double fraction = static_cast<double>(random_bits(seed, i) >> 11U) * 0x1p-53;
-        return key_numbered(static_cast<std::uint32_t>(std::exp2(20 * fraction)));
+template <class Key>
+input<Key> zipf_keys(std::size_t size, std::uint64_t seed) {
+    return tabulated<Key>(size, [=](std::size_t i) {
+        return key_numbered(static_cast<std::uint32_t>(std::exp2(20 * random_fraction(seed, i))));
     });
 }
+
+template input<std::uint32_t> zipf_keys(std::size_t, std::uint64_t);
+template input<std::uint64_t> zipf_keys(std::size_t, std::uint64_t);
 
 input<std::uint32_t> even_segments(std::size_t items, std::size_t length) {
     return tabulated<std::uint32_t>(segment_count(items, length) + 1,

@@ -52,15 +52,22 @@ input<T> random_below(std::size_t size, std::uint64_t limit, std::uint64_t seed)
 /// Any bit pattern of either sign, but for zeros, subnormals, infinities and NaNs.
 input<float> random_float_bits(std::size_t size, std::uint64_t seed);
 
+/// Draws from the standard normal distribution, so most have one of a few exponents.
+input<float> gaussian_floats(std::size_t size, std::uint64_t seed);
+
 // These can be inverted, so that no composition of them forgets its first.
 input<affine> random_affine_maps(std::size_t size, std::uint64_t seed);
 input<matrix2> random_matrices(std::size_t size, std::uint64_t seed);
 
 /// 0, 1, 2...
-input<std::uint32_t> ascending_indices(std::size_t size);
+template <class T>
+input<T> ascending_indices(std::size_t size) {
+    return tabulated<T>(size, [](std::size_t i) { return i; });
+}
 
 /// Keys that number their runs from 0. Each item starts a run with the given probability.
-input<std::uint32_t> random_runs(std::size_t size, double probability, std::uint64_t seed);
+template <class Key>
+input<Key> random_runs(std::size_t size, double probability, std::uint64_t seed);
 
 inline constexpr std::uint64_t sorted_keys_span = std::uint64_t{1} << 31U;
 
@@ -71,7 +78,8 @@ input<std::uint32_t> sorted_keys(std::size_t size, std::uint64_t seed);
 input<std::uint32_t> few_keys(std::size_t size, std::uint64_t distinct, std::uint64_t seed);
 
 /// Draws from 2^20 random keys. The chance of the k-th is in proportion to log(1 + 1/k), or nearly 1/k.
-input<std::uint32_t> zipf_keys(std::size_t size, std::uint64_t seed);
+template <class Key>
+input<Key> zipf_keys(std::size_t size, std::uint64_t seed);
 
 /// The offsets that cut `items` into segments of one length, and a last one that may be shorter.
 input<std::uint32_t> even_segments(std::size_t items, std::size_t length);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace bench {
 
@@ -18,8 +19,8 @@ bool is_sorted_copy(const host_array<T>& sorted, const input<T>& keys, Less less
            checksum(sorted) == checksum(keys.host());
 }
 
-std::uint64_t pair_checksum(const uint32_array& keys, const uint32_array& values) {
-    return sum_over(keys.size(), [&](std::size_t i) { return hash(pack(keys[i], values[i])); });
+std::uint64_t pair_checksum(const auto& keys, const auto& values) {
+    return sum_over(keys.size(), [&](std::size_t i) { return hash(hash(keys[i]) + values[i]); });
 }
 
 std::uint64_t checksum_below(const uint32_array& keys, std::uint32_t limit) {
@@ -37,12 +38,18 @@ template struct sort_keys<std::uint32_t>;
 template struct sort_keys<float>;
 template struct sort_keys<std::uint64_t>;
 
-bool sort_pairs::is_right(const uint32_array& sorted_keys, const uint32_array& sorted_values) const {
-    const auto pair = [&](std::size_t i) { return pack(sorted_keys[i], sorted_values[i]); };
+template <class Key, class Value>
+bool sort_pairs<Key, Value>::is_right(const host_array<Key>& sorted_keys,
+                                      const host_array<Value>& sorted_values) const {
+    const auto pair = [&](std::size_t i) { return std::pair(sorted_keys[i], sorted_values[i]); };
     return sorted_keys.size() == keys.size() && sorted_values.size() == keys.size() &&
            all_indices(keys.size() - 1, [&](std::size_t i) { return pair(i) < pair(i + 1); }) &&
            pair_checksum(sorted_keys, sorted_values) == pair_checksum(keys.host(), values.host());
 }
+
+template struct sort_pairs<std::uint32_t, std::uint32_t>;
+template struct sort_pairs<float, std::uint32_t>;
+template struct sort_pairs<std::uint64_t, std::uint64_t>;
 
 bool sort_by_comparator::is_right(const uint32_array& sorted) const {
     return is_sorted_copy(sorted, keys, user_order());

@@ -18,14 +18,16 @@ struct sort_keys {
 };
 
 /// A stable sort by key.
+template <class Key, class Value>
 struct sort_pairs {
-    const input<std::uint32_t>& keys;
-    const input<std::uint32_t>& values; ///< they ascend, so that the result shows whether the sort was stable
+    const input<Key>& keys;
+    const input<Value>& values; ///< they ascend, so that the result shows whether the sort was stable
 
     std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
-    bool is_right(const host_array<std::uint32_t>& sorted_keys,
-                  const host_array<std::uint32_t>& sorted_values) const;
+    bool is_right(const host_array<Key>& sorted_keys, const host_array<Value>& sorted_values) const;
 };
+
+using sort_uint32_pairs = sort_pairs<std::uint32_t, std::uint32_t>;
 
 /// An order that no library can recognise as one of its own.
 struct user_order {
@@ -58,10 +60,5 @@ struct segmented_sort {
     std::size_t input_bytes() const { return keys.bytes() + offsets.bytes(); }
     bool is_right(const host_array<std::uint32_t>& sorted) const;
 };
-
-/// A pair as one number, which orders pairs by key and then by value.
-constexpr std::uint64_t pack(std::uint32_t key, std::uint32_t value) {
-    return std::uint64_t{key} << 32U | value;
-}
 
 } // namespace bench

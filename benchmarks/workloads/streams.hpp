@@ -47,23 +47,33 @@ struct scan {
     bool is_right(const host_array<T>& y) const;
 };
 
+/// The index of the first least item.
+struct min_element {
+    const input<float>& x;
+
+    std::size_t input_bytes() const { return x.bytes(); }
+    bool is_right(const host_array<std::uint32_t>& index) const;
+};
+
 /// Inclusive sums that restart with each run.
+template <class Key, class T>
 struct scan_by_key {
-    const input<std::uint32_t>& keys;
-    const input<float>& values;
+    const input<Key>& keys;
+    const input<T>& values;
 
     std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
-    bool is_right(const host_array<float>& y) const;
+    bool is_right(const host_array<T>& y) const;
 };
 
 /// The key and sum of each run, and the count of runs.
+template <class Key, class T>
 struct reduce_by_key {
-    const input<std::uint32_t>& keys;
-    const input<float>& values;
+    const input<Key>& keys; ///< they number their runs from 0
+    const input<T>& values;
 
     std::size_t input_bytes() const { return keys.bytes() + values.bytes(); }
-    std::size_t runs() const { return std::size_t{keys.host()[keys.size() - 1]} + 1; }
-    bool is_right(const host_array<std::uint32_t>& run_keys, const host_array<float>& totals,
+    std::size_t runs() const { return static_cast<std::size_t>(keys.host()[keys.size() - 1]) + 1; }
+    bool is_right(const host_array<Key>& run_keys, const host_array<T>& totals,
                   const host_array<std::uint32_t>& count) const;
 };
 

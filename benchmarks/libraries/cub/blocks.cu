@@ -1,7 +1,11 @@
 #include "libraries/cub/entries.cuh"
 
+#include <cub/device/device_find.cuh>
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_merge.cuh>
+#include <cub/device/device_partition.cuh>
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
 #include <cuda/std/functional>
@@ -14,6 +18,17 @@ namespace {
 
 struct is_odd {
     __device__ bool operator()(std::uint32_t item) const { return item % 2 != 0; }
+};
+
+/// DevicePartition leaves the second part in reverse order. Turning it round is not timed.
+struct reversed_partition {
+    stable_partition work;
+
+    bool is_right(const host_array<std::uint32_t>& parted, const host_array<std::uint32_t>& count) const {
+        if (count[0] > parted.size()) return false;
+        std::reverse(parted.begin() + count[0], parted.end());
+        return work.is_right(parted, count);
+    }
 };
 
 } // namespace
@@ -29,6 +44,29 @@ contender cub_entries::operator()(const copy_if& work) const {
     return make_contender(work, with_storage(call), kept, count);
 }
 
+contender cub_entries::operator()(const stable_partition& work) const {
+    const std::uint32_t* x = on_device(work.x);
+    const int n = count_of(work.x);
+    const cuda_array<std::uint32_t> parted(work.x.size());
+    const pinned_count count;
+    const auto call = [=](void* storage, std::size_t& bytes) {
+        return cub::DevicePartition::If(storage, bytes, x, parted.data(), count.data(), n, is_odd(),
+                                        stream());
+    };
+    return make_contender(reversed_partition{work}, with_storage(call), parted, count);
+}
+
+contender cub_entries::operator()(const unique& work) const {
+    const std::uint32_t* keys = on_device(work.keys);
+    const int n = count_of(work.keys);
+    const cuda_array<std::uint32_t> run_keys(work.runs());
+    const pinned_count count;
+    const auto call = [=](void* storage, std::size_t& bytes) {
+        return cub::DeviceSelect::Unique(storage, bytes, keys, run_keys.data(), count.data(), n, stream());
+    };
+    return make_contender(work, with_storage(call), run_keys, count);
+}
+
 contender cub_entries::operator()(const merge& work) const {
     const std::uint32_t* a = on_device(work.a);
     const std::uint32_t* b = on_device(work.b);
@@ -40,6 +78,19 @@ contender cub_entries::operator()(const merge& work) const {
                                            cuda::std::less<>(), stream());
     };
     return make_contender(work, with_storage(call), merged);
+}
+
+contender cub_entries::operator()(const lower_bound& work) const {
+    const std::uint32_t* sorted = on_device(work.sorted);
+    const std::uint32_t* needles = on_device(work.needles);
+    const int n = count_of(work.sorted);
+    const int searches = count_of(work.needles);
+    const cuda_array<std::uint32_t> positions(work.needles.size());
+    const auto call = [=](void* storage, std::size_t& bytes) {
+        return cub::DeviceFind::LowerBound(storage, bytes, sorted, n, needles, searches, positions.data(),
+                                           cuda::std::less<>(), stream());
+    };
+    return make_contender(work, with_storage(call), positions);
 }
 
 contender cub_entries::operator()(const histogram& work) const {
@@ -58,15 +109,19 @@ contender cub_entries::operator()(const segmented_reduce& work) const {
     const float* values = on_device(work.values);
     const std::uint32_t* offsets = on_device(work.offsets);
     const int segments = count_of(work.offsets) - 1;
+    const auto length = static_cast<int>(work.length);
     const cuda_array<float> totals(work.segments());
     const auto call = [=](void* storage, std::size_t& bytes) {
+        if (length > 0)
+            return cub::DeviceSegmentedReduce::Sum(storage, bytes, values, totals.data(), segments, length,
+                                                   stream());
         return cub::DeviceSegmentedReduce::Sum(storage, bytes, values, totals.data(), segments, offsets,
                                                offsets + 1, stream());
     };
     return make_contender(work, with_storage(call), totals);
 }
 
-/// The sort moves the floats as their bits. The two steps take turns with one temporary storage.
+/// The sort moves the floats as their bits.
 contender cub_entries::operator()(const reduce_by_group& work) const {
     const std::uint32_t* keys = on_device(work.keys);
     const auto* value_bits = reinterpret_cast<const std::uint32_t*>(on_device(work.values));
@@ -75,17 +130,19 @@ contender cub_entries::operator()(const reduce_by_group& work) const {
     const cuda_array<float> sorted_values(work.keys.size());
     const cuda_array<std::uint32_t> group_keys(work.most_groups());
     const cuda_array<float> totals(work.most_groups());
-    const cuda_array<std::uint32_t> count(1);
-    const auto call = [=](void* storage, std::size_t& bytes) {
-        std::size_t sort_bytes = bytes;
-        check(cub_sort_pairs(storage, sort_bytes, keys, sorted_keys.data(), value_bits,
-                             reinterpret_cast<std::uint32_t*>(sorted_values.data()), n));
-        const cudaError_t status = cub_sum_runs(storage, bytes, sorted_keys.data(), group_keys.data(),
-                                                sorted_values.data(), totals.data(), count.data(), n);
-        bytes = std::max(bytes, sort_bytes);
-        return status;
+    const pinned_count count;
+    const auto sort = [=](void* storage, std::size_t& bytes) {
+        auto* sorted_bits = reinterpret_cast<std::uint32_t*>(sorted_values.data());
+        return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, sorted_keys.data(), value_bits,
+                                               sorted_bits, n, 0, 32, stream());
     };
-    return make_contender(work, with_storage(call), group_keys, totals, count);
+    const auto sum_runs = [=](void* storage, std::size_t& bytes) {
+        const std::uint32_t* runs = sorted_keys.data();
+        const float* values = sorted_values.data();
+        return cub::DeviceReduce::ReduceByKey(storage, bytes, runs, group_keys.data(), values, totals.data(),
+                                              count.data(), cuda::std::plus<>(), n, stream());
+    };
+    return make_contender(work, with_storage(sort, sum_runs), group_keys, totals, count);
 }
 
 } // namespace bench

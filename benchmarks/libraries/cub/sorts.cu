@@ -3,6 +3,7 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
+#include <cub/device/device_topk.cuh>
 
 #include <array>
 #include <memory>
@@ -49,13 +50,6 @@ struct device_user_order {
 
 } // namespace
 
-cudaError_t cub_sort_pairs(void* storage, std::size_t& bytes, const std::uint32_t* keys,
-                           std::uint32_t* sorted_keys, const std::uint32_t* values,
-                           std::uint32_t* sorted_values, int n) {
-    return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, sorted_keys, values, sorted_values, n, 0,
-                                           all_bits<std::uint32_t>, stream());
-}
-
 template <class T>
 contender cub_entries::operator()(const sort_keys<T>& work) const {
     const double_array<T> keys(work.keys);
@@ -70,16 +64,20 @@ template contender cub_entries::operator()(const sort_keys<std::uint32_t>&) cons
 template contender cub_entries::operator()(const sort_keys<float>&) const;
 template contender cub_entries::operator()(const sort_keys<std::uint64_t>&) const;
 
-contender cub_entries::operator()(const sort_pairs& work) const {
-    const double_array<std::uint32_t> keys(work.keys);
-    const double_array<std::uint32_t> values(work.values);
+template <class Key, class Value>
+contender cub_entries::operator()(const sort_pairs<Key, Value>& work) const {
+    const double_array<Key> keys(work.keys);
+    const double_array<Value> values(work.values);
     const int n = count_of(work.keys);
     const auto call = [=](void* storage, std::size_t& bytes) {
-        return cub::DeviceRadixSort::SortPairs(storage, bytes, *keys, *values, n, 0, all_bits<std::uint32_t>,
-                                               stream());
+        return cub::DeviceRadixSort::SortPairs(storage, bytes, *keys, *values, n, 0, all_bits<Key>, stream());
     };
     return make_contender(work, with_storage(call), keys, values);
 }
+
+template contender cub_entries::operator()(const sort_uint32_pairs&) const;
+template contender cub_entries::operator()(const sort_pairs<float, std::uint32_t>&) const;
+template contender cub_entries::operator()(const sort_pairs<std::uint64_t, std::uint64_t>&) const;
 
 contender cub_entries::operator()(const sort_by_comparator& work) const {
     const std::uint32_t* original = on_device(work.keys);
@@ -93,15 +91,25 @@ contender cub_entries::operator()(const sort_by_comparator& work) const {
                           in_place<cuda_array<std::uint32_t>>{keys, [=] { keys.copy_from(original); }});
 }
 
+/// DeviceTopK gives its keys in no order, and its caller must say that this will do.
 contender cub_entries::operator()(const top_k& work) const {
+    namespace execution = cuda::execution;
+    const cuda::std::execution::env unordered{
+        cuda::stream_ref(stream()),
+        execution::require(execution::determinism::not_guaranteed, execution::output_ordering::unsorted)};
     const std::uint32_t* keys = on_device(work.keys);
     const int n = count_of(work.keys);
-    const cuda_array<std::uint32_t> sorted(work.keys.size());
-    const auto call = [=](void* storage, std::size_t& bytes) {
-        return cub::DeviceRadixSort::SortKeys(storage, bytes, keys, sorted.data(), n, 0,
+    const auto k = static_cast<int>(work.k);
+    const cuda_array<std::uint32_t> selected(work.k);
+    const cuda_array<std::uint32_t> least(work.k);
+    const auto select = [=](void* storage, std::size_t& bytes) {
+        return cub::DeviceTopK::MinKeys(storage, bytes, keys, selected.data(), n, k, unordered);
+    };
+    const auto sort = [=](void* storage, std::size_t& bytes) {
+        return cub::DeviceRadixSort::SortKeys(storage, bytes, selected.data(), least.data(), k, 0,
                                               all_bits<std::uint32_t>, stream());
     };
-    return make_contender(work, with_storage(call), sorted.front(work.k));
+    return make_contender(work, with_storage(select, sort), least);
 }
 
 contender cub_entries::operator()(const segmented_sort& work) const {

@@ -2,7 +2,9 @@
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_transform.cuh>
 #include <cuda/std/functional>
+#include <cuda/std/tuple>
 
 namespace bench {
 
@@ -10,11 +12,18 @@ namespace bench {
 template <class T>
 using device_operation = std::conditional_t<std::is_arithmetic_v<T>, cuda::std::plus<T>, compose>;
 
-cudaError_t cub_sum_runs(void* storage, std::size_t& bytes, const std::uint32_t* keys,
-                         std::uint32_t* run_keys, const float* values, float* totals, std::uint32_t* count,
-                         int n) {
-    return cub::DeviceReduce::ReduceByKey(storage, bytes, keys, run_keys, values, totals, count,
-                                          cuda::std::plus<>(), n, stream());
+struct add_twice {
+    __device__ float operator()(float x, float z) const { return x + 2 * z; }
+};
+
+contender cub_entries::operator()(const saxpy& work) const {
+    const cuda::std::tuple inputs(on_device(work.x), on_device(work.z));
+    const int n = count_of(work.x);
+    const cuda_array<float> y(work.x.size(), work.x.lead());
+    const auto call = [=] {
+        complete(cub::DeviceTransform::Transform(inputs, y.data(), n, add_twice(), stream()));
+    };
+    return make_contender(work, call, y);
 }
 
 contender cub_entries::operator()(const sum& work) const {
@@ -25,6 +34,17 @@ contender cub_entries::operator()(const sum& work) const {
         return cub::DeviceReduce::Sum(storage, bytes, x, total.data(), n, stream());
     };
     return make_contender(work, with_storage(call), total);
+}
+
+contender cub_entries::operator()(const min_element& work) const {
+    const float* x = on_device(work.x);
+    const int n = count_of(work.x);
+    const cuda_array<float> least(1);
+    const pinned_count index;
+    const auto call = [=](void* storage, std::size_t& bytes) {
+        return cub::DeviceReduce::ArgMin(storage, bytes, x, least.data(), index.data(), n, stream());
+    };
+    return make_contender(work, with_storage(call), index);
 }
 
 template <class T>
@@ -48,11 +68,12 @@ template contender cub_entries::operator()(const scan<float>&) const;
 template contender cub_entries::operator()(const scan<std::uint64_t>&) const;
 template contender cub_entries::operator()(const scan<double>&) const;
 
-contender cub_entries::operator()(const scan_by_key& work) const {
-    const std::uint32_t* keys = on_device(work.keys);
-    const float* values = on_device(work.values);
+template <class Key, class T>
+contender cub_entries::operator()(const scan_by_key<Key, T>& work) const {
+    const Key* keys = on_device(work.keys);
+    const T* values = on_device(work.values);
     const int n = count_of(work.keys);
-    const cuda_array<float> y(work.keys.size());
+    const cuda_array<T> y(work.keys.size());
     const auto call = [=](void* storage, std::size_t& bytes) {
         return cub::DeviceScan::InclusiveSumByKey(storage, bytes, keys, values, y.data(), n,
                                                   cuda::std::equal_to<>(), stream());
@@ -60,17 +81,25 @@ contender cub_entries::operator()(const scan_by_key& work) const {
     return make_contender(work, with_storage(call), y);
 }
 
-contender cub_entries::operator()(const reduce_by_key& work) const {
-    const std::uint32_t* keys = on_device(work.keys);
-    const float* values = on_device(work.values);
+template contender cub_entries::operator()(const scan_by_key<std::uint32_t, float>&) const;
+template contender cub_entries::operator()(const scan_by_key<std::int64_t, double>&) const;
+
+template <class Key, class T>
+contender cub_entries::operator()(const reduce_by_key<Key, T>& work) const {
+    const Key* keys = on_device(work.keys);
+    const T* values = on_device(work.values);
     const int n = count_of(work.keys);
-    const cuda_array<std::uint32_t> run_keys(work.runs());
-    const cuda_array<float> totals(work.runs());
+    const cuda_array<Key> run_keys(work.runs());
+    const cuda_array<T> totals(work.runs());
     const cuda_array<std::uint32_t> count(1);
     const auto call = [=](void* storage, std::size_t& bytes) {
-        return cub_sum_runs(storage, bytes, keys, run_keys.data(), values, totals.data(), count.data(), n);
+        return cub::DeviceReduce::ReduceByKey(storage, bytes, keys, run_keys.data(), values, totals.data(),
+                                              count.data(), cuda::std::plus<>(), n, stream());
     };
     return make_contender(work, with_storage(call), run_keys, totals, count);
 }
+
+template contender cub_entries::operator()(const reduce_by_key<std::uint32_t, float>&) const;
+template contender cub_entries::operator()(const reduce_by_key<std::int64_t, double>&) const;
 
 } // namespace bench

@@ -14,11 +14,29 @@ contender vexil_entries::operator()(const copy_if& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const vexil_output<std::uint32_t> kept(queue.get(), x->size());
+    const vexil_scalar<std::uint32_t> count(queue.get());
+    return queue.queued(work, [=] { vex::copy_if_into(*x, (*x & 1U) != 0U, *kept, *count); }, kept, count);
+}
+
+contender vexil_entries::operator()(const stable_partition& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const vexil_output<std::uint32_t> parted(queue.get(), x->size());
     const host_array<std::uint32_t> count(1);
     const auto call = [=] {
-        count[0] = static_cast<std::uint32_t>(vex::copy_if(*x, (*x & 1U) != 0U, *kept));
+        count[0] = static_cast<std::uint32_t>(vex::stable_partition(*x, (*x & 1U) != 0U, *parted));
     };
-    return queue.queued(work, call, kept, count);
+    return queue.queued(work, call, parted, count);
+}
+
+/// The output starts with the room that the call would give it, which keeps it out of the scratch.
+contender vexil_entries::operator()(const unique& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const vexil_output<std::uint32_t> run_keys(queue.get(), keys->size());
+    const host_array<std::uint32_t> count(1);
+    const auto call = [=] { count[0] = static_cast<std::uint32_t>(vex::unique(*keys, *run_keys)); };
+    return queue.queued(work, call, run_keys, count);
 }
 
 contender vexil_entries::operator()(const merge& work) const {
@@ -47,9 +65,10 @@ contender vexil_entries::operator()(const histogram& work) const {
 contender vexil_entries::operator()(const segmented_reduce& work) const {
     const row_queue queue(home, name);
     const auto values = queue.view(work.values);
-    const auto offsets = queue.view(work.offsets);
+    const vex::checked_segments segments = work.length > 0 ? vex::equal_segments(work.segments(), work.length)
+                                                           : vex::checked_segments(*queue.view(work.offsets));
     const vexil_output<float> totals(queue.get(), work.segments());
-    return queue.queued(work, [=] { vex::segmented_reduce(*values, *offsets, *totals); }, totals);
+    return queue.queued(work, [=] { vex::segmented_reduce(*values, segments, *totals); }, totals);
 }
 
 contender vexil_entries::operator()(const reduce_by_group& work) const {

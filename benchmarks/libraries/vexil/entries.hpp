@@ -16,10 +16,13 @@ struct vexil_entries {
     contender operator()(const copy& work) const;
     contender operator()(const saxpy& work) const;
     contender operator()(const sum& work) const;
+    contender operator()(const min_element& work) const;
     template <class T>
     contender operator()(const scan<T>& work) const;
-    contender operator()(const scan_by_key& work) const;
-    contender operator()(const reduce_by_key& work) const;
+    template <class Key, class T>
+    contender operator()(const scan_by_key<Key, T>& work) const;
+    template <class Key, class T>
+    contender operator()(const reduce_by_key<Key, T>& work) const;
     contender operator()(const pipeline& work) const;
 
     contender operator()(const axpy& work) const;
@@ -32,12 +35,15 @@ struct vexil_entries {
 
     template <class T>
     contender operator()(const sort_keys<T>& work) const;
-    contender operator()(const sort_pairs& work) const;
+    template <class Key, class Value>
+    contender operator()(const sort_pairs<Key, Value>& work) const;
     contender operator()(const sort_by_comparator& work) const;
     contender operator()(const top_k& work) const;
     contender operator()(const segmented_sort& work) const;
 
     contender operator()(const copy_if& work) const;
+    contender operator()(const stable_partition& work) const;
+    contender operator()(const unique& work) const;
     contender operator()(const merge& work) const;
     contender operator()(const lower_bound& work) const;
     contender operator()(const histogram& work) const;

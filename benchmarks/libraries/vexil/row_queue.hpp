@@ -6,6 +6,7 @@
 
 #include <vexil/backend/statistics.hpp>
 #include <vexil/copy.hpp>
+#include <vexil/device_scalar.hpp>
 #include <vexil/vector.hpp>
 #include <vexil/views/subrange.hpp>
 
@@ -40,6 +41,27 @@ public:
 
 private:
     std::shared_ptr<vex::vector<T>> items_;
+};
+
+/// A result that stays on the device.
+template <class T>
+class vexil_scalar {
+public:
+    explicit vexil_scalar(const vex::command_queue& queue)
+        : value_(std::make_shared<vex::device_scalar<T>>(std::vector{queue})) {}
+
+    vex::device_scalar<T>& operator*() const { return *value_; }
+
+    void poison() const { *value_ = poison_value<T>; }
+
+    host_array<T> read() const {
+        host_array<T> host(1);
+        host[0] = value_->get();
+        return host;
+    }
+
+private:
+    std::shared_ptr<vex::device_scalar<T>> value_;
 };
 
 /// A new queue for one row, so that its counters see all the scratch memory that the row needs.

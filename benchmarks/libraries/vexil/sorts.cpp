@@ -21,12 +21,17 @@ template contender vexil_entries::operator()(const sort_keys<std::uint32_t>&) co
 template contender vexil_entries::operator()(const sort_keys<float>&) const;
 template contender vexil_entries::operator()(const sort_keys<std::uint64_t>&) const;
 
-contender vexil_entries::operator()(const sort_pairs& work) const {
+template <class Key, class Value>
+contender vexil_entries::operator()(const sort_pairs<Key, Value>& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.working_copy(work.keys);
     const auto values = queue.working_copy(work.values);
     return queue.queued(work, [=] { vex::sort_by_key(*keys, *values); }, keys, values);
 }
+
+template contender vexil_entries::operator()(const sort_uint32_pairs&) const;
+template contender vexil_entries::operator()(const sort_pairs<float, std::uint32_t>&) const;
+template contender vexil_entries::operator()(const sort_pairs<std::uint64_t, std::uint64_t>&) const;
 
 contender vexil_entries::operator()(const sort_by_comparator& work) const {
     VEX_FUNCTION(bool, device_user_order, (std::uint32_t, a)(std::uint32_t, b),
@@ -46,8 +51,8 @@ contender vexil_entries::operator()(const top_k& work) const {
 contender vexil_entries::operator()(const segmented_sort& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.working_copy(work.keys);
-    const auto offsets = queue.view(work.offsets);
-    return queue.queued(work, [=] { vex::segmented_sort(*keys, *offsets); }, keys);
+    const vex::checked_segments segments(*queue.view(work.offsets));
+    return queue.queued(work, [=] { vex::segmented_sort(*keys, segments); }, keys);
 }
 
 } // namespace bench

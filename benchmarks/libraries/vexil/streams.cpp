@@ -3,8 +3,8 @@
 
 #include <vexil/compaction.hpp>
 #include <vexil/function.hpp>
+#include <vexil/reduce.hpp>
 #include <vexil/reduce_by_key.hpp>
-#include <vexil/reductor.hpp>
 #include <vexil/scan.hpp>
 #include <vexil/types/struct.hpp>
 
@@ -40,9 +40,15 @@ contender vexil_entries::operator()(const saxpy& work) const {
 contender vexil_entries::operator()(const sum& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
-    const vex::Reductor<float, vex::SUM> add_up(std::vector{queue.get()});
-    const host_array<float> total(1);
-    return queue.blocking(work, [=] { total[0] = add_up(*x); }, total);
+    const vexil_scalar<float> total(queue.get());
+    return queue.queued(work, [=] { *total = vex::reduce<vex::SUM>(*x); }, total);
+}
+
+contender vexil_entries::operator()(const min_element& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const host_array<std::uint32_t> index(1);
+    return queue.blocking(work, [=] { index[0] = static_cast<std::uint32_t>(vex::min_element(*x)); }, index);
 }
 
 template <class T>
@@ -70,27 +76,32 @@ template contender vexil_entries::operator()(const scan<float>&) const;
 template contender vexil_entries::operator()(const scan<std::uint64_t>&) const;
 template contender vexil_entries::operator()(const scan<double>&) const;
 
-contender vexil_entries::operator()(const scan_by_key& work) const {
+template <class Key, class T>
+contender vexil_entries::operator()(const scan_by_key<Key, T>& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.view(work.keys);
     const auto values = queue.view(work.values);
-    const vexil_output<float> y(queue.get(), keys->size());
+    const vexil_output<T> y(queue.get(), keys->size());
     return queue.queued(work, [=] { vex::inclusive_scan_by_key(*keys, *values, *y); }, y);
 }
 
-/// The outputs start with the room that the call would give them, which keeps them out of its scratch.
-contender vexil_entries::operator()(const reduce_by_key& work) const {
+template contender vexil_entries::operator()(const scan_by_key<std::uint32_t, float>&) const;
+template contender vexil_entries::operator()(const scan_by_key<std::int64_t, double>&) const;
+
+template <class Key, class T>
+contender vexil_entries::operator()(const reduce_by_key<Key, T>& work) const {
     const row_queue queue(home, name);
     const auto keys = queue.view(work.keys);
     const auto values = queue.view(work.values);
-    const vexil_output<std::uint32_t> run_keys(queue.get(), keys->size());
-    const vexil_output<float> totals(queue.get(), keys->size());
-    const host_array<std::uint32_t> count(1);
-    const auto call = [=] {
-        count[0] = static_cast<std::uint32_t>(vex::reduce_by_key(*keys, *values, *run_keys, *totals));
-    };
+    const vexil_output<Key> run_keys(queue.get(), work.runs());
+    const vexil_output<T> totals(queue.get(), work.runs());
+    const vexil_scalar<std::uint32_t> count(queue.get());
+    const auto call = [=] { vex::reduce_by_key_into(*keys, *values, *run_keys, *totals, *count); };
     return queue.queued(work, call, run_keys, totals, count);
 }
+
+template contender vexil_entries::operator()(const reduce_by_key<std::uint32_t, float>&) const;
+template contender vexil_entries::operator()(const reduce_by_key<std::int64_t, double>&) const;
 
 /// The filter and the map are one expression. Runs that keep no value are dropped afterwards.
 contender vexil_entries::operator()(const pipeline& work) const {

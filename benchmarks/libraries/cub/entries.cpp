@@ -1,8 +1,6 @@
 #include "libraries/cub/entries.cuh"
 #include "libraries/libraries.hpp"
 
-#include <cub/version.cuh>
-
 #include <string>
 
 namespace bench {
@@ -13,8 +11,8 @@ library cub_library() {
     return make_library(
         "CUB",
         version +
-            "; storage allocated beforehand; sums and counts stay on the device; "
-            "radix sorts use a DoubleBuffer and all bits; top_k and reduce_by_group sort everything first",
+            "; storage allocated beforehand; sums and counts go where Vexil's do; radix sorts use all bits; "
+            "top_k sorts what DeviceTopK selects; stable_partition leaves its second part reversed",
         cub_entries{});
 }
 
