@@ -1,5 +1,5 @@
-// All of Vexil, except the headers that programs include for themselves: complex.hpp, replicate.hpp,
-// sparse/file.hpp, graph.hpp, mapreduce.hpp, sql.hpp, mpi.hpp, opencl.hpp and cuda.hpp.
+// All of Vexil, except the headers that programs include for themselves: complex.hpp, fft.hpp,
+// replicate.hpp, sparse/file.hpp, graph.hpp, mapreduce.hpp, sql.hpp, mpi.hpp, opencl.hpp and cuda.hpp.
 #pragma once
 
 #include <vexil/adjacent_difference.hpp>
