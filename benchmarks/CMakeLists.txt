@@ -162,7 +162,7 @@ if(TARGET Vexil::CUDA AND CUDAToolkit_NVCC_EXECUTABLE)
     add_executable(gpu_benchmark
         gpu_benchmark.cpp
         libraries/cub/blocks.cu
-        libraries/cub/entries.cpp
+        libraries/cub/entries.cu
         libraries/cub/sorts.cu
         libraries/cub/streams.cu
         libraries/cusparse.cpp
