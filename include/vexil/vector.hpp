@@ -233,9 +233,9 @@ public:
     element at(std::size_t index) { return (*this)[checked(index)]; }
     detail::item_proxy<const T> at(std::size_t index) const { return (*this)[checked(index)]; }
 
-    /// In a lambda. The index is checked on the device.
+    /// In a lambda, which can read the item but not change it. The index is checked on the device.
     template <class Index>
-    symbolic<T> operator[](const symbolic<Index>& index) const {
+    const symbolic<T> operator[](const symbolic<Index>& index) const {
         return detail::item_at<T>(storage_, index);
     }
 

@@ -157,6 +157,28 @@ BOOST_AUTO_TEST_CASE(complex_numbers_and_vector_types) {
     BOOST_TEST(holds(vex::vector<int>(of_lanes(x)), {312, 512}));
 }
 
+template <class Table>
+concept gives_lanes_to_store = requires(Table& table, vex::symbolic<int> i) { table[i].x = 9; } ||
+                               requires(Table& table, vex::symbolic<int> i) { table[i].x += 9; } ||
+                               requires(Table& table, vex::symbolic<int> i) { table[i].s[1] = 9; };
+
+BOOST_AUTO_TEST_CASE(the_lanes_of_a_captured_item_change_only_in_a_copy) {
+    const queue_list queues = make_queues();
+    vex::vector<cl_int2> table(queues, std::vector<cl_int2>{{{1, 2}}, {{3, 4}}});
+    static_assert(!gives_lanes_to_store<decltype(table)> && !gives_lanes_to_store<vex::vector<cl_int4>> &&
+                  !gives_lanes_to_store<vex::vector<cl_int8>> &&
+                  !gives_lanes_to_store<decltype(vex::replicate(table))>);
+
+    const auto of_copies = vex::make_function([&](auto i) {
+        auto item = table[i];
+        auto copy = item;
+        item.x = 9;
+        copy.s[1] += 5;
+        return item.s[0] * 1000 + item.y * 100 + copy.x * 10 + copy.y;
+    });
+    BOOST_TEST(holds(vex::vector<int>(of_copies(vex::vector<int>(queues, {0, 1}))), {9217, 9439}));
+}
+
 BOOST_AUTO_TEST_CASE(a_captured_vector_is_read_as_it_was_before_the_call) {
     const auto host = random_items<int>(traced_size);
     for (const std::size_t devices : {1, 3}) {

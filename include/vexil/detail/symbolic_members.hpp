@@ -51,36 +51,45 @@ struct symbolic_lanes {
     std::array<symbolic<Lane>, Count> s;
 };
 
+/// The `s` of lanes that have names. Those are the real members, so that a temporary's cannot be assigned to.
 template <class Lane, std::size_t Count>
-    requires(Count <= 4)
-struct symbolic_lanes<Lane, Count> {
-    symbolic_lanes() = default;
-    symbolic_lanes(const symbolic_lanes& other) : s(other.s) {}
+struct numbered_lanes {
+    symbolic<Lane>& operator[](std::size_t k) { return *lanes[k]; }
+    const symbolic<Lane>& operator[](std::size_t k) const { return *lanes[k]; }
 
-    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): as above
-    symbolic_lanes& operator=(const symbolic_lanes& other) {
-        s = other.s;
-        return *this;
-    }
-
-    std::array<symbolic<Lane>, Count> s;
-    symbolic<Lane>& x = s[0];
-    symbolic<Lane>& y = s[1];
+    std::array<symbolic<Lane>*, Count> lanes;
 };
 
 template <class Lane>
-struct four_symbolic_lanes : symbolic_lanes<Lane, 4> {
-    four_symbolic_lanes() = default;
-    four_symbolic_lanes(const four_symbolic_lanes& other) : symbolic_lanes<Lane, 4>(other) {}
+struct symbolic_lanes<Lane, 2> {
+    symbolic_lanes() = default;
+    symbolic_lanes(const symbolic_lanes& other) : x(other.x), y(other.y) {}
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): as above
-    four_symbolic_lanes& operator=(const four_symbolic_lanes& other) {
-        this->s = other.s;
+    symbolic_lanes& operator=(const symbolic_lanes& other) {
+        x = other.x;
+        y = other.y;
         return *this;
     }
 
-    symbolic<Lane>& z = this->s[2];
-    symbolic<Lane>& w = this->s[3];
+    symbolic<Lane> x, y;
+    numbered_lanes<Lane, 2> s{{&x, &y}};
+};
+
+template <class Lane>
+struct symbolic_lanes<Lane, 4> {
+    symbolic_lanes() = default;
+    symbolic_lanes(const symbolic_lanes& other) : x(other.x), y(other.y), z(other.z), w(other.w) {}
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): as above
+    symbolic_lanes& operator=(const symbolic_lanes& other) {
+        for (std::size_t k = 0; k < 4; ++k)
+            s[k] = other.s[k];
+        return *this;
+    }
+
+    symbolic<Lane> x, y, z, w;
+    numbered_lanes<Lane, 4> s{{&x, &y, &z, &w}};
 };
 
 template <class T>
@@ -103,9 +112,11 @@ struct members_of<T> {
 
 template <cl_vector T>
 struct members_of<T> {
-    using type = std::conditional_t<lane_count<T> == 4, four_symbolic_lanes<lane_t<T>>,
-                                    symbolic_lanes<lane_t<T>, lane_count<T>>>;
-    static void visit(auto& members, const auto& visitor) { visitor(place_member(members.s, 0)); }
+    using type = symbolic_lanes<lane_t<T>, lane_count<T>>;
+    static void visit(auto& members, const auto& visitor) {
+        for (std::size_t k = 0; k < lane_count<T>; ++k)
+            visitor(place_member(members.s[k], k * sizeof(lane_t<T>)));
+    }
 };
 
 template <complex_number T>
