@@ -7,7 +7,8 @@
 #include <fstream>
 #include <iterator>
 
-using namespace test;
+namespace test::of_products {
+
 using vex::_, vex::extents, vex::range;
 
 namespace {
@@ -266,3 +267,5 @@ BOOST_AUTO_TEST_CASE(random_sizes_give_the_serial_product) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace test::of_products

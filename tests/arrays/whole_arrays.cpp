@@ -8,7 +8,8 @@
 #include <numeric>
 #include <sstream>
 
-using namespace test;
+namespace test::of_whole_arrays {
+
 using vex::_, vex::extents, vex::range;
 
 namespace {
@@ -147,3 +148,5 @@ BOOST_AUTO_TEST_CASE(arrays_print_as_in_numpy) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+} // namespace test::of_whole_arrays
