@@ -1,6 +1,7 @@
 // Offsets of segments, and the plain serial results on them.
 #pragma once
 
+#include "support/devices.hpp"
 #include "support/items.hpp"
 
 #include <algorithm>
@@ -12,6 +13,14 @@
 #include <vector>
 
 namespace test {
+
+/// Tiles and chunks. The two schedules of tiles differ only in the scan that patches them.
+inline plan_list without_two_pass(plan_list plans) {
+    std::erase_if(plans, [](const plan& each) {
+        return each.choices.forced_schedule == vex::detail::schedule::two_pass;
+    });
+    return plans;
+}
 
 using offset_list = std::vector<int>;
 
