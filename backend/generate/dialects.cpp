@@ -27,6 +27,7 @@ constexpr auto dialect_rows = std::to_array<dialect_row>({
      .vocabulary = "dialect/opencl.cl",
      .vectors = vector_types::opencl,
      .reads_bare_text = true,
+     .fills_padding = true,
      .kernel = "__kernel void ",
      .function = "",
      .inlined_function = "__attribute__((always_inline)) ",

@@ -25,6 +25,10 @@ struct dialect_row {
     vector_types vectors; ///< that the language has; cpp_vectors.hpp supplies what it lacks
     bool reads_bare_text; ///< a user's kernel compiles without the prelude
 
+    /// Whether structs get members in place of their padding. NVIDIA's OpenCL compiler keeps a padded struct
+    /// in memory, which is slow, and can then lose its first member when it is passed by value.
+    bool fills_padding = false;
+
     // What stands before a declaration.
     std::string_view kernel;
     std::string_view function;

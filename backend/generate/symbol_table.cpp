@@ -118,7 +118,10 @@ std::string symbol_table::define_struct(const type_info& type) {
         const std::size_t next = is_last ? type.size : field[1].offset;
         const bool looks_like_padding =
             round_up(field->end(), is_last ? alignment : field[1].type->alignment) == next;
-        if (next == field->end() || (looks_like_padding && type.listed == members_listed::all)) {
+        const bool can_fill = is_last || initialises_through_union(*field);
+        const bool stays_padding = looks_like_padding && type.listed == members_listed::all &&
+                                   !(row_of(language_).fills_padding && can_fill);
+        if (next == field->end() || stays_padding) {
             members += formatted("    {}\n", member);
         } else if (is_last && !(looks_like_padding && initialises_through_union(*field))) {
             members += formatted("    {}\n    {}\n", member, filler(field->end(), next, type.alignment));

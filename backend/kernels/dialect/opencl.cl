@@ -12,6 +12,9 @@
 #define ROLLED_FOR _Pragma("unroll 1") for
 #define ALIGNED_TO(bytes, address) (address)
 
+// Ends a struct of words and then a `type`; see fills_padding in generate/dialects.hpp.
+#define FILL_WORD_AFTER(type) char padding[-sizeof(type) % 4];
+
 #define CROWDED_KERNEL(blocks) KERNEL // OpenCL has no way to limit a kernel's registers
 
 // Shared memory that is sized at launch. The first goes before a parameter.

@@ -3,6 +3,7 @@
 typedef struct {
     uint exists;
     acc_t value;
+    FILL_WORD_AFTER(acc_t)
 } carry_t;
 
 DEVICE carry_t no_carry(void) {
