@@ -1,7 +1,5 @@
 #include "algorithms/order/key_sample.hpp"
 
-#include "algorithms/order/sort_tuning.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -13,15 +11,36 @@ constexpr std::size_t most_listed_keys = 32; // each costs a vector comparison f
 
 } // namespace
 
-key_sample::key_sample(bound_recipe keys, const work_range& where)
-    : size_(where.size), keys_(std::min(where.size, std::clamp<std::size_t>(where.size / 512, 128, 2048))) {
-    const buffer pairs(where.queue, keys_.size() * sizeof(sampled_key));
-    keys.include("device/sample_keys.cl");
-    keys.launch(where, {schedule::chunks, {}, file_variant::portable}, "sample_keys", 1,
-                argument_list().add(where.size).add(static_cast<std::uint32_t>(keys_.size())).add(pairs));
-    pairs.read_bytes(where.queue, 0, pairs.bytes(), keys_.data(), completion::blocking);
+std::vector<sampled_key> sample_keys(const radix_passes& sort) {
+    const work_range& where = sort.where();
+    const bool in_chunks = sort.plan().pass.order == schedule::chunks;
+
+    // A sample of sqrt(n) / 4 is likely to show it if the keys tie in sets of a hundred, which slow tiles down.
+    const std::size_t wanted = in_chunks ? std::min<std::size_t>(where.size / 512, 2048)
+                                         : static_cast<std::size_t>(std::sqrt(where.size) / 4);
+    std::vector<sampled_key> keys(std::min(where.size, std::max<std::size_t>(wanted, 128)));
+
+    const buffer pairs(where.queue, keys.size() * sizeof keys[0]);
+    const launch_plan plan{sort.plan().pass.order, {in_chunks ? 1 : warp_threads, 1}, file_variant::portable};
+    bound_recipe code = sort.key_reader();
+    code.include("device/sample_keys.cl");
+    code.launch(where, plan, "sample_keys", in_chunks ? 1 : plan.blocks(keys.size()),
+                argument_list().add(where.size).add(static_cast<std::uint32_t>(keys.size())).add(pairs));
+    pairs.read_bytes(where.queue, 0, pairs.bytes(), keys.data(), completion::blocking);
+    return keys;
+}
+
+key_sample::key_sample(const radix_passes& sort, std::vector<sampled_key> keys)
+    : size_(sort.where().size), in_chunks_(sort.plan().pass.order == schedule::chunks), keys_(std::move(keys)) {
     std::ranges::sort(keys_);
     std::ranges::unique_copy(keys_, std::back_inserter(distinct_));
+}
+
+std::uint64_t key_sample::varying_bits() const {
+    std::uint64_t bits = 0;
+    for (const sampled_key& key : distinct_)
+        bits |= key.ordered ^ distinct_.front().ordered;
+    return bits;
 }
 
 std::vector<std::uint64_t> key_sample::few_keys() const {
@@ -43,8 +62,15 @@ double key_sample::information_in(std::uint32_t shift) const {
     return -std::log2(std::max(agreeing / (count * (count - 1) / 2), 1.0 / radix));
 }
 
+// Tiles give up if a key with a thousand copies ties with any other. So where keys repeat, they need enough
+// bits to tell apart every such pair that there could be.
+double key_sample::information_needed() const {
+    const double index_bits = std::log2(size_);
+    if (in_chunks_ && 8 * distinct_.size() <= keys_.size()) return 0; // the sample has all the keys
+    return in_chunks_ || distinct_.size() == keys_.size() ? index_bits + knob("MARGIN", 1) : 2 * index_bits - 8;
+}
+
 std::size_t key_sample::telling_digits(std::span<const std::uint32_t> shifts) const {
-    const bool has_seen_all = 8 * distinct_.size() <= keys_.size();
     double information = 0;
     for (std::size_t digits = 1; digits < shifts.size(); ++digits) {
         const std::uint32_t shift = shifts[shifts.size() - digits];
@@ -52,7 +78,7 @@ std::size_t key_sample::telling_digits(std::span<const std::uint32_t> shifts) co
             return a.ordered != b.ordered && a.ordered >> shift == b.ordered >> shift;
         };
         information += information_in(shift);
-        if ((has_seen_all || information >= std::log2(size_) + 1) &&
+        if (information >= information_needed() &&
             std::ranges::adjacent_find(distinct_, are_tied) == distinct_.end())
             return digits;
     }

@@ -1,8 +1,8 @@
-// What a few keys tell a CPU's radix sort about the passes that it can leave out. All of it is a guess, which
-// the sort checks.
+// What a few keys tell a radix sort about the passes that it can leave out. All of it is a guess, which the
+// sort checks.
 #pragma once
 
-#include "launch/bound_recipe.hpp"
+#include "algorithms/order/radix_passes.hpp"
 
 #include <cstdint>
 #include <span>
@@ -10,10 +10,21 @@
 
 namespace vex::detail {
 
+struct sampled_key {
+    std::uint64_t ordered;
+    std::uint64_t bits;
+    auto operator<=>(const sampled_key&) const = default;
+};
+
+/// Blocks.
+std::vector<sampled_key> sample_keys(const radix_passes& sort);
+
 class key_sample {
 public:
-    /// `keys` has what device/sample_keys.cl needs. Blocks.
-    key_sample(bound_recipe keys, const work_range& where);
+    key_sample(const radix_passes& sort, std::vector<sampled_key> keys);
+
+    /// Of the numbers that the keys are ordered by.
+    std::uint64_t varying_bits() const;
 
     /// The bits of every distinct key, in order, if they are few and the order tells them all apart.
     std::vector<std::uint64_t> few_keys() const;
@@ -23,15 +34,11 @@ public:
     std::size_t telling_digits(std::span<const std::uint32_t> shifts) const;
 
 private:
-    struct sampled_key {
-        std::uint64_t ordered;
-        std::uint64_t bits;
-        auto operator<=>(const sampled_key&) const = default;
-    };
-
     double information_in(std::uint32_t shift) const;
+    double information_needed() const;
 
     std::size_t size_;
+    bool in_chunks_;
     std::vector<sampled_key> keys_; ///< in order
     std::vector<sampled_key> distinct_;
 };

@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t small_items = 16 << 10;
 constexpr std::size_t tiny_items = 4 << 10;
 constexpr std::size_t digit_count_copies = 4;
+constexpr std::size_t sector_bytes = 32;
+constexpr std::size_t tie_thread_bytes = 128;
 constexpr std::size_t merge_thread_bytes = 140;
 
 // Whole inputs that fill a tile or two of the merge engine.
@@ -89,21 +91,35 @@ tile_shape wanted_radix_tile(const setting& on, record_bytes bytes, std::size_t 
     return {budget.threads, narrow(budget.thread_bytes / row_bytes)};
 }
 
+/// What a block may take, if two are to share a compute unit. The system keeps 1 KiB of each.
+std::size_t radix_shared_bytes(const device_traits& device) {
+    const std::size_t half = device.sized_shared_bytes / 2;
+    return std::max(usable_shared_bytes(device), half - std::min<std::size_t>(half, 1024));
+}
+
 std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t count_bytes) {
     tile_shape shape = wanted_radix_tile(on, bytes, count_bytes);
-    const std::size_t origins = radix * count_bytes + 16;
+    shape.rows = knob("ROWS", shape.rows);
+    const std::size_t origins = radix * count_bytes + 32;
     const std::size_t counters = shape.threads * (radix * 4 / warp_threads + count_bytes + 1) + 128;
-    if (on.threads(shape.threads) < shape.threads || on.fitting(1, counters, origins) == 0)
-        return std::nullopt;
+    const std::size_t shared_bytes = radix_shared_bytes(on.device);
+    if (on.threads(shape.threads) < shape.threads || shared_bytes < origins + counters) return std::nullopt;
 
+    // Two lines are worth a tile that is a quarter shorter.
     const bool stages_values = bytes.value <= 8;
-    const std::size_t line_item = std::max<std::size_t>(bytes.key, stages_values ? bytes.value : 2);
-    const std::size_t rounds =
-        divide_up(shape.rows, on.fitting(shape.rows, shape.threads * line_item, origins));
-    const std::size_t line_rows = shape.rows / rounds;
-    shape.rows = narrow(line_rows * rounds);
-    shape.prefetch_tiles = prefetch_tiles(radix_budget(on, bytes), on.device, shape.items() * bytes.record);
-    return radix_plan{on.tiles(shape), count_bytes, line_rows, stages_values};
+    const std::size_t message = stages_values ? bytes.value : 2;
+    const std::size_t row_bytes = (shared_bytes - origins) / shape.threads;
+    const bool has_two_lines = message > 0 && row_bytes / (bytes.key + message) >= shape.rows * 3 / 4 && knob("TWO", 1);
+    const std::size_t line_item = has_two_lines ? bytes.key + message : std::max(bytes.key, message);
+    shape.rows = clamped(row_bytes / line_item, 1, shape.rows);
+    tile_budget budget = radix_budget(on, bytes);
+    budget.prefetch_kib = knob("AHEAD", budget.prefetch_kib);
+    shape.prefetch_tiles = prefetch_tiles(budget, on.device, shape.items() * bytes.record);
+
+    const std::size_t widest = std::max(bytes.key, bytes.value);
+    const bool fills_sectors = knob("SECTOR", has_two_lines) && stages_values && widest >= 4;
+    return radix_plan{on.tiles(shape), count_bytes,   std::max(round_up(counters, 16), shape.items() * line_item),
+                      stages_values,   has_two_lines, fills_sectors ? knob("SBYTES", sector_bytes) / widest : 1};
 }
 
 std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, std::size_t count_bytes) {
@@ -172,6 +188,14 @@ digit_count_plan plan_digit_count(const work_range& where, std::size_t key_bytes
         on.fitting(is_small ? 1 : digit_count_copies, key_bytes * radix * 4, shape.threads * 8 + 128);
     const std::size_t blocks = std::max(budget.blocks_per_unit * on.device.compute_units, where.size >> 30);
     return {on.tiles(shape), std::min(blocks, shape.tiles(where.size)), std::bit_floor(copies)};
+}
+
+launch_plan plan_tie_tiles(const work_range& where, record_bytes bytes) {
+    const setting on(where);
+    if (on.forced) return on.tiles({on.forced->threads, on.forced->rows});
+    const unsigned threads = on.threads(knob("TT", 256));
+    const unsigned rows = on.fitting(clamped(tie_thread_bytes / bytes.record, 1, knob("TR", 8)), threads * bytes.key, 64);
+    return on.tiles({threads, rows, 1, knob("TP", 0)});
 }
 
 bool is_tiny_sort(const work_range& where, record_bytes bytes) {

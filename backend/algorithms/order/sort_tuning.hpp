@@ -10,12 +10,15 @@
 namespace vex::detail {
 
 inline constexpr std::size_t radix = 256;
+inline unsigned knob(const char* n, unsigned d) { const char* v = std::getenv(n); return v ? std::atoi(v) : d; } // KNOB
 
 struct radix_plan {
     launch_plan pass;
     std::size_t count_bytes;
-    std::size_t line_rows = 0;  ///< of a tile, that cross shared memory in one round
-    bool stages_values = false; ///< values cross it themselves, and not merely their offsets
+    std::size_t line_bytes = 0;   ///< of shared memory, in which a tile is lined up
+    bool stages_values = false;   ///< values cross it themselves, and not merely their offsets
+    bool has_two_lines = false;   ///< it holds the keys and the values at once
+    std::size_t sector_items = 1; ///< a warp does not leave part of so many to another
 };
 
 /// Returns nothing if the device has too little shared memory for these records.
@@ -29,6 +32,9 @@ struct digit_count_plan {
 };
 
 digit_count_plan plan_digit_count(const work_range& where, std::size_t key_bytes);
+
+/// For the kernel that settles the ties of leading digits.
+launch_plan plan_tie_tiles(const work_range& where, record_bytes bytes);
 
 /// Whether the merge engine is sooner done than the passes of a radix sort.
 bool is_tiny_sort(const work_range& where, record_bytes bytes);

@@ -25,6 +25,7 @@ DEVICE void count_tile(const operands* io, tile_t tile, IN_SHARED uint* counters
 }
 
 KERNEL void count_all_digits(index_t n, GLOBAL digit_board* board, OPERANDS) {
+    await_earlier_kernels();
     SHARED uint counters[KEY_DIGITS * RADIX * COPIES];
     SHARED digit_sums_storage sums;
     const operands io = BIND_OPERANDS;

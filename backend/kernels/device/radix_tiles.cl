@@ -1,16 +1,13 @@
 // One pass of a radix sort. Each block lines its tile up by a digit in shared memory, so that keys with the
-// same digit go to memory together; the values then take the same way. The longer those stretches, the faster
-// memory takes them, so tiles are as large as registers allow, and may cross the line in several rounds.
+// same digit go to memory together, and so do their values. The longer those stretches, the faster memory
+// takes them, so tiles are as large as registers allow.
 //
-// Needs: the records' hooks; a way of finding destinations; origin_t, the signed count_t; LINE_ROWS.
+// Needs: the records' hooks; a way of finding destinations; origin_t, the signed count_t; SECTOR_ITEMS;
+//        STAGES_VALUES; and HAS_TWO_LINES, unless the values must wait for the keys to leave the one line.
 #include "block/place_keys.cl"
 #include "block/prefetch_tile.cl"
 
-#define LINE_ITEMS (LINE_ROWS * THREADS)
-#define FOR_EACH_ROUND(first) UNROLLED_FOR (uint first = 0; first < ROWS; first += LINE_ROWS)
-#define FOR_EACH_LINE_ROW(row, first) UNROLLED_FOR (uint row = first; row < first + LINE_ROWS; ++row)
-
-// What crosses the line for a value: the value, or else its offset in the tile.
+// What crosses shared memory for a value: the value, or else its offset in the tile.
 #if HAS_VALUES && STAGES_VALUES
 typedef value_t message_t;
 #define WRAP(io, tile, offset) load_value(io, (tile).first + (offset))
@@ -25,85 +22,81 @@ typedef key_t message_t;
 
 typedef union {
     place_storage placing;
-    key_t keys[LINE_ITEMS];
-    message_t messages[LINE_ITEMS];
+    struct {
+        key_t keys[TILE_ITEMS];
+#if HAS_TWO_LINES
+        message_t messages[TILE_ITEMS];
+#endif
+    };
+#if !HAS_TWO_LINES
+    message_t messages[TILE_ITEMS];
+#endif
 } line_storage;
 
-// Where a place lies in the line of the round that begins with row `first`.
-DEVICE uint in_line(uint place, uint first) {
-    return place - first * THREADS;
+// The warps store the line in steps. Memory is slow to take part of a sector, so the steps overlap, and each
+// item goes with the step in which its sector begins.
+#define STRIDE (WARP + 1 - SECTOR_ITEMS)
+#define STEPS ((TILE_ITEMS + SECTOR_ITEMS - 2) / (WARPS * STRIDE) + 1)
+#define FOR_EACH_STEP(step) UNROLLED_FOR (uint step = 0; step < STEPS; ++step)
+
+// It wraps round for the first lanes of the first step.
+DEVICE int place_at(uint step) {
+    return (step * WARPS + thread_index() / WARP) * STRIDE + thread_index() % WARP + 1 - SECTOR_ITEMS;
 }
 
-DEVICE bool is_in_round(uint place, uint first) {
-    return LINE_ROWS == ROWS || in_line(place, first) < LINE_ITEMS;
+DEVICE bool is_live(tile_t tile, uint step) {
+    const bool is_inner = SECTOR_ITEMS == 1 || (step > 0 && step + 1 < STEPS);
+    return (tile.count == TILE_ITEMS && is_inner) || (uint)place_at(step) < tile.count;
 }
 
-// Threads store the places in turn.
-DEVICE bool is_stored(tile_t tile, uint row) {
-    return tile.count == TILE_ITEMS || (int)(row * THREADS) < (int)(tile.count - thread_index());
+DEVICE bool is_own(index_t destination) {
+    return thread_index() % WARP - (uint)destination % SECTOR_ITEMS < STRIDE;
 }
 
 // An item goes to the origin of its digit, which may be negative, plus its place.
-DEVICE index_t destination(origin_t origin, uint row) {
-    return (index_t)origin + thread_index() + row * THREADS;
-}
-
-// Gives the origin of each place that this thread stores.
-DEVICE void store_keys(const operands* io, tile_t tile, uint shift, uint first,
-                       IN_SHARED const origin_t* digit_origins, origin_t* origins,
-                       IN_SHARED const line_storage* line) {
-    FOR_EACH_LINE_ROW (row, first) {
-        const key_t key = line->keys[(row - first) * THREADS + thread_index()];
-        origins[row] = digit_origins[digit_of(key, shift)];
-        if (is_stored(tile, row)) store_key(io, destination(origins[row], row), key);
-    }
-}
-
-DEVICE void move_keys(const operands* io, tile_t tile, uint shift, const key_t* keys, const uint* places,
-                      IN_SHARED const origin_t* digit_origins, origin_t* origins,
-                      IN_SHARED line_storage* line) {
-    FOR_EACH_ROUND (first) {
-        block_barrier();
-        FOR_EACH_ROW (row)
-            if (is_in_round(places[row], first)) line->keys[in_line(places[row], first)] = keys[row];
-        block_barrier();
-        if (tile.count == TILE_ITEMS)
-            store_keys(io, as_full(tile), shift, first, digit_origins, origins, line);
-        else
-            store_keys(io, tile, shift, first, digit_origins, origins, line);
-    }
+DEVICE index_t destination_of(origin_t origin, uint step) {
+    return (index_t)origin + place_at(0) + step * WARPS * STRIDE;
 }
 
 #if HAS_VALUES
-DEVICE void line_up_values(const operands* io, tile_t tile, const uint* places, uint first,
-                           IN_SHARED line_storage* line) {
-    FOR_EACH_ROW (row) {
-        if (tile.count != TILE_ITEMS && offset_in(row) >= tile.count) continue;
-        const message_t message = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
-        if (is_in_round(places[row], first)) line->messages[in_line(places[row], first)] = message;
-    }
+DEVICE void line_up_values(const operands* io, tile_t tile, const uint* places, IN_SHARED line_storage* line) {
+    FOR_EACH_ROW (row)
+        if (tile.count == TILE_ITEMS || offset_in(row) < tile.count)
+            line->messages[places[row]] = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
 }
 
-DEVICE void move_values(const operands* io, tile_t tile, const uint* places, const origin_t* origins,
-                        IN_SHARED line_storage* line) {
-    FOR_EACH_ROUND (first) {
-        block_barrier();
-        if (tile.count == TILE_ITEMS)
-            line_up_values(io, as_full(tile), places, first, line);
-        else
-            line_up_values(io, tile, places, first, line);
-        block_barrier();
-        FOR_EACH_LINE_ROW (row, first) {
-            const message_t message = line->messages[(row - first) * THREADS + thread_index()];
-            if (is_stored(tile, row))
-                store_value(io, destination(origins[row], row), UNWRAP(io, tile, message));
-        }
-    }
+DEVICE void store_message(const operands* io, tile_t tile, origin_t origin, uint step,
+                          IN_SHARED const line_storage* line) {
+    const index_t destination = destination_of(origin, step);
+    const message_t message = line->messages[place_at(step)];
+    if (is_own(destination)) store_value(io, destination, UNWRAP(io, tile, message));
+}
+
+DEVICE void store_messages(const operands* io, tile_t tile, const origin_t* origins,
+                           IN_SHARED const line_storage* line) {
+    FOR_EACH_STEP (step)
+        if (is_live(tile, step)) store_message(io, tile, origins[step], step, line);
 }
 #endif
 
-KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, OPERANDS) {
-    SHARED line_storage line;
+// Gives the origin of each of this thread's places.
+DEVICE void store_lines(const operands* io, tile_t tile, uint shift, IN_SHARED const origin_t* digit_origins,
+                        origin_t* origins, IN_SHARED const line_storage* line) {
+    FOR_EACH_STEP (step) {
+        if (!is_live(tile, step)) continue;
+        const key_t key = line->keys[place_at(step)];
+        origins[step] = digit_origins[digit_of(key, shift)];
+        const index_t destination = destination_of(origins[step], step);
+        if (is_own(destination)) store_key(io, destination, key);
+#if HAS_TWO_LINES
+        store_message(io, tile, origins[step], step, line);
+#endif
+    }
+}
+
+KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHARED_PARAMETER OPERANDS) {
+    await_earlier_kernels();
+    SIZED_SHARED(line_storage, line);
     SHARED origin_t digit_origins[RADIX];
     SHARED uint ticket;
     SHARED uint same_shift; // or the compiler would keep each key's digit in a register from count_keys on
@@ -112,29 +105,47 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, OPERANDS)
 
     const uint number = take_tile(targets, &ticket);
     const tile_t tile = nth_tile(number, n);
+    const bool is_full = tile.count == TILE_ITEMS;
     key_t keys[ROWS];
     load_keys(&io, tile, keys);
     prefetch_ahead(&io, tile, n);
 
     if (thread_index() == 0) same_shift = shift;
-    clear_counters(&line.placing);
+    clear_counters(&line->placing);
     block_barrier();
-    count_keys(keys, shift, &line.placing);
+    count_keys(keys, shift, &line->placing);
     block_barrier();
 
-    const uint count = digit_count(&line.placing);
+    const uint count = digit_count(&line->placing);
     if (has_digit()) offer_count(targets, number, count);
-    const uint first_place = aim_counters(&io, count, &line.placing);
+    const uint first_place = aim_counters(&io, count, &line->placing);
     block_barrier();
 
     uint places[ROWS];
-    find_places(keys, same_shift, places, &line.placing);
-
+    find_places(keys, same_shift, places, &line->placing);
+#if EARLY
     if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
+#endif
+    block_barrier();
 
-    origin_t origins[ROWS];
-    move_keys(&io, tile, shift, keys, places, digit_origins, origins, &line);
-#if HAS_VALUES
-    move_values(&io, tile, places, origins, &line);
+    FOR_EACH_ROW (row)
+        line->keys[places[row]] = keys[row];
+#if HAS_TWO_LINES
+    is_full ? line_up_values(&io, as_full(tile), places, line) : line_up_values(&io, tile, places, line);
+#endif
+#if !EARLY
+    if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
+#endif
+    block_barrier();
+
+    origin_t origins[STEPS];
+    is_full ? store_lines(&io, as_full(tile), shift, digit_origins, origins, line)
+            : store_lines(&io, tile, shift, digit_origins, origins, line);
+
+#if HAS_VALUES && !HAS_TWO_LINES
+    block_barrier();
+    is_full ? line_up_values(&io, as_full(tile), places, line) : line_up_values(&io, tile, places, line);
+    block_barrier();
+    is_full ? store_messages(&io, as_full(tile), origins, line) : store_messages(&io, tile, origins, line);
 #endif
 }

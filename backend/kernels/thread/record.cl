@@ -24,14 +24,17 @@ DEVICE record_t make_record(key_t key) {
 }
 #endif
 
+DEVICE void store_record(const operands* io, index_t i, record_t record) {
+    store_key(io, i, record.key);
+#if HAS_VALUES
+    store_value(io, i, record.value);
+#endif
+}
+
 DEVICE void store_records(const operands* io, index_t first, IN_SHARED const record_t* records,
                           index_t count) {
-    for (index_t i = 0; i < count; ++i) {
-        store_key(io, first + i, records[i].key);
-#if HAS_VALUES
-        store_value(io, first + i, records[i].value);
-#endif
-    }
+    for (index_t i = 0; i < count; ++i)
+        store_record(io, first + i, records[i]);
 }
 
 // `first` is a multiple of PACK.

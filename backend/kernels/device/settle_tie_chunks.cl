@@ -4,15 +4,8 @@
 #include "thread/radix_key.cl"
 #include "thread/record.cl"
 
-DEVICE void put_record(const operands* io, index_t i, record_t record) {
-    store_key(io, i, record.key);
-#if HAS_VALUES
-    store_value(io, i, record.value);
-#endif
-}
-
 // The stretches begin at `offset`, `pitch` items apart.
-KERNEL void settle_ties(index_t n, index_t offset, index_t pitch, index_t length, index_t reach, OPERANDS) {
+KERNEL void settle_tie_chunks(index_t n, index_t offset, index_t pitch, index_t length, index_t reach, OPERANDS) {
     const operands io = BIND_OPERANDS;
     const index_t first = offset + block_index() * pitch;
     const index_t end = min(first + length, n);
@@ -28,7 +21,7 @@ KERNEL void settle_ties(index_t n, index_t offset, index_t pitch, index_t length
         const index_t lowest = i - min(reach, i - first);
         index_t place = i;
         for (; place > lowest && ordered_bits(load_key(&io, place - 1)) > bits; --place)
-            put_record(&io, place, LOAD_RECORD(load, &io, place - 1));
-        put_record(&io, place, record);
+            store_record(&io, place, LOAD_RECORD(load, &io, place - 1));
+        store_record(&io, place, record);
     }
 }
