@@ -169,6 +169,20 @@ BOOST_AUTO_TEST_CASE(a_sort_of_more_than_four_billion_pairs_is_stable) {
     BOOST_TEST(vex::Reductor<std::size_t>(queues)(keys == (i >= zeros) && values == origin % period) == size);
 }
 
+BOOST_AUTO_TEST_CASE(top_k_finds_ties_on_both_sides_of_four_billion) {
+    constexpr std::size_t first_one = (std::size_t{1} << 32) - 500;
+    const queue_list queues = make_queues();
+    bytes keys(queues, size);
+    keys = vex::element_index() >= first_one;
+    for (const std::size_t count : {1'000, 10'000}) {
+        bytes top;
+        vex::vector<std::size_t> indices;
+        vex::top_k(keys, count, top, indices);
+        BOOST_TEST(holds(top, std::vector<std::uint8_t>(count, 1)));
+        BOOST_TEST(holds(indices, tabulate(count, [](std::size_t i) { return first_one + i; })));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(the_building_blocks_count_past_four_billion) {
     const queue_list queues = make_queues();
     const auto i = vex::element_index();

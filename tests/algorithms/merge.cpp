@@ -1,4 +1,4 @@
-// The primitives that rely on sorted keys, or find some of them: merge, lower_bound, upper_bound and top_k.
+// The primitives that rely on sorted keys: merge, lower_bound and upper_bound.
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/items.hpp"
@@ -125,54 +125,6 @@ BOOST_AUTO_TEST_CASE(tuples_of_expressions_are_searched) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(top_k_gives_the_front_of_a_stable_sort) {
-    for (const queue_list& queues : {make_queues(), make_weighted_queues({2, 0, 1})}) {
-        for (const std::size_t size : {0, 7, 270'003}) {
-            const words random = random_items<std::uint32_t>(size);
-            for (const words& host : {random, words(size, 5), stably_sorted(random, by_remainder{})}) {
-                const words order = stable_order(host, by_remainder{});
-                for (const std::size_t count : {0, 1, 100, 50'000, 300'000}) {
-                    BOOST_TEST_INFO_SCOPE(count << " of " << size);
-                    const words front(order.begin(),
-                                      order.begin() + static_cast<std::ptrdiff_t>(std::min(count, size)));
-                    device_words keys(queues, host);
-                    device_words indices;
-                    vex::top_k(keys, count, keys, indices, by_remainder{});
-                    BOOST_TEST(holds(indices, front));
-                    BOOST_TEST(holds(keys, permuted(host, front)));
-                }
-            }
-        }
-    }
-}
-
-BOOST_AUTO_TEST_CASE(top_k_samples_enough_keys_for_any_device) {
-    const queue_list queues = make_queues();
-    const words host = random_items<std::uint32_t>(140'000 * queues[0].device().multiprocessor_count());
-    device_words keys;
-    device_words indices;
-    vex::top_k(device_words(queues, host), 100, keys, indices, by_remainder{});
-    words front = stable_order(host, by_remainder{});
-    front.resize(100);
-    BOOST_TEST(holds(indices, front));
-}
-
-BOOST_AUTO_TEST_CASE(top_k_takes_the_largest_by_default) {
-    const words host = random_items<std::uint32_t>(100'000);
-    words expected =
-        stably_sorted(tabulate(host.size(), [&](std::size_t i) { return ~host[i]; }), std::greater<>());
-    expected.resize(10);
-    device_words top;
-    vex::top_k(~device_words(make_queues(), host), 10, top);
-    BOOST_TEST(holds(top, expected));
-}
-
-BOOST_AUTO_TEST_CASE(top_k_of_keys_without_a_vector_runs_where_its_output_is) {
-    vex::vector<std::size_t> top(make_queues(), 1);
-    vex::top_k(vex::element_index(0, 100'000) / 2, 3, top);
-    BOOST_TEST(holds(top, {49'999, 49'999, 49'998}));
-}
-
 BOOST_AUTO_TEST_CASE(bad_operands_throw_before_anything_changes) {
     const queue_list queues = make_queues();
     const device_words left(queues, indices_below(300));
@@ -184,7 +136,6 @@ BOOST_AUTO_TEST_CASE(bad_operands_throw_before_anything_changes) {
     BOOST_TEST(throws([&] { vex::merge(left, elsewhere, output); }, {"merge", "devices"}));
     BOOST_TEST(throws([&] { vex::lower_bound(left, left, output); }, {"lower_bound", "300", "599"}));
     BOOST_TEST(throws([&] { vex::upper_bound(left, left, narrow); }, {"upper_bound", "300", "uchar"}));
-    BOOST_TEST(throws([&] { vex::top_k(left, 3, output, narrow); }, {"top_k", "299", "uchar"}));
     BOOST_TEST(holds(output, words(599, 7)));
 }
 

@@ -23,27 +23,6 @@ namespace {
 
 using words = std::vector<std::uint32_t>;
 
-/// Random bits, in which every fourth item is one of the type's odd values.
-template <class T>
-std::vector<T> awkward_items(std::size_t size) {
-    using limits = std::numeric_limits<T>;
-    const std::array odd{T(0),
-                         T(-T(0)),
-                         limits::max(),
-                         limits::lowest(),
-                         limits::infinity(),
-                         T(-limits::infinity()),
-                         limits::quiet_NaN(),
-                         T(-limits::quiet_NaN()),
-                         limits::denorm_min(),
-                         T(-limits::denorm_min()),
-                         T(-1)};
-    std::vector<T> items = random_items<T>(size);
-    for (std::size_t i = 0; i < size; i += 4)
-        items[i] = odd.at(i % odd.size());
-    return items;
-}
-
 words masked(words keys, std::uint32_t mask) {
     for (std::uint32_t& key : keys)
         key &= mask;

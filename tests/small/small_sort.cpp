@@ -20,6 +20,16 @@ BOOST_AUTO_TEST_CASE(sorts_give_the_serial_result) {
     });
 }
 
+// The block of a small shape sorts 192 keys, and a sample of these misleads it in one of the calls.
+BOOST_AUTO_TEST_CASE(top_k_gives_the_serial_result) {
+    std::vector<std::uint32_t> host = random_items<std::uint32_t>(900);
+    for (std::uint32_t& key : host)
+        key &= 0x303;
+    for_each_plan(small_shapes(), [&](const queue_list& queues) {
+        BOOST_TEST(selects_stably(queues, host, {5, 75, 200, 240}));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(several_devices_give_the_serial_result) {
     const queue_list queues = small_shapes().front().applied_to(make_queues(2));
     BOOST_TEST(sorts_stably(queues, random_items<std::uint32_t>(500), by_remainder{}, by_remainder{}));

@@ -7,8 +7,10 @@
 #include <vexil/sort.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -39,6 +41,27 @@ struct nans_first {
         return nans_last()(b, a);
     }
 };
+
+/// Random bits, in which every fourth item is one of the type's odd values.
+template <class T>
+std::vector<T> awkward_items(std::size_t size) {
+    using limits = std::numeric_limits<T>;
+    const std::array odd{T(0),
+                         T(-T(0)),
+                         limits::max(),
+                         limits::lowest(),
+                         limits::infinity(),
+                         T(-limits::infinity()),
+                         limits::quiet_NaN(),
+                         T(-limits::quiet_NaN()),
+                         limits::denorm_min(),
+                         T(-limits::denorm_min()),
+                         T(-1)};
+    std::vector<T> items = random_items<T>(size);
+    for (std::size_t i = 0; i < size; i += 4)
+        items[i] = odd.at(i % odd.size());
+    return items;
+}
 
 inline std::vector<std::uint32_t> indices_below(std::size_t size) {
     return tabulate(size, [](std::size_t i) { return static_cast<std::uint32_t>(i); });
@@ -85,6 +108,26 @@ verdict sorts_stably(const std::vector<vex::command_queue>& queues, const std::v
     const std::vector<std::uint32_t> order = stable_order(host, host_less);
     const verdict moved = holds(indices, order);
     return moved ? holds_bits(keys, permuted(host, order)) : moved;
+}
+
+/// Takes the first of the keys, with their indices, for each count.
+template <class T, class Less = vex::less<>, class HostLess = nans_last>
+verdict selects_stably(const std::vector<vex::command_queue>& queues, const std::vector<T>& host,
+                       const std::vector<std::size_t>& counts, Less less = {}, HostLess host_less = {}) {
+    const vex::vector<T> keys(queues, host);
+    const std::vector<std::uint32_t> order = stable_order(host, host_less);
+    for (const std::size_t count : counts) {
+        std::vector<std::uint32_t> front = order;
+        front.resize(std::min(count, host.size()));
+        vex::vector<T> top;
+        vex::vector<std::uint32_t> indices;
+        vex::top_k(keys, count, top, indices, less);
+        const verdict found = holds(indices, front);
+        verdict both = found ? holds_bits(top, permuted(host, front)) : found;
+        both.message() << ", in the first " << count << " of " << host.size();
+        if (!both) return both;
+    }
+    return true;
 }
 
 /// Whatever the comparator says, every key and its value come out once.

@@ -17,6 +17,10 @@ inline void use_sort(const queue_list& queues) {
     vex::sort_by_key(reals, words);
     vex::sort_by_key(words, reals, by_remainder{});
     vex::lower_bound(reals, reals, words);
+
+    const vex::vector<float> many({queues.front()}, 1 << 20);
+    vex::top_k(many, 100, reals, words);
+    vex::top_k(many, 10'000, reals, words);
 }
 
 } // namespace test

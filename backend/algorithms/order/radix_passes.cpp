@@ -34,6 +34,14 @@ std::uint64_t bits_of_infinity(const type_info& number) {
 
 } // namespace
 
+bound_recipe radix_key_constants(const type_info& number, direction way) {
+    bound_recipe code;
+    code.constant("KEY_IS_SIGNED", number.kind == type_kind::signed_integer)
+        .constant("KEY_INFINITY", bits_of_infinity(number))
+        .constant("DESCENDING", way == direction::descending);
+    return code;
+}
+
 records keyed_by(const records& items, std::size_t column) {
     std::vector<term> columns = columns_of(items);
     std::ranges::transform(columns, columns.begin(), as_bits);
@@ -48,9 +56,7 @@ radix_passes::radix_passes(const work_range& where, const records& from, const r
       count_(make_scalar_type(type_kind::unsigned_integer, plan_.count_bytes)),
       sum_(plain_operator(count_, make_operator(standard_operator::sum, count_))) {
     const type_ref number = column_types(from.keys.type())[column];
-    digit_rules_.constant("KEY_IS_SIGNED", number->kind == type_kind::signed_integer)
-        .constant("KEY_INFINITY", bits_of_infinity(*number))
-        .constant("DESCENDING", way == direction::descending)
+    digit_rules_.append(radix_key_constants(*number, way))
         .alias("count_t", count_)
         .alias("origin_t", make_scalar_type(type_kind::signed_integer, plan_.count_bytes));
 }

@@ -14,6 +14,9 @@ namespace vex::detail {
 /// The bit offsets of some digits, in ascending order.
 using digit_shifts = std::vector<std::uint32_t>;
 
+/// Those that kernels/thread/radix_key.cl needs.
+bound_recipe radix_key_constants(const type_info& number, direction way);
+
 /// One column as the keys, and all the others as their values. A number moves as the unsigned integer of its
 /// size, so that all of one size share their kernels.
 records keyed_by(const records& items, std::size_t column);

@@ -1,10 +1,13 @@
-// A sorted sample gives a threshold that a few more than k keys are likely to reach. One pass picks those
-// out, and only they are sorted. If they turn out too few, or k is large, all the keys are.
-#include "algorithms/each/aliasing.hpp"
+// Numbers under a built-in order go to the radix selection. For other keys, a sorted sample gives the host a
+// threshold that a few more than k keys are likely to reach. One pass picks those out, and only they are
+// sorted. If they turn out too few, or k is large, or the thread records, all the keys are.
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/output_columns.hpp"
+#include "algorithms/order/radix_select.hpp"
 #include "algorithms/order/sample.hpp"
+#include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
+#include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/assign.hpp>
@@ -63,7 +66,7 @@ void find_candidates(const records& input, const layout& shape, std::size_t coun
     // The sample crosses the host twice, in which time a device with many cores sorts millions.
     const std::size_t worth_sampling =
         16 * sample_size * shape.queues.front().device().traits().compute_units;
-    if (shape.size() >= worth_sampling && ordinal < sample_size / 2) {
+    if (shape.size() >= worth_sampling && ordinal < sample_size / 2 && !records_work()) {
         const picked_columns threshold = sampled_key(input.keys, shape, ordinal, order);
         if (copy_if(items, reaches(input.keys, threshold, order), outputs) >= count) return;
     }
@@ -72,37 +75,72 @@ void find_candidates(const records& input, const layout& shape, std::size_t coun
     assign(outputs, items);
 }
 
+/// The first `count` of each partition, or all that it has. Equivalent keys are still in their order.
+scratch_records select_in_each_part(const records& input, const layout& shape, std::size_t count,
+                                    const callable& order, const records& like) {
+    std::vector<std::size_t> counts(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        counts[part] = std::min(count, shape.part_size(part));
+    scratch_records fronts(like, layout::from_sizes(shape.queues, counts));
+    for_each_own_part(shape.queues, [&](std::size_t part) {
+        if (counts[part] > 0) radix_select(shape, part, input, counts[part], fronts.items(), order);
+    });
+    return fronts;
+}
+
+void sort_and_send_front(const records& candidates, const callable& order, const records& top) {
+    sort("top_k", candidates, order);
+    const layout& found = layout_of(candidates);
+    const std::size_t count = layout_of(top).size();
+    std::vector<transfer> front;
+    for (std::size_t part = 0; part < found.parts() && found.offsets[part] < count; ++part)
+        front.push_back(
+            {part, 0, std::min(found.part_size(part), count - found.offsets[part]), found.offsets[part]});
+    send_records(candidates, front, top);
+}
+
+/// `top` has at least one item, and shares no memory with the keys.
+void fill_top(const term& keys, const layout& shape, const callable& order, const records& top) {
+    const records input{keys, top.values ? std::optional(position_term()) : std::nullopt};
+    const std::size_t count = layout_of(top).size();
+    if (suits_radix_select(keys, order)) {
+        if (shape.parts() == 1)
+            return on_owner(shape.queues.front(), [&] { radix_select(shape, 0, input, count, top, order); });
+
+        // What the devices select is sorted twice.
+        if (count * shape.parts() <= shape.size() / 2)
+            return sort_and_send_front(select_in_each_part(input, shape, count, order, top).items(), order,
+                                       top);
+    }
+    const scratch_records candidates(top, layout::share(shape.queues, 0));
+    find_candidates(input, shape, count, order, candidates.items());
+    sort_and_send_front(candidates.items(), order, top);
+}
+
 } // namespace
 
 void top_k(term keys, std::size_t count, const records& output, const callable& order) {
-    const std::vector<term> outputs = columns_of(output);
-    const layout shape =
-        layout_finder("top_k").input("keys", keys).find(vector_of(outputs.front()).shape().queues);
+    const layout shape = layout_finder("top_k").input("keys", keys).find(layout_of(output).queues);
     shared_call("top_k", shape.queues).function(order.function).number("count", count);
-    require_distinct("top_k", outputs);
+    const output_columns outputs("top_k", columns_of(output));
     if (output.values) require_indices_below("top_k", *output.values->type(), shape.size());
     count = std::min(count, shape.size());
-    for (const term& column : outputs)
-        require_room_in("top_k", vector_of(column), count);
 
-    const scratch_records top(output, shape.parts() == 0 ? shape : layout::share(shape.queues, count));
-    if (count > 0) {
-        const scratch_records candidates(output, layout::share(shape.queues, 0));
-        find_candidates({keys, output.values ? std::optional(position_term()) : std::nullopt}, shape, count,
-                        order, candidates.items());
-        sort("top_k", candidates.items(), order);
-
-        const layout& found = layout_of(candidates.items());
-        std::vector<transfer> front;
-        for (std::size_t part = 0; part < found.parts() && found.offsets[part] < count; ++part)
-            front.push_back(
-                {part, 0, std::min(found.part_size(part), count - found.offsets[part]), found.offsets[part]});
-        send_records(candidates.items(), front, top.items());
+    // Outputs that need no resizing keep their memory, which a recording relies on.
+    const layout wanted = shape.parts() == 0 ? shape : layout::share(shape.queues, count);
+    bool are_sized = count > 0;
+    for (std::size_t c = 0; c < outputs.size(); ++c) {
+        require_room_in("top_k", outputs[c], count);
+        are_sized = are_sized && outputs[c].shape().queues == wanted.queues &&
+                    outputs[c].shape().offsets == wanted.offsets;
     }
+    if (are_sized && !outputs.are_read_by(keys)) return fill_top(keys, shape, order, output);
 
-    const std::vector<term> results = columns_of(top.items());
+    const output_columns::scratch top = outputs.allocate(wanted);
+    if (count > 0) fill_top(keys, shape, order, join_records(outputs.terms_of(top), key_columns_of(output)));
+    if (!are_sized) return outputs.replace(top, wanted);
     for (std::size_t c = 0; c < outputs.size(); ++c)
-        deliver(vector_of(results[c]), layout_of(top.items()), resizable_of(outputs[c]));
+        send_items(top[c], wanted, outputs[c]);
 }
 
 } // namespace vex::detail
