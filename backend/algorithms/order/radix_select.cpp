@@ -69,7 +69,7 @@ public:
         entries_.alias("key_t", make_scalar_type(type_kind::unsigned_integer, number_->size))
             .alias("number_t", number_)
             .alias("wide_t", wide_)
-            .reader("number", number_, with_shared_loads(input.keys));
+            .reader("number", number_, input.keys);
         if (plan.sample) sifted_.emplace(where.queue);
     }
 
@@ -150,7 +150,7 @@ private:
     }
 
     void find_bound(const sample_plan& sample) const {
-        const term listed = scratch(number_, sample.size);
+        const term listed = scratch(number_, round_up(sample.size, plan_.batch * plan_.block.shape.threads));
         bound_recipe code = selecting_block(listed, position_term());
         code.writer("listed", number_, listed)
             .writer("bound_bits", wide_, sifted_->bound_bits.target())
@@ -179,8 +179,8 @@ private:
         bound_recipe source = entries_;
         add_bound(source)
             .alias("payload_t", payloads.type())
-            .alias("condition_t", type_of<std::uint32_t>())
-            .reader("payload", payloads.type(), with_shared_loads(payloads))
+            .alias("condition_t", wide_)
+            .reader("payload", payloads.type(), payloads)
             .include("parts/bound_condition.cl")
             .include("parts/condition_source.cl");
         const selection candidates(std::move(source), payloads.type(), where_.size);
@@ -229,7 +229,7 @@ bool suits_radix_select(const term& keys, const callable& order) {
 
 void radix_select(const layout& shape, std::size_t part, const records& input, std::size_t count,
                   const records& output, const callable& order) {
-    records from{part_of(input.keys, shape, part)};
+    records from{part_of(with_shared_loads(input.keys), shape, part)};
     records to{part_of(output.keys, shape, part)};
     if (input.values && output.values) {
         from.values = converted(output.values->type(), part_of(*input.values, shape, part));

@@ -12,10 +12,12 @@ constexpr unsigned selecting_threads = 1024;
 constexpr unsigned selecting_batch = 8;
 constexpr std::size_t unsampled_batches = 5;
 constexpr std::size_t items_worth_a_sample = std::size_t{1} << 19; // that a sort takes as long for
+constexpr double tile_candidate_cost = 0.25;                       // beside that of a key of the sample
 constexpr tile_budget sift_budget{256, 64};
 
 // Measured on AMD EPYC cores.
 constexpr unsigned chunk_bin_bits = 10;
+constexpr double chunk_candidate_cost = 1;
 constexpr std::size_t unsampled_chunk_items = 4096;
 
 // A sample misleads with a chance under e^-16 in either way, whatever the keys. A forced shape takes no
@@ -28,10 +30,18 @@ double surprise(double hits, double expected) {
     return hits * std::log(hits / expected) - hits + expected;
 }
 
-/// Reading the sample and selecting from the candidates both fall to one block, and this size balances them.
-std::optional<sample_plan> plan_sample(const work_range& where, std::size_t count) {
+/// A longer stretch makes the sample smaller, and the spare candidates more: about 8 stretches of them for a
+/// small count, and 6 times the root of count * stretch for a large one. This balances the two costs.
+double stretch_for(double size, double count, double candidate_cost) {
+    const double for_few = std::sqrt(size / (8 * candidate_cost));
+    const double for_many = std::cbrt(size * size / (9 * candidate_cost * candidate_cost * count));
+    return std::ceil(std::min(for_few, for_many));
+}
+
+std::optional<sample_plan> plan_sample(const work_range& where, std::size_t count, double candidate_cost) {
     const double margin = overrides_of(where.queue).forced_shape ? 0 : least_surprise;
-    const double stretch = std::ceil(std::sqrt(static_cast<double>(where.size)) / 2);
+    const double stretch =
+        stretch_for(static_cast<double>(where.size), static_cast<double>(count), candidate_cost);
     const auto step = [](double hits) { return std::ceil(std::sqrt(hits) / 4); };
 
     const double expected = static_cast<double>(count) / stretch;
@@ -87,17 +97,21 @@ std::optional<select_plan> plan_select(const work_range& where, std::size_t coun
                                   : in_chunks ? unsampled_chunk_items
                                               : unsampled_batches * batch * shape->threads;
     const std::optional<sample_plan> sample =
-        where.size > unsampled ? plan_sample(where, count) : std::nullopt;
+        where.size > unsampled
+            ? plan_sample(where, count, in_chunks ? chunk_candidate_cost : tile_candidate_cost)
+            : std::nullopt;
     const bool sorts_in_block =
         !in_chunks && count <= shape->items() && queue.device().traits().has_wide_atomics;
 
     // One core of a CPU drops candidates sooner than all would sort them. One block of a GPU does not.
-    std::size_t room = count;
+    std::size_t room = count + count / 16;
     if (sorts_in_block) {
         room = room_in_tile(*shape, count);
     } else {
         if (sample && (!in_chunks || sample->capacity < 2 * count)) room = sample->capacity;
-        const std::size_t overhead = in_chunks || forced ? 0 : items_worth_a_sample;
+        const std::size_t overhead = forced      ? 0
+                                     : in_chunks ? unsampled_chunk_items * (sample ? 2 : 0)
+                                                 : items_worth_a_sample;
         const std::size_t worthwhile = sample ? where.size / 3 * 2 : where.size / 3;
         if (room + overhead > worthwhile || room >= std::size_t{1} << 31) return std::nullopt;
     }

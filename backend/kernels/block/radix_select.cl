@@ -35,21 +35,26 @@ typedef struct {
     uint shift;
 } pass_t;
 
+// BINS or more for an entry that is in none.
+DEVICE wide_t bin_of(entry_t entry, pass_t pass) {
+    if (pass.digits == OF_KEYS) return (entry.bits - pass.low) >> pass.shift;
+    return entry.bits == pass.tied_bits ? (entry.index - pass.low) >> pass.shift : BINS;
+}
+
 // A full bin is beyond any room, so it need count no further.
-DEVICE void count_entry(entry_t entry, pass_t pass, IN_SHARED uint* counts) {
-    const wide_t digit = ((pass.digits == OF_KEYS ? entry.bits : entry.index) - pass.low) >> pass.shift;
-    if (digit >= BINS || (pass.digits == OF_INDICES && entry.bits != pass.tied_bits)) return;
-    const uint earlier = THREADS == 1 ? counts[digit]++ : atomic_add_shared(counts + digit, 1);
-    if (sizeof(acc_t) > 4 && earlier >= FULL_BIN) atomic_add_shared(counts + digit, ~0u);
+DEVICE void add_to_bin(IN_SHARED uint* count) {
+    const uint earlier = THREADS == 1 ? (*count)++ : atomic_add_shared(count, 1);
+    if (sizeof(acc_t) > 4 && earlier >= FULL_BIN) atomic_add_shared(count, ~0u);
 }
 
 DEVICE void count_entries(const operands* io, source_t source, pass_t pass, IN_SHARED uint* counts) {
     ROLLED_FOR (index_t first = 0; first < source.count; first += BATCH_ITEMS) {
         batch_t batch;
         load_batch(io, source, first, &batch);
-        FOR_EACH_IN_BATCH (b)
-            if (offset_in_batch(b) < batch.count)
-                count_entry(entry_of(batch.numbers[b], batch.indices[b]), pass, counts);
+        FOR_EACH_IN_BATCH (b) {
+            const wide_t digit = bin_of(entry_in(&batch, b), pass);
+            if (has_entry(&batch, b) & (digit < BINS)) add_to_bin(counts + digit);
+        }
     }
     block_barrier();
 }

@@ -1,7 +1,7 @@
 // One block lists a sample, of one key from each stretch of the input, and selects a bound from it. It also
 // clears the count of the candidates.
 // Needs: what block/radix_select.cl does; store_listed(); store_bound_bits(), store_bound_index(),
-//        store_found(). A listed key's index is its place in the list.
+//        store_found(). The list has room for whole batches, and a key's index is its place there.
 #include "block/radix_select.cl"
 
 // The places within the stretches vary, so that keys with a period cannot hide. No result depends on them.
@@ -17,14 +17,12 @@ KERNEL void find_bound(uint samples, uint stretch, uint wanted, uint room, OPERA
     SHARED select_storage shared;
     const operands io = BIND_OPERANDS;
 
-    ROLLED_FOR (uint first = 0; first < samples; first += BATCH_ITEMS) {
+    ROLLED_FOR (uint own = thread_index(); own < samples; own += BATCH_ITEMS) {
         number_t numbers[BATCH];
         FOR_EACH_IN_BATCH (b)
-            numbers[b] =
-                load_number(&io, sampled_index(min(first + offset_in_batch(b), samples - 1), stretch));
+            numbers[b] = load_number(&io, sampled_index(min(own + b * THREADS, samples - 1), stretch));
         FOR_EACH_IN_BATCH (b)
-            if (first + offset_in_batch(b) < samples)
-                store_listed(&io, first + offset_in_batch(b), numbers[b]);
+            store_listed(&io, own + b * THREADS, numbers[b]);
     }
     block_barrier();
 

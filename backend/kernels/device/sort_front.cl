@@ -21,11 +21,9 @@ DEVICE void gather_entries(const operands* io, source_t source, entry_t bound, I
     ROLLED_FOR (index_t first = 0; first < source.count; first += BATCH_ITEMS) {
         batch_t batch;
         load_batch(io, source, first, &batch);
-        FOR_EACH_IN_BATCH (b) {
-            const entry_t entry = entry_of(batch.numbers[b], batch.indices[b]);
-            if (offset_in_batch(b) < batch.count && is_within(entry, bound))
-                entries[min(atomic_add_shared(count, 1), (uint)TILE_ITEMS)] = entry;
-        }
+        FOR_EACH_IN_BATCH (b)
+            if (has_entry(&batch, b) & is_within(entry_in(&batch, b), bound))
+                entries[min(atomic_add_shared(count, 1), (uint)TILE_ITEMS)] = entry_in(&batch, b);
     }
     block_barrier();
 }

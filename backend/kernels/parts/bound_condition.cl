@@ -6,9 +6,17 @@ DEVICE condition_t load_condition(const operands* io, index_t i) {
     return is_within(entry_of(load_number(io, i), i), sampled_bound(io));
 }
 
+// A pack keeps all its ties with the bound or none, which leaves one comparison for each key. That only moves
+// the bound to the end of its pack.
 DEVICE void load_condition_pack(const operands* io, index_t first, condition_t* conditions) {
+    const entry_t bound = sampled_bound(io);
     number_t numbers[PACK];
     load_number_pack(io, first, numbers);
-    FOR_EACH_IN_PACK (k)
-        conditions[k] = is_within(entry_of(numbers[k], (wide_t)first + k), sampled_bound(io));
+    if (first <= bound.index) {
+        FOR_EACH_IN_PACK (k)
+            conditions[k] = bits_of(numbers[k]) <= bound.bits;
+    } else {
+        FOR_EACH_IN_PACK (k)
+            conditions[k] = bits_of(numbers[k]) < bound.bits;
+    }
 }

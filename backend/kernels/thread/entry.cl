@@ -14,10 +14,14 @@ typedef union {
     key_t key;
 } number_bits;
 
-DEVICE entry_t entry_of(number_t number, wide_t index) {
+DEVICE wide_t bits_of(number_t number) {
     number_bits same;
     same.number = number;
-    const entry_t entry = {ordered_bits(same.key), index};
+    return ordered_bits(same.key);
+}
+
+DEVICE entry_t entry_of(number_t number, wide_t index) {
+    const entry_t entry = {bits_of(number), index};
     return entry;
 }
 

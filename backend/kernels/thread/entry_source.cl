@@ -23,23 +23,29 @@ DEVICE source_t whole_input(index_t n) {
     return input;
 }
 
-DEVICE uint offset_in_batch(uint b) {
-    return b * THREADS + thread_index();
+DEVICE bool has_entry(const batch_t* batch, uint b) {
+    return b * THREADS + thread_index() < batch->count;
+}
+
+DEVICE entry_t entry_in(const batch_t* batch, uint b) {
+    return entry_of(batch->numbers[b], batch->indices[b]);
 }
 
 DEVICE void load_batch(const operands* io, source_t source, index_t first, batch_t* batch) {
+    const index_t own = first + thread_index();
     batch->count = (uint)min(source.count - first, (index_t)BATCH_ITEMS);
+    FOR_EACH_IN_BATCH (b) {
+        batch->numbers[b] = as_number(0);
+        batch->indices[b] = (wide_t)own + b * THREADS;
+    }
     if (source.is_list) {
         FOR_EACH_IN_BATCH (b) {
-            const index_t i = first + min(offset_in_batch(b), batch->count - 1);
-            batch->numbers[b] = load_listed(io, i);
-            batch->indices[b] = load_listed_index(io, i);
+            if (!has_entry(batch, b)) continue;
+            batch->numbers[b] = load_listed(io, own + b * THREADS);
+            batch->indices[b] = load_listed_index(io, own + b * THREADS);
         }
     } else {
-        FOR_EACH_IN_BATCH (b) {
-            const index_t i = first + min(offset_in_batch(b), batch->count - 1);
-            batch->numbers[b] = load_number(io, i);
-            batch->indices[b] = (wide_t)i;
-        }
+        FOR_EACH_IN_BATCH (b)
+            if (has_entry(batch, b)) batch->numbers[b] = load_number(io, own + b * THREADS);
     }
 }
