@@ -58,11 +58,12 @@ bool is_sorted(const Keys& keys, const Less& order = Less()) {
 }
 
 // The keys that a stable sort would put first, in that order: by default, the largest.
-// The outputs are resized to `count`, or to the number of keys if that is less. Blocks.
+// The outputs are resized to `count`, or to the number of keys if that is less. Numbers under a built-in
+// order block only if a sort of the few that are selected does. Other keys block.
 
 /// Gives the first `count` keys, and to `indices` their places.
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::order_on<Keys> Order = greater<>>
-    requires detail::same_columns<Keys, Top>
+requires detail::same_columns<Keys, Top>
 void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& order = Order()) {
     detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,
                   detail::records{detail::lower_vectors(top_keys)},
@@ -71,7 +72,7 @@ void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& ord
 
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::integer_output Indices,
           detail::order_on<Keys> Order = greater<>>
-    requires detail::same_columns<Keys, Top>
+requires detail::same_columns<Keys, Top>
 void top_k(const Keys& keys, std::size_t count, Top&& top_keys, Indices&& indices,
            const Order& order = Order()) {
     detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,

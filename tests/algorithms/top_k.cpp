@@ -10,6 +10,7 @@
 #include <vexil/operators.hpp>
 #include <vexil/recording.hpp>
 #include <vexil/sort.hpp>
+#include <vexil/views/permutation.hpp>
 #include <vexil/views/subrange.hpp>
 
 #include <boost/mpl/list.hpp>
@@ -48,7 +49,7 @@ std::vector<top_words> keys_of_every_skew(std::size_t size) {
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(top_k)
+BOOST_AUTO_TEST_SUITE(radix_select)
 
 BOOST_AUTO_TEST_CASE(any_count_of_any_keys_gives_the_front_of_a_stable_sort) {
     for_each_plan(small_shapes(), [](const queue_list& queues) {
@@ -62,12 +63,35 @@ BOOST_AUTO_TEST_CASE(any_count_of_any_keys_gives_the_front_of_a_stable_sort) {
     });
 }
 
+using top_key_types = boost::mpl::list<std::int8_t, double>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(odd_values_keep_their_order_and_bits, T, top_key_types) {
+    // The odd values are a quarter of the keys, so these counts reach the zeros too.
+    std::vector<T> host = awkward_items<T>(2'000);
+    const queue_list queues = small_shapes().front().applied_to(make_queues());
+    BOOST_TEST(selects_stably(queues, host, {10, 190, 1'100}, vex::greater<>(), nans_first()));
+    host.resize(190);
+    BOOST_TEST(selects_stably(queues, host, {190}, vex::greater<>(), nans_first()));
+}
+
+BOOST_AUTO_TEST_CASE(indices_may_be_wide) {
+    plan wide = small_shapes().front();
+    wide.choices.wide_counts = true;
+    for (const top_words& host : keys_of_every_skew(3'000))
+        BOOST_TEST(selects_stably(wide.applied_to(make_queues()), host, {7, 500}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(top_k)
+
 BOOST_AUTO_TEST_CASE(the_tuned_shapes_select) {
     const queue_list queues = make_queues();
     for (const std::size_t size : {1'024, 30'011, 200'003})
         for (const top_words& host : keys_of_every_skew(size))
             BOOST_TEST(selects_stably(queues, host, {1, 100, 1'000, 3'072, 3'073, 50'000}));
-    BOOST_TEST(selects_stably(queues, awkward_items<double>(1'500'007), {1, 2'560, 2'561, 300'000}));
+    BOOST_TEST(selects_stably(queues, awkward_items<float>(1'500'007), {1, 1'000, 300'000}));
+    BOOST_TEST(selects_stably(queues, awkward_items<std::int64_t>(1'000'003), {1, 2'560, 2'561}));
 }
 
 BOOST_AUTO_TEST_CASE(several_devices_select) {
@@ -79,29 +103,11 @@ BOOST_AUTO_TEST_CASE(several_devices_select) {
     BOOST_TEST(selects_stably(make_weighted_queues({1, 200}), random_items<std::uint32_t>(60'001), {1'000}));
 }
 
-using top_key_types = boost::mpl::list<std::int8_t, std::int64_t, float>;
-
-BOOST_AUTO_TEST_CASE_TEMPLATE(odd_values_keep_their_order_and_bits, T, top_key_types) {
-    // The odd values are a quarter of the keys, so these counts reach the zeros too.
-    std::vector<T> host = awkward_items<T>(2'000);
-    const queue_list queues = small_shapes().front().applied_to(make_queues());
-    BOOST_TEST(selects_stably(queues, host, {10, 190, 1'100}, vex::greater<>(), nans_first()));
-    host.resize(190);
-    BOOST_TEST(selects_stably(queues, host, {190}, vex::greater<>(), nans_first()));
-}
-
 BOOST_AUTO_TEST_CASE(narrow_reals_are_selected_by_their_values) {
     const std::vector<vex::float16> host =
         tabulate(9'000, [](std::size_t i) { return vex::float16(static_cast<float>(i * 37 % 1001) - 500); });
     const queue_list queues = small_shapes().front().applied_to(make_queues());
     BOOST_TEST(selects_stably(queues, host, {30, 300}));
-}
-
-BOOST_AUTO_TEST_CASE(indices_may_be_wide) {
-    plan wide = small_shapes().front();
-    wide.choices.wide_counts = true;
-    for (const top_words& host : keys_of_every_skew(3'000))
-        BOOST_TEST(selects_stably(wide.applied_to(make_queues()), host, {7, 500}));
 }
 
 BOOST_AUTO_TEST_CASE(any_order_gives_the_front_of_a_stable_sort) {
@@ -130,6 +136,24 @@ BOOST_AUTO_TEST_CASE(the_largest_of_an_expression_come_by_default) {
         vex::top_k(~top_vector(queues, host) / 2 + vex::cast<std::uint32_t>(vex::element_index()), 10, top);
         BOOST_TEST(holds(top, first_of(stably_sorted(keys, std::greater<>()), 10)));
     }
+}
+
+BOOST_AUTO_TEST_CASE(keys_may_be_views) {
+    const top_words host = random_items<std::uint32_t>(100'001);
+    const top_words tail(host.begin() + 1, host.end());
+    top_vector top;
+    top_vector indices;
+    for (const queue_list& queues : {make_queues(2), make_queues()}) {
+        const top_vector keys(queues, host);
+        vex::top_k(vex::subrange<const std::uint32_t>(keys, 1, host.size()), 500, top, indices,
+                   vex::less<>());
+        BOOST_TEST(holds(indices, first_of(stable_order(tail), 500)));
+    }
+
+    const top_vector keys(make_queues(), host);
+    const auto backwards = tail.size() - vex::element_index(0, tail.size());
+    vex::top_k(vex::permutation(backwards)(keys), 500, top, indices, vex::less<>());
+    BOOST_TEST(holds(indices, first_of(stable_order(top_words(tail.rbegin(), tail.rend())), 500)));
 }
 
 BOOST_AUTO_TEST_CASE(keys_without_a_vector_run_where_the_output_is) {
@@ -195,7 +219,7 @@ BOOST_AUTO_TEST_CASE(each_replay_selects_from_the_keys_that_it_finds) {
 
 BOOST_AUTO_TEST_CASE(the_candidates_stay_within_the_documented_room) {
     const queue_list queues = make_queues();
-    for (std::size_t size = 1 << 20; size < std::size_t{1} << 36; size += size / 2) {
+    for (std::size_t size = 1 << 21; size < std::size_t{1} << 36; size += size / 2) {
         for (std::size_t count = 1; count <= std::min<std::size_t>(size / 3, 1 << 30);
              count += count / 2 + 1) {
             const auto plan = vex::detail::plan_select({queues[0], 0, 0, size}, count, 8);

@@ -22,11 +22,12 @@ endforeach()
 
 # These suites of one process run with a rank for each partition too, but for the cases that map or count launches.
 set(suites adjacent_difference checked_segments compaction exact_sums find_if histogram merge random_arrays
-    reduce_by_group segments stencil subranges weighted_histogram)
+    reduce_by_group segments stencil subranges top_k weighted_histogram)
 list(JOIN suites , listed)
 string(APPEND listed :!subranges/host_access_reaches_the_right_items
        :!stencil/products_and_operators_fuse_into_one_kernel
-       :!checked_segments/no_call_waits_so_all_can_be_replayed :!find_if/it_stops_early)
+       :!checked_segments/no_call_waits_so_all_can_be_replayed :!find_if/it_stops_early
+       :!top_k/the_tuned_shapes_select :!top_k/numbers_are_selected_without_a_wait)
 add_mpi_test(mpi_other_suites "${suites}" ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:vexil_tests> --run_test=${listed})
 
 add_mpi_test(large_mpi mpi_4 ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:vexil_tests> --run_test=large_mpi)

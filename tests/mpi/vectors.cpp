@@ -72,8 +72,14 @@ BOOST_AUTO_TEST_CASE(skewed_keys_are_compacted_and_sorted_stably) {
 
         std::vector<int> order = tabulate(size, [](std::size_t i) { return static_cast<int>(i); });
         vex::vector<int> indices(world(), order);
-        vex::sort_by_key(keys, indices);
         std::ranges::stable_sort(order, {}, [&](int i) { return host[i]; });
+        for (const std::size_t count : {size / 100, size / 2}) {
+            vex::vector<int> least;
+            vex::top_k(keys, count, kept, least, vex::less<>());
+            BOOST_TEST(holds(least, tabulate(count, [&](std::size_t i) { return order[i]; })));
+        }
+
+        vex::sort_by_key(keys, indices);
         std::ranges::sort(host);
         BOOST_TEST(holds(keys, host));
         BOOST_TEST(holds(indices, order));
