@@ -76,4 +76,13 @@ private:
     backend::command_queue taught_;
 };
 
+/// For work that does nothing but launch kernels, once its checks have passed.
+template <class Work>
+void repeat_or_do(call_signature& signature, const Work& work) {
+    repeatable_call call(signature);
+    if (call.is_known()) return call.repeat();
+    work();
+    call.learn();
+}
+
 } // namespace vex::detail

@@ -18,7 +18,20 @@ public:
     /// The kind of call. The terms and buffers that are added must outlive this.
     explicit call_signature(const digest& kind) { id_.add(kind); }
 
+    /// A primitive under an order or an operator.
+    call_signature(std::string_view primitive, const callable& called)
+        : is_ordinary_(!called.captures.structure) {
+        id_.add(primitive).add(called->id);
+    }
+
     void add(const term& items);
+    void add(const records& items) {
+        add(items.keys);
+        items.values ? add(*items.values) : add(std::uint64_t{0});
+    }
+    void add_bytes(const void* value, std::size_t bytes) {
+        id_.add(std::string_view(static_cast<const char*>(value), bytes));
+    }
     void add(const buffer& memory);
     void add(std::uint64_t word) { id_.add(word); }
 

@@ -74,6 +74,32 @@ BOOST_AUTO_TEST_CASE(equal_segments_give_the_serial_result) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(a_team_folds_each_equal_segment_alike_in_one_launch,
+                     *boost::unit_test::precondition(has_tiles)) {
+    const queue_list queues = tuned_shapes().front().applied_to(make_queues());
+    for (const std::size_t length : {1U, 3U, 4U, 20U, 33U, 700U, 1'023U, 4'096U, 9'001U, 20'000U}) {
+        BOOST_TEST_INFO_SCOPE("segments of " << length);
+        constexpr std::size_t count = 131;
+        const vex::checked_segments equal = vex::equal_segments(count, length);
+        const offset_list offsets = even_offsets(count * length, length);
+        const auto host = tabulate(count * length, [](std::size_t i) { return static_cast<float>(i % 97); });
+        vex::vector<float> values(queues, host);
+        vex::vector<float> totals;
+        BOOST_TEST(cost_of(queues, [&] { vex::segmented_reduce(values, equal, totals, 5.0F); }).launches ==
+                   1U);
+        BOOST_TEST(holds(totals, serial::segment_totals(host, offsets, 5.0F)));
+
+        vex::copy(tabulate(host.size(), [&](std::size_t i) { return std::sqrt(host[i % length]); }), values);
+        vex::segmented_reduce(values, equal, totals, 5.0F);
+        BOOST_TEST(holds(totals, std::vector<float>(count, download(totals).front())));
+
+        const std::vector<affine> maps = random_maps(host.size());
+        vex::vector<affine> composed;
+        vex::segmented_reduce(vex::vector<affine>(queues, maps), equal, composed, first_map, compose{});
+        BOOST_TEST(holds(composed, serial::segment_totals(maps, offsets, first_map, compose{})));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(values_may_be_partitioned_in_another_way) {
     const queue_list queues = make_queues(3);
     const offset_list host = skewed_offsets(500);

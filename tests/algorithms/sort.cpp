@@ -2,6 +2,7 @@
 #include "support/devices.hpp"
 #include "support/items.hpp"
 #include "support/sorting.hpp"
+#include "support/waits.hpp"
 
 #include <vexil/backend/statistics.hpp>
 #include <vexil/element_index.hpp>
@@ -78,7 +79,8 @@ BOOST_AUTO_TEST_CASE(the_shapes_for_millions_of_keys_sort) {
 using key_types = boost::mpl::list<std::int8_t, std::uint16_t, std::int64_t, float, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_kind_of_number_sorts_both_ways, T, key_types) {
-    for (const std::size_t size : {1'001U, 40'001U}) { // by merges, and by digits
+    for (const std::size_t size :
+         {1'001U, 40'001U, 150'001U}) { // in a tile, by counting on a GPU, and by digits
         const std::vector<T> host = awkward_items<T>(size);
         BOOST_TEST(sorts_stably(make_queues(), host));
         BOOST_TEST(sorts_stably(make_queues(), host, vex::greater<T>(), nans_first{}));
@@ -230,6 +232,33 @@ BOOST_AUTO_TEST_CASE(a_comparator_that_is_no_order_loses_nothing) {
     vex::vector<std::uint32_t> keys(make_queues(), host);
     vex::sort(keys, vex::less_equal<std::uint32_t>());
     BOOST_TEST(holds(keys, stably_sorted(host)));
+}
+
+BOOST_AUTO_TEST_CASE(few_tiles_merge_in_a_launch_a_round_whatever_the_comparator) {
+    for_each_plan(small_shapes(), [](const queue_list& queues) {
+        const auto shape = *vex::detail::overrides_of(queues[0]).forced_shape;
+        const std::size_t tile = shape.threads == 1 ? shape.items() : shape.threads * shape.rows;
+        for (unsigned tiles = 1; tiles <= 16; ++tiles) {
+            BOOST_TEST_INFO_SCOPE(tiles << " tiles");
+            const words host = random_items<std::uint32_t>(tiles * tile - tiles % 3, tiles);
+            const auto sort = [&] { BOOST_TEST(sorts_stably(queues, host, by_remainder{}, by_remainder{})); };
+            BOOST_TEST(cost_of(queues, sort).launches == 1U + std::bit_width(tiles - 1));
+            BOOST_TEST(loses_nothing(queues, host, by_coin{}));
+        }
+    });
+}
+
+// The conversion keeps the keys from the radix sort.
+BOOST_AUTO_TEST_CASE(few_tiles_under_a_built_in_order_merge_in_one_launch,
+                     *boost::unit_test::precondition(has_tiles)) {
+    const queue_list queues = small_shapes().front().applied_to(make_queues());
+    for (const std::size_t size : {193U, 384U, 1'537U, 9'000U}) {
+        const std::vector<float> host = awkward_items<float>(size);
+        const auto sort = [&] {
+            BOOST_TEST(sorts_stably(queues, host, vex::greater<double>(), nans_first{}));
+        };
+        BOOST_TEST(cost_of(queues, sort).launches == 2U);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(keys_of_any_distribution_sort_on_any_layout) {

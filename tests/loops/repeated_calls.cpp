@@ -2,12 +2,17 @@
 // data.
 #include "support/checks.hpp"
 #include "support/matrices.hpp"
+#include "support/segments.hpp"
+#include "support/sorting.hpp"
 #include "support/waits.hpp"
 
+#include <vexil/compaction.hpp>
 #include <vexil/device_scalar.hpp>
 #include <vexil/element_index.hpp>
+#include <vexil/merge.hpp>
 #include <vexil/reduce.hpp>
 #include <vexil/reductor.hpp>
+#include <vexil/segments.hpp>
 
 #include <array>
 #include <numeric>
@@ -54,6 +59,54 @@ BOOST_AUTO_TEST_CASE(take_their_own_numbers_and_vectors_however_those_coincide) 
         BOOST_TEST_REQUIRE(sum(actual[from] + b) == plain_total + (b - a) * size);
         BOOST_TEST_REQUIRE(holds(actual[to], expected[to]));
     }
+}
+
+BOOST_AUTO_TEST_CASE(of_primitives_take_their_own_data_and_segments) {
+    for_each_plan(without_two_pass(tuned_shapes()), [](const queue_list& queues) {
+        constexpr std::size_t size = 240;
+        const std::array lists{even_offsets(size, 4), even_offsets(size, 120), offset_list{0, 100, 240},
+                               offset_list{0, 140, 240}};
+        const std::array known{vex::equal_segments(60, 4), vex::equal_segments(2, 120),
+                               vex::checked_segments(vex::vector<int>(queues, lists[2])),
+                               vex::checked_segments(vex::vector<int>(queues, lists[3]))};
+        std::mt19937 random(6);
+        for (unsigned round = 0; round < 60; ++round) {
+            const std::size_t which = random() % known.size();
+            const int init = static_cast<int>(random() % 2);
+            const int shift = static_cast<int>(random() % 5);
+            const auto host = tabulate(size, [&](std::size_t) { return static_cast<int>(random() % 99); });
+            const auto shifted = tabulate(size, [&](std::size_t i) { return host[i] + shift; });
+            const vex::vector<int> items(queues, host);
+            BOOST_TEST_REQUIRE(vex::min_element(items) ==
+                               static_cast<std::size_t>(std::ranges::min_element(host) - host.begin()));
+            BOOST_TEST_REQUIRE(vex::max_element(items) ==
+                               static_cast<std::size_t>(std::ranges::max_element(host) - host.begin()));
+
+            vex::vector<int> totals(queues, known[which].size());
+            vex::segmented_reduce(items + shift, known[which], totals, init);
+            BOOST_TEST_REQUIRE(holds(totals, serial::segment_totals(shifted, lists[which], init)));
+
+            vex::vector<int> keys(queues, host);
+            vex::segmented_sort(keys, known[which]);
+            BOOST_TEST_REQUIRE(holds(keys, serial::sort_segments(host, lists[which])));
+            vex::sort(keys);
+            const std::vector<int> sorted = stably_sorted(host);
+            BOOST_TEST_REQUIRE(holds(keys, sorted));
+
+            std::vector<int> both = host;
+            both.insert(both.end(), shifted.begin(), shifted.end());
+            vex::vector<int> merged(queues, 2 * size);
+            vex::merge(keys, keys + shift, merged);
+            BOOST_TEST_REQUIRE(holds(merged, stably_sorted(both)));
+
+            vex::vector<int> positions(queues, host);
+            vex::lower_bound(keys, (init == 0 ? items : positions) + shift, positions);
+            BOOST_TEST_REQUIRE(holds(positions, tabulate(size, [&](std::size_t i) {
+                                         return static_cast<int>(
+                                             std::ranges::lower_bound(sorted, shifted[i]) - sorted.begin());
+                                     })));
+        }
+    });
 }
 
 BOOST_AUTO_TEST_CASE(are_still_checked) {

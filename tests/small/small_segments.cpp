@@ -43,6 +43,24 @@ BOOST_AUTO_TEST_CASE(segments_give_the_serial_result) {
     check(small_shapes().back().applied_to(make_weighted_queues({1, 0, 1})), 1702);
 }
 
+BOOST_AUTO_TEST_CASE(teams_fold_equal_segments) {
+    for_each_plan(without_two_pass(small_shapes()), [](const queue_list& queues) {
+        for (const std::size_t length : {21U, 301U}) {
+            const std::vector<affine> maps = random_maps(3 * length);
+            vex::vector<affine> totals;
+            vex::segmented_reduce(vex::vector<affine>(queues, maps), vex::equal_segments(3, length), totals,
+                                  first_map, compose{});
+            BOOST_TEST(holds(totals, serial::segment_totals(maps, even_offsets(maps.size(), length),
+                                                            first_map, compose{})));
+        }
+        const std::vector<std::uint32_t> words = random_items<std::uint32_t>(2'200);
+        vex::vector<std::uint32_t> sums;
+        vex::segmented_reduce(vex::vector<std::uint32_t>(queues, words), vex::equal_segments(2, 1'100), sums,
+                              7U);
+        BOOST_TEST(holds(sums, serial::segment_totals(words, even_offsets(2'200, 1'100), 7U)));
+    });
+}
+
 BOOST_AUTO_TEST_CASE(a_block_sorts_one_segment_or_many_short_ones) {
     const offset_list middling{0, 0, 90, 91, 91, 170, 250, 250};
     const offset_list crowded = offsets_by(1400, [](std::size_t s) { return s < 120 ? 9 : s % 3; });

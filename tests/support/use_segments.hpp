@@ -18,6 +18,9 @@ inline void use_segments(const queue_list& queues) {
     vex::vector<float> sums;
     vex::segmented_reduce(reals, offsets, sums);
 
+    vex::vector<float> equal_sums;
+    vex::segmented_reduce(reals, vex::equal_segments(1 << 19, 32), equal_sums);
+
     vex::segmented_sort(reals, offsets);
     vex::segmented_sort(reals, vex::vector<int>(one, 1 << 18));
     vex::segmented_sort(reals, vex::vector<int>(one, 1 << 22));

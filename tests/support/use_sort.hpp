@@ -21,6 +21,9 @@ inline void use_sort(const queue_list& queues) {
     const vex::vector<float> many({queues.front()}, 1 << 20);
     vex::top_k(many, 100, reals, words);
     vex::top_k(many, 10'000, reals, words);
+
+    vex::vector<std::uint32_t> few({queues.front()}, 3'000);
+    vex::sort(few, vex::less<std::int64_t>());
 }
 
 } // namespace test

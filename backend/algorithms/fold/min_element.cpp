@@ -8,12 +8,18 @@
 
 #include <vexil/compiled/algorithms/compaction.hpp>
 
+#include <array>
+
 namespace vex::detail {
 namespace {
 
+type_ref indexed_key(const type_ref& counter, const type_ref& key) {
+    return make_plain_record("vex_indexed_key", {"index", "key"}, {counter, key});
+}
+
 fold_operator pick_operator(const type_ref& counter, const type_ref& key, const callable& order,
                             order_end wanted) {
-    const type_ref accumulator = make_plain_record("vex_indexed_key", {"index", "key"}, {counter, key});
+    const type_ref accumulator = indexed_key(counter, key);
     const bool skips_nans = order->facts.order && has_member(key, type_kind::real);
 
     fold_operator pick{.accumulator = accumulator, .code = {}, .facts = {}};
@@ -28,18 +34,31 @@ fold_operator pick_operator(const type_ref& counter, const type_ref& key, const 
 }
 
 std::size_t find_end(const char* operation, term keys, const callable& order, order_end wanted) {
+    call_signature signature(operation, order);
+    signature.add(keys);
+    repeatable_call call(signature, reduction_scratch);
+
     const layout shape = layout_finder(operation).input("keys", keys).find();
     shared_call(operation, shape.queues).function(order.function);
     if (shape.size() == 0) return 0;
 
+    const type_ref& counter = count_type_for(shape.size());
+    if (call.is_known()) {
+        std::array<std::byte, sizeof(std::uint64_t)> index{};
+        reduce_again(call, indexed_key(counter, keys.type())->size, awaited_result)
+            .read_bytes(call.queue(), 0, counter->size, index.data(), completion::blocking);
+        return read_count(counter, index.data());
+    }
+
     const fold items = indexed_fold(keys, order, wanted, shape.size());
     std::vector<std::byte> picked = summarise(items, shape);
+    call.learn();
     if (const std::size_t candidates = picked.size() / items.op.accumulator->size; candidates > 1) {
         const layout gathered = layout::share({shape.queues.front()}, candidates);
         const buffer memory(gathered.queues.front(), picked.size(), picked.data());
         picked = summarise(fold_of_values(items.op, buffer_term(items.op.accumulator, memory)), gathered);
     }
-    return read_count(count_type_for(shape.size()), picked.data());
+    return read_count(counter, picked.data());
 }
 
 } // namespace

@@ -3,14 +3,48 @@
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/repartition.hpp"
+#include "algorithms/fold/reduce_engine.hpp"
 #include "algorithms/fold/selection.hpp"
+#include "algorithms/scalars/scalar_state.hpp"
 #include "runtime/exchange/exchange.hpp"
+#include "runtime/programs/rehearsal.hpp"
+#include "terms/formula.hpp"
 
 #include <vexil/compiled/algorithms/compaction.hpp>
 #include <vexil/types.hpp>
 
 namespace vex::detail {
 namespace {
+
+/// Each partition has kept `first_kept` items before it, and keeps `kept`. A lone one also stores that.
+sink parting_sink(const selection& chosen, const std::vector<term>& targets, const term& first_kept,
+                  const term& kept, const vector_storage& lone_count) {
+    const type_ref& word = type_of<std::uint64_t>();
+    const type_ref& counter = chosen.items().op.accumulator;
+    sink out = chosen.kept(rejected::appended).sink_to(targets);
+    out.code.reader("first_kept", counter, first_kept)
+        .reader("room", counter, kept)
+        .reader("is_last", word, scalar_of(std::uint64_t{lone_count.size()}))
+        .writer("kept_count", word, vector_term(word, lone_count));
+    return out;
+}
+
+/// The count goes from pass to pass on the device, so the host waits only once.
+std::size_t partition_alone(const selection& chosen, const layout& shape, const std::vector<term>& targets) {
+    require_unrecorded();
+    vector_storage count(sizeof(std::uint64_t));
+    count.allocate(layout::from_sizes(shape.queues, {1}), nullptr, awaited_result);
+    rehearsed([&] {
+        const term kept = resident_term(
+            chosen.items().op.accumulator,
+            resident_of(totals_by_partition(chosen.items(), shape), resident_value::origin::fold));
+        scan(chosen.items(), parting_sink(chosen, targets, scalar_of(std::uint64_t{0}), kept, count), nullptr,
+             shape);
+    });
+    std::uint64_t kept = 0;
+    count.read(0, 1, &kept, completion::blocking, shape.queues);
+    return kept;
+}
 
 void partition_locally(const selection& chosen, const kept_counts& counted, const layout& shape,
                        const std::vector<term>& targets) {
@@ -19,10 +53,8 @@ void partition_locally(const selection& chosen, const kept_counts& counted, cons
         kept[part] = counted.offsets[part + 1] - counted.offsets[part];
 
     const type_ref& word = type_of<std::uint64_t>();
-    const type_ref& counter = chosen.items().op.accumulator;
-    sink out = chosen.kept(rejected::appended).sink_to(targets);
-    out.code.reader("first_kept", counter, per_partition_term(word, counted.offsets))
-        .reader("room", counter, per_partition_term(word, kept));
+    const sink out = parting_sink(chosen, targets, per_partition_term(word, counted.offsets),
+                                  per_partition_term(word, kept), vector_storage(word->size));
     scan(chosen.items(), out, nullptr, shape, counted.summaries);
 }
 
@@ -47,16 +79,15 @@ std::size_t partition_into(const char* operation, term items, term condition, co
     if (shape.size() == 0) return 0;
 
     const selection chosen = selection::where(items, condition, shape.size());
+    if (shape.parts() == 1 && !columns.are_read_by(items) && !columns.are_read_by(condition))
+        return partition_alone(chosen, shape, columns.terms());
+
     const kept_counts counted = count_kept(chosen.items(), shape);
-    if (shape.parts() == 1 && !columns.are_read_by(items) && !columns.are_read_by(condition)) {
-        partition_locally(chosen, counted, shape, columns.terms());
-    } else {
-        const output_columns::scratch local = columns.allocate(shape);
-        partition_locally(chosen, counted, shape, columns.terms_of(local));
-        const std::vector<transfer> transfers = kept_then_rejected(counted, shape);
-        for (std::size_t c = 0; c < columns.size(); ++c)
-            all_to_all(local[c], transfers, columns[c]);
-    }
+    const output_columns::scratch local = columns.allocate(shape);
+    partition_locally(chosen, counted, shape, columns.terms_of(local));
+    const std::vector<transfer> transfers = kept_then_rejected(counted, shape);
+    for (std::size_t c = 0; c < columns.size(); ++c)
+        all_to_all(local[c], transfers, columns[c]);
     return counted.total();
 }
 

@@ -3,6 +3,7 @@
 #include "algorithms/each/repartition.hpp"
 #include "algorithms/order/merge_across.hpp"
 #include "algorithms/order/merge_engine.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/memory/buffer.hpp"
 
@@ -56,9 +57,14 @@ void merge_into(const char* operation, records left, records right, const record
 } // namespace
 
 void merge(const char* operation, records left, records right, const records& output, const callable& order) {
-    require_distinct(operation, columns_of(output));
-    with_one_partition(output, [&](const records& vectors) {
-        merge_into(operation, std::move(left), std::move(right), vectors, order);
+    call_signature signature("merge", order);
+    for (const records* each : std::array<const records*, 3>{&left, &right, &output})
+        signature.add(*each);
+    repeat_or_do(signature, [&] {
+        require_distinct(operation, columns_of(output));
+        with_one_partition(output, [&](const records& vectors) {
+            merge_into(operation, std::move(left), std::move(right), vectors, order);
+        });
     });
 }
 

@@ -7,6 +7,7 @@
 
 #include <vexil/types.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -37,57 +38,82 @@ void sort_runs(const work_range& where, const launch_plan& plan, std::size_t run
                  argument_list().add(where.size));
 }
 
-class merger {
+/// Merges pairs of runs from some records into others.
+class pair_merger {
 public:
-    merger(const work_range& where, const records& output, const callable& order)
-        : where_(where), order_(order), plan_(plan_merge(where, bytes_of(output))),
-          tiles_(plan_.shape.tiles(where.size)), splits_(where.queue, tiles_ * sizeof(std::uint64_t)) {}
+    pair_merger(const work_range& where, const launch_plan& plan, const records& left, const records& right,
+                const records& output, const callable& order)
+        : where_(where), plan_(plan), tiles_(plan.shape.tiles(where.size)),
+          splitting_(plan_splits(where, tiles_)) {
+        const type_ref& key = output.keys.type();
+        merging_.constant("MERGED_ITEMS", plan.shape.items()).function("comes_before", key, order);
+        merging_.reader("left_key", key, left.keys).reader("right_key", key, right.keys);
+        if (splitting_) {
+            splitter_ = merging_;
+            splitter_.alias("key_t", key).constant("HAS_VALUES", 0).constant("WAYS", splitting_->ways);
+            splitter_.include("device/find_splits.cl");
+        }
 
-    std::size_t first_width() const { return plan_.shape.items(); }
-    std::uint32_t tiles_in(std::size_t items) const {
-        return static_cast<std::uint32_t>(plan_.shape.tiles(items));
+        if (left.values && right.values && output.values)
+            merging_.reader("left_value", output.values->type(), *left.values)
+                .reader("right_value", output.values->type(), *right.values);
+        merging_.append(record_writers(output))
+            .constant("MOST_LEVELS", split_search::most_levels)
+            .include(splitting_ ? "block/given_splits.cl" : "block/own_splits.cl")
+            .include(in_chunks() ? "device/merge_chunks.cl" : "device/merge_tiles.cl");
     }
 
-    void sort_first_runs(const records& input, const records& output) const {
-        bound_recipe code = record_hooks(input, output);
-        code.function("comes_before", output.keys.type(), order_).constant("BY_SEGMENT", 0);
-        sort_runs(where_, plan_, tiles_, std::move(code));
-    }
-
-    void merge(merge_pairs pairs, const records& left, const records& right, const records& output) const {
+    void merge(merge_pairs pairs) const {
+        if (!splitting_) {
+            const std::size_t shorter_run = std::min(pairs.width, pairs.n - pairs.width);
+            return launch(argument_list().add(pairs).add(
+                plan_split_search(plan_.shape, pairs.pair_tiles, shorter_run)));
+        }
+        const buffer splits(where_.queue, tiles_ * sizeof(std::uint64_t));
         const auto board = status_board::of(where_.queue).take(where_.queue, 0, 0);
         pairs.epoch = board.epoch;
         argument_list arguments;
-        arguments.add(pairs).add(splits_).add(board.words);
-
-        const type_ref& key = output.keys.type();
-        bound_recipe runs;
-        runs.constant("MERGED_ITEMS", plan_.shape.items()).function("comes_before", key, order_);
-        runs.reader("left_key", key, left.keys).reader("right_key", key, right.keys);
-
-        const launch_plan splitting = plan_splits(where_);
-        bound_recipe splitter = runs;
-        splitter.alias("key_t", key).constant("HAS_VALUES", 0).include("device/find_splits.cl");
-        splitter.launch(where_, splitting, "find_splits", divide_up(tiles_, splitting.shape.items() - 1),
-                        arguments);
-
-        if (left.values && right.values && output.values)
-            runs.reader("left_value", output.values->type(), *left.values)
-                .reader("right_value", output.values->type(), *right.values);
-        runs.append(record_writers(output))
-            .include(in_chunks() ? "device/merge_chunks.cl" : "device/merge_tiles.cl");
-        runs.launch(where_, plan_, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_, arguments);
+        arguments.add(pairs).add(splits).add(board.words);
+        splitter_.launch(where_, splitting_->launch, "find_splits",
+                         divide_up(tiles_, splitting_->launch.shape.items() - 1), arguments);
+        launch(arguments);
     }
 
 private:
     bool in_chunks() const { return plan_.order == schedule::chunks; }
 
+    void launch(const argument_list& arguments) const {
+        merging_.launch(where_, plan_, in_chunks() ? "merge_chunks" : "merge_tiles", tiles_, arguments);
+    }
+
     work_range where_;
-    callable order_;
     launch_plan plan_;
     std::size_t tiles_;
-    buffer splits_;
+    std::optional<splits_plan> splitting_;
+    bound_recipe splitter_;
+    bound_recipe merging_;
 };
+
+std::uint32_t tiles_of(const launch_plan& plan, std::size_t items) {
+    return static_cast<std::uint32_t>(plan.shape.tiles(items));
+}
+
+void sort_first_runs(const work_range& where, const launch_plan& plan, const records& input,
+                     const records& output, const callable& order) {
+    bound_recipe code = record_hooks(input, output);
+    code.function("comes_before", output.keys.type(), order).constant("BY_SEGMENT", 0);
+    sort_runs(where, plan, plan.shape.tiles(where.size), std::move(code));
+}
+
+void merge_by_counting(const work_range& where, const launch_plan& plan, std::size_t run_items,
+                       const records& runs, const records& output, const callable& order) {
+    bound_recipe code = record_hooks(runs, output);
+    code.function("comes_before", output.keys.type(), order)
+        .constant("RUN_ITEMS", run_items)
+        .include("device/merge_by_counting.cl");
+    code.launch(where, plan, "merge_by_counting", divide_up(where.size, plan.shape.threads),
+                argument_list().add(static_cast<std::uint32_t>(where.size)));
+}
 
 } // namespace
 
@@ -97,32 +123,40 @@ void merge(const work_range& where, const sorted_run& left, const sorted_run& ri
     if (size == 0) return;
     const rehearsal both_launches([&] { merge(where, left, right, output, first, order); });
     within_block_limits([&] {
-        const merger engine(where.resized(size), output, order);
-        engine.merge({size, left.size, left.first, right.first - left.size, first, engine.tiles_in(size)},
-                     left.items, right.items, output);
+        const work_range merged = where.resized(size);
+        const launch_plan plan = plan_merge(merged, bytes_of(output));
+        pair_merger(merged, plan, left.items, right.items, output, order)
+            .merge({size, left.size, left.first, right.first - left.size, first, tiles_of(plan, size)});
     });
 }
 
-void merge_sort(const work_range& where, const records& items, const records& spare, const callable& order) {
-    const rehearsal all_rounds([&] { merge_sort(where, items, spare, order); });
-    const merger engine(where, items, order);
-    const std::size_t rounds = std::bit_width((where.size - 1) / engine.first_width());
-
-    // The first runs go to the side from which the last round ends in `items`.
-    const records* from = rounds % 2 == 0 ? &items : &spare;
-    const records* to = rounds % 2 == 0 ? &spare : &items;
-    engine.sort_first_runs(items, *from);
-    for (std::size_t width = engine.first_width(); width < where.size; width *= 2) {
-        engine.merge({.n = where.size, .width = width, .pair_tiles = engine.tiles_in(2 * width)}, *from,
-                     *from, *to);
-        std::swap(from, to);
+void merge_sort(const work_range& where, const records& input, const records& output, const records& spare,
+                const callable& order) {
+    const rehearsal all_rounds([&] { merge_sort(where, input, output, spare, order); });
+    const launch_plan plan = plan_merge(where, bytes_of(output));
+    const std::size_t run_items = plan.shape.items();
+    const std::size_t runs = plan.shape.tiles(where.size);
+    if (runs == 1) return sort_first_runs(where, plan, input, output, order);
+    if (const auto counting = plan_counting_merge(where, bytes_of(output), runs);
+        counting && order->facts.order) {
+        sort_first_runs(where, plan, input, spare, order);
+        return merge_by_counting(where, *counting, run_items, spare, output, order);
     }
+
+    // The first runs go to the side from which the last round ends in the output.
+    std::size_t rounds = std::bit_width(runs - 1);
+    sort_first_runs(where, plan, input, rounds % 2 == 0 ? output : spare, order);
+    const pair_merger there(where, plan, output, output, spare, order);
+    const pair_merger back(where, plan, spare, spare, output, order);
+    for (std::size_t width = run_items; rounds > 0; width *= 2, --rounds)
+        (rounds % 2 == 0 ? there : back)
+            .merge({.n = where.size, .width = width, .pair_tiles = tiles_of(plan, 2 * width)});
 }
 
 bool sort_a_segment_per_block(const work_range& where, const records& items, const term& offsets,
                               std::size_t segments, std::size_t longest, const callable& order) {
     return within_block_limits([&] {
-        const auto plan = plan_segment_sort(where, bytes_of(items), where.size / segments, longest);
+        const auto plan = plan_segment_sort(where, bytes_of(items), segments, longest);
         if (!plan) return false;
 
         bound_recipe code = record_hooks(items, items);

@@ -19,8 +19,10 @@ struct sorted_run {
 void merge(const work_range& where, const sorted_run& left, const sorted_run& right, const records& output,
            std::size_t first, const callable& order);
 
-/// Sorts `items` in place, stably, and leaves `spare`, which is like them, in disorder.
-void merge_sort(const work_range& where, const records& items, const records& spare, const callable& order);
+/// Sorts stably, and leaves `spare` in disorder. All three have the same types. The input is the output, or
+/// shares no memory with the other two.
+void merge_sort(const work_range& where, const records& input, const records& output, const records& spare,
+                const callable& order);
 
 /// Sorts each segment in place, stably, if the lengths suit a block. Otherwise it changes nothing, and
 /// returns false. There are `segments` of them, and none has over `longest` items.

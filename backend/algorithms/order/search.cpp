@@ -4,6 +4,7 @@
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/records.hpp"
 #include "algorithms/order/search_engine.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/shared_call.hpp"
 
 #include <vexil/compiled/algorithms/order.hpp>
@@ -11,9 +12,10 @@
 #include <cstdint>
 
 namespace vex::detail {
+namespace {
 
-void search(bound_kind kind, term sorted, term needles, const term& positions, const callable& order) {
-    const char* operation = kind == bound_kind::lower ? "lower_bound" : "upper_bound";
+void find_bounds(const char* operation, bound_kind kind, term& sorted, term& needles, const term& positions,
+                 const callable& order) {
     const queue_list queues = first_queues({&sorted, &needles, &positions});
     shared_call(operation, queues).function(order.function);
     const layout sorted_shape = layout_finder(operation).input("sorted keys", sorted).find_on(queues);
@@ -44,6 +46,17 @@ void search(bound_kind kind, term sorted, term needles, const term& positions, c
                    share == 0 ? nothing : positions, positions);
         }
     }
+}
+
+} // namespace
+
+void search(bound_kind kind, term sorted, term needles, const term& positions, const callable& order) {
+    const char* operation = kind == bound_kind::lower ? "lower_bound" : "upper_bound";
+    call_signature signature(operation, order);
+    signature.add(sorted);
+    signature.add(needles);
+    signature.add(positions);
+    repeat_or_do(signature, [&] { find_bounds(operation, kind, sorted, needles, positions, order); });
 }
 
 } // namespace vex::detail

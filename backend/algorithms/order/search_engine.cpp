@@ -4,6 +4,7 @@
 #include "algorithms/order/sort_tuning.hpp"
 #include "terms/formula.hpp"
 
+#include <algorithm>
 #include <deque>
 
 namespace vex::detail {
@@ -46,9 +47,15 @@ void search(const work_range& where, const haystack& sorted, bound_kind kind, co
         .writer("position", positions.type(), positions)
         .include("device/search.cl");
     within_block_limits([&] {
-        const launch_plan plan = plan_search(where, key->size);
-        code.launch(where, plan, "search", plan.shape.tiles(where.size),
-                    argument_list().add(where.size).add(sorted.size).add(samples.size).add(stride));
+        const auto [plan, pivots] = plan_search(where, key->size);
+        const std::size_t span =
+            pivots == 0 ? samples.size + 1 : std::max<std::size_t>(divide_up(samples.size, pivots), 1);
+        argument_list arguments;
+        arguments.add(where.size).add(sorted.size).add(samples.size).add(stride).add(span);
+        arguments.add(static_cast<std::uint32_t>(samples.size / span));
+        bound_recipe(code)
+            .constant("PIVOTS", pivots)
+            .launch(where, plan, "search", plan.shape.tiles(where.size), arguments);
     });
 }
 

@@ -7,6 +7,8 @@
 #include "algorithms/order/merge_across.hpp"
 #include "algorithms/order/merge_engine.hpp"
 #include "algorithms/order/radix_sort.hpp"
+#include "algorithms/order/sort_tuning.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/exchange/shared_call.hpp"
 #include "runtime/recording/recorder.hpp"
@@ -16,8 +18,6 @@
 #include <vexil/compiled/algorithms/order.hpp>
 #include <vexil/types.hpp>
 
-#include <utility>
-
 namespace vex::detail {
 namespace {
 
@@ -26,13 +26,13 @@ void sort_partitions(const layout& shape, const records* input, const records& i
                      const callable& order) {
     for_each_own_part(shape.queues, [&](std::size_t part) {
         const work_range where = work_range::of(shape, part);
-        const records* unread = input;
         within_block_limits([&] {
-            const bool by_radix = where.size > 1 && suits_radix_sort(where, items, order);
-            if (unread != nullptr && by_radix) return radix_sort(where, *unread, items, spare, order);
-            if (unread != nullptr) copy_records(where, *std::exchange(unread, nullptr), items);
-            if (by_radix) return radix_sort(where, items, spare, order);
-            if (where.size > 1) merge_sort(where, items, spare, order);
+            if (where.size > 1 && suits_radix_sort(where, items, order))
+                return input != nullptr ? radix_sort(where, *input, items, spare, order)
+                                        : radix_sort(where, items, spare, order);
+            if (where.size > 1)
+                return merge_sort(where, input != nullptr ? *input : items, items, spare, order);
+            if (input != nullptr) copy_records(where, *input, items);
         });
     });
 }
@@ -72,7 +72,16 @@ void sort_into(const char* operation, const records* input, records items, const
 } // namespace
 
 void sort(const char* operation, const records& items, const callable& order) {
-    with_one_partition(items, [&](const records& vectors) { sort_into(operation, nullptr, vectors, order); });
+    // Only the merge sort of one tile is a launch and nothing else.
+    call_signature signature("sort", order);
+    if (const layout& shape = layout_of(items);
+        shape.parts() != 1 || !is_tiny_sort(work_range::of(shape, 0), bytes_of(items)))
+        signature.refuse();
+    signature.add(items);
+    repeat_or_do(signature, [&] {
+        with_one_partition(items,
+                           [&](const records& vectors) { sort_into(operation, nullptr, vectors, order); });
+    });
 }
 
 void sort(const char* operation, records input, const records& output, const callable& order) {

@@ -24,6 +24,27 @@ constexpr std::size_t merge_thread_bytes = 140;
 constexpr std::size_t tiny_sort_items = 2048;
 constexpr std::size_t tiny_sort_record_bytes = 32;
 
+// Measured on an H100, at 2^10 to 2^24 items. So few items are "brief": their time is that of one block, so
+// each thread gets few. Sizes are again per compute unit.
+constexpr std::size_t brief_items = 1 << 10;
+constexpr unsigned brief_threads = 512;
+constexpr unsigned brief_rows = 5;
+constexpr unsigned lone_threads = 512;
+constexpr unsigned lone_rows = 3;
+constexpr std::size_t counted_items = 768;
+constexpr std::size_t most_counted_runs = 48;
+constexpr unsigned counting_threads = 128;
+constexpr unsigned counting_pack = 8;
+constexpr std::size_t most_self_splitting_tiles = 1024;
+constexpr unsigned most_split_lanes = 32;
+constexpr unsigned split_ways = 4;
+constexpr unsigned segment_threads = 512;
+constexpr std::size_t most_idle_threads = 16 << 10;
+constexpr std::size_t search_pivots = 1000; // a power of two would put a warp's probes in one bank
+constexpr std::size_t few_needles = 2 << 10;
+constexpr unsigned few_needles_threads = 256;
+constexpr unsigned many_needles_rows = 1;
+
 // Safe on any GPU; not measured.
 constexpr std::size_t fewest_radix_rows = 8;
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
@@ -34,6 +55,7 @@ constexpr std::size_t radix_chunk_bytes = std::size_t{384} << 10;
 constexpr std::size_t shortest_radix_chunk = 8192;
 constexpr std::size_t merge_chunk_bytes = std::size_t{64} << 10;
 constexpr std::size_t shortest_chunk_of_a_segment = 16;
+constexpr std::size_t most_self_splitting_chunks = 16;
 constexpr std::size_t cache_line_bytes = 64;
 
 unsigned narrow(std::size_t count) {
@@ -141,27 +163,48 @@ std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, st
     return radix_plan{pass, count_bytes};
 }
 
+// A budget is for keys of 4 bytes. Wider ones may take more registers, up to a limit.
+unsigned merge_rows(record_bytes bytes, unsigned wanted) {
+    return clamped(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, wanted);
+}
+
 tile_shape wanted_merge_tile(const setting& on, record_bytes bytes) {
     if (on.forced) return {on.forced->threads, on.forced->rows};
+    if (on.size <= lone_threads * lone_rows) return {lone_threads, merge_rows(bytes, lone_rows)};
+    if (on.has_fewer(brief_items)) return {brief_threads, merge_rows(bytes, brief_rows)};
     const tile_use large = bytes.value > 0 ? tile_use::merge_records : tile_use::merge_keys;
     const tile_budget budget =
         budget_for(on.queue, on.has_fewer(small_items) ? tile_use::small_merge : large);
-
-    // The budget is for keys of 4 bytes. Wider ones may take more registers, up to a limit.
-    return {budget.threads,
-            clamped(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, budget.thread_bytes / 4)};
+    return {budget.threads, merge_rows(bytes, budget.thread_bytes / 4)};
 }
 
-std::optional<tile_shape> merge_tile(const setting& on, record_bytes bytes) {
-    tile_shape shape = wanted_merge_tile(on, bytes);
-    shape.rows = (shape.rows - 1) | 1;
-    const std::size_t item_bytes = bytes.key + (bytes.value > 0 ? 2 : 0);
-    for (shape.threads = std::bit_floor(on.threads(shape.threads)); shape.threads >= warp_threads;
-         shape.threads /= 2) {
-        const std::size_t items = shape.items() + shape.rows + 1;
-        if (on.fitting(items, item_bytes, 2 * shape.threads + 64) == items) return shape;
+/// While segments are few, the longest sets the time, so it is spread over many threads.
+tile_shape wanted_segment_tile(const setting& on, record_bytes bytes, std::size_t longest) {
+    if (on.forced || !on.has_fewer(small_items)) return wanted_merge_tile(on, bytes);
+    constexpr unsigned most_rows = 17;
+    const unsigned rows = clamped(std::bit_ceil(divide_up(longest, segment_threads) - 1) + 1, 3, most_rows);
+    return {segment_threads, merge_rows(bytes, rows)};
+}
+
+launch_plan fitted_merge_plan(const setting& on, record_bytes bytes, tile_shape shape) {
+    constexpr std::size_t other_bytes = 64 + 8 * split_search::most_levels;
+    if (on.order != schedule::chunks) {
+        shape.rows = (shape.rows - 1) | 1;
+        const std::size_t item_bytes = bytes.key + (bytes.value > 0 ? 2 : 0);
+        for (shape.threads = std::bit_floor(on.threads(shape.threads)); shape.threads >= warp_threads;
+             shape.threads /= 2) {
+            const std::size_t items = shape.items() + shape.rows + 1;
+            if (on.fitting(items, item_bytes, 2 * shape.threads + other_bytes) == items)
+                return on.tiles(shape);
+        }
     }
-    return std::nullopt;
+    const unsigned items =
+        on.fitting(on.chunk_items(divide_up(merge_chunk_bytes, bytes.record)), 2 * bytes.record, other_bytes);
+    if (items == 0)
+        throw error(
+            formatted("records of {} bytes are too large for {} to order; order their indices instead",
+                      bytes.record, on.device.name));
+    return on.chunks(std::bit_floor(items));
 }
 
 } // namespace
@@ -199,34 +242,51 @@ launch_plan plan_tie_tiles(const work_range& where, record_bytes bytes) {
 }
 
 bool is_tiny_sort(const work_range& where, record_bytes bytes) {
-    return where.size <= tiny_sort_items && bytes.record <= tiny_sort_record_bytes &&
-           !overrides_of(where.queue).forced_shape;
+    const setting on(where);
+    const bool is_counted = on.order != schedule::chunks && bytes.key > 1 && on.has_fewer(counted_items);
+    return (on.size <= tiny_sort_items || is_counted) && bytes.record <= tiny_sort_record_bytes && !on.forced;
 }
 
 launch_plan plan_merge(const work_range& where, record_bytes bytes) {
     const setting on(where);
-    if (on.order != schedule::chunks)
-        if (const auto shape = merge_tile(on, bytes)) return on.tiles(*shape);
-
-    const unsigned items =
-        on.fitting(on.chunk_items(divide_up(merge_chunk_bytes, bytes.record)), 2 * bytes.record);
-    if (items == 0)
-        throw error(
-            formatted("records of {} bytes are too large for {} to order; order their indices instead",
-                      bytes.record, on.device.name));
-    return on.chunks(std::bit_floor(items));
+    return fitted_merge_plan(on, bytes, wanted_merge_tile(on, bytes));
 }
 
-launch_plan plan_splits(const work_range& where) {
+std::optional<launch_plan> plan_counting_merge(const work_range& where, record_bytes bytes,
+                                               std::size_t runs) {
     const setting on(where);
+    if (on.order == schedule::chunks || runs > most_counted_runs || bytes.record > tiny_sort_record_bytes ||
+        !(on.forced || on.has_fewer(counted_items)))
+        return std::nullopt;
+    return on.tiles({on.threads(counting_threads), 1, bytes.key > 8 ? 2 : counting_pack});
+}
+
+std::optional<splits_plan> plan_splits(const work_range& where, std::size_t tiles) {
+    const setting on(where);
+    const bool in_chunks = on.order == schedule::chunks;
+    if (tiles <= (in_chunks || on.forced ? most_self_splitting_chunks : most_self_splitting_tiles))
+        return std::nullopt;
     const unsigned splits = budget_for(on.queue, tile_use::splits).threads;
-    const unsigned threads = on.order == schedule::chunks ? 1 : on.threads(splits);
-    return on.tiles({threads, narrow(divide_up(splits, threads))});
+    const unsigned threads = in_chunks ? 1 : on.threads(splits);
+    return splits_plan{on.tiles({threads, narrow(divide_up(splits, threads))}), in_chunks ? 2 : split_ways};
+}
+
+split_search plan_split_search(const tile_shape& shape, std::size_t pair_tiles, std::size_t shorter_run) {
+    const unsigned levels = narrow(std::bit_width(pair_tiles - 1));
+    if (levels == 0) return {0, 1, 0};
+    const unsigned lane_bits =
+        narrow(std::bit_width(clamped(shape.threads / levels, 2, most_split_lanes))) - 1;
+    std::uint32_t step = 1;
+    while (std::size_t{step} << lane_bits < shorter_run)
+        step <<= lane_bits;
+    return {levels, lane_bits, step};
 }
 
 std::optional<launch_plan> plan_segment_sort(const work_range& where, record_bytes bytes,
-                                             std::size_t mean_length, std::size_t longest) {
-    launch_plan plan = plan_merge(where, bytes);
+                                             std::size_t segments, std::size_t longest) {
+    const setting on(where);
+    if (longest > on.size) return std::nullopt;
+    launch_plan plan = fitted_merge_plan(on, bytes, wanted_segment_tile(on, bytes, longest));
     while (plan.shape.threads > warp_threads && plan.shape.items() / 2 >= longest)
         plan.shape.threads /= 2;
     while (plan.order != schedule::chunks && plan.shape.rows > 3 && plan.shape.items() / 2 >= longest)
@@ -235,7 +295,10 @@ std::optional<launch_plan> plan_segment_sort(const work_range& where, record_byt
         plan.order == schedule::chunks
             ? shortest_chunk_of_a_segment
             : std::max<std::size_t>(shortest_tile_of_a_segment, plan.shape.items() / 3);
-    return longest <= plan.shape.items() && mean_length >= least_mean ? std::optional(plan) : std::nullopt;
+    const bool may_idle = plan.order != schedule::chunks && longest > shortest_tile_of_a_segment &&
+                          segments * plan.shape.threads <= most_idle_threads * on.device.compute_units;
+    if (longest > plan.shape.items() || (on.size / segments < least_mean && !may_idle)) return std::nullopt;
+    return plan;
 }
 
 std::optional<short_segments_plan> plan_short_segments(const work_range& where, record_bytes bytes,
@@ -255,12 +318,16 @@ std::optional<short_segments_plan> plan_short_segments(const work_range& where, 
     return short_segments_plan{launch, clamped(items * segments / where.size, 1, most), most};
 }
 
-launch_plan plan_search(const work_range& where, std::size_t key_bytes) {
+search_plan plan_search(const work_range& where, std::size_t key_bytes) {
     const setting on(where);
     const bool is_wide = key_bytes > 16;
-    if (on.order == schedule::chunks) return on.chunks(64, is_wide ? 1 : 16);
+    if (on.order == schedule::chunks) return {on.chunks(64, is_wide ? 1 : 16), 0};
+    const std::size_t pivots =
+        is_wide ? 0 : on.fitting(on.forced ? on.forced->threads : search_pivots, key_bytes, 64);
+    if (on.has_fewer(few_needles)) return {on.tiles({on.threads(few_needles_threads)}), pivots};
     const tile_shape tile = tile_of(budget_for(on.queue, tile_use::search));
-    return on.tiles({on.threads(tile.threads), tile.rows, is_wide ? 1 : tile.pack});
+    return {on.tiles({on.threads(tile.threads), tile.rows * many_needles_rows, is_wide ? 1 : tile.pack}),
+            pivots};
 }
 
 // A sample costs one miss of the cache, and saves a needle several.

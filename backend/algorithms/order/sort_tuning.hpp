@@ -41,11 +41,34 @@ bool is_tiny_sort(const work_range& where, record_bytes bytes);
 
 /// Throws if two records do not fit shared memory.
 launch_plan plan_merge(const work_range& where, record_bytes bytes);
-launch_plan plan_splits(const work_range& where);
+
+/// For merging all the first runs of a sort at once. Returns nothing if they are too many.
+std::optional<launch_plan> plan_counting_merge(const work_range& where, record_bytes bytes, std::size_t runs);
+
+/// For the launch that finds the splits of a merge's tiles.
+struct splits_plan {
+    launch_plan launch;
+    unsigned ways;
+};
+
+/// Returns nothing if the tiles are so few that they find their own.
+std::optional<splits_plan> plan_splits(const work_range& where, std::size_t tiles);
+
+/// As in kernels/block/own_splits.cl.
+struct split_search {
+    static constexpr unsigned most_levels = 12;
+
+    std::uint32_t levels;
+    std::uint32_t lane_bits;
+    std::uint32_t first_step;
+};
+
+/// For pairs of runs that fill so many tiles, and of which the shorter has at most `shorter_run` items.
+split_search plan_split_search(const tile_shape& shape, std::size_t pair_tiles, std::size_t shorter_run);
 
 /// For a segment to each block. Returns nothing if the longest does not fit, or most threads would idle.
 std::optional<launch_plan> plan_segment_sort(const work_range& where, record_bytes bytes,
-                                             std::size_t mean_length, std::size_t longest);
+                                             std::size_t segments, std::size_t longest);
 
 struct short_segments_plan {
     launch_plan launch;
@@ -57,7 +80,12 @@ struct short_segments_plan {
 std::optional<short_segments_plan> plan_short_segments(const work_range& where, record_bytes bytes,
                                                        std::size_t segments, std::size_t longest);
 
-launch_plan plan_search(const work_range& where, std::size_t key_bytes);
+struct search_plan {
+    launch_plan launch;
+    std::size_t pivots; ///< the most keys that a block keeps in shared memory
+};
+
+search_plan plan_search(const work_range& where, std::size_t key_bytes);
 
 /// How many sorted keys a sample stands for; 1 if samples would not pay.
 std::size_t search_stride(const work_range& needles, std::size_t sorted_size);

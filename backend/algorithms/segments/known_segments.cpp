@@ -23,24 +23,44 @@ const known_segments& unless_moved_from(const known_segments* known) {
     return *known;
 }
 
-/// How many segments end at or before that place among the items.
-std::size_t segments_through(const known_segments& known, std::size_t place) {
-    if (known.on_host.empty()) return known.longest == 0 ? known.count : place / known.longest;
-    const auto beyond = std::ranges::upper_bound(known.on_host, static_cast<std::int64_t>(place));
-    return static_cast<std::size_t>(beyond - known.on_host.begin()) - 1;
+/// How many segments end in each partition. If there are no `offsets`, they are `count` of one `length`.
+layout ends_in(const layout& shape, const std::vector<std::int64_t>& offsets, std::size_t count = 0,
+               std::size_t length = 0) {
+    const auto segments_through = [&](std::size_t place) {
+        if (offsets.empty()) return length == 0 ? count : place / length;
+        const auto beyond = std::ranges::upper_bound(offsets, static_cast<std::int64_t>(place));
+        return static_cast<std::size_t>(beyond - offsets.begin()) - 1;
+    };
+    layout ends{shape.queues, {0}};
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        ends.offsets.push_back(segments_through(shape.offsets[part + 1]));
+    return ends;
 }
 
 } // namespace
+
+dealt_offsets deal_from_host(const std::vector<std::int64_t>& offsets, const layout& shape) {
+    layout ends = ends_in(shape, offsets);
+    std::vector<std::int64_t> shares;
+    std::vector<std::size_t> sizes;
+    for (std::size_t part = 0; part < shape.parts(); ++part) {
+        for (std::size_t s = ends.offsets[part]; s <= ends.offsets[part + 1]; ++s)
+            shares.push_back(offsets[s] - static_cast<std::int64_t>(shape.offsets[part]));
+        sizes.push_back(ends.part_size(part) + 1);
+    }
+    vector_storage sent(sizeof(std::int64_t));
+    sent.allocate(layout::from_sizes(shape.queues, sizes), shares.data());
+    return {std::move(ends), vector_term(type_of<std::int64_t>(), sent)};
+}
 
 dealt_offsets known_segments::dealt_to(const layout& shape) const {
     if (usual && shape.offsets == usual_shape.offsets)
         return {{shape.queues, usual->ends.offsets}, usual->offsets};
 
-    layout ends{shape.queues, {0}};
+    layout ends = ends_in(shape, on_host, count, longest);
     std::vector<item_range> wanted(shape.parts());
     std::vector<std::uint64_t> shifts(shape.parts()); // from the position of an item to that of an offset
     for (std::size_t part = 0; part < shape.parts(); ++part) {
-        ends.offsets.push_back(segments_through(*this, shape.offsets[part + 1]));
         wanted[part] = {ends.offsets[part], ends.offsets[part + 1] + 1};
         shifts[part] = ends.offsets[part] - shape.offsets[part];
     }
@@ -95,7 +115,8 @@ std::shared_ptr<const known_segments> make_equal_segments(std::size_t count, std
         .count = count,
         .items = count * length,
         .longest = count == 0 ? 0 : length,
-        .pairs = static_cast<double>(count * length) * static_cast<double>(length)});
+        .pairs = static_cast<double>(count * length) * static_cast<double>(length),
+        .are_equal = true});
 }
 
 std::size_t count_segments(const known_segments* known) {

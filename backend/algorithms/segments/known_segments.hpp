@@ -17,6 +17,9 @@ struct dealt_offsets {
     term offsets; ///< one more than that in each, counted from its first item
 };
 
+/// Sends each partition of `shape` its share of offsets that are valid. Blocks.
+dealt_offsets deal_from_host(const std::vector<std::int64_t>& offsets, const layout& shape);
+
 struct known_segments {
     /// `shape` has several partitions, in the contexts of the offsets. It does not wait.
     dealt_offsets dealt_to(const layout& shape) const;
@@ -25,7 +28,8 @@ struct known_segments {
     std::size_t count = 0;
     std::size_t items = 0;
     std::size_t longest = 0;
-    double pairs = 0; ///< the sum of the squares of the lengths
+    double pairs = 0;       ///< the sum of the squares of the lengths
+    bool are_equal = false; ///< they were given by their length
 
     // For a vector on several devices. The usual partition of the items is dealt to only once.
     std::vector<std::int64_t> on_host{};

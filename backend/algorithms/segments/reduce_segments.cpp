@@ -137,8 +137,13 @@ void reduce_segments(segments& parts, const term& values, const type_ref& type, 
                      const void* init, const vector_storage& totals) {
     const layout& ends = parts.ends();
     const auto reduce_into = [&](const vector_storage& target) {
-        within_block_limits(
-            [&] { segment_reduction(parts, values, op, init, vector_term(type, target)).run(); });
+        const term results = vector_term(type, target);
+        const std::size_t length = parts.equal_length();
+        within_block_limits([&] {
+            if (length == 0 ||
+                !reduce_equal_segments(work_range::of(parts.items(), 0), length, values, op, init, results))
+                segment_reduction(parts, values, op, init, results).run();
+        });
     };
     if (ends.offsets == totals.shape().offsets) return reduce_into(totals);
 

@@ -15,6 +15,14 @@ segment_offsets find_offsets(const char* operation, given_segments given, const 
     return {operation, std::move(given.offsets), std::move(shape), std::move(given.known)};
 }
 
+void add_segments(call_signature& signature, const given_segments& given) {
+    if (!given.known) return signature.refuse();
+    signature.add(given.offsets);
+    for (const std::size_t fact : {given.known->count, given.known->items, given.known->longest})
+        signature.add(fact);
+    signature.add_bytes(&given.known->pairs, sizeof given.known->pairs);
+}
+
 pending_output::pending_output(const char* operation, const vector_storage& output, const layout& shape)
     : output_(output) {
     require_room_in(operation, output, shape.size());

@@ -8,6 +8,14 @@ namespace {
 
 constexpr unsigned longest_strip = 31; // a thread's items have a bit each in one word
 
+constexpr std::size_t short_segment_tiles = 16; // about where a walk back takes as long as a scan
+
+// Measured on an H100, for equal segments. A round is one batch of a lane's loads.
+constexpr unsigned team_threads = 256;
+constexpr std::size_t lane_bytes = 64;
+constexpr std::size_t rounds_of_few_segments = 8;
+constexpr std::size_t most_rounds = 128; // which bounds the rounding
+
 // As for the other engines' chunks.
 constexpr std::size_t segment_chunk_bytes = std::size_t{128} << 10;
 
@@ -83,6 +91,34 @@ std::size_t segment_alignment(const tile_shape& shape) {
 
 std::size_t segment_steps(const tile_shape& shape) {
     return shape.threads == 1 ? shape.items() : shape.items() - segment_alignment(shape);
+}
+
+std::size_t longest_short_segment(const tile_shape& shape) {
+    return short_segment_tiles * segment_steps(shape);
+}
+
+std::optional<equal_segments_plan> plan_equal_segments(const work_range& where, std::size_t length,
+                                                       const workload& work, bool commutes) {
+    const device_traits& device = where.queue.device().traits();
+    const schedule order = schedule_of(where.queue);
+    const auto& forced = overrides_of(where.queue).forced_shape;
+    tile_shape shape = narrowed({forced ? forced->threads : team_threads}, where.queue);
+    if (order == schedule::chunks || shape.threads < warp_threads ||
+        shape.threads * work.accumulator > usable_shared_bytes(device))
+        return std::nullopt;
+
+    shape.pack = std::bit_floor(clamped(16 / work.widest_item, 1, 8));
+    if (length % shape.pack != 0) shape.pack = 1;
+    shape.rows = clamped(lane_bytes / (shape.pack * work.accumulator) / (1 + work.calls), 1, 8);
+
+    // Lanes that must keep the order take adjacent packs, which is fast only if they load them all at once.
+    const std::size_t batches = divide_up(length / shape.pack, shape.rows);
+    const std::size_t rounds = divide_up(batches, shape.threads);
+    const bool fill_device = where.size / length >= 2 * device.compute_units;
+    if (rounds > (!commutes ? 1 : fill_device ? most_rounds : rounds_of_few_segments)) return std::nullopt;
+    const std::size_t lanes = std::min<std::size_t>(batches, shape.threads);
+    return equal_segments_plan{{order, shape, variant_of(where.queue)},
+                               static_cast<std::uint32_t>(std::bit_width(lanes - 1))};
 }
 
 } // namespace vex::detail

@@ -13,10 +13,10 @@
 #include <vexil/error.hpp>
 
 namespace vex::detail {
+namespace {
 
-void segmented_reduce(term values, const given_segments& given, const term& totals, const callable& op,
-                      const void* init) {
-    const char* operation = "segmented_reduce";
+void fold_segments(const char* operation, term& values, const given_segments& given, const term& totals,
+                   const callable& op, const void* init) {
     vector_storage output = resizable_of(totals);
     const bool is_sized = output.shape().parts() > 0;
 
@@ -53,6 +53,20 @@ void segmented_reduce(term values, const given_segments& given, const term& tota
     }
     result.commit();
     hand_over(items, {totals});
+}
+
+} // namespace
+
+void segmented_reduce(term values, const given_segments& given, const term& totals, const callable& op,
+                      const void* init) {
+    const char* operation = "segmented_reduce";
+    call_signature signature(operation, op);
+    if (!given.known || !given.known->are_equal || op->facts.is_exact_sum) signature.refuse();
+    add_segments(signature, given);
+    signature.add(values);
+    signature.add(totals);
+    signature.add_bytes(init, totals.type()->size);
+    repeat_or_do(signature, [&] { fold_segments(operation, values, given, totals, op, init); });
 }
 
 } // namespace vex::detail

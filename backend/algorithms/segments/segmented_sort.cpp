@@ -51,8 +51,13 @@ void sort_segments(const char* operation, records items, const given_segments& g
 
 void segmented_sort(const char* operation, const records& items, const given_segments& given,
                     const callable& order) {
-    with_one_partition(items,
-                       [&](const records& vectors) { sort_segments(operation, vectors, given, order); });
+    call_signature signature("segmented_sort", order);
+    add_segments(signature, given);
+    signature.add(items);
+    repeat_or_do(signature, [&] {
+        with_one_partition(items,
+                           [&](const records& vectors) { sort_segments(operation, vectors, given, order); });
+    });
 }
 
 } // namespace vex::detail

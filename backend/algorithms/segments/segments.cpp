@@ -7,7 +7,6 @@
 #include <vexil/error.hpp>
 #include <vexil/types.hpp>
 
-#include <algorithm>
 #include <utility>
 
 namespace vex::detail {
@@ -18,37 +17,19 @@ segments::segments(segment_offsets offsets, layout items)
     if (items_.parts() == 1) {
         ends_ = {items_.queues, {0, offsets_.segments()}};
         local_offsets_ = offsets_.values;
-    } else if (offsets_.known) {
-        dealt_offsets dealt = offsets_.known->dealt_to(items_);
+    } else {
+        dealt_offsets dealt = offsets_.known ? offsets_.known->dealt_to(items_)
+                                             : deal_from_host(offsets_.download(items_.size()), items_);
         ends_ = std::move(dealt.ends);
         local_offsets_ = std::move(dealt.offsets);
-    } else {
-        distribute(offsets_.download(items_.size()));
     }
     if (offsets_.known) return;
     for (const backend::command_queue& queue : items_.queues)
         checks_.emplace_back(queue);
 }
 
-void segments::distribute(const std::vector<std::int64_t>& offsets) {
-    std::vector<std::size_t> counts;
-    std::vector<std::int64_t> local;
-    auto first = offsets.begin();
-    for (std::size_t part = 0; part < items_.parts(); ++part) {
-        const auto begin = static_cast<std::int64_t>(items_.offsets[part]);
-        const auto end = static_cast<std::int64_t>(items_.offsets[part + 1]);
-        const auto beyond = std::upper_bound(first, offsets.end(), end);
-        std::transform(first, beyond, std::back_inserter(local),
-                       [&](std::int64_t offset) { return offset - begin; });
-        counts.push_back(static_cast<std::size_t>(beyond - first));
-        first = beyond - 1; // where the segment that is left open began
-    }
-    vector_storage distributed(sizeof(std::int64_t));
-    distributed.allocate(layout::from_sizes(items_.queues, counts), local.data());
-    local_offsets_ = vector_term(type_of<std::int64_t>(), distributed);
-    for (std::size_t& count : counts)
-        --count;
-    ends_ = layout::from_sizes(items_.queues, counts);
+std::size_t segments::equal_length() const {
+    return items_.parts() == 1 && offsets_.known && offsets_.known->are_equal ? offsets_.known->longest : 0;
 }
 
 segments::tiling segments::cut(std::size_t part, const workload& work) {
@@ -72,10 +53,9 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
 
     // The first cut is always 0, so it can stand for findings of which there are none.
     static_assert(sizeof(offset_check::findings) <= sizeof(std::uint64_t));
-    constexpr std::size_t long_segment_tiles = 16; // as in device/cut_segments.cl
+    const std::size_t longest_short = longest_short_segment(plan.shape);
     buffer findings = offsets_.known ? cuts : checks_[part].memory();
-    if (offsets_.known)
-        found_.has_long_segment = offsets_.known->longest > long_segment_tiles * steps ? 1 : 0;
+    if (offsets_.known) found_.has_long_segment = offsets_.known->longest > longest_short ? 1 : 0;
 
     argument_list arguments;
     arguments.add(where.size)
@@ -83,7 +63,9 @@ segments::tiling segments::cut(std::size_t part, const workload& work) {
         .add(cuts)
         .add(findings)
         .add(offsets_.known ? findings : checks_[part].notice());
-    arguments.add(static_cast<std::uint32_t>(tiles)).add(static_cast<std::uint32_t>(steps));
+    arguments.add(static_cast<std::uint32_t>(tiles))
+        .add(static_cast<std::uint32_t>(steps))
+        .add(longest_short);
     kernel.launch(where, own, "cut_segments", blocks, arguments);
     if (is_checked_on_device()) checks_[part].close();
     return {part, plan, tiles, std::move(cuts), std::move(findings)};

@@ -36,6 +36,9 @@ public:
     /// How many segments end in each partition of the items.
     const layout& ends() const { return ends_; }
 
+    /// That of segments on one device that were given by their length; otherwise 0.
+    std::size_t equal_length() const;
+
     tiling cut(std::size_t part, const workload& work);
 
     /// Runs `entry` on each tile. Its file has been included, and gets what thread/segment_tile.cl needs.
@@ -57,7 +60,6 @@ public:
 
 private:
     bool is_checked_on_device() const { return items_.parts() == 1 && !offsets_.known; }
-    void distribute(const std::vector<std::int64_t>& offsets);
 
     segment_offsets offsets_;
     layout items_;
@@ -79,6 +81,11 @@ void label_segments(segments& parts, const term& segment_of_item, const std::opt
 /// If the offsets are refused, it throws and stores nothing.
 void reduce_segments(segments& parts, const term& values, const type_ref& type, const callable& op,
                      const void* init, const vector_storage& totals);
+
+/// The same for a partition that is cut into segments of one `length`, if that suits a block of threads.
+/// Otherwise it changes nothing, and returns false.
+bool reduce_equal_segments(const work_range& where, std::size_t length, const term& values,
+                           const callable& op, const void* init, const term& totals);
 
 /// Sorts each segment in place, stably, if they are short and the order is built in. Otherwise it changes
 /// nothing, and returns false. `longest` is what the offsets give. It may block.

@@ -30,6 +30,7 @@ DEVICE void add_to_bin(const operands* io, const bin_set_t* set, bin_t bin, acc_
 
 KERNEL void bin_threads(index_t n, index_t stretch, index_t bins, index_t pitch, GLOBAL acc_t* totals,
                         GLOBAL uchar* marks, OPERANDS) {
+    await_earlier_kernels();
     SHARED thread_sets shared;
     const operands io = BIND_OPERANDS;
     const bin_set_t set = {(bin_t)bins, &shared};

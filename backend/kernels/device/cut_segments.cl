@@ -4,8 +4,7 @@
 // Needs: load_offset().
 #include "thread/offset_check.cl"
 
-#define LONG_SEGMENT_TILES 16 // about where a walk back over the tiles takes as long as a scan of them
-#define WAYS 4                // a step of the search waits for memory, so it makes several probes at once
+#define WAYS 4 // a step of the search waits for memory, so it makes several probes at once
 
 // How many segments end within the first `step` steps. The end of segment s is step offset[s + 1] + s.
 DEVICE index_t ends_before(const operands* io, index_t step, index_t n, index_t segments) {
@@ -46,7 +45,9 @@ DEVICE index_t longest_in_pack(const operands* io, index_t first, index_t segmen
 }
 
 KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOBAL findings_t* found,
-                         GLOBAL findings_t* notice, uint tiles, uint tile_steps, OPERANDS) {
+                         GLOBAL findings_t* notice, uint tiles, uint tile_steps, index_t longest_short,
+                         OPERANDS) {
+    await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     const uint cutting_blocks = tiles / THREADS + 1;
 
@@ -63,7 +64,6 @@ KERNEL void cut_segments(index_t n, index_t segments, GLOBAL index_t* cuts, GLOB
         const bool misses_an_end =
             first == 0 && (load_offset(&io, 0) != 0 || (index_t)load_offset(&io, segments) != n);
         if (misses_an_end || longest > n) found->refused = notice->refused = 1;
-        if (longest > (index_t)LONG_SEGMENT_TILES * tile_steps)
-            found->has_long_segment = notice->has_long_segment = 1;
+        if (longest > longest_short) found->has_long_segment = notice->has_long_segment = 1;
     }
 }

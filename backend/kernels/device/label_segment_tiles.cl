@@ -18,6 +18,7 @@ DEVICE uint piece_at(uint position, uint low, uint high, IN_SHARED const ushort*
 }
 
 KERNEL void label_segment_tiles(SEGMENT_PARAMETERS, OPERANDS) {
+    await_earlier_kernels();
     SHARED ushort ends[TILE_ITEMS];
     const operands io = BIND_OPERANDS;
     const segment_tile_t tile = OWN_SEGMENT_TILE;

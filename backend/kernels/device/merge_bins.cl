@@ -2,6 +2,7 @@
 // Needs: acc_t, combine(), load_total(); MARKS, and if so load_mark().
 KERNEL void merge_bins(index_t sets, index_t bins, index_t pitch, GLOBAL acc_t* totals, GLOBAL uchar* marks,
                        OPERANDS) {
+    await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     const uint tiles = (bins + TILE_ITEMS - 1) / TILE_ITEMS;
     const tile_t tile = nth_tile(block_index() % tiles, bins);

@@ -1,13 +1,13 @@
 // Merges pairs of sorted runs. One thread per chunk of the output.
-// Needs: the hooks of the left runs, of the right runs and of the output; comes_before().
+// Needs: the hooks of the left runs, of the right runs and of the output; comes_before(); a way to the
+// splits.
 #include "thread/merge_in_chunk.cl"
-#include "thread/merge_pairs.cl"
 
-KERNEL void merge_chunks(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* board,
-                         OPERANDS) {
+KERNEL void merge_chunks(merge_pairs pairs, SPLIT_PARAMETERS, OPERANDS) {
     LARGE_SHARED(two_sides, sides);
+    SHARED split_storage splitting;
     const operands io = BIND_OPERANDS;
-    const share_t share = share_of(pairs, block_index(), splits, board);
+    const share_t share = own_share(&io, pairs, SPLIT_ARGUMENTS, &splitting);
 
     for (long i = 0; i < share.left_count; ++i)
         sides[0][i] = LOAD_RECORD(load_left, &io, share.left + i);

@@ -1,7 +1,7 @@
 // Merges pairs of sorted runs. One block per tile of the output.
-// Needs: the hooks of the left runs, of the right runs and of the output; comes_before().
+// Needs: the hooks of the left runs, of the right runs and of the output; comes_before(); a way to the
+// splits.
 #include "block/merge_in_tile.cl"
-#include "thread/merge_pairs.cl"
 
 DEVICE void load_share(const operands* io, share_t share, IN_SHARED merge_storage* shared) {
     if (share.count == TILE_ITEMS) {
@@ -41,10 +41,12 @@ DEVICE void copy_share(const operands* io, share_t share) {
     }
 }
 
-KERNEL void merge_tiles(merge_pairs pairs, GLOBAL const index_t* splits, GLOBAL const uint* board, OPERANDS) {
+KERNEL void merge_tiles(merge_pairs pairs, SPLIT_PARAMETERS, OPERANDS) {
+    await_earlier_kernels();
     SHARED merge_storage shared;
+    SHARED split_storage splitting;
     const operands io = BIND_OPERANDS;
-    const share_t share = share_of(pairs, block_index(), splits, board);
+    const share_t share = own_share(&io, pairs, SPLIT_ARGUMENTS, &splitting);
 
     if (thread_index() == 0) shared.spoilt = 0;
     load_share(&io, share, &shared);

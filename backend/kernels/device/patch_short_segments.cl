@@ -10,6 +10,7 @@ DEVICE acc_t tail_before(const operands* io, uint tile) {
 }
 
 KERNEL void patch_short_segments(uint tiles, GLOBAL const findings_t* found, OPERANDS) {
+    await_earlier_kernels();
     const operands io = BIND_OPERANDS;
     uint tile = block_index() * THREADS + thread_index();
     if (tile >= tiles) return;

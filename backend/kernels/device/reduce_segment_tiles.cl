@@ -4,6 +4,7 @@
 #include "parts/piece_sink.cl"
 
 KERNEL void reduce_segment_tiles(SEGMENT_PARAMETERS, OPERANDS) {
+    await_earlier_kernels();
     SHARED piece_storage shared;
     const operands io = BIND_OPERANDS;
     const segment_tile_t tile = OWN_SEGMENT_TILE;

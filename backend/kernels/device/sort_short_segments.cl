@@ -60,6 +60,7 @@ DEVICE void sort_batch(const operands* io, index_t origin, uint begin, uint end,
 }
 
 KERNEL void sort_short_segments(index_t segments, uint group, OPERANDS) {
+    await_earlier_kernels();
     LARGE_SHARED(segment_storage, shared);
     const operands io = BIND_OPERANDS;
     const index_t first_segment = (index_t)block_index() * group;

@@ -70,10 +70,11 @@ DEVICE void merge_threads(const operands* io, tile_t tile, uint threads_per_run,
 }
 
 KERNEL void sort_tiles(index_t n, OPERANDS) {
+    await_earlier_kernels();
     SHARED merge_storage shared;
     const operands io = BIND_OPERANDS;
     const tile_t tile = first_run(&io, n);
-    if (BY_SEGMENT && tile.count == 0) return; // the whole block does
+    if (BY_SEGMENT && tile.count < 2) return; // the whole block does
 
     if (thread_index() == 0) shared.spoilt = 0;
     sort_threads(&io, tile, &shared);

@@ -6,8 +6,7 @@
 //   emit_line    writes the line, given the carry; the whole block calls it
 //
 // Needs: a source with payload_t and payload_of(), whose packs have bit k of `kept` set if item k is live and
-//        kept; store_output(); the hooks that algorithms/fold/compaction.hpp lists, of which only
-//        load_first_kept() and load_room() if APPENDS_REJECTED.
+//        kept; store_output(); the hooks that algorithms/fold/compaction.hpp lists.
 typedef struct {
     payload_t items[TILE_ITEMS];
 } line_t;
@@ -45,8 +44,7 @@ DEVICE void emit_line(const operands* io, tile_t tile, index_t n, acc_t carry, u
     const index_t rest = room + tile.first - start;
     for (uint i = first_to_write(rest); i < tile.count - kept; i += THREADS)
         store_output(io, rest + i, line->items[TILE_ITEMS - 1 - i]);
-#else
+#endif
     if (thread_index() == 0 && tile.first + tile.count == n && load_is_last(io, 0))
         store_kept_count(io, 0, carry + kept);
-#endif
 }

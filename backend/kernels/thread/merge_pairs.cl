@@ -37,17 +37,10 @@ typedef struct {
     index_t output;
 } share_t;
 
-// If the splits are unusable, tiles take the items that lie where their output does.
-DEVICE share_t share_of(merge_pairs pairs, uint number, GLOBAL const index_t* splits,
-                        GLOBAL const uint* board) {
+// The tile takes the items [begin, end) of the left run.
+DEVICE share_t share_between(merge_pairs pairs, uint number, index_t begin, index_t end) {
     const tile_t tile = nth_tile(number, pairs.n);
     const pair_t pair = pair_of(pairs, number);
-    index_t begin = splits[number];
-    index_t end = tile.first + tile.count == pair.end ? pair.middle : splits[number + 1];
-    if (board[UNUSABLE_MARK] == pairs.epoch) {
-        begin = min(tile.first, pair.middle);
-        end = min(tile.first + tile.count, pair.middle);
-    }
     const share_t share = {pairs.left_origin + begin, pairs.right_origin + pair.middle + tile.first - end,
                            (int)(end - begin), (int)tile.count, pairs.output_origin + tile.first};
     return share;
