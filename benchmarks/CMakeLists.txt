@@ -31,6 +31,7 @@ add_library(benchmark_harness STATIC
     workloads/analyses.cpp
     workloads/blocks.cpp
     workloads/distributions.cpp
+    workloads/exact_sums.cpp
     workloads/graphs.cpp
     workloads/loops.cpp
     workloads/matrices.cpp

@@ -19,7 +19,8 @@ struct byte_counter {
         if (is_one_of<Work, upload, download, launches>) return 0;
         const bool writes_little = std::is_base_of_v<graph_work, Work> || requires {
             work.shape;
-        } || is_one_of<Work, sum, min_element, dot_product, top_k, histogram, reduce_by_group, pipeline>;
+        }
+        || is_one_of<Work, sum, min_element, dot_product, top_k, histogram, reduce_by_group, pipeline>;
         return work.input_bytes() * (writes_little ? 1 : 2);
     }
 
@@ -34,6 +35,13 @@ struct byte_counter {
     template <class Key, class T>
     std::size_t operator()(const reduce_by_key<Key, T>& work) const {
         return work.input_bytes() + (sizeof(Key) + sizeof(T)) * work.runs();
+    }
+    template <class T>
+    std::size_t operator()(const exact_sum<T>& work) const {
+        return work.input_bytes();
+    }
+    std::size_t operator()(const exact_reduce_by_key& work) const {
+        return work.input_bytes() + 8 * work.runs();
     }
     std::size_t operator()(const unique& work) const { return work.input_bytes() + 4 * work.runs(); }
     std::size_t operator()(const copy_if& work) const { return work.x.bytes() * 3 / 2; }

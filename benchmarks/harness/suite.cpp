@@ -20,6 +20,17 @@ void visit_by_key(const std::string& runs, double start_probability, const input
     visit("reduce_by_key, " + runs, reduce_by_key<Key, T>{keys, values});
 }
 
+void visit_exact_sums(std::size_t size, const row_visitor& visit) {
+    const input<float> x = gaussian_floats(size, 46);
+    visit("exact sum, float", exact_sum<float>{x});
+    visit("exact sum, double", exact_sum<double>{gaussian_doubles(size, 47)});
+
+    // The keys are those of the plain rows.
+    for (const int mean_run : {4, 1000})
+        visit("exact reduce_by_key, mean run " + std::to_string(mean_run),
+              exact_reduce_by_key{random_runs<std::uint32_t>(size, 1.0 / mean_run, 6), x});
+}
+
 void visit_streams(std::size_t size, const row_visitor& visit) {
     const input<float> x = random_items<float>(size, 1);
 
@@ -49,6 +60,7 @@ void visit_streams(std::size_t size, const row_visitor& visit) {
                                visit);
     visit("filter, map and reduce_by_key", pipeline{random_runs<std::uint32_t>(size, 1.0 / 16, 34), x},
           fairness::unfair_to_cub);
+    visit_exact_sums(size, visit);
 }
 
 void visit_loops(std::size_t size, const row_visitor& visit) {

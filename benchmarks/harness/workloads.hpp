@@ -4,6 +4,7 @@
 
 #include "workloads/analyses.hpp"
 #include "workloads/blocks.hpp"
+#include "workloads/exact_sums.hpp"
 #include "workloads/graphs.hpp"
 #include "workloads/host.hpp"
 #include "workloads/loops.hpp"
@@ -26,6 +27,6 @@ using workload = std::variant<
     segmented_sort, copy_if, stable_partition, unique, merge, lower_bound, histogram, segmented_reduce,
     reduce_by_group, sparse_product<float>, sparse_product<double>, multivector_saxpy, stencil, bfs,
     components, pagerank, rank_iteration<float>, rank_iteration<double>, shortest_paths, core_numbers,
-    strong_components, betweenness, louvain>;
+    strong_components, betweenness, louvain, exact_sum<float>, exact_sum<double>, exact_reduce_by_key>;
 
 } // namespace bench

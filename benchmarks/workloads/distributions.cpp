@@ -26,6 +26,12 @@ double random_fraction(std::uint64_t seed, std::uint64_t i) {
     return static_cast<double>(random_bits(seed, i) >> 11U) * 0x1p-53;
 }
 
+/// By the transform of Box and Muller.
+double normal_deviate(std::uint64_t seed, std::uint64_t i) {
+    return std::sqrt(-2 * std::log(1 - random_fraction(seed, 2 * i))) *
+           std::cos(2 * std::numbers::pi * random_fraction(seed, 2 * i + 1));
+}
+
 /// Spreads small numbers over all the bits of a key.
 std::uint64_t key_numbered(std::uint64_t number) {
     return random_bits(0, number + 1);
@@ -45,12 +51,12 @@ input<float> random_float_bits(std::size_t size, std::uint64_t seed) {
     });
 }
 
-/// By the transform of Box and Muller.
 input<float> gaussian_floats(std::size_t size, std::uint64_t seed) {
-    return tabulated<float>(size, [=](std::size_t i) {
-        return std::sqrt(-2 * std::log(1 - random_fraction(seed, 2 * i))) *
-               std::cos(2 * std::numbers::pi * random_fraction(seed, 2 * i + 1));
-    });
+    return tabulated<float>(size, [=](std::size_t i) { return normal_deviate(seed, i); });
+}
+
+input<double> gaussian_doubles(std::size_t size, std::uint64_t seed) {
+    return tabulated<double>(size, [=](std::size_t i) { return normal_deviate(seed, i); });
 }
 
 input<affine> random_affine_maps(std::size_t size, std::uint64_t seed) {

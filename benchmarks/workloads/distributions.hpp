@@ -52,8 +52,9 @@ input<T> random_below(std::size_t size, std::uint64_t limit, std::uint64_t seed)
 /// Any bit pattern of either sign, but for zeros, subnormals, infinities and NaNs.
 input<float> random_float_bits(std::size_t size, std::uint64_t seed);
 
-/// Draws from the standard normal distribution, so most have one of a few exponents.
+// Draws from the standard normal distribution, so most have one of a few exponents.
 input<float> gaussian_floats(std::size_t size, std::uint64_t seed);
+input<double> gaussian_doubles(std::size_t size, std::uint64_t seed);
 
 // These can be inverted, so that no composition of them forgets its first.
 input<affine> random_affine_maps(std::size_t size, std::uint64_t seed);

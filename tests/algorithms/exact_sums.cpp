@@ -47,6 +47,31 @@ void check_every_exact_fold(const queue_list& queues, summing::range exponents, 
     }
 }
 
+/// Checks the results that are not in doubt. On one device the marks can be seen. `tried_on` is for
+/// first_attempt().
+template <class T>
+std::size_t doubts_of_first_attempt(const queue_list& queues, const summing::run_list<T>& runs,
+                                    const queue_list& tried_on) {
+    using namespace vex::detail;
+    const summing::keyed_runs<T> input(runs);
+    vex::vector<int> keys(queues, input.keys);
+    vex::vector<T> values(queues, input.values);
+    const keyed_values call =
+        keyed<T>(keys, values, vex::equal_to<int>(), vex::exact_plus<T>(), keys, values);
+    reduce_by_key(exact_rule("test", call.op, type_of<T>()).first_attempt(tried_on), call, call.keys,
+                  call.values);
+
+    auto found = summing::bits(download(values));
+    std::size_t doubts = 0;
+    for (std::size_t r = 0; r < found.size(); ++r) {
+        if (found[r] != (summing::bits(summing::limits<T>::quiet_NaN()) | 1U)) continue;
+        found[r] = input.sums.at(r);
+        ++doubts;
+    }
+    BOOST_TEST(holds(found, input.sums));
+    return doubts;
+}
+
 struct exact_job {
     VEX_MAP(int, double, (double, item), emit(0, item););
     vex::exact_plus<double> combine;
@@ -106,28 +131,42 @@ BOOST_AUTO_TEST_CASE(a_total_takes_in_init_and_stays_on_the_devices) {
     });
 }
 
-// On one device a first attempt's marks of doubt can be seen.
+BOOST_AUTO_TEST_CASE(an_init_without_items_is_summed_too) {
+    const queue_list queues = make_queues();
+    const vex::Reductor<float, vex::SUM_Exact> sum(queues);
+    const vex::vector<float> none(queues, 0);
+    constexpr float nan = summing::limits<float>::quiet_NaN();
+    for (const auto& [init, expected] : {std::pair(-0.0F, 0.0F), {-nan, nan}, {-0x1p-149F, -0x1p-149F}})
+        BOOST_TEST(summing::bits(sum(none, init)) == summing::bits(expected));
+}
+
+// The last block of each launch must leave the queue's common tally as it found it.
+BOOST_AUTO_TEST_CASE(a_total_leaves_nothing_for_the_next) {
+    const queue_list queues = make_queues();
+    std::vector<double> items(100'000, -0.1);
+    items.back() = summing::limits<double>::infinity();
+    BOOST_TEST(summing::sums_to(queues, items, items.back()));
+    BOOST_TEST(summing::sums_to(queues, std::vector<float>(100'000, 0.5F), 50'000.0F));
+    BOOST_TEST(summing::sums_to(queues, std::vector<double>(100'000, 0.5), 50'000.0));
+}
+
+// A total is rounded from its leading words, wherever they lie, and whether anything follows them.
+BOOST_AUTO_TEST_CASE(the_least_item_breaks_a_tie_at_any_distance) {
+    const queue_list queues = make_queues();
+    constexpr double least = summing::limits<double>::denorm_min();
+    for (int exponent = -900; exponent < 1023; exponent += exponent < -760 ? 1 : 61)
+        for (const double power : {std::ldexp(1.0, exponent), -std::ldexp(1.0, exponent)})
+            for (const double rest : {0.0, least, -least})
+                for (const double tie : {0x1p-53 * power, -0x1p-54 * power}) {
+                    const std::vector items{power, tie, rest};
+                    BOOST_TEST(summing::sums_to(queues, items, summing::true_sum(items)));
+                }
+}
+
 BOOST_AUTO_TEST_CASE(a_first_attempt_is_right_or_in_doubt) {
     const queue_list queues = make_queues();
     const auto doubts_among = [&](const summing::run_list<double>& runs) {
-        using namespace vex::detail;
-        const summing::keyed_runs<double> input(runs);
-        vex::vector<int> keys(queues, input.keys);
-        vex::vector<double> values(queues, input.values);
-        const keyed_values call =
-            keyed<double>(keys, values, vex::equal_to<int>(), vex::exact_plus<double>(), keys, values);
-        reduce_by_key(exact_rule("test", call.op, type_of<double>()).first_attempt(), call, call.keys,
-                      call.values);
-
-        std::vector<std::uint64_t> found = summing::bits(download(values));
-        std::size_t doubts = 0;
-        for (std::size_t r = 0; r < found.size(); ++r) {
-            if (found[r] != 0x7ff8'0000'0000'0001) continue;
-            found[r] = input.sums.at(r);
-            ++doubts;
-        }
-        BOOST_TEST(holds(found, input.sums));
-        return doubts;
+        return doubts_of_first_attempt(queues, runs, {});
     };
     BOOST_TEST(doubts_among(summing::random_runs<double>(summing::range::narrow, 500, 3000)) == 0U);
     BOOST_TEST(doubts_among(summing::random_runs<double>(summing::range::whole, 5000, 3000)) > 0U);
@@ -144,6 +183,22 @@ BOOST_AUTO_TEST_CASE(a_first_attempt_is_right_or_in_doubt) {
         draw.shuffle(run);
     }
     BOOST_TEST(doubts_among(ties) < ties.size());
+}
+
+// On NVIDIA's GPUs that attempt keeps brackets. A later one would hide its faults.
+BOOST_AUTO_TEST_CASE_TEMPLATE(the_fastest_attempt_decides_usual_runs, T, exact_types) {
+    const queue_list queues = make_queues();
+    summing::sampler<T> draw(4);
+    summing::run_list<T> usual{{-T(0)}, {-T(0), -T(0)}, {3, -3}, {summing::limits<T>::denorm_min()}};
+    for (std::size_t r = 0; r < 3000; ++r) {
+        usual.emplace_back(r == 1000 ? 70'001 : 1 + draw.below(12));
+        std::ranges::generate(usual.back(), [&] { return draw.item(r % 2 == 0 ? -149 : 0, 12); });
+    }
+    BOOST_TEST(doubts_of_first_attempt(queues, usual, queues) == 0U);
+
+    const auto hard = summing::random_runs<T>(summing::range::whole, 5000, 3000);
+    BOOST_TEST(doubts_of_first_attempt(queues, hard, queues) < hard.size() / 2);
+    BOOST_TEST(summing::sums_by_key(queues, summing::keyed_runs<T>(hard)));
 }
 
 BOOST_AUTO_TEST_CASE(runs_and_groups_of_doubles_are_exact) {
@@ -174,6 +229,17 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_exact_throws) {
     BOOST_TEST(throws([&] { vex::reduce_by_group(keys, x, keys, x, vex::exact_plus<float>()); },
                       {"reduce_by_group", "exact_plus<float>", "double"}));
     BOOST_TEST(holds(x, {1, 2}));
+
+    vex::vector<double> unsized;
+    const vex::vector<int> offsets(queues, {0, 2});
+    BOOST_TEST(throws([&] { vex::inclusive_scan(x, unsized, plus); }, {"exact_plus"}));
+    BOOST_TEST(throws([&] { vex::inclusive_scan_by_key(keys, x, unsized, vex::equal_to<int>(), plus); },
+                      {"exact_plus"}));
+    BOOST_TEST(throws([&] { vex::segmented_inclusive_scan(x, offsets, unsized, plus); }, {"exact_plus"}));
+    BOOST_TEST(unsized.size() == 0U);
+    BOOST_TEST(
+        throws([&] { vex::record(queues, [&] { vex::reduce_by_group(keys, x, keys, x, plus); }).replay(); },
+               {"record", "reduce_by_group"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,7 +3,9 @@
 #include "algorithms/each/aliasing.hpp"
 #include "base/build_cache.hpp"
 #include "base/text.hpp"
+#include "describe/plain_record.hpp"
 #include "generate/function_file.hpp"
+#include "launch/tuning.hpp"
 #include "runtime/programs/rehearsal.hpp"
 #include "terms/formula.hpp"
 
@@ -11,6 +13,7 @@
 #include <vexil/error.hpp>
 
 namespace vex::detail {
+int knob(const char*, int); //KNOB
 namespace {
 
 constexpr std::size_t words_of_float = 5;
@@ -29,39 +32,74 @@ type_ref exact_sum_type(std::size_t words) {
     return memoised(describe, words);
 }
 
+type_ref widest_sum_type(const type_info& real) {
+    return exact_sum_type(real.size == sizeof(float) ? words_of_float : words_of_double);
+}
+
+type_ref bracket_type(const type_info& real) {
+    const type_ref& bound = type_of<double>();
+    if (real.size == 4 && knob("PACKED", 0)) return make_plain_record("vex_packed_bracket", {"a", "b", "slack"}, {type_of<std::uint32_t>(), type_of<std::uint32_t>(), type_of<float>()}); //KNOB
+    return real.size == sizeof(float)
+               ? make_plain_record("vex_float_bracket", {"low", "high"}, {bound, bound})
+               : make_plain_record("vex_double_bracket", {"low", "high", "sum"}, {bound, bound, bound});
+}
+#define NAMEOF (accumulator_->size == 12 ? std::string("packed") : real_->name) //KNOB
+
 } // namespace
 
+exact_rule::exact_rule(type_ref real, type_ref accumulator)
+    : real_(std::move(real)), accumulator_(std::move(accumulator)) {}
+
 exact_rule::exact_rule(const char* operation, const callable& op, const type_ref& real)
-    : real_(real),
-      accumulator_(exact_sum_type(real->size == sizeof(float) ? words_of_float : words_of_double)) {
+    : exact_rule(real, widest_sum_type(*real)) {
     if (op->result->id != real->id)
         throw error(formatted("{}: exact_plus<{}> cannot give a sum of type {}; the types must match",
                               operation, op->result->name, real->name));
 }
 
-exact_rule exact_rule::first_attempt() const {
-    exact_rule first = *this;
-    if (real_->size == sizeof(double)) first.accumulator_ = exact_sum_type(words_of_first_attempt);
-    return first;
+exact_rule exact_rule::first_attempt(const queue_list& queues) const {
+    const auto has_ptx = [](const auto& queue) { return variant_of(queue) == file_variant::nvidia; };
+    if (knob("BRACKETS", 1)) //KNOB
+    if (!queues.empty() && std::ranges::all_of(queues, has_ptx)) return {real_, bracket_type(*real_)};
+    return {real_, exact_sum_type(real_->size == sizeof(float) ? words_of_float : words_of_first_attempt)};
+}
+
+exact_rule exact_rule::next_attempt() const {
+    return keeps_brackets() ? first_attempt() : exact_rule(real_, widest_sum_type(*real_));
+}
+
+bool exact_rule::keeps_brackets() const {
+    return accumulator_->id == bracket_type(*real_)->id;
 }
 
 bool exact_rule::may_doubt() const {
-    return accumulator_->fields.front().count() == words_of_first_attempt;
+    return accumulator_->id != widest_sum_type(*real_)->id;
 }
 
 function_ref exact_rule::function(std::string_view name) const {
     const type_ref bits = make_scalar_type(type_kind::unsigned_integer, real_->size);
-    return function_in_file("thread/exact_sum.cl", name, {}, {},
+    return function_in_file(keeps_brackets() ? "thread/exact_bracket.cl" : "thread/exact_sum.cl", name, {}, {},
                             {{"real_t", real_}, {"bits_t", bits}, {"sum_t", accumulator_}});
+}
+
+function_ref exact_rule::absorb() const {
+    return function(keeps_brackets() ? "bracket_of_" + NAMEOF : "exact_sum_of");
 }
 
 function_ref exact_rule::add() const {
     const auto describe = [&] {
-        function_info commuting = *function(may_doubt() ? "exact_align_and_add" : "exact_add");
+        function_info commuting = *function(keeps_brackets() ? "bracket_add_" + NAMEOF
+                                            : may_doubt()    ? "exact_align_and_add"
+                                                             : "exact_add");
         commuting.facts.commutes = true;
         return make_function(std::move(commuting));
     };
     return memoised(describe, accumulator_->id);
+}
+
+function_ref exact_rule::round() const {
+    if (keeps_brackets()) return function("bracket_rounded_" + NAMEOF);
+    return function(may_doubt() ? "exact_rounded_or_doubt" : "exact_rounded");
 }
 
 term exact_rule::absorbed(const term& items) const {
@@ -84,16 +122,17 @@ bool exact_rule::leaves_doubt(const term& results, std::size_t count) const {
 }
 
 std::size_t sum_exactly(const exact_rule& rule, const term& results,
-                        const std::function<std::size_t(const exact_rule&)>& attempt) {
+                        const std::function<std::size_t(const exact_rule&)>& attempt, const queue_list& queues) {
     if (records_work() && rehearsal::wanted() == nullptr) return attempt(rule);
-    const exact_rule first = rule.first_attempt();
-    const std::size_t count = attempt(first);
-    return first.leaves_doubt(results, count) ? attempt(rule) : count;
+    for (exact_rule each = rule.first_attempt(queues);; each = each.next_attempt()) {
+        const std::size_t count = attempt(each);
+        if (!each.leaves_doubt(results, count)) return count;
+    }
 }
 
 void keep_for_second_attempt(const exact_rule& rule, std::initializer_list<term*> inputs,
-                             std::initializer_list<term> outputs) {
-    if (!rule.first_attempt().may_doubt()) return;
+                             std::initializer_list<term> outputs, const queue_list& queues) {
+    if (!rule.first_attempt(queues).may_doubt()) return;
     alias_guard aliases;
     for (const term& output : outputs)
         aliases.add_output(output, reach::elsewhere);

@@ -25,13 +25,9 @@ bool reduce(term input, const type_ref& type, const callable& op, const void* in
 
     const layout shape = layout_finder("Reductor").input("expression", input).find(queues);
     shared_call("Reductor", shape.queues).function(op.function).value("the initial value", *type, init);
+    if (op->facts.is_exact_sum)
+        return sum_exactly_to_host({"Reductor", op, type}, input, shape, init, result);
     if (shape.size() == 0) return false;
-    if (op->facts.is_exact_sum) {
-        require_unrecorded();
-        exact_total({"Reductor", op, type}, input, shape, init, shape.queues, awaited_result)
-            .read(0, 1, result, completion::blocking, shape.queues);
-        return true;
-    }
 
     const fold_operator combine = plain_operator(type, op);
     std::vector<std::byte> summaries = summarise(fold_of_values(combine, input), shape);

@@ -44,13 +44,15 @@ const char* name_of_reduce_by_key(output_size size) {
 std::size_t sum_runs_exactly(keyed_values input, const term& keys, const term& totals, output_size size) {
     const char* operation = name_of_reduce_by_key(size);
     const exact_rule rule(operation, input.op, totals.type());
-    layout_finder(operation)
-        .input("keys", input.keys)
-        .input("values", input.values)
-        .find(vector_of(totals).shape().queues);
-    keep_for_second_attempt(rule, {&input.keys, &input.values}, {keys, totals});
-    return sum_exactly(
-        rule, totals, [&](const exact_rule& each) { return reduce_by_key(each, input, keys, totals, size); });
+    const layout shape = layout_finder(operation)
+                             .input("keys", input.keys)
+                             .input("values", input.values)
+                             .find(vector_of(totals).shape().queues);
+    keep_for_second_attempt(rule, {&input.keys, &input.values}, {keys, totals}, shape.queues);
+    const auto attempt = [&](const exact_rule& each) {
+        return reduce_by_key(each, input, keys, totals, size);
+    };
+    return sum_exactly(rule, totals, attempt, shape.queues);
 }
 
 } // namespace

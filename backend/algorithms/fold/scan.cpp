@@ -39,6 +39,7 @@ bool members_agree(const type_info& type, const void* first, const void* second)
 
 void scan(scan_kind kind, term input, const term& output, const callable& op, const void* init) {
     const char* operation = kind == scan_kind::inclusive ? "inclusive_scan" : "exclusive_scan";
+    if (op->facts.is_exact_sum) refuse_exact_plus(); // before the output is sized
     layout_finder operands(operation);
     const layout shape = operands.target("output", output).input("input", input).find();
     shared_call(operation, shape.queues)

@@ -8,6 +8,7 @@ namespace vex::detail {
 
 void scan_by_key(scan_kind kind, keyed_values input, const term& output, const void* init) {
     const char* operation = kind == scan_kind::exclusive ? "exclusive_scan_by_key" : "inclusive_scan_by_key";
+    if (input.op->facts.is_exact_sum) refuse_exact_plus(); // before the output is sized
     layout_finder operands(operation);
     const layout shape =
         operands.target("output", output).input("keys", input.keys).input("values", input.values).find();

@@ -240,6 +240,7 @@ private:
 
 group_result reduce_by_group(grouped_values input, const term& keys, const term& totals,
                              std::optional<group_method> forced) {
+    if (rehearsal::wanted() == nullptr) require_unrecorded(own_name);
     const records output{keys, totals};
     require_distinct(own_name, columns_of(output));
     const queue_list& queues = vector_of(totals).shape().queues;

@@ -47,6 +47,7 @@ void segmented_scan(scan_kind kind, term values, const given_segments& given, co
                     const callable& op, const void* init) {
     const char* operation =
         kind == scan_kind::inclusive ? "segmented_inclusive_scan" : "segmented_exclusive_scan";
+    if (op->facts.is_exact_sum) refuse_exact_plus(); // before the output is sized
     const queue_list queues = first_queues({&values, &given.offsets, &output});
     layout_finder operands(operation);
     const layout shape = operands.target("output", output).input("values", values).find_on(queues);

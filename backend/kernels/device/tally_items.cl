@@ -1,32 +1,19 @@
 // Adds all the items to a tally, without rounding. Each block takes a stretch of them.
 //
-// A tally is two numbers of DIGITS 32-bit digits, in units of the least subnormal: what has been added, and
-// what has been taken away. Two words follow, which are not 0 if there was a +infinity or a -infinity; a NaN
-// counts as both. Atomic additions of integers commute, so timing cannot change a tally.
-//
-// Few items touch one. A thread adds those whose exponents lie in a window, just around its largest, in
+// Few items touch a tally. A thread adds those whose exponents lie in a window, just around its largest, in
 // registers, at the cost of a multiplication of integers for each 27 bits. It empties the window into the
 // block's tally when the largest items move out of it, or before it could overflow.
-// Needs: real_t, load_value(), DIGITS; IS_DOUBLE.
+//
+// The blocks add their tallies to a common one. The last to do so takes it out, and leaves zeros for the next
+// launch.
+// Needs: load_value(); what block/exact_tally.cl does; ROUNDS, or else store_word() for the tally itself.
+#include "block/exact_tally.cl"
 #include "thread/pack.cl"
+#include "thread/ticket.cl"
 
-#if IS_DOUBLE
-typedef ulong bits_t;
-#define BITS_OF(item) as_ulong(item)
-#define FRACTION_BITS 52
-#define INFINITE_EXPONENT 2047
-#define EXPONENT_SHIFT 21
-#else
-typedef uint bits_t;
-#define BITS_OF(item) as_uint(item)
-#define FRACTION_BITS 23
-#define INFINITE_EXPONENT 255
-#define EXPONENT_SHIFT 24
-#endif
-
-#define TALLY_WORDS (2 * DIGITS + 2)
 #define BATCH (ROWS * PACK)
 #define TILES_AHEAD (ON_HOST ? 16 : 1) // the prefetch keeps memory busy while a block adds
+#define EXPONENT_SHIFT (IS_DOUBLE ? 21 : 24) // in the leading bits
 #define PIECE_BITS 27
 #define PIECES (FRACTION_BITS / PIECE_BITS + 1)
 #define WINDOW_EXPONENTS 28
@@ -41,44 +28,6 @@ typedef struct {
 // A word that begins with the exponent, and is 0 only for a zero.
 DEVICE uint leading_bits(bits_t item) {
     return (uint)(item >> (8 * sizeof(item) - 32)) << 1 | (IS_DOUBLE ? min((uint)item, 1u) : 0);
-}
-
-DEVICE uint exponent_of(bits_t item) {
-    return (uint)(item >> FRACTION_BITS) & INFINITE_EXPONENT;
-}
-
-DEVICE bool is_negative(bits_t item) {
-    return item >> (8 * sizeof(item) - 1) != 0;
-}
-
-DEVICE bits_t fraction_of(bits_t item) {
-    return item & (((bits_t)1 << FRACTION_BITS) - 1);
-}
-
-// Of a normal number.
-DEVICE bits_t significand_of(bits_t item) {
-    return fraction_of(item) | (bits_t)1 << FRACTION_BITS;
-}
-
-// Adds `amount` times 2^place. Whoever makes a digit wrap round carries to the next.
-DEVICE void deposit(IN_SHARED uint* tally, bool subtracts, ulong amount, uint place) {
-    IN_SHARED uint* digit = tally + (subtracts ? DIGITS : 0) + place / 32;
-    uint next = (uint)amount << place % 32;
-    ROLLED_FOR (ulong rest = amount >> (32 - place % 32); (next | rest) != 0; rest >>= 32) {
-        rest += atomic_add_shared(digit++, next) > ~next;
-        next = (uint)rest;
-    }
-}
-
-DEVICE void deposit_item(IN_SHARED uint* tally, bits_t item) {
-    const uint exponent = exponent_of(item);
-    if (exponent == INFINITE_EXPONENT) {
-        if (fraction_of(item) != 0 || !is_negative(item)) atomic_add_shared(tally + 2 * DIGITS, 1);
-        if (fraction_of(item) != 0 || is_negative(item)) atomic_add_shared(tally + 2 * DIGITS + 1, 1);
-    } else {
-        deposit(tally, is_negative(item), exponent > 0 ? significand_of(item) : fraction_of(item),
-                exponent - (exponent > 0));
-    }
 }
 
 DEVICE void empty_window(window_t* window, IN_SHARED uint* tally) {
@@ -107,12 +56,26 @@ DEVICE bool is_in_window(const window_t* window, bits_t item) {
 
 // Adds nothing of an item that lies outside it.
 DEVICE void add_to_window(window_t* window, bits_t item) {
+#if VARIANT == 0
     const int scale = is_in_window(window, item) << ((exponent_of(item) - window->exponent) & 31);
     const int sign = -(int)is_negative(item);
     UNROLLED_FOR (uint piece = 0; piece < PIECES; ++piece) {
         const int part = (int)(significand_of(item) >> piece * PIECE_BITS) & ((1 << PIECE_BITS) - 1);
         window->sums[piece] += (long)scale * ((part ^ sign) - sign);
     }
+#else
+    const uint offset = (leading_bits(item) >> EXPONENT_SHIFT) - window->exponent;
+    const uint sign = -(uint)is_negative(item) | 1;
+    const int scale = offset < WINDOW_EXPONENTS ? (int)(sign << (offset & 31)) : 0;
+    UNROLLED_FOR (uint piece = 0; piece < PIECES; ++piece) {
+        const int part = (int)(significand_of(item) >> piece * PIECE_BITS) & ((1 << PIECE_BITS) - 1);
+#if VARIANT == 2
+        asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(window->sums[piece]) : "r"(scale), "r"(part));
+#else
+        window->sums[piece] += (long)scale * part;
+#endif
+    }
+#endif
 }
 
 DEVICE void add_batch(window_t* window, const real_t* items, IN_SHARED uint* tally) {
@@ -144,34 +107,57 @@ DEVICE void load_batch(const operands* io, tile_t tile, real_t* items) {
     }
 }
 
-DEVICE void pass_on(IN_SHARED const uint* tally, GLOBAL uint* total) {
-    ROLLED_FOR (uint word = thread_index(); word < TALLY_WORDS; word += THREADS) {
-        uint next = word < 2 * DIGITS ? tally[word] : tally[word] != 0;
-        ROLLED_FOR (uint digit = word; next != 0; ++digit)
-            next = atomic_add_global(total + digit, next) > ~next;
-    }
-}
-
-// `total` starts as zeros. A stretch is whole tiles.
-KERNEL void tally_items(index_t n, uint stretch, GLOBAL uint* total, OPERANDS) {
-    await_earlier_kernels();
-    SHARED uint tally[TALLY_WORDS];
-    const operands io = BIND_OPERANDS;
-    ROLLED_FOR (uint word = thread_index(); word < TALLY_WORDS; word += THREADS)
-        tally[word] = 0;
-    block_barrier();
-
+DEVICE void add_stretch(const operands* io, tile_t stretch, IN_SHARED uint* tally) {
     window_t window = {{0}, 1, 0};
-    const tile_t own = nth_chunk(block_index(), stretch, n);
-    ROLLED_FOR (uint done = 0; done < own.count; done += TILE_ITEMS) {
-        const tile_t tile = {own.first + done, live_among(done, TILE_ITEMS, own.count)};
+    ROLLED_FOR (uint done = 0; done < stretch.count; done += TILE_ITEMS) {
+        const tile_t tile = {stretch.first + done, live_among(done, TILE_ITEMS, stretch.count)};
         real_t items[BATCH];
-        load_batch(&io, tile, items);
-        if (ON_HOST || done + 2 * TILE_ITEMS <= own.count)
-            prefetch_inputs(&io, tile.first + TILES_AHEAD * TILE_ITEMS, TILE_ITEMS);
+        load_batch(io, tile, items);
+        if (ON_HOST || (PREFETCHES && done + 2 * TILE_ITEMS <= stretch.count))
+            prefetch_inputs(io, tile.first + TILES_AHEAD * TILE_ITEMS, TILE_ITEMS);
         add_batch(&window, items, tally);
     }
     empty_window(&window, tally);
+}
+
+// Each addition is waited for, since it may carry. So all are done when the block draws its ticket.
+DEVICE void pass_on(IN_SHARED const uint* tally, GLOBAL uint* common) {
+    FOR_OWN_WORDS (word) {
+        uint next = word_of(tally, word);
+        ROLLED_FOR (uint digit = word; next != 0; ++digit)
+            next = atomic_add_global(common + digit, next) > ~next;
+    }
+}
+
+DEVICE void take_out(GLOBAL uint* common, IN_SHARED uint* tally) {
+    FOR_OWN_WORDS (word) {
+        tally[word] = atomic_add_global(common + word, 0);
+        if (tally[word] != 0) atomic_write_half(common + word, 0);
+    }
+}
+
+// `common` is a tally and a counter of tickets, all zeros. A stretch is whole tiles.
+KERNEL void tally_items(index_t n, uint stretch, GLOBAL uint* common, OPERANDS) {
+    await_earlier_kernels();
+    SHARED uint tally[TALLY_WORDS];
+    SHARED bool is_last;
+    const operands io = BIND_OPERANDS;
+    const bool is_alone = block_count() == 1;
+    clear_tally(tally);
+    add_stretch(&io, nth_chunk(block_index(), stretch, n), tally);
     block_barrier();
-    pass_on(tally, total);
+
+    if (!is_alone) pass_on(tally, common);
+    block_barrier();
+    if (thread_index() == 0)
+        is_last = is_alone || draw_ticket(common + TALLY_WORDS, block_count()) + 1 == block_count();
+    block_barrier();
+    if (is_last && !is_alone) take_out(common, tally);
+    block_barrier();
+#if ROUNDS
+    if (is_last && thread_index() == 0) store_rounded(&io, tally);
+#else
+    FOR_OWN_WORDS (word)
+        if (is_last) store_word(&io, word, word_of(tally, word));
+#endif
 }

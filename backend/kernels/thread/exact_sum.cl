@@ -169,22 +169,3 @@ real_t exact_rounded_or_doubt(sum_t sum) {
     return exact_nearest(exact_add(sum, span)) == exact_bits_of(lowest) ? lowest
                                                                         : exact_real_of(exact_doubt_bits());
 }
-
-// The rounded sum of `init` and of `count` tallies, which device/tally_items.cl describes.
-real_t exact_rounded_tallies(__global const uint* tallies, uint count, real_t init) {
-    sum_t sum = exact_sum_of(init);
-    const uint digits = sizeof(sum.words) / 4;
-    for (; count > 0; --count, tallies += 2 * digits + 2) {
-        long carry = 0;
-#pragma GCC unroll 5
-        for (uint w = 0; w < digits / 2; ++w) {
-            const long low = carry + (uint)sum.words[w] + tallies[2 * w] - tallies[digits + 2 * w];
-            const long high =
-                (low >> 32) + (uint)(sum.words[w] >> 32) + tallies[2 * w + 1] - tallies[digits + 2 * w + 1];
-            sum.words[w] = (ulong)high << 32 | (uint)low;
-            carry = high >> 32;
-        }
-        sum.seen |= (tallies[2 * digits] != 0) | (tallies[2 * digits + 1] != 0) << 1;
-    }
-    return exact_rounded(sum);
-}

@@ -26,6 +26,8 @@ struct cub_entries {
     contender operator()(const scan_by_key<Key, T>& work) const;
     template <class Key, class T>
     contender operator()(const reduce_by_key<Key, T>& work) const;
+    template <class T>
+    contender operator()(const exact_sum<T>& work) const;
 
     template <class T>
     contender operator()(const sort_keys<T>& work) const;

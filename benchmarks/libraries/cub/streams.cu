@@ -3,8 +3,12 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_transform.cuh>
+#include <cuda/execution>
 #include <cuda/std/functional>
 #include <cuda/std/tuple>
+
+#include <memory>
+#include <optional>
 
 namespace bench {
 
@@ -101,5 +105,42 @@ contender cub_entries::operator()(const reduce_by_key<Key, T>& work) const {
 
 template contender cub_entries::operator()(const reduce_by_key<std::uint32_t, float>&) const;
 template contender cub_entries::operator()(const reduce_by_key<std::int64_t, double>&) const;
+
+/// CUB offers this sum only through a call that allocates. With this, only the first call does.
+class kept_storage {
+public:
+    void* allocate_sync(std::size_t bytes, std::size_t /*alignment*/) const {
+        if (!*memory_ || (*memory_)->bytes() < bytes) memory_->emplace(bytes);
+        return (*memory_)->data();
+    }
+    void* allocate(cuda::stream_ref, std::size_t bytes, std::size_t alignment) const {
+        return allocate_sync(bytes, alignment);
+    }
+    void deallocate_sync(void*, std::size_t, std::size_t) const noexcept {}
+    void deallocate(cuda::stream_ref, void*, std::size_t, std::size_t) const noexcept {}
+
+    bool operator==(const kept_storage&) const = default;
+
+private:
+    using memory = std::optional<cuda_array<std::byte>>;
+    std::shared_ptr<memory> memory_ = std::make_shared<memory>();
+};
+
+template <class T>
+contender cub_entries::operator()(const exact_sum<T>& work) const {
+    const T* x = on_device(work.x);
+    const int n = count_of(work.x);
+    const cuda_array<T> total(1);
+    const cuda::std::execution::env choices{
+        cuda::stream_ref(stream()), cuda::std::execution::prop(cuda::mr::get_memory_resource, kept_storage()),
+        cuda::execution::require(cuda::execution::determinism::gpu_to_gpu)};
+    const auto call = [=] { complete(cub::DeviceReduce::Sum(x, total.data(), n, choices)); };
+    contender entry = make_contender(work, call, total);
+    entry.is_right = [=] { return work.is_nearly_right(total.read()); };
+    return entry;
+}
+
+template contender cub_entries::operator()(const exact_sum<float>&) const;
+template contender cub_entries::operator()(const exact_sum<double>&) const;
 
 } // namespace bench

@@ -24,6 +24,9 @@ struct vexil_entries {
     template <class Key, class T>
     contender operator()(const reduce_by_key<Key, T>& work) const;
     contender operator()(const pipeline& work) const;
+    template <class T>
+    contender operator()(const exact_sum<T>& work) const;
+    contender operator()(const exact_reduce_by_key& work) const;
 
     contender operator()(const axpy& work) const;
     contender operator()(const dot_product& work) const;

@@ -26,7 +26,8 @@ contender vexil_entries::operator()(const copy& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const vexil_output<float> y(queue.get(), x->size());
-    return queue.queued(work, [=] { *y = *x; }, y);
+    return queue.queued(
+        work, [=] { *y = *x; }, y);
 }
 
 contender vexil_entries::operator()(const saxpy& work) const {
@@ -34,21 +35,24 @@ contender vexil_entries::operator()(const saxpy& work) const {
     const auto x = queue.view(work.x);
     const auto z = queue.view(work.z);
     const vexil_output<float> y(queue.get(), x->size(), work.x.lead());
-    return queue.queued(work, [=] { *y = *x + 2 * *z; }, y);
+    return queue.queued(
+        work, [=] { *y = *x + 2 * *z; }, y);
 }
 
 contender vexil_entries::operator()(const sum& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const vexil_scalar<float> total(queue.get());
-    return queue.queued(work, [=] { *total = vex::reduce<vex::SUM>(*x); }, total);
+    return queue.queued(
+        work, [=] { *total = vex::reduce<vex::SUM>(*x); }, total);
 }
 
 contender vexil_entries::operator()(const min_element& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const host_array<std::uint32_t> index(1);
-    return queue.blocking(work, [=] { index[0] = static_cast<std::uint32_t>(vex::min_element(*x)); }, index);
+    return queue.blocking(
+        work, [=] { index[0] = static_cast<std::uint32_t>(vex::min_element(*x)); }, index);
 }
 
 template <class T>
@@ -82,7 +86,8 @@ contender vexil_entries::operator()(const scan_by_key<Key, T>& work) const {
     const auto keys = queue.view(work.keys);
     const auto values = queue.view(work.values);
     const vexil_output<T> y(queue.get(), keys->size());
-    return queue.queued(work, [=] { vex::inclusive_scan_by_key(*keys, *values, *y); }, y);
+    return queue.queued(
+        work, [=] { vex::inclusive_scan_by_key(*keys, *values, *y); }, y);
 }
 
 template contender vexil_entries::operator()(const scan_by_key<std::uint32_t, float>&) const;
@@ -117,6 +122,32 @@ contender vexil_entries::operator()(const pipeline& work) const {
         vex::reduce_by_key(*keys, if_else(*x > 0.0F, *x * *x, 0.0F), *all_keys, *all_totals);
         count[0] = static_cast<std::uint32_t>(
             vex::copy_if(std::tie(*all_keys, *all_totals), *all_totals > 0.0F, std::tie(*run_keys, *totals)));
+    };
+    return queue.queued(work, call, run_keys, totals, count);
+}
+
+template <class T>
+contender vexil_entries::operator()(const exact_sum<T>& work) const {
+    const row_queue queue(home, name);
+    const auto x = queue.view(work.x);
+    const vexil_scalar<T> total(queue.get());
+    return queue.queued(
+        work, [=] { *total = vex::reduce<vex::SUM_Exact>(*x); }, total);
+}
+
+template contender vexil_entries::operator()(const exact_sum<float>&) const;
+template contender vexil_entries::operator()(const exact_sum<double>&) const;
+
+contender vexil_entries::operator()(const exact_reduce_by_key& work) const {
+    const row_queue queue(home, name);
+    const auto keys = queue.view(work.keys);
+    const auto values = queue.view(work.values);
+    const vexil_output<std::uint32_t> run_keys(queue.get(), work.runs());
+    const vexil_output<float> totals(queue.get(), work.runs());
+    const host_array<std::uint32_t> count(1);
+    const auto call = [=] {
+        count[0] = static_cast<std::uint32_t>(vex::reduce_by_key_into(
+            *keys, *values, *run_keys, *totals, vex::equal_to<std::uint32_t>(), vex::exact_plus<float>()));
     };
     return queue.queued(work, call, run_keys, totals, count);
 }
