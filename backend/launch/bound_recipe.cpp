@@ -83,13 +83,14 @@ public:
     }
 
     void teach(repeatable_call& learner) const {
-        if (checks_indices_ || need_offsets_) return learner.give_up();
+        if (need_offsets_) return learner.give_up();
         for (const auto& [items, value, bytes, number, mark] : arguments_) {
             if (items != nullptr)
                 learner.note_buffer(*items, bytes == 0 ? memory_use::read : memory_use::write);
             else
                 learner.note_value(value != nullptr ? value : &number, bytes, mark);
         }
+        if (checks_indices_) learner.note_index_report();
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "launch/known_launches.hpp"
 
+#include "launch/status_board.hpp"
 #include "runtime/programs/launch.hpp"
 #include "runtime/recording/recorder.hpp"
 
@@ -8,7 +9,7 @@
 namespace vex::detail {
 
 struct known_launch {
-    enum class source { constant, number, no_buffer, call_buffer, new_buffer };
+    enum class source { constant, number, no_buffer, call_buffer, new_buffer, board, epoch, index_report };
 
     struct argument {
         source from;
@@ -22,6 +23,8 @@ struct known_launch {
     std::vector<argument> arguments;
     std::string constants;
     std::size_t scratch = 0;
+    std::size_t board_slots = 0;
+    std::size_t accumulator_bytes = 0;
 };
 
 namespace {
@@ -73,6 +76,7 @@ std::size_t repeatable_call::blocks() const {
 
 void repeatable_call::repeat(std::span<const buffer> scratch) const {
     using enum known_launch::source;
+    status_board::lease lease;
     pending_launch call(*queue_, {});
     for (const auto& [from, place, bytes, use] : known_->arguments) {
         if (from == constant) {
@@ -81,6 +85,13 @@ void repeatable_call::repeat(std::span<const buffer> scratch) const {
             call.add_value(signature_.numbers()[place].bytes, bytes);
         } else if (from == no_buffer) {
             call.add_pointer(nullptr, 0, 0);
+        } else if (from == board) {
+            lease = status_board::of(*queue_).take(*queue_, known_->board_slots, known_->accumulator_bytes);
+            call.add_pointer(lease.words.memory().get(), 0, lease.words.bytes());
+        } else if (from == epoch) {
+            call.add_value(&lease.epoch, sizeof lease.epoch);
+        } else if (from == index_report) {
+            call.add_index_report();
         } else {
             const buffer& memory = from == call_buffer ? *signature_.buffers()[place] : scratch[place];
             call.add_pointer(memory.memory().get(), 0, memory.bytes(), use);
@@ -104,7 +115,10 @@ void repeatable_call::note_launch(const kernel_ref& kernel, const driver::grid& 
     lesson_->kernel = kernel;
     lesson_->shape = shape;
     for (const auto& [what, memory, offset, bytes] : first.entries()) {
-        if (what == argument_list::kind::value)
+        if (!lesson_) return;
+        if (!lesson_->arguments.empty() && lesson_->arguments.back().from == known_launch::source::board)
+            lesson_->arguments.push_back({known_launch::source::epoch, 0});
+        else if (what == argument_list::kind::value)
             note_value(first.values() + offset, bytes, 0);
         else if (what == argument_list::kind::buffer && offset == 0)
             note_memory(memory.get(), memory_use::write, true);
@@ -115,7 +129,18 @@ void repeatable_call::note_launch(const kernel_ref& kernel, const driver::grid& 
 
 void repeatable_call::note_buffer(const buffer& memory, memory_use kind) {
     if (memory.offset() != 0) return give_up();
-    note_memory(memory.memory().get(), kind, false);
+    note_memory(memory.memory().get(), kind, memory.memory() == announced_scratch_);
+}
+
+void repeatable_call::note_index_report() {
+    if (lesson_) lesson_->arguments.push_back({known_launch::source::index_report, 0});
+}
+
+void repeatable_call::note_board(const buffer& words, std::size_t slots, std::size_t accumulator_bytes) {
+    if (!lesson_) return;
+    board_ = words.memory().get();
+    lesson_->board_slots = slots;
+    lesson_->accumulator_bytes = accumulator_bytes;
 }
 
 void repeatable_call::note_memory(const allocation* memory, memory_use kind, bool may_be_scratch) {
@@ -124,6 +149,8 @@ void repeatable_call::note_memory(const allocation* memory, memory_use kind, boo
     const auto own = std::ranges::find_if(memory_, [&](const auto& each) { return each.get() == memory; });
     if (memory == nullptr)
         lesson_->arguments.push_back({no_buffer, 0});
+    else if (memory == board_)
+        lesson_->arguments.push_back({board, 0});
     else if (own != memory_.end())
         lesson_->arguments.push_back({call_buffer, static_cast<std::size_t>(own - memory_.begin()), 0, kind});
     else if (may_be_scratch)

@@ -37,7 +37,8 @@ private:
 /// A call either repeats a known launch, or does its work while this lives, and then calls learn().
 class repeatable_call {
 public:
-    /// `scratch` is how many of the launch's first buffers the engine makes anew in each call.
+    /// `scratch` is how many buffers the engine makes anew in each call. They are among the launch's first
+    /// arguments, unless it has called note_scratch().
     explicit repeatable_call(call_signature& signature, std::size_t scratch = 0);
     repeatable_call(const repeatable_call&) = delete;
     repeatable_call& operator=(const repeatable_call&) = delete;
@@ -50,13 +51,18 @@ public:
 
     void learn();
 
-    /// Null unless this thread's call wants to hear of its launches, through the four methods that follow.
+    /// Null unless this thread's call wants to hear of its launches, through the methods that follow.
     static repeatable_call* learner() { return learner_; }
 
     void note_launch(const kernel_ref& kernel, const driver::grid& shape, const argument_list& first);
     void note_buffer(const buffer& memory, memory_use kind);
     void note_value(const void* value, std::size_t bytes, std::uint64_t mark);
+    void note_index_report();
+    void note_scratch(const buffer& memory) { announced_scratch_ = memory.memory(); }
     void give_up() { lesson_ = nullptr; }
+
+    /// The launch's first arguments will have this status board, and then its epoch.
+    void note_board(const buffer& words, std::size_t slots, std::size_t accumulator_bytes);
 
 private:
     void note_memory(const allocation* memory, memory_use kind, bool may_be_scratch);
@@ -73,6 +79,8 @@ private:
     // While it learns. The signature's data may be replaced meanwhile.
     std::shared_ptr<known_launch> lesson_;
     std::vector<std::shared_ptr<allocation>> memory_;
+    std::shared_ptr<allocation> announced_scratch_;
+    const allocation* board_ = nullptr;
     backend::command_queue taught_;
 };
 

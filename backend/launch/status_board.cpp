@@ -1,6 +1,7 @@
 #include "launch/status_board.hpp"
 
 #include "base/sizes.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/memory/buffer.hpp"
 #include "runtime/queues/state.hpp"
 #include "runtime/recording/recorder.hpp"
@@ -30,6 +31,8 @@ status_board::lease status_board::take(const backend::command_queue& queue, std:
 
     std::unique_lock lock(mutex_);
     if (bytes > words_.bytes() || epoch_ == last_epoch) clear_for(queue, bytes);
+    if (repeatable_call* const learner = repeatable_call::learner())
+        learner->note_board(words_, slots, accumulator_bytes);
     return {std::move(lock), words_, ++epoch_};
 }
 

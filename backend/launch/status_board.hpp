@@ -15,7 +15,8 @@ public:
     static constexpr std::size_t header_words = 16;
     static constexpr std::uint32_t last_epoch = (std::uint32_t{1} << 30) - 1;
 
-    /// The board, for one launch. It must be queued before the lease ends.
+    /// The board, for one launch, which takes the two as adjacent arguments. It must be queued before the
+    /// lease ends.
     struct lease {
         std::unique_lock<std::mutex> lock;
         buffer words;

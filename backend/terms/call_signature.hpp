@@ -19,9 +19,15 @@ public:
     explicit call_signature(const digest& kind) { id_.add(kind); }
 
     /// A primitive under an order or an operator.
-    call_signature(std::string_view primitive, const callable& called)
-        : is_ordinary_(!called.captures.structure) {
-        id_.add(primitive).add(called->id);
+    call_signature(std::string_view primitive, const callable& called) {
+        id_.add(primitive);
+        add(called);
+    }
+
+    /// It may be null.
+    void add(const callable& called) {
+        if (called.captures.structure) refuse();
+        id_.add(called ? called->id : digest{});
     }
 
     void add(const term& items);
@@ -29,9 +35,12 @@ public:
         add(items.keys);
         items.values ? add(*items.values) : add(std::uint64_t{0});
     }
+
+    /// A null `value` stands for none.
     void add_bytes(const void* value, std::size_t bytes) {
-        id_.add(std::string_view(static_cast<const char*>(value), bytes));
+        id_.add(std::string_view(static_cast<const char*>(value), value != nullptr ? bytes : 0));
     }
+
     void add(const buffer& memory);
     void add(std::uint64_t word) { id_.add(word); }
 

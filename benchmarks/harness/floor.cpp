@@ -19,8 +19,7 @@ struct byte_counter {
         if (is_one_of<Work, upload, download, launches>) return 0;
         const bool writes_little = std::is_base_of_v<graph_work, Work> || requires {
             work.shape;
-        }
-        || is_one_of<Work, sum, min_element, dot_product, top_k, histogram, reduce_by_group, pipeline>;
+        } || is_one_of<Work, sum, min_element, dot_product, top_k, histogram, reduce_by_group, pipeline>;
         return work.input_bytes() * (writes_little ? 1 : 2);
     }
 

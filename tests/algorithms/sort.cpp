@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(digits_in_which_all_keys_agree_cost_no_pass) {
     });
 }
 
-// A CPU leaves passes out on the strength of a sample, which may miss what matters.
+// A sort leaves passes out on the strength of a sample, which may miss what matters.
 BOOST_AUTO_TEST_CASE(keys_that_a_sample_misjudges_are_sorted_too) {
     constexpr std::size_t size = 70'001;
     const std::vector<std::uint64_t> random = random_items<std::uint64_t>(size);
@@ -129,7 +129,9 @@ BOOST_AUTO_TEST_CASE(keys_that_a_sample_misjudges_are_sorted_too) {
         tabulate(size,
                  [&](std::size_t i) { return (is_rare(i) ? 0x4000'0000'0000 + size - i : random[i]) << 8; })};
 
-    for_each_plan({plan{}, small_shapes().at(2)}, [&](const queue_list& queues) {
+    plan_list plans = small_shapes();
+    plans.emplace_back();
+    for_each_plan(plans, [&](const queue_list& queues) {
         for (const std::vector<std::uint64_t>& host : inputs) {
             BOOST_TEST(sorts_stably(queues, host));
             vex::vector<std::uint64_t> keys(queues, host);
@@ -148,6 +150,20 @@ BOOST_AUTO_TEST_CASE(keys_that_a_sample_misjudges_are_sorted_too) {
     });
 }
 
+// The lengths lie around a half and a whole of the small shapes' tile, and the ties fall on and off its
+// seams.
+BOOST_AUTO_TEST_CASE(ties_in_the_leading_digits_are_settled_at_any_length) {
+    for_each_plan(small_shapes(), [](const queue_list& queues) {
+        for (const std::size_t length : {2U, 60U, 95U, 96U, 97U, 191U, 193U, 400U}) {
+            for (unsigned seed = 1; seed <= 3; ++seed) {
+                BOOST_TEST_INFO_SCOPE(length << " ties, seed " << seed);
+                BOOST_TEST(
+                    sorts_stably(queues, with_ties(random_items<std::uint64_t>(40'001, seed), length)));
+            }
+        }
+    });
+}
+
 BOOST_AUTO_TEST_CASE(one_pair_out_of_order_is_noticed_anywhere) {
     for_each_plan(small_shapes(), [](const queue_list& queues) {
         for (const std::size_t later : {1, 16, 768, 4095, 4096, 9999}) {
@@ -158,7 +174,7 @@ BOOST_AUTO_TEST_CASE(one_pair_out_of_order_is_noticed_anywhere) {
     });
 }
 
-BOOST_AUTO_TEST_CASE(a_tile_may_cross_shared_memory_in_rounds) {
+BOOST_AUTO_TEST_CASE(a_tile_shrinks_to_fit_shared_memory) {
     const queue_list queues = tuned_shapes().at(1).applied_to({make_queue_with_shared_memory(16 << 10)});
     BOOST_TEST(sorts_stably(queues, random_items<std::uint64_t>(5'003)));
 }

@@ -2,6 +2,7 @@
 #include "support/process.hpp"
 #include "support/products.hpp"
 
+#include <vexil/backend/statistics.hpp>
 #include <vexil/npy.hpp>
 
 #include <sys/resource.h>

@@ -11,7 +11,9 @@
 #include <vexil/element_index.hpp>
 #include <vexil/merge.hpp>
 #include <vexil/reduce.hpp>
+#include <vexil/reduce_by_key.hpp>
 #include <vexil/reductor.hpp>
+#include <vexil/scan.hpp>
 #include <vexil/segments.hpp>
 
 #include <array>
@@ -107,6 +109,71 @@ BOOST_AUTO_TEST_CASE(of_primitives_take_their_own_data_and_segments) {
                                      })));
         }
     });
+}
+
+// Every scan needs a new epoch on the queue's board, which the long one in between replaces.
+BOOST_AUTO_TEST_CASE(of_scans_take_their_own_data_and_epochs) {
+    for_each_plan(without_two_pass(small_shapes()), [](const queue_list& queues) {
+        constexpr std::size_t size = 2'000;
+        std::mt19937 random(7);
+        vex::device_scalar<int> count(queues);
+        for (std::size_t round = 0; round < 24; ++round) {
+            const int init = static_cast<int>(random() % 2);
+            const int shift = static_cast<int>(random() % 3);
+            const auto host = tabulate(size, [&](std::size_t) { return static_cast<int>(random() % 3); });
+            const vex::vector<int> items(queues, host);
+            vex::vector<int> results(queues, host);
+            std::vector<int> expected(size);
+
+            vex::exclusive_scan(round % 2 == 0 ? items : results, results, init);
+            std::exclusive_scan(host.begin(), host.end(), expected.begin(), init);
+            BOOST_TEST_REQUIRE(holds(results, expected));
+
+            std::vector<int> run_keys;
+            std::vector<int> totals;
+            for (std::size_t i = 0; i < size; ++i) {
+                if (i == 0 || host[i] != host[i - 1]) {
+                    run_keys.push_back(host[i]);
+                    totals.push_back(0);
+                }
+                expected[i] = totals.back() += host[i] + shift;
+            }
+            vex::inclusive_scan_by_key(items, items + shift, results);
+            BOOST_TEST_REQUIRE(holds(results, expected));
+
+            vex::vector<int> keys(queues, size - 1, 0);
+            results = 0;
+            vex::reduce_by_key_into(items, items + shift, keys, results, count);
+            BOOST_TEST_REQUIRE(count.get() == static_cast<int>(totals.size()));
+            run_keys.resize(size - 1);
+            totals.resize(size);
+            BOOST_TEST_REQUIRE(holds(keys, run_keys));
+            BOOST_TEST_REQUIRE(holds(results, totals));
+
+            results = shift;
+            vex::copy_if_into(items, items == shift, results, count);
+            BOOST_TEST_REQUIRE(count.get() == std::ranges::count(host, shift));
+            BOOST_TEST_REQUIRE(holds(results, std::vector<int>(size, shift)));
+
+            vex::vector<int> longer(queues, size * (2 + round), 1);
+            vex::inclusive_scan(longer, longer);
+        }
+    });
+}
+
+BOOST_AUTO_TEST_CASE(still_report_a_lack_of_room) {
+    const queue_list queues = make_queues();
+    const vex::vector<int> items(queues, {1, 2, 3, 4});
+    vex::vector<int> kept(queues, 2);
+    vex::device_scalar<int> count(queues);
+    const auto keep_above = [&](int least) {
+        vex::copy_if_into(items, items > least, kept, count);
+        return count.get();
+    };
+    for (int round = 0; round < 5; ++round)
+        BOOST_TEST(keep_above(2) == 2);
+    BOOST_TEST(throws([&] { keep_above(1); }, {"3 results", "2 items"}));
+    BOOST_TEST(holds(kept, {2, 3}));
 }
 
 BOOST_AUTO_TEST_CASE(are_still_checked) {

@@ -157,6 +157,8 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         }
         machine.read_byte = [] { return 1; };
         use_sort(queues);
+        machine.read_byte = [random = std::minstd_rand()]() mutable { return random() % 256; };
+        use_wide_sort(queues);
         machine.read_byte = [] { return 0; };
     }
 
@@ -229,6 +231,8 @@ BOOST_AUTO_TEST_CASE(tuned_sorts_fit_half_the_registers) {
     vex::sort(reals);
     vex::sort(longs);
     vex::sort_by_key(words, reals);
+    vex::sort_by_key(reals, words);
+    vex::sort_by_key(longs, words);
     vex::sort(words, by_remainder{});
 
     BOOST_TEST(most("registers") == 128U);

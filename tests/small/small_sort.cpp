@@ -21,6 +21,11 @@ BOOST_AUTO_TEST_CASE(sorts_give_the_serial_result) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(wide_keys_settle_their_ties) {
+    const std::vector<std::uint64_t> host = with_ties(random_items<std::uint64_t>(2'500), 12);
+    for_each_plan(small_shapes(), [&](const queue_list& queues) { BOOST_TEST(sorts_stably(queues, host)); });
+}
+
 // The block of a small shape sorts 192 keys, and a sample of these misleads it in one of the calls.
 BOOST_AUTO_TEST_CASE(top_k_gives_the_serial_result) {
     std::vector<std::uint32_t> host = random_items<std::uint32_t>(900);

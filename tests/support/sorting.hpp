@@ -141,4 +141,11 @@ verdict loses_nothing(const std::vector<vex::command_queue>& queues, const std::
     return complete ? holds_bits(keys, permuted(host, order)) : complete;
 }
 
+/// Gives the first `count` keys the same leading bytes, and few enough others that some are equal.
+inline std::vector<std::uint64_t> with_ties(std::vector<std::uint64_t> keys, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i)
+        keys[i] = (keys.back() & ~std::uint64_t{0xffff}) | (keys[i] & 0x0f03U);
+    return keys;
+}
+
 } // namespace test

@@ -11,8 +11,8 @@ namespace test {
 
 /// A mock's reads must not give zeros, which would say that all keys agree.
 inline void use_sort(const queue_list& queues) {
-    vex::vector<float> reals({queues.front()}, 1 << 16);
-    vex::vector<std::uint32_t> words({queues.front()}, 1 << 16);
+    vex::vector<float> reals({queues.front()}, 1 << 18);
+    vex::vector<std::uint32_t> words({queues.front()}, 1 << 18);
     vex::sort(words);
     vex::sort_by_key(reals, words);
     vex::sort_by_key(words, reals, by_remainder{});
@@ -24,6 +24,12 @@ inline void use_sort(const queue_list& queues) {
 
     vex::vector<std::uint32_t> few({queues.front()}, 3'000);
     vex::sort(few, vex::less<std::int64_t>());
+}
+
+/// A mock's reads must be random, as the keys of a sample are.
+inline void use_wide_sort(const queue_list& queues) {
+    vex::vector<std::uint64_t> keys({queues.front()}, 1 << 18);
+    vex::sort(keys);
 }
 
 } // namespace test

@@ -7,6 +7,7 @@
 #include "algorithms/fold/reduce_engine.hpp"
 #include "algorithms/scalars/scalar_state.hpp"
 #include "base/text.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/exchange/ranks.hpp"
 #include "runtime/memory/buffer.hpp"
@@ -45,13 +46,6 @@ term moved_to_first(const term& items, const layout& shape) {
     return join_columns(columns);
 }
 
-void report_lack_of_room(const backend::command_queue& queue, const term& count, std::uint64_t room) {
-    const type_ref& word = type_of<std::uint64_t>();
-    bound_recipe kernel;
-    kernel.reader("count", word, count).reader("room", word, scalar_of(room)).add_report();
-    launch_alone(queue, kernel.include("device/check_room.cl"), "check_room", {});
-}
-
 } // namespace
 
 sink compacting_scan::sink_to(std::vector<term> targets) const {
@@ -74,6 +68,24 @@ kept_counts count_kept(const fold& items, const layout& shape) {
         summary += items.op.accumulator->size;
     }
     return counted;
+}
+
+void repeat_or_compact(call_signature& signature, const scalar_storage& count,
+                       const std::function<void()>& work) {
+    const queue_list& queues = count.queues();
+    if (queues.size() != 1 || signature.queue() == nullptr || *signature.queue() != queues.front())
+        signature.refuse();
+    signature.add_bytes(&count.shared()->type->id, sizeof(digest));
+
+    repeatable_call call(signature, 1);
+    if (!call.is_known()) {
+        work();
+        return call.learn();
+    }
+    const type_ref& word = type_of<std::uint64_t>();
+    const resident_data kept = allocate_resident(queues, word->size, resident_value::origin::fold);
+    call.repeat({&kept->copies.front().memory, 1});
+    count.assign(resident_term(word, kept));
 }
 
 compaction::compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs,
@@ -127,8 +139,6 @@ void compaction::fill(const compacting_scan& kept, const scalar_storage& count) 
     for (std::size_t c = 0; c < aside.size(); ++c)
         copy_front(aside[c], room, outputs_[c]);
 
-    if (room < shape_.size())
-        report_lack_of_room(shape_.queues.front(), buffer_term(word, kept_count_.part(0)), room);
     const queue_list& queues = count.queues().empty() ? shape_.queues : count.queues();
     const bool is_there = queues.size() == 1 && queues == shape_.queues;
     count.assign(resident_term(word, resident_of(is_there ? kept_count_ : share_with_all(kept_count_, queues),
@@ -230,11 +240,18 @@ void compaction::write(const compacting_scan& kept, const std::vector<term>& tar
         is_last[part] = ends_input(shape_, part) ? 1 : 0;
     kept_count_.allocate(layout::from_sizes(shape_.queues, is_last), nullptr,
                          count_ == count_place::host ? awaited_result : backend::MEM_READ_WRITE);
+    if (repeatable_call* const learner = repeatable_call::learner())
+        learner->note_scratch(kept_count_.part(0));
 
     const type_ref& word = type_of<std::uint64_t>();
     const type_ref& counter = count_type_for(shape_.size());
+    const bool reports = count_ == count_place::devices && window.room.front() < shape_.size();
     sink out = kept.sink_to(targets);
-    out.code.writer("kept_count", word, vector_term(word, kept_count_))
+    if (reports) {
+        out.code = bound_recipe().include("parts/checked_count.cl").append(out.code);
+        out.code.add_report();
+    }
+    out.code.writer(reports ? "count" : "kept_count", word, vector_term(word, kept_count_))
         .reader("first_kept", counter, per_partition_term(word, window.first_kept))
         .reader("room", counter, per_partition_term(word, window.room))
         .reader("is_last", word, per_partition_term(word, is_last));

@@ -7,8 +7,10 @@
 
 #include "algorithms/each/output_columns.hpp"
 #include "algorithms/fold/scan_engine.hpp"
+#include "terms/call_signature.hpp"
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <vector>
@@ -53,6 +55,10 @@ kept_counts count_kept(const fold& items, const layout& shape);
 /// Only a host that knows the counts can send the items of several devices to their places. So with a count
 /// that stays on the devices, the first of them does all the work.
 enum class count_place { host, devices };
+
+/// For `work` that ends by filling a compaction, and leaving the number of its results in `count`.
+void repeat_or_compact(call_signature& signature, const scalar_storage& count,
+                       const std::function<void()>& work);
 
 class compaction {
 public:

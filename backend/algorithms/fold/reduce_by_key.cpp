@@ -70,9 +70,14 @@ std::size_t reduce_by_key(const exact_rule& rule, const keyed_values& input, con
 void reduce_by_key_into(const keyed_values& input, const term& keys, const term& totals,
                         const scalar_storage& count) {
     const char* operation = name_of_reduce_by_key(output_size::given);
-    if (!input.op->facts.is_exact_sum) return reduce_runs(operation, input, keys, totals, count);
-    const exact_rule rule(operation, input.op, totals.type()); // a second attempt would need a wait
-    reduce_runs(operation, input, keys, totals, count, &rule);
+    call_signature signature = signature_of(operation, input);
+    signature.add(keys);
+    signature.add(totals);
+    repeat_or_compact(signature, count, [&] {
+        if (!input.op->facts.is_exact_sum) return reduce_runs(operation, input, keys, totals, count);
+        const exact_rule rule(operation, input.op, totals.type()); // a second attempt would need a wait
+        reduce_runs(operation, input, keys, totals, count, &rule);
+    });
 }
 
 std::size_t run_length_encode(term keys, const callable& equal, const term& run_keys, const term& counts) {

@@ -33,4 +33,12 @@ runs::runs(const keyed_values& input, const type_ref& value_type, const layout& 
         .include("parts/run_source.cl");
 }
 
+call_signature signature_of(const char* operation, const keyed_values& input) {
+    call_signature signature(operation, input.op);
+    signature.add(input.equal);
+    signature.add(input.keys);
+    signature.add(input.values);
+    return signature;
+}
+
 } // namespace vex::detail

@@ -3,6 +3,7 @@
 
 #include "algorithms/fold/fold.hpp"
 #include "algorithms/fold/run_starts.hpp"
+#include "terms/call_signature.hpp"
 
 #include <vexil/compiled/algorithms/fold.hpp>
 
@@ -28,6 +29,9 @@ private:
     run_starts starts_;
     fold items_;
 };
+
+/// It points into the input.
+call_signature signature_of(const char* operation, const keyed_values& input);
 
 /// A scan by key whose operands have been checked against `shape`, which the output has.
 void scan_within_runs(scan_kind kind, keyed_values input, const term& output, const void* init,

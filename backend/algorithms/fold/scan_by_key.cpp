@@ -2,6 +2,7 @@
 #include "algorithms/each/operands.hpp"
 #include "algorithms/fold/runs.hpp"
 #include "algorithms/fold/scan_engine.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/shared_call.hpp"
 
 namespace vex::detail {
@@ -9,12 +10,17 @@ namespace vex::detail {
 void scan_by_key(scan_kind kind, keyed_values input, const term& output, const void* init) {
     const char* operation = kind == scan_kind::exclusive ? "exclusive_scan_by_key" : "inclusive_scan_by_key";
     if (input.op->facts.is_exact_sum) refuse_exact_plus(); // before the output is sized
-    layout_finder operands(operation);
-    const layout shape =
-        operands.target("output", output).input("keys", input.keys).input("values", input.values).find();
-    shared_call(operation, shape.queues).value("the initial value", *output.type(), init);
-    operands.size_targets(shape);
-    scan_within_runs(kind, std::move(input), output, init, shape);
+    call_signature signature = signature_of(operation, input);
+    signature.add(output);
+    signature.add_bytes(init, output.type()->size);
+    repeat_or_do(signature, [&] {
+        layout_finder operands(operation);
+        const layout shape =
+            operands.target("output", output).input("keys", input.keys).input("values", input.values).find();
+        shared_call(operation, shape.queues).value("the initial value", *output.type(), init);
+        operands.size_targets(shape);
+        scan_within_runs(kind, input, output, init, shape);
+    });
 }
 
 void scan_within_runs(scan_kind kind, keyed_values input, const term& output, const void* init,

@@ -15,38 +15,59 @@ namespace {
 // in items per compute unit.
 constexpr std::size_t small_items = 16 << 10;
 constexpr std::size_t tiny_items = 4 << 10;
+#define tiny_items size_t(knob("tiny_items", int(tiny_items))) //KNOB
 constexpr std::size_t digit_count_copies = 4;
+#define digit_count_copies size_t(knob("digit_count_copies", int(digit_count_copies))) //KNOB
 constexpr std::size_t sector_bytes = 32;
 constexpr std::size_t tie_thread_bytes = 128;
 constexpr std::size_t merge_thread_bytes = 140;
 
 // Whole inputs that fill a tile or two of the merge engine.
 constexpr std::size_t tiny_sort_items = 2048;
+#define tiny_sort_items size_t(knob("tiny_sort_items", int(tiny_sort_items))) //KNOB
 constexpr std::size_t tiny_sort_record_bytes = 32;
 
 // Measured on an H100, at 2^10 to 2^24 items. So few items are "brief": their time is that of one block, so
 // each thread gets few. Sizes are again per compute unit.
 constexpr std::size_t brief_items = 1 << 10;
+#define brief_items size_t(knob("brief_items", int(brief_items))) //KNOB
 constexpr unsigned brief_threads = 512;
+#define brief_threads unsigned(knob("brief_threads", int(brief_threads))) //KNOB
 constexpr unsigned brief_rows = 5;
+#define brief_rows unsigned(knob("brief_rows", int(brief_rows))) //KNOB
 constexpr unsigned lone_threads = 512;
+#define lone_threads unsigned(knob("lone_threads", int(lone_threads))) //KNOB
 constexpr unsigned lone_rows = 3;
+#define lone_rows unsigned(knob("lone_rows", int(lone_rows))) //KNOB
 constexpr std::size_t counted_items = 768;
+#define counted_items size_t(knob("counted_items", int(counted_items))) //KNOB
 constexpr std::size_t most_counted_runs = 48;
+#define most_counted_runs size_t(knob("most_counted_runs", int(most_counted_runs))) //KNOB
 constexpr unsigned counting_threads = 128;
+#define counting_threads unsigned(knob("counting_threads", int(counting_threads))) //KNOB
 constexpr unsigned counting_pack = 8;
+#define counting_pack unsigned(knob("counting_pack", int(counting_pack))) //KNOB
 constexpr std::size_t most_self_splitting_tiles = 1024;
+#define most_self_splitting_tiles size_t(knob("most_self_splitting_tiles", int(most_self_splitting_tiles))) //KNOB
 constexpr unsigned most_split_lanes = 32;
+#define most_split_lanes unsigned(knob("most_split_lanes", int(most_split_lanes))) //KNOB
 constexpr unsigned split_ways = 4;
+#define split_ways unsigned(knob("split_ways", int(split_ways))) //KNOB
 constexpr unsigned segment_threads = 512;
+#define segment_threads unsigned(knob("segment_threads", int(segment_threads))) //KNOB
 constexpr std::size_t most_idle_threads = 16 << 10;
 constexpr std::size_t search_pivots = 1000; // a power of two would put a warp's probes in one bank
+#define search_pivots size_t(knob("search_pivots", int(search_pivots))) //KNOB
 constexpr std::size_t few_needles = 2 << 10;
+#define few_needles size_t(knob("few_needles", int(few_needles))) //KNOB
 constexpr unsigned few_needles_threads = 256;
+#define few_needles_threads unsigned(knob("few_needles_threads", int(few_needles_threads))) //KNOB
 constexpr unsigned many_needles_rows = 1;
+#define many_needles_rows unsigned(knob("many_needles_rows", int(many_needles_rows))) //KNOB
 
 // Safe on any GPU; not measured.
 constexpr std::size_t fewest_radix_rows = 8;
+#define fewest_radix_rows size_t(knob("fewest_radix_rows", int(fewest_radix_rows))) //KNOB
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
 constexpr std::size_t shortest_tile_of_a_segment = 64; // which gives each thread of a warp two items
 
@@ -131,7 +152,7 @@ std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std
     const bool stages_values = bytes.value <= 8;
     const std::size_t message = stages_values ? bytes.value : 2;
     const std::size_t row_bytes = (shared_bytes - origins) / shape.threads;
-    const bool has_two_lines = message > 0 && row_bytes / (bytes.key + message) >= shape.rows * 3 / 4 && knob("TWO", 1);
+    const bool has_two_lines = message > 0 && (knob("TWO", 1) == 2 || (row_bytes / (bytes.key + message) >= shape.rows * 3 / 4 && knob("TWO", 1)));
     const std::size_t line_item = has_two_lines ? bytes.key + message : std::max(bytes.key, message);
     shape.rows = clamped(row_bytes / line_item, 1, shape.rows);
     tile_budget budget = radix_budget(on, bytes);
@@ -238,7 +259,7 @@ launch_plan plan_tie_tiles(const work_range& where, record_bytes bytes) {
     if (on.forced) return on.tiles({on.forced->threads, on.forced->rows});
     const unsigned threads = on.threads(knob("TT", 256));
     const unsigned rows = on.fitting(clamped(tie_thread_bytes / bytes.record, 1, knob("TR", 8)), threads * bytes.key, 64);
-    return on.tiles({threads, rows, 1, knob("TP", 0)});
+    return on.tiles({threads, rows, 1, unsigned(knob("TP", 0))});
 }
 
 bool is_tiny_sort(const work_range& where, record_bytes bytes) {
@@ -338,3 +359,26 @@ std::size_t search_stride(const work_range& needles, std::size_t sorted_size) {
 }
 
 } // namespace vex::detail
+#include <map> //KNOB
+namespace vex::detail { const std::map<std::string, int, std::less<>>* knobs = nullptr; int knob(const char* n, int d) { if (!knobs) return d; auto f = knobs->find(std::string_view(n)); return f == knobs->end() ? d : f->second; } } //KNOB
+#undef tiny_items //KNOB
+#undef tiny_sort_items //KNOB
+#undef brief_items //KNOB
+#undef brief_threads //KNOB
+#undef brief_rows //KNOB
+#undef lone_threads //KNOB
+#undef lone_rows //KNOB
+#undef counted_items //KNOB
+#undef most_counted_runs //KNOB
+#undef counting_threads //KNOB
+#undef counting_pack //KNOB
+#undef most_self_splitting_tiles //KNOB
+#undef most_split_lanes //KNOB
+#undef split_ways //KNOB
+#undef segment_threads //KNOB
+#undef search_pivots //KNOB
+#undef few_needles //KNOB
+#undef few_needles_threads //KNOB
+#undef many_needles_rows //KNOB
+#undef fewest_radix_rows //KNOB
+#undef digit_count_copies //KNOB

@@ -10,7 +10,7 @@
 namespace vex::detail {
 
 inline constexpr std::size_t radix = 256;
-inline unsigned knob(const char* n, unsigned d) { const char* v = std::getenv(n); return v ? std::atoi(v) : d; } // KNOB
+int knob(const char*, int); //KNOB
 
 struct radix_plan {
     launch_plan pass;

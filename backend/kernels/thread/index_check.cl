@@ -1,5 +1,5 @@
 // Checks the indices that come from a user's data. runtime/queues/index_watch.hpp is the host's side.
-// `io->bad_index` has two words for the report, two for check_room.cl's, and further on room for one item.
+// `io->bad_index` has two words for the report, two for checked_count.cl's, and further on room for an item.
 
 // A bad index is left for the host, with the size, whose bits are flipped so that no report is all zeros. A
 // source that has no size goes by the highest one, and takes any index.

@@ -26,8 +26,7 @@ contender vexil_entries::operator()(const copy& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const vexil_output<float> y(queue.get(), x->size());
-    return queue.queued(
-        work, [=] { *y = *x; }, y);
+    return queue.queued(work, [=] { *y = *x; }, y);
 }
 
 contender vexil_entries::operator()(const saxpy& work) const {
@@ -35,24 +34,21 @@ contender vexil_entries::operator()(const saxpy& work) const {
     const auto x = queue.view(work.x);
     const auto z = queue.view(work.z);
     const vexil_output<float> y(queue.get(), x->size(), work.x.lead());
-    return queue.queued(
-        work, [=] { *y = *x + 2 * *z; }, y);
+    return queue.queued(work, [=] { *y = *x + 2 * *z; }, y);
 }
 
 contender vexil_entries::operator()(const sum& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const vexil_scalar<float> total(queue.get());
-    return queue.queued(
-        work, [=] { *total = vex::reduce<vex::SUM>(*x); }, total);
+    return queue.queued(work, [=] { *total = vex::reduce<vex::SUM>(*x); }, total);
 }
 
 contender vexil_entries::operator()(const min_element& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const host_array<std::uint32_t> index(1);
-    return queue.blocking(
-        work, [=] { index[0] = static_cast<std::uint32_t>(vex::min_element(*x)); }, index);
+    return queue.blocking(work, [=] { index[0] = static_cast<std::uint32_t>(vex::min_element(*x)); }, index);
 }
 
 template <class T>
@@ -86,8 +82,7 @@ contender vexil_entries::operator()(const scan_by_key<Key, T>& work) const {
     const auto keys = queue.view(work.keys);
     const auto values = queue.view(work.values);
     const vexil_output<T> y(queue.get(), keys->size());
-    return queue.queued(
-        work, [=] { vex::inclusive_scan_by_key(*keys, *values, *y); }, y);
+    return queue.queued(work, [=] { vex::inclusive_scan_by_key(*keys, *values, *y); }, y);
 }
 
 template contender vexil_entries::operator()(const scan_by_key<std::uint32_t, float>&) const;
@@ -131,8 +126,7 @@ contender vexil_entries::operator()(const exact_sum<T>& work) const {
     const row_queue queue(home, name);
     const auto x = queue.view(work.x);
     const vexil_scalar<T> total(queue.get());
-    return queue.queued(
-        work, [=] { *total = vex::reduce<vex::SUM_Exact>(*x); }, total);
+    return queue.queued(work, [=] { *total = vex::reduce<vex::SUM_Exact>(*x); }, total);
 }
 
 template contender vexil_entries::operator()(const exact_sum<float>&) const;
