@@ -3,6 +3,7 @@
 #include "base/sizes.hpp"
 #include "launch/known_launches.hpp"
 #include "runtime/memory/buffer.hpp"
+#include "runtime/programs/rehearsal.hpp"
 #include "runtime/queues/state.hpp"
 #include "runtime/recording/recorder.hpp"
 
@@ -39,6 +40,7 @@ status_board::lease status_board::take(const backend::command_queue& queue, std:
 buffer status_board::borrow(const backend::command_queue& queue, std::size_t slots,
                             std::size_t accumulator_bytes) {
     const std::size_t bytes = board_bytes(slots, accumulator_bytes);
+    if (rehearsal::wanted() != nullptr) return {queue, bytes}; // this thread may hold a lease
     const std::scoped_lock lock(mutex_);
     if (bytes > words_.bytes()) {
         const unrecorded now;
