@@ -6,8 +6,8 @@
 
 namespace vex::detail {
 
-/// "Narrow" items have 1 or 2 bytes, and "wide" ones 16 or, if they are few, over 4. "Small" inputs give each
-/// compute unit about one tile.
+/// "Narrow" items have 1 or 2 bytes, and "wide" ones 16 or, if they are few, over 4 in all their operands.
+/// "Small" inputs give each compute unit about one tile.
 enum class tile_use {
     for_each,
     reduce,

@@ -157,8 +157,9 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
         }
         machine.read_byte = [] { return 1; };
         use_sort(queues);
-        machine.read_byte = [random = std::minstd_rand()]() mutable { return random() % 256; };
+        machine.reads_noise = true;
         use_wide_sort(queues);
+        machine.reads_noise = false;
         machine.read_byte = [] { return 0; };
     }
 
@@ -166,6 +167,7 @@ BOOST_AUTO_TEST_CASE(every_kernel_file_and_every_schedule_compiles) {
     use_arrays({{queue}, vex::extents[1024][1024]});
     use_known_segments({duplicate_queue(queue), duplicate_queue(queue)});
     use_exact({queue});
+    use_exact({queue, duplicate_queue(queue)});
     use_lambdas({queue});
     use_matmul({queue});
     use_multi({queue});

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <random>
 #include <utility>
 
 namespace test {
@@ -89,6 +90,7 @@ struct mock_stream final : counted<driver::stream> {
         std::memset(host, machine().reads_counts ? 0 : byte, bytes);
         if (machine().reads_counts && bytes > 0)
             std::memset(static_cast<char*>(host) + (bytes - 1) / 8 * 8, byte, 1);
+        if (machine().reads_noise) std::generate_n(static_cast<std::uint8_t*>(host), bytes, std::mt19937());
     }
     std::unique_ptr<driver::event> mark() override { return std::make_unique<mock_event>(machine()); }
 

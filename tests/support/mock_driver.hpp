@@ -40,6 +40,7 @@ struct mock_machine {
     /// Is called for each read, and gives all its bytes.
     std::function<int()> read_byte = [] { return 0; };
     bool reads_counts = false; ///< if so, that is the value of its last word, and the others are 0
+    bool reads_noise = false;  ///< if so, each byte is random instead
 
     std::vector<std::string> loaded_binaries;
     std::vector<std::size_t> launched_threads; ///< in a block of each launch

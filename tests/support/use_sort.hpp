@@ -24,11 +24,12 @@ inline void use_sort(const queue_list& queues) {
 
     vex::vector<std::uint32_t> few({queues.front()}, 3'000);
     vex::sort(few, vex::less<std::int64_t>());
+    vex::sort(few, by_remainder{});
 }
 
 /// A mock's reads must be random, as the keys of a sample are.
 inline void use_wide_sort(const queue_list& queues) {
-    vex::vector<std::uint64_t> keys({queues.front()}, 1 << 18);
+    vex::vector<std::uint64_t> keys({queues.front()}, 1 << 19);
     vex::sort(keys);
 }
 

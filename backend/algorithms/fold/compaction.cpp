@@ -70,6 +70,32 @@ kept_counts count_kept(const fold& items, const layout& shape) {
     return counted;
 }
 
+vector_storage allocate_count(const layout& shape, count_place place) {
+    std::vector<std::size_t> sizes(shape.parts());
+    for (std::size_t part = 0; part < shape.parts(); ++part)
+        sizes[part] = ends_input(shape, part) ? 1 : 0;
+    vector_storage count(sizeof(std::uint64_t));
+    count.allocate(layout::from_sizes(shape.queues, sizes), nullptr,
+                   place == count_place::host ? awaited_result : backend::MEM_READ_WRITE);
+    if (repeatable_call* const learner = repeatable_call::learner()) learner->note_scratch(count.part(0));
+    return count;
+}
+
+std::size_t repeat_or_count(call_signature& signature, const std::function<vector_storage()>& work) {
+    std::uint64_t count = 0;
+    repeatable_call call(signature, 1);
+    if (call.is_known()) {
+        const buffer word(call.queue(), sizeof count, nullptr, awaited_result);
+        call.repeat({&word, 1});
+        word.read_bytes(call.queue(), 0, sizeof count, &count, completion::blocking);
+    } else {
+        const vector_storage word = work();
+        call.learn();
+        word.read(0, 1, &count, completion::blocking, word.shape().queues);
+    }
+    return count;
+}
+
 void repeat_or_compact(call_signature& signature, const scalar_storage& count,
                        const std::function<void()>& work) {
     const queue_list& queues = count.queues();
@@ -88,43 +114,56 @@ void repeat_or_compact(call_signature& signature, const scalar_storage& count,
     count.assign(resident_term(word, kept));
 }
 
-compaction::compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs,
+compaction::compaction(const char* operation, std::initializer_list<input> inputs,
+                       std::initializer_list<callable> functions, std::vector<term> outputs, describer describe,
                        count_place count)
-    : operation_(operation), outputs_(operation, std::move(outputs)), count_(count) {
+    : operation_(operation), outputs_(operation, std::move(outputs)), describe_(std::move(describe)),
+      signature_(operation, {}), count_(count) {
     layout_finder operands(operation);
     for (const auto& [name, items] : inputs) {
         operands.input(name, items);
         overwrites_inputs_ = overwrites_inputs_ || outputs_.are_read_by(items);
     }
     shape_ = operands.find(outputs_[0].shape().queues);
-    if (count == count_place::host || shape_.parts() < 2) return;
 
-    for (const auto& [name, items] : inputs)
-        items = moved_to_first(items, shape_);
-    shape_ = all_on_first(shape_.queues, shape_.size());
+    if (count == count_place::host) {
+        for (const auto& [name, items] : inputs)
+            signature_.add(items);
+        for (const callable& function : functions)
+            signature_.add(function);
+    } else if (shape_.parts() > 1) {
+        for (const auto& [name, items] : inputs)
+            items = moved_to_first(items, shape_);
+        shape_ = all_on_first(shape_.queues, shape_.size());
+    }
 }
 
-std::size_t compaction::fill(const compacting_scan& kept, output_size size) {
+const compacting_scan& compaction::kept() {
+    if (!described_) described_ = describe_(shape_);
+    return *described_;
+}
+
+std::size_t compaction::fill(output_size size) {
     if (rehearsal::wanted() == nullptr) require_unrecorded(operation_); // which may go as far as the wait
-    if (size == output_size::given || outputs_.are_views()) return fill_front(kept);
+    if (size == output_size::given || outputs_.are_views()) return fill_front();
     if (shape_.size() == 0) return replace_outputs(outputs_.allocate(shape_), 0);
     if (shape_.parts() == 1) {
         if (auto roomy = room_for_every_item()) {
-            const std::size_t count = write_in_one_pass(kept, outputs_.terms_of(*roomy), shape_.size());
+            const std::size_t count = write_in_one_pass(outputs_.terms_of(*roomy), shape_.size());
             return replace_outputs(trimmed(std::move(*roomy), count), count);
         }
     }
-    const kept_counts counted = count_kept(kept.items, shape_);
+    const kept_counts counted = count_kept(kept().items, shape_);
     const columns exact = outputs_.allocate(layout::share(shape_.queues, counted.total()));
     if (shape_.parts() == 1)
-        write_in_one_pass(kept, outputs_.terms_of(exact), counted.total());
+        write_in_one_pass(outputs_.terms_of(exact), counted.total());
     else
-        write_and_exchange(kept, counted, outputs_.terms_of(exact));
+        write_and_exchange(counted, outputs_.terms_of(exact));
     return replace_outputs(exact, counted.total());
 }
 
 // The items beyond the count must stay as they are, so scratch starts as a copy of the outputs.
-void compaction::fill(const compacting_scan& kept, const scalar_storage& count) {
+void compaction::fill(const scalar_storage& count) {
     const type_ref& word = type_of<std::uint64_t>();
     require_indices_below(operation_, *count.shared()->type, shape_.size() + 1);
     if (shape_.size() == 0) return count.assign(scalar_of(std::uint64_t{0}));
@@ -134,7 +173,7 @@ void compaction::fill(const compacting_scan& kept, const scalar_storage& count) 
     const columns aside = goes_aside ? outputs_.allocate(all_on_first(shape_.queues, room)) : columns();
     for (std::size_t c = 0; c < aside.size(); ++c)
         send_items(outputs_[c], outputs_[c].shape(), aside[c]);
-    write(kept, goes_aside ? outputs_.terms_of(aside) : outputs_.terms(),
+    write(goes_aside ? outputs_.terms_of(aside) : outputs_.terms(),
           {std::vector<std::uint64_t>(shape_.parts()), std::vector<std::uint64_t>(shape_.parts(), room)}, {});
     for (std::size_t c = 0; c < aside.size(); ++c)
         copy_front(aside[c], room, outputs_[c]);
@@ -155,19 +194,19 @@ std::size_t compaction::room_in_outputs() const {
     return room;
 }
 
-std::size_t compaction::fill_front(const compacting_scan& kept) {
+std::size_t compaction::fill_front() {
     if (shape_.size() == 0) return 0;
     const std::size_t room = room_in_outputs();
     if (shape_.parts() > 1) {
-        const kept_counts counted = count_kept(kept.items, shape_);
+        const kept_counts counted = count_kept(kept().items, shape_);
         require_room(counted.total(), room);
-        write_and_exchange(kept, counted, outputs_.terms());
+        write_and_exchange(counted, outputs_.terms());
         return counted.total();
     }
-    if (!overwrites_inputs_) return require_room(write_in_one_pass(kept, outputs_.terms(), room), room);
+    if (!overwrites_inputs_) return require_room(write_in_one_pass(outputs_.terms(), room), room);
 
     const columns aside = outputs_.allocate(layout::share(shape_.queues, room));
-    const std::size_t count = require_room(write_in_one_pass(kept, outputs_.terms_of(aside), room), room);
+    const std::size_t count = require_room(write_in_one_pass(outputs_.terms_of(aside), room), room);
     for (std::size_t c = 0; c < outputs_.size(); ++c)
         copy_front(aside[c], count, outputs_[c]);
     return count;
@@ -233,20 +272,17 @@ std::size_t compaction::replace_outputs(const columns& results, std::size_t coun
     return count;
 }
 
-void compaction::write(const compacting_scan& kept, const std::vector<term>& targets, const windows& window,
+void compaction::write(const std::vector<term>& targets, const windows& window,
                        std::span<const std::byte> summaries) {
+    kept_count_ = allocate_count(shape_, count_);
     std::vector<std::size_t> is_last(shape_.parts());
     for (std::size_t part = 0; part < shape_.parts(); ++part)
-        is_last[part] = ends_input(shape_, part) ? 1 : 0;
-    kept_count_.allocate(layout::from_sizes(shape_.queues, is_last), nullptr,
-                         count_ == count_place::host ? awaited_result : backend::MEM_READ_WRITE);
-    if (repeatable_call* const learner = repeatable_call::learner())
-        learner->note_scratch(kept_count_.part(0));
+        is_last[part] = kept_count_.shape().part_size(part);
 
     const type_ref& word = type_of<std::uint64_t>();
     const type_ref& counter = count_type_for(shape_.size());
     const bool reports = count_ == count_place::devices && window.room.front() < shape_.size();
-    sink out = kept.sink_to(targets);
+    sink out = kept().sink_to(targets);
     if (reports) {
         out.code = bound_recipe().include("parts/checked_count.cl").append(out.code);
         out.code.add_report();
@@ -255,20 +291,23 @@ void compaction::write(const compacting_scan& kept, const std::vector<term>& tar
         .reader("first_kept", counter, per_partition_term(word, window.first_kept))
         .reader("room", counter, per_partition_term(word, window.room))
         .reader("is_last", word, per_partition_term(word, is_last));
-    scan(kept.items, out, nullptr, shape_, summaries);
+    scan(kept().items, out, nullptr, shape_, summaries);
 }
 
 // For one partition. Items beyond `room` are counted but not written.
-std::size_t compaction::write_in_one_pass(const compacting_scan& kept, const std::vector<term>& targets,
+std::size_t compaction::write_in_one_pass(const std::vector<term>& targets,
                                           std::size_t room) {
-    write(kept, targets, {{0}, {room}}, {});
-    std::uint64_t count = 0;
-    kept_count_.read(0, 1, &count, completion::blocking, shape_.queues);
-    return count;
+    for (const term& target : targets)
+        signature_.add(target);
+    signature_.add(room);
+    return repeat_or_count(signature_, [&] {
+        write(targets, {{0}, {room}}, {});
+        return kept_count_;
+    });
 }
 
 // A partition writes the late output of the last item kept before it, so its window begins with that item.
-void compaction::write_and_exchange(const compacting_scan& kept, const kept_counts& counted,
+void compaction::write_and_exchange(const kept_counts& counted,
                                     const std::vector<term>& targets) {
     windows window;
     std::vector<transfer> prompt;
@@ -286,9 +325,9 @@ void compaction::write_and_exchange(const compacting_scan& kept, const kept_coun
     }
 
     const columns local = outputs_.allocate(layout::from_sizes(shape_.queues, window.room));
-    write(kept, outputs_.terms_of(local), window, counted.summaries);
+    write(outputs_.terms_of(local), window, counted.summaries);
     for (std::size_t c = 0; c < targets.size(); ++c)
-        all_to_all(local[c], kept.late_output && c + 1 == targets.size() ? late : prompt,
+        all_to_all(local[c], kept().late_output && c + 1 == targets.size() ? late : prompt,
                    vector_of(targets[c]));
 }
 

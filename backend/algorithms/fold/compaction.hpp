@@ -21,7 +21,7 @@ namespace vex::detail {
 
 struct compacting_scan {
     /// An accumulator begins with the number of items kept, in the type that count_type_for() gives.
-    const fold& items;
+    fold items;
 
     sink_kind kind;
 
@@ -56,6 +56,12 @@ kept_counts count_kept(const fold& items, const layout& shape);
 /// that stays on the devices, the first of them does all the work.
 enum class count_place { host, devices };
 
+/// A 64-bit word, on the partition that ends the input.
+vector_storage allocate_count(const layout& shape, count_place place);
+
+/// For `work` that launches a kernel which stores such a count, and returns that. Blocks.
+std::size_t repeat_or_count(call_signature& signature, const std::function<vector_storage()>& work);
+
 /// For `work` that ends by filling a compaction, and leaving the number of its results in `count`.
 void repeat_or_compact(call_signature& signature, const scalar_storage& count,
                        const std::function<void()>& work);
@@ -67,18 +73,23 @@ public:
         term& items;
     };
 
-    /// Checks the operands. Each output is a vector.
-    compaction(const char* operation, std::initializer_list<input> inputs, std::vector<term> outputs,
+    /// Makes the scan of inputs with that layout. A call that repeats a known launch does without it.
+    using describer = std::function<compacting_scan(const layout&)>;
+
+    /// Checks the operands. Each output is a vector. The scan depends only on the operation, the operands and
+    /// the `functions`.
+    compaction(const char* operation, std::initializer_list<input> inputs,
+               std::initializer_list<callable> functions, std::vector<term> outputs, describer describe,
                count_place count = count_place::host);
 
     /// That of the inputs.
     const layout& shape() const { return shape_; }
 
     /// Blocks, and returns the number of items kept. If it throws for want of room, the inputs are unchanged.
-    std::size_t fill(const compacting_scan& kept, output_size size = output_size::fitted);
+    std::size_t fill(output_size size = output_size::fitted);
 
     /// Writes to the front of the outputs, without a wait.
-    void fill(const compacting_scan& kept, const scalar_storage& count);
+    void fill(const scalar_storage& count);
 
 private:
     using columns = output_columns::scratch;
@@ -89,8 +100,9 @@ private:
         std::vector<std::uint64_t> room;
     };
 
+    const compacting_scan& kept();
     std::size_t room_in_outputs() const;
-    std::size_t fill_front(const compacting_scan& kept);
+    std::size_t fill_front();
     std::size_t require_room(std::size_t count, std::size_t room) const;
 
     vector_storage reuse_or_allocate(std::size_t column, std::size_t items, std::size_t most_items) const;
@@ -98,15 +110,18 @@ private:
     columns trimmed(columns roomy, std::size_t count) const;
     std::size_t replace_outputs(const columns& results, std::size_t count) const;
 
-    void write(const compacting_scan& kept, const std::vector<term>& targets, const windows& window,
+    void write(const std::vector<term>& targets, const windows& window,
                std::span<const std::byte> summaries);
-    std::size_t write_in_one_pass(const compacting_scan& kept, const std::vector<term>& targets,
+    std::size_t write_in_one_pass(const std::vector<term>& targets,
                                   std::size_t room);
-    void write_and_exchange(const compacting_scan& kept, const kept_counts& counted,
+    void write_and_exchange(const kept_counts& counted,
                             const std::vector<term>& targets);
 
     const char* operation_;
     output_columns outputs_;
+    describer describe_;
+    std::optional<compacting_scan> described_;
+    call_signature signature_;
     layout shape_;
     bool overwrites_inputs_ = false;
     count_place count_;

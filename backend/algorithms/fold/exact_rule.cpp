@@ -13,7 +13,6 @@
 #include <vexil/error.hpp>
 
 namespace vex::detail {
-int knob(const char*, int); //KNOB
 namespace {
 
 constexpr std::size_t words_of_float = 5;
@@ -37,13 +36,13 @@ type_ref widest_sum_type(const type_info& real) {
 }
 
 type_ref bracket_type(const type_info& real) {
-    const type_ref& bound = type_of<double>();
-    if (real.size == 4 && knob("PACKED", 0)) return make_plain_record("vex_packed_bracket", {"a", "b", "slack"}, {type_of<std::uint32_t>(), type_of<std::uint32_t>(), type_of<float>()}); //KNOB
+    const type_ref& half = type_of<std::uint32_t>();
+    const type_ref& whole = type_of<double>();
     return real.size == sizeof(float)
-               ? make_plain_record("vex_float_bracket", {"low", "high"}, {bound, bound})
-               : make_plain_record("vex_double_bracket", {"low", "high", "sum"}, {bound, bound, bound});
+               ? make_plain_record("vex_float_bracket", {"low_half", "high_half", "width"},
+                                   {half, half, type_of<float>()})
+               : make_plain_record("vex_double_bracket", {"low", "high", "sum"}, {whole, whole, whole});
 }
-#define NAMEOF (accumulator_->size == 12 ? std::string("packed") : real_->name) //KNOB
 
 } // namespace
 
@@ -59,7 +58,6 @@ exact_rule::exact_rule(const char* operation, const callable& op, const type_ref
 
 exact_rule exact_rule::first_attempt(const queue_list& queues) const {
     const auto has_ptx = [](const auto& queue) { return variant_of(queue) == file_variant::nvidia; };
-    if (knob("BRACKETS", 1)) //KNOB
     if (!queues.empty() && std::ranges::all_of(queues, has_ptx)) return {real_, bracket_type(*real_)};
     return {real_, exact_sum_type(real_->size == sizeof(float) ? words_of_float : words_of_first_attempt)};
 }
@@ -83,12 +81,12 @@ function_ref exact_rule::function(std::string_view name) const {
 }
 
 function_ref exact_rule::absorb() const {
-    return function(keeps_brackets() ? "bracket_of_" + NAMEOF : "exact_sum_of");
+    return function(keeps_brackets() ? "bracket_of_" + real_->name : "exact_sum_of");
 }
 
 function_ref exact_rule::add() const {
     const auto describe = [&] {
-        function_info commuting = *function(keeps_brackets() ? "bracket_add_" + NAMEOF
+        function_info commuting = *function(keeps_brackets() ? "bracket_add_" + real_->name
                                             : may_doubt()    ? "exact_align_and_add"
                                                              : "exact_add");
         commuting.facts.commutes = true;
@@ -98,7 +96,7 @@ function_ref exact_rule::add() const {
 }
 
 function_ref exact_rule::round() const {
-    if (keeps_brackets()) return function("bracket_rounded_" + NAMEOF);
+    if (keeps_brackets()) return function("bracket_rounded_" + real_->name);
     return function(may_doubt() ? "exact_rounded_or_doubt" : "exact_rounded");
 }
 

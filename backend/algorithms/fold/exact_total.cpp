@@ -72,12 +72,11 @@ bound_recipe rounding_code(const exact_rule& rule, const void* init, const buffe
 
 void tally_items(bound_recipe kernel, const type_ref& real, const term& items, const work_range& where) {
     const unsigned gpu_threads = knob("T", 256);
-    const unsigned thread_bytes = knob("B", 64);
-    const std::size_t blocks_per_unit = knob("U", 16);
+    const unsigned thread_bytes = knob("B", 128);
+    const std::size_t blocks_per_unit = knob("U", 32);
     constexpr std::size_t shortest_cpu_stretch = std::size_t{32} << 10;
     constexpr std::size_t longest_stretch = std::size_t{1} << 30;
 
-    kernel.constant("PREFETCHES", knob("P", 1)).constant("VARIANT", knob("V", 0));
     kernel.reader("value", real, items).include("device/tally_items.cl");
     workload work{.widest_item = real->size, .accumulator = real->size};
     bound_recipe().reader("value", real, items).measure(work);

@@ -11,21 +11,10 @@
 namespace vex::detail {
 namespace {
 
-/// `ending` is an output_size, or the scalar that takes the count.
-template <class Ending>
-auto reduce_runs(const char* operation, keyed_values input, const term& keys, const term& totals,
-                 const Ending& ending, const exact_rule* exact = nullptr) {
-    std::vector<term> columns = columns_of(keys);
-    columns.push_back(totals);
-    compaction outputs(operation, {{"keys", input.keys}, {"values", input.values}}, std::move(columns),
-                       std::same_as<Ending, scalar_storage> ? count_place::devices : count_place::host);
-
-    if (exact != nullptr) {
-        input.values = exact->absorbed(input.values);
-        input.op = exact->add();
-    }
-    const type_ref& total = computed_type(totals.type());
-    const runs keyed(input, exact != nullptr ? exact->accumulator() : total, outputs.shape());
+compacting_scan totals_of_runs(keyed_values input, const type_ref& total, const layout& shape,
+                               const exact_rule* exact) {
+    if (exact != nullptr) input.values = exact->absorbed(input.values);
+    const runs keyed(input, exact != nullptr ? exact->accumulator() : total, shape);
     compacting_scan kept{keyed.items(), sink_kind::compacts, {}, input.keys.type(), total};
     if (exact != nullptr) {
         const term rounded = exact->rounded(term(make_parameter(exact->accumulator(), 0)));
@@ -34,7 +23,23 @@ auto reduce_runs(const char* operation, keyed_values input, const term& keys, co
         kept.late_writer = "result";
     }
     kept.code.alias("run_count_t", keyed.count_type()).include("parts/run_total_sink.cl");
-    return outputs.fill(kept, ending);
+    return kept;
+}
+
+/// `ending` is an output_size, or the scalar that takes the count.
+template <class Ending>
+auto reduce_runs(const char* operation, keyed_values input, const term& keys, const term& totals,
+                 const Ending& ending, const exact_rule* exact = nullptr) {
+    std::vector<term> columns = columns_of(keys);
+    columns.push_back(totals);
+    if (exact != nullptr) input.op = exact->add();
+    const auto describe = [&](const layout& shape) {
+        return totals_of_runs(input, computed_type(totals.type()), shape, exact);
+    };
+    return compaction(operation, {{"keys", input.keys}, {"values", input.values}}, {input.equal, input.op},
+                      std::move(columns), describe,
+                      std::same_as<Ending, scalar_storage> ? count_place::devices : count_place::host)
+        .fill(ending);
 }
 
 const char* name_of_reduce_by_key(output_size size) {

@@ -35,4 +35,15 @@ vector_storage as_totals(std::vector<buffer> totals, std::size_t bytes, const la
 /// The same totals, in order, as bytes on the host. Blocks.
 std::vector<std::byte> summarise(const fold& items, const layout& shape);
 
+/// For `work` that is a reduce_range with those flags, to a total of so many bytes.
+template <class Work>
+buffer repeat_or_reduce(call_signature& signature, std::size_t bytes, backend::mem_flags flags,
+                        const Work& work) {
+    repeatable_call call(signature, reduction_scratch);
+    if (call.is_known()) return reduce_again(call, bytes, flags);
+    buffer total = work();
+    call.learn();
+    return total;
+}
+
 } // namespace vex::detail

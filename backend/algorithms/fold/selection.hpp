@@ -19,7 +19,6 @@ public:
 
     const fold& items() const { return items_; }
 
-    /// It refers to this object.
     compacting_scan kept(rejected others = rejected::dropped) const;
 
 private:

@@ -3,12 +3,14 @@
 #include "algorithms/each/aliasing.hpp"
 #include "algorithms/each/operands.hpp"
 #include "algorithms/each/repartition.hpp"
+#include "algorithms/fold/count_type.hpp"
 #include "algorithms/fold/reduce_engine.hpp"
 #include "algorithms/fold/selection.hpp"
-#include "algorithms/scalars/scalar_state.hpp"
 #include "runtime/exchange/exchange.hpp"
+#include "runtime/exchange/ranks.hpp"
 #include "runtime/programs/rehearsal.hpp"
 #include "terms/formula.hpp"
+#include "terms/resident_value.hpp"
 
 #include <vexil/compiled/algorithms/compaction.hpp>
 #include <vexil/types.hpp>
@@ -30,20 +32,34 @@ sink parting_sink(const selection& chosen, const std::vector<term>& targets, con
 }
 
 /// The count goes from pass to pass on the device, so the host waits only once.
-std::size_t partition_alone(const selection& chosen, const layout& shape, const std::vector<term>& targets) {
-    require_unrecorded();
-    vector_storage count(sizeof(std::uint64_t));
-    count.allocate(layout::from_sizes(shape.queues, {1}), nullptr, awaited_result);
-    rehearsed([&] {
-        const term kept = resident_term(
-            chosen.items().op.accumulator,
-            resident_of(totals_by_partition(chosen.items(), shape), resident_value::origin::fold));
-        scan(chosen.items(), parting_sink(chosen, targets, scalar_of(std::uint64_t{0}), kept, count), nullptr,
-             shape);
+std::size_t partition_alone(const term& items, const term& condition, const layout& shape,
+                            const term& targets) {
+    const auto chosen = [&] { return selection::where(items, condition, shape.size()); };
+    const type_ref& counter = count_type_for(shape.size());
+    const auto signature_of_pass = [&](const char* pass) {
+        call_signature signature(pass, {});
+        signature.add(items);
+        signature.add(condition);
+        return signature;
+    };
+
+    call_signature counting = signature_of_pass("count the kept items");
+    const buffer kept = repeat_or_reduce(counting, counter->size, backend::MEM_READ_WRITE, [&] {
+        return reduce_range(chosen().items(), work_range::of(shape, 0), backend::MEM_READ_WRITE);
     });
-    std::uint64_t kept = 0;
-    count.read(0, 1, &kept, completion::blocking, shape.queues);
-    return kept;
+
+    call_signature moving = signature_of_pass("move the kept items first");
+    moving.add(targets);
+    moving.add(kept);
+    return repeat_or_count(moving, [&] {
+        const selection parts = chosen();
+        vector_storage count = allocate_count(shape, count_place::host);
+        const auto total = std::make_shared<resident_value>(resident_value{{{shape.queues.front(), kept}}});
+        const sink out = parting_sink(parts, columns_of(targets), scalar_of(std::uint64_t{0}),
+                                      resident_term(counter, total), count);
+        scan(parts.items(), out, nullptr, shape);
+        return count;
+    });
 }
 
 void partition_locally(const selection& chosen, const kept_counts& counted, const layout& shape,
@@ -78,10 +94,12 @@ std::size_t partition_into(const char* operation, term items, term condition, co
     operands.size_targets(shape);
     if (shape.size() == 0) return 0;
 
-    const selection chosen = selection::where(items, condition, shape.size());
-    if (shape.parts() == 1 && !columns.are_read_by(items) && !columns.are_read_by(condition))
-        return partition_alone(chosen, shape, columns.terms());
+    require_unrecorded();
+    const bool is_alone = shape.parts() == 1 && ranks_of(shape.queues).size() == 1;
+    if (is_alone && !columns.are_read_by(items) && !columns.are_read_by(condition))
+        return rehearsed([&] { return partition_alone(items, condition, shape, outputs); });
 
+    const selection chosen = selection::where(items, condition, shape.size());
     const kept_counts counted = count_kept(chosen.items(), shape);
     const output_columns::scratch local = columns.allocate(shape);
     partition_locally(chosen, counted, shape, columns.terms_of(local));

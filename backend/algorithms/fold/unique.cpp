@@ -7,12 +7,14 @@
 namespace vex::detail {
 
 std::size_t unique(term keys, const callable& equal, const term& outputs) {
-    compaction results("unique", {{"keys", keys}}, columns_of(outputs));
+    const auto describe = [&](const layout& shape) {
+        bound_recipe source = run_starts(keys, shape).code(keys, equal);
+        source.include("parts/unique_source.cl");
+        return selection(std::move(source), keys.type(), shape.size()).kept();
+    };
+    compaction results("unique", {{"keys", keys}}, {equal}, columns_of(outputs), describe);
     shared_call("unique", results.shape().queues).function(equal.function);
-    const run_starts starts(keys, results.shape());
-    bound_recipe source = starts.code(keys, equal);
-    source.include("parts/unique_source.cl");
-    return results.fill(selection(std::move(source), keys.type(), results.shape().size()).kept());
+    return results.fill();
 }
 
 } // namespace vex::detail

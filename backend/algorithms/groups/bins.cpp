@@ -1,7 +1,7 @@
 #include "algorithms/groups/bins.hpp"
 
+#include "algorithms/each/for_each.hpp"
 #include "base/sizes.hpp"
-#include "runtime/memory/buffer.hpp"
 #include "runtime/programs/rehearsal.hpp"
 #include "terms/formula.hpp"
 
@@ -78,10 +78,19 @@ private:
                 buffer(where_.queue, work_.marks ? sets * pitch() : 0)};
     }
 
+    /// Unlike the driver's fill, a kernel lets the next one start early.
+    void clear_result() const {
+        std::vector targets{buffer_term(op_.accumulator, result_.totals)};
+        if (work_.marks) targets.push_back(buffer_term(type_of<std::uint8_t>(), result_.marks));
+        const std::vector zeros(targets.size(), scalar_of(std::uint32_t{0}));
+        for_each(where_.resized(bins_), join_columns(targets), join_columns(zeros));
+    }
+
     void share_one_set(bound_recipe kernel, const bin_plan& plan, argument_list arguments) const {
-        fill_zero(where_.queue, result_.totals);
-        fill_zero(where_.queue, result_.marks);
+        const bool is_alone = plan.direct && plan.stretches == 1;
+        if (!is_alone) clear_result();
         kernel.constant("IS_SUM", op_.facts.is_sum)
+            .constant("IS_ALONE", is_alone)
             .constant("DIRECT", plan.direct)
             .constant("FEW_BINS", (bins_ + 1) * warp_threads <= plan.counters)
             .constant("COUNTERS", plan.counters)

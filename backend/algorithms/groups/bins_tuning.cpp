@@ -78,7 +78,11 @@ bin_plan plan_atomics(const backend::command_queue& queue, const bin_workload& w
 
     // Blocks are few and large, since each ends by adding all its counters to the bin set.
     const std::size_t blocks = device.compute_units * budget.blocks_per_unit;
-    cut_stretches(plan, size, blocks / plan.windows, plan.launch.shape.items());
+    const tile_shape& tile = plan.launch.shape;
+    const bool fills_device = size >= device.compute_units * tile.items();
+    const bool is_one_tile = size <= tile.items();
+    cut_stretches(plan, size, is_one_tile ? 1 : blocks / plan.windows,
+                  fills_device ? tile.items() : tile.items() / tile.rows);
     return plan;
 }
 

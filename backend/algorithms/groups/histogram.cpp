@@ -6,6 +6,7 @@
 #include "algorithms/fold/count_type.hpp"
 #include "algorithms/groups/bins.hpp"
 #include "algorithms/groups/even_bins.hpp"
+#include "launch/known_launches.hpp"
 #include "runtime/exchange/exchange.hpp"
 #include "runtime/recording/recorder.hpp"
 #include "terms/formula.hpp"
@@ -73,9 +74,7 @@ even_bins bins_over(const term& samples, const bin_bound& low, const bin_bound& 
             require_bins(counts).size()};
 }
 
-} // namespace
-
-void histogram(term bins, const term& counts) {
+void count_samples(term& bins, const term& counts) {
     vector_storage output = require_bins(counts);
     const layout shape = layout_finder("histogram").input("samples", bins).find(output.shape().queues);
     if (shape.size() == 0) return output.fill_zero();
@@ -92,6 +91,15 @@ void histogram(term bins, const term& counts) {
         if (shape.part_size(part) > 0)
             count_bins(bins, work_range::of(shape, part), counter, sets.part(part));
     add_up(counter, sets, counts);
+}
+
+} // namespace
+
+void histogram(term bins, const term& counts) {
+    call_signature signature("histogram", {});
+    signature.add(bins);
+    signature.add(counts);
+    repeat_or_do(signature, [&] { count_samples(bins, counts); });
 }
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {

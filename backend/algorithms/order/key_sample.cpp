@@ -67,7 +67,7 @@ double key_sample::information_in(std::uint32_t shift) const {
 double key_sample::information_needed() const {
     const double index_bits = std::log2(size_);
     if (in_chunks_ && 8 * distinct_.size() <= keys_.size()) return 0; // the sample has all the keys
-    return in_chunks_ || distinct_.size() == keys_.size() ? index_bits + knob("MARGIN", 1) : 2 * index_bits - 8;
+    return in_chunks_ || distinct_.size() == keys_.size() ? index_bits + 1 : 2 * index_bits - 8;
 }
 
 std::size_t key_sample::telling_digits(std::span<const std::uint32_t> shifts) const {

@@ -1,5 +1,7 @@
 #include "algorithms/order/radix_passes.hpp"
 
+#include "terms/formula.hpp" //KNOB
+#include "algorithms/each/for_each.hpp" //KNOB
 #include "algorithms/fold/scan_engine.hpp"
 #include "runtime/memory/buffer.hpp"
 
@@ -78,6 +80,7 @@ void radix_passes::count_all_digits() {
     constexpr std::size_t ticket_bytes = 128; // as in thread/digit_board.cl
     board_ = buffer(where_.queue, key()->size * radix * sizeof(std::uint64_t) + ticket_bytes +
                                       tiles_ * radix * count_->size);
+    if (knob("ZK", 0)) for_each(where_.resized(board_.bytes() / 4), buffer_term(type_of<std::uint32_t>(), board_), scalar_of(std::uint32_t{0})); else //KNOB
     fill_zero(where_.queue, board_);
 
     const digit_count_plan counting = plan_digit_count(where_, key()->size);
@@ -112,13 +115,21 @@ void radix_passes::move_by(std::span<const std::uint32_t> shifts) {
 }
 
 bound_recipe radix_passes::mover() const {
-    bound_recipe code = record_hooks(current(), after(done_ + 1));
+    const int aos = plan_.has_two_lines && key()->size == 4 ? knob("AOS", 0) : 0; //KNOB
+    const bool reads = aos && (aos >> 1) >> (done_ + 3) % 4 & 1 && done_ > 0, writes = (aos >> 1) >> done_ & 1; //KNOB
+    static buffer& x = *new buffer; static buffer& y = *new buffer; //KNOB
+    if (aos && x.bytes() != 8 * where_.size) { x = buffer(where_.queue, 8 * where_.size); y = buffer(where_.queue, 8 * where_.size); } //KNOB
+    const term in = buffer_term(type_of<std::uint64_t>(), done_ % 2 ? x : y); //KNOB
+    records source = current();
+    if (reads) { source.keys = formula(key(), "return (uint)w;", {{"w", in}}); source.values = formula(key(), "return (uint)(w >> 32);", {{"w", in}}); } //KNOB
+    bound_recipe code = record_hooks(source, after(done_ + 1));
+    if (writes) code.writer("pair", type_of<std::uint64_t>(), buffer_term(type_of<std::uint64_t>(), done_ % 2 ? y : x)); //KNOB
+    code.constant("STORES_PAIRS", writes).constant("STASH", knob("STASH", 0)).constant("LATE", knob("LATE", 0)); //KNOB
     code.append(digit_rules_)
         .append(sum_.code)
         .constant("STAGES_VALUES", plan_.stages_values)
         .constant("HAS_TWO_LINES", plan_.has_two_lines)
-        .constant("EARLY", knob("EARLY", 0))
-        .constant("SECTOR_ITEMS", plan_.sector_items);
+        .constant("SECTOR_ITEMS", writes ? knob("PS", 4) : plan_.sector_items);
     return code;
 }
 

@@ -40,19 +40,22 @@ std::size_t sort_in_chunks(radix_passes& sort) {
     return sort_by_digits(sort, digits, sample.telling_digits(digits));
 }
 
-bool has_wide_keys(const radix_passes& sort) {
-    return sort.key()->size > 4 && knob("LEAD", 1);
+/// Fewer or narrower keys take all their passes sooner than a GPU's sample and its ties.
+bool is_worth_a_sample(const radix_passes& sort) {
+    constexpr std::size_t fewest_keys = std::size_t{1} << 19;
+    return sort.key()->size > 4 &&
+           (sort.where().size >= fewest_keys || overrides_of(sort.where().queue).forced_shape);
 }
 
 std::size_t sort_in_two_passes(radix_passes& sort) {
     const digit_shifts digits = unsorted_digits(sort);
-    if (!has_wide_keys(sort) || digits.size() < 3) return sort_by_digits(sort, digits);
+    if (!is_worth_a_sample(sort) || digits.size() < 3) return sort_by_digits(sort, digits);
     return sort_by_digits(sort, digits, key_sample(sort, sample_keys(sort)).telling_digits(digits));
 }
 
 std::size_t sort_in_sweeps(radix_passes& sort) {
     const digit_shifts all = sort.digits_among(every_bit);
-    if (!has_wide_keys(sort)) {
+    if (!is_worth_a_sample(sort)) {
         // Waiting for the counts would cost a short sort more than it is likely to save.
         constexpr std::size_t worth_waiting = std::size_t{1} << 21;
         sort.count_all_digits();

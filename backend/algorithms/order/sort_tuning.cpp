@@ -39,13 +39,13 @@ constexpr unsigned lone_threads = 512;
 #define lone_threads unsigned(knob("lone_threads", int(lone_threads))) //KNOB
 constexpr unsigned lone_rows = 3;
 #define lone_rows unsigned(knob("lone_rows", int(lone_rows))) //KNOB
-constexpr std::size_t counted_items = 768;
-#define counted_items size_t(knob("counted_items", int(counted_items))) //KNOB
+constexpr std::size_t counted_bytes = 1400;
+#define counted_bytes size_t(knob("counted_bytes", int(counted_bytes))) //KNOB
 constexpr std::size_t most_counted_runs = 48;
 #define most_counted_runs size_t(knob("most_counted_runs", int(most_counted_runs))) //KNOB
-constexpr unsigned counting_threads = 128;
+constexpr unsigned counting_threads = 256;
 #define counting_threads unsigned(knob("counting_threads", int(counting_threads))) //KNOB
-constexpr unsigned counting_pack = 8;
+constexpr unsigned counting_pack = 4;
 #define counting_pack unsigned(knob("counting_pack", int(counting_pack))) //KNOB
 constexpr std::size_t most_self_splitting_tiles = 1024;
 #define most_self_splitting_tiles size_t(knob("most_self_splitting_tiles", int(most_self_splitting_tiles))) //KNOB
@@ -184,6 +184,11 @@ std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, st
     return radix_plan{pass, count_bytes};
 }
 
+/// Wider keys would need more passes of a radix sort.
+std::size_t counted_items(record_bytes bytes) {
+    return counted_bytes * std::min<std::size_t>(bytes.key, 8) / 16;
+}
+
 // A budget is for keys of 4 bytes. Wider ones may take more registers, up to a limit.
 unsigned merge_rows(record_bytes bytes, unsigned wanted) {
     return clamped(merge_thread_bytes / std::max(bytes.key, bytes.value), 1, wanted);
@@ -257,14 +262,14 @@ digit_count_plan plan_digit_count(const work_range& where, std::size_t key_bytes
 launch_plan plan_tie_tiles(const work_range& where, record_bytes bytes) {
     const setting on(where);
     if (on.forced) return on.tiles({on.forced->threads, on.forced->rows});
-    const unsigned threads = on.threads(knob("TT", 256));
+    const unsigned threads = on.threads(knob("TT", 128));
     const unsigned rows = on.fitting(clamped(tie_thread_bytes / bytes.record, 1, knob("TR", 8)), threads * bytes.key, 64);
     return on.tiles({threads, rows, 1, unsigned(knob("TP", 0))});
 }
 
 bool is_tiny_sort(const work_range& where, record_bytes bytes) {
     const setting on(where);
-    const bool is_counted = on.order != schedule::chunks && bytes.key > 1 && on.has_fewer(counted_items);
+    const bool is_counted = on.order != schedule::chunks && bytes.key > 1 && on.has_fewer(counted_items(bytes));
     return (on.size <= tiny_sort_items || is_counted) && bytes.record <= tiny_sort_record_bytes && !on.forced;
 }
 
@@ -277,7 +282,7 @@ std::optional<launch_plan> plan_counting_merge(const work_range& where, record_b
                                                std::size_t runs) {
     const setting on(where);
     if (on.order == schedule::chunks || runs > most_counted_runs || bytes.record > tiny_sort_record_bytes ||
-        !(on.forced || on.has_fewer(counted_items)))
+        !(on.forced || on.has_fewer(counted_items(bytes))))
         return std::nullopt;
     return on.tiles({on.threads(counting_threads), 1, bytes.key > 8 ? 2 : counting_pack});
 }
@@ -360,7 +365,7 @@ std::size_t search_stride(const work_range& needles, std::size_t sorted_size) {
 
 } // namespace vex::detail
 #include <map> //KNOB
-namespace vex::detail { const std::map<std::string, int, std::less<>>* knobs = nullptr; int knob(const char* n, int d) { if (!knobs) return d; auto f = knobs->find(std::string_view(n)); return f == knobs->end() ? d : f->second; } } //KNOB
+namespace vex::detail { const std::map<std::string, int, std::less<>>* knobs = nullptr; int knob(const char* n, int d) { static const bool env = std::getenv("KNOBS"); if (env) { const char* v = std::getenv(n); return v ? std::atoi(v) : d; } if (!knobs) return d; auto f = knobs->find(std::string_view(n)); return f == knobs->end() ? d : f->second; } } //KNOB
 #undef tiny_items //KNOB
 #undef tiny_sort_items //KNOB
 #undef brief_items //KNOB
@@ -368,7 +373,7 @@ namespace vex::detail { const std::map<std::string, int, std::less<>>* knobs = n
 #undef brief_rows //KNOB
 #undef lone_threads //KNOB
 #undef lone_rows //KNOB
-#undef counted_items //KNOB
+#undef counted_bytes //KNOB
 #undef most_counted_runs //KNOB
 #undef counting_threads //KNOB
 #undef counting_pack //KNOB

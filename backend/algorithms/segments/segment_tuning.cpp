@@ -14,7 +14,7 @@ constexpr std::size_t short_segment_tiles = 16; // about where a walk back takes
 // Measured on an H100, for equal segments. A round is one batch of a lane's loads.
 constexpr unsigned team_threads = 256;
 #define team_threads unsigned(knob("team_threads", int(team_threads))) //KNOB
-constexpr std::size_t lane_bytes = 64;
+constexpr std::size_t lane_bytes = 32;
 #define lane_bytes size_t(knob("lane_bytes", int(lane_bytes))) //KNOB
 constexpr std::size_t rounds_of_few_segments = 8;
 #define rounds_of_few_segments size_t(knob("rounds_of_few_segments", int(rounds_of_few_segments))) //KNOB

@@ -8,7 +8,8 @@
 // come early, so only rare ones do that.
 //
 // Needs: what bin_items.cl does; IS_SUM; COUNTERS; MARKS, whether to mark the bins that get an item;
-//        FEW_BINS, whether each lane of a warp has a counter for every bin, and one for items that have none.
+//        FEW_BINS, whether each lane of a warp has a counter for every bin, and one for items that have none;
+//        IS_ALONE, whether each window has only one block, which then needs no zeros to add to.
 #include "thread/bin_items.cl"
 
 #define WORDS (sizeof(acc_t) / sizeof(uint))
@@ -78,11 +79,17 @@ DEVICE void flush_counters(const operands* io, const bin_set_t* set, uint place)
         total = combine(io, total, set->shared->totals[counter]);
         if (HAS_OWNERS) owner |= set->shared->owners[counter];
     }
-    if (owner != 0 || total != 0) add_to_totals(set, DIRECT ? set->first + place : owner - 1, total);
+    if (IS_ALONE) {
+        set->totals[set->first + place] = total;
+        if (MARKS) set->marks[set->first + place] = owner != 0;
+    } else if (owner != 0 || total != 0) {
+        add_to_totals(set, DIRECT ? set->first + place : owner - 1, total);
+    }
 }
 
 KERNEL void bin_atomics(index_t n, index_t stretch, index_t bins, uint windows, uint copy_shift,
                         GLOBAL acc_t* totals, GLOBAL uchar* marks, OPERANDS) {
+    await_earlier_kernels();
     SHARED block_counters shared;
     const operands io = BIND_OPERANDS;
     const uint first = block_index() % windows * COUNTERS;

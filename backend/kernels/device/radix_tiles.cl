@@ -87,9 +87,14 @@ DEVICE void store_lines(const operands* io, tile_t tile, uint shift, IN_SHARED c
         const key_t key = line->keys[place_at(step)];
         origins[step] = digit_origins[digit_of(key, shift)];
         const index_t destination = destination_of(origins[step], step);
+#if STORES_PAIRS
+        const ulong pair = (ulong)line->messages[place_at(step)] << 32 | key;
+        if (is_own(destination)) store_pair(io, destination, pair);
+#else
         if (is_own(destination)) store_key(io, destination, key);
 #if HAS_TWO_LINES
         store_message(io, tile, origins[step], step, line);
+#endif
 #endif
     }
 }
@@ -108,6 +113,15 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
     const bool is_full = tile.count == TILE_ITEMS;
     key_t keys[ROWS];
     load_keys(&io, tile, keys);
+#if HAS_TWO_LINES && STASH
+    if (is_full) {
+        FOR_EACH_ROW (row)
+            line->messages[offset_in(row)] = WRAP(&io, tile, (index_t)offset_in(0) + row * WARP);
+    } else {
+        FOR_EACH_ROW (row)
+            if (offset_in(row) < tile.count) line->messages[offset_in(row)] = WRAP(&io, tile, (index_t)offset_in(0) + row * WARP);
+    }
+#endif
     prefetch_ahead(&io, tile, n);
 
     if (thread_index() == 0) same_shift = shift;
@@ -123,19 +137,21 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
 
     uint places[ROWS];
     find_places(keys, same_shift, places, &line->placing);
-#if EARLY
-    if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
-#endif
     block_barrier();
 
     FOR_EACH_ROW (row)
         line->keys[places[row]] = keys[row];
-#if HAS_TWO_LINES
+#if HAS_TWO_LINES && STASH
+    message_t own[ROWS];
+    FOR_EACH_ROW (row)
+        own[row] = line->messages[offset_in(row)];
+    block_barrier();
+    FOR_EACH_ROW (row)
+        line->messages[places[row]] = own[row];
+#elif HAS_TWO_LINES
     is_full ? line_up_values(&io, as_full(tile), places, line) : line_up_values(&io, tile, places, line);
 #endif
-#if !EARLY
     if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
-#endif
     block_barrier();
 
     origin_t origins[STEPS];

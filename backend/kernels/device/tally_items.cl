@@ -12,7 +12,7 @@
 #include "thread/ticket.cl"
 
 #define BATCH (ROWS * PACK)
-#define TILES_AHEAD (ON_HOST ? 16 : 1) // the prefetch keeps memory busy while a block adds
+#define TILES_AHEAD 16
 #define EXPONENT_SHIFT (IS_DOUBLE ? 21 : 24) // in the leading bits
 #define PIECE_BITS 27
 #define PIECES (FRACTION_BITS / PIECE_BITS + 1)
@@ -56,26 +56,13 @@ DEVICE bool is_in_window(const window_t* window, bits_t item) {
 
 // Adds nothing of an item that lies outside it.
 DEVICE void add_to_window(window_t* window, bits_t item) {
-#if VARIANT == 0
-    const int scale = is_in_window(window, item) << ((exponent_of(item) - window->exponent) & 31);
-    const int sign = -(int)is_negative(item);
-    UNROLLED_FOR (uint piece = 0; piece < PIECES; ++piece) {
-        const int part = (int)(significand_of(item) >> piece * PIECE_BITS) & ((1 << PIECE_BITS) - 1);
-        window->sums[piece] += (long)scale * ((part ^ sign) - sign);
-    }
-#else
     const uint offset = (leading_bits(item) >> EXPONENT_SHIFT) - window->exponent;
     const uint sign = -(uint)is_negative(item) | 1;
     const int scale = offset < WINDOW_EXPONENTS ? (int)(sign << (offset & 31)) : 0;
     UNROLLED_FOR (uint piece = 0; piece < PIECES; ++piece) {
         const int part = (int)(significand_of(item) >> piece * PIECE_BITS) & ((1 << PIECE_BITS) - 1);
-#if VARIANT == 2
-        asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(window->sums[piece]) : "r"(scale), "r"(part));
-#else
         window->sums[piece] += (long)scale * part;
-#endif
     }
-#endif
 }
 
 DEVICE void add_batch(window_t* window, const real_t* items, IN_SHARED uint* tally) {
@@ -113,8 +100,7 @@ DEVICE void add_stretch(const operands* io, tile_t stretch, IN_SHARED uint* tall
         const tile_t tile = {stretch.first + done, live_among(done, TILE_ITEMS, stretch.count)};
         real_t items[BATCH];
         load_batch(io, tile, items);
-        if (ON_HOST || (PREFETCHES && done + 2 * TILE_ITEMS <= stretch.count))
-            prefetch_inputs(io, tile.first + TILES_AHEAD * TILE_ITEMS, TILE_ITEMS);
+        if (ON_HOST) prefetch_inputs(io, tile.first + TILES_AHEAD * TILE_ITEMS, TILE_ITEMS);
         add_batch(&window, items, tally);
     }
     empty_window(&window, tally);

@@ -46,7 +46,9 @@ DEVICE void block_barrier(void) {
 // time that starting takes. It must be the kernel's first statement.
 DEVICE void await_earlier_kernels(void) {
 #if __CUDA_ARCH__ >= 900
+#if !LATE //KNOB
     asm volatile("griddepcontrol.launch_dependents;");
+#endif //KNOB
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }

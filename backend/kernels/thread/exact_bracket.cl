@@ -2,10 +2,11 @@
 // upper one up, so the two stay equal for as long as nothing is lost. If both have the same nearest real,
 // then so has the true sum; otherwise the result is the mark of doubt.
 //
-// The bounds of a sum of floats are doubles. A sum of doubles has a plain `sum`, and bounds for all that its
-// roundings have left out. All the arithmetic is PTX, which no option of a compiler changes.
+// A sum of floats has a lower bound, which is a double, and a `width` above it. The double is kept in halves,
+// so that a count of runs and a bracket fill just 16 bytes. A sum of doubles has a plain `sum`, and bounds for
+// all that its roundings have left out. All the arithmetic is PTX, which no option of a compiler changes.
 //
-// Needs: real_t and bits_t, as exact_sum.cl does; sum_t, which has `low` and `high`.
+// Needs: real_t and bits_t, as exact_sum.cl does; sum_t, the bracket.
 #include "thread/exact_sum.cl"
 
 double bracket_add_down(double a, double b) {
@@ -34,24 +35,45 @@ real_t bracket_result(real_t lowest, real_t highest) {
     return exact_real_of((low | high) << 1 == 0 ? 0 : low == high ? low : exact_doubt_bits());
 }
 
-sum_t bracket_of_float(real_t item) {
+double bracket_widened(float real) {
+    double wide;
+    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(real));
+    return wide;
+}
+
+double bracket_low(sum_t bracket) {
+    double low;
+    asm("mov.b64 %0, {%1, %2};" : "=d"(low) : "r"(bracket.low_half), "r"(bracket.high_half));
+    return low;
+}
+
+sum_t bracket_from(double low, float width) {
     sum_t bracket;
-    asm("cvt.f64.f32 %0, %1;" : "=d"(bracket.low) : "f"(item));
-    bracket.high = bracket.low;
+    asm("mov.b64 {%0, %1}, %2;" : "=r"(bracket.low_half), "=r"(bracket.high_half) : "d"(low));
+    bracket.width = width;
     return bracket;
 }
 
-sum_t bracket_add_float(sum_t a, sum_t b) {
-    a.low = bracket_add_down(a.low, b.low);
-    a.high = bracket_add_up(a.high, b.high);
-    return a;
+sum_t bracket_of_float(real_t item) {
+    return bracket_from(bracket_widened(item), 0);
 }
 
-// No sum of floats overflows a double, so infinities and NaNs come only from the items.
+sum_t bracket_add_float(sum_t a, sum_t b) {
+    const double low = bracket_add_down(bracket_low(a), bracket_low(b));
+    const double gap = bracket_subtract(bracket_add_up(bracket_low(a), bracket_low(b)), low);
+    float width;
+    asm("cvt.rp.f32.f64 %0, %1;" : "=f"(width) : "d"(gap));
+    asm("add.rp.f32 %0, %0, %1;" : "+f"(width) : "f"(a.width));
+    asm("add.rp.f32 %0, %0, %1;" : "+f"(width) : "f"(b.width));
+    return bracket_from(low, width);
+}
+
+// No sum of floats overflows a double, so a lower bound is an infinity or a NaN only if an item is.
 real_t bracket_rounded_float(sum_t bracket) {
+    const double low = bracket_low(bracket);
     real_t lowest, highest;
-    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(lowest) : "d"(bracket.low));
-    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(highest) : "d"(bracket.high));
+    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(lowest) : "d"(low));
+    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(highest) : "d"(bracket_add_up(low, bracket_widened(bracket.width))));
     const bool is_nan = exact_bits_of(lowest) << 1 > exact_infinity_bits() << 1;
     return is_nan ? exact_real_of(exact_nan_bits()) : bracket_result(lowest, highest);
 }
@@ -81,24 +103,4 @@ real_t bracket_rounded_double(sum_t bracket) {
     const real_t highest = bracket_add_nearest(bracket.sum, bracket.high);
     const bool is_finite = exact_bits_of(lowest) << 1 < exact_infinity_bits() << 1;
     return is_finite ? bracket_result(lowest, highest) : exact_real_of(exact_doubt_bits());
-}
-//KNOB below
-double packed_low(sum_t s) { double d; asm("mov.b64 %0, {%1, %2};" : "=d"(d) : "r"(s.a), "r"(s.b)); return d; }
-sum_t packed_make(double d, float slack) { sum_t s; asm("mov.b64 {%0, %1}, %2;" : "=r"(s.a), "=r"(s.b) : "d"(d)); s.slack = slack; return s; }
-sum_t bracket_of_packed(real_t item) { double d; asm("cvt.f64.f32 %0, %1;" : "=d"(d) : "f"(item)); return packed_make(d, 0); }
-sum_t bracket_add_packed(sum_t a, sum_t b) {
-  const double low = bracket_add_down(packed_low(a), packed_low(b));
-  float gap;
-  asm("cvt.rp.f32.f64 %0, %1;" : "=f"(gap) : "d"(bracket_subtract(bracket_add_up(packed_low(a), packed_low(b)), low)));
-  asm("add.rp.f32 %0, %0, %1;" : "+f"(a.slack) : "f"(b.slack));
-  asm("add.rp.f32 %0, %0, %1;" : "+f"(a.slack) : "f"(gap));
-  return packed_make(low, a.slack);
-}
-real_t bracket_rounded_packed(sum_t s) {
-    real_t lowest, highest; double d;
-    asm("cvt.f64.f32 %0, %1;" : "=d"(d) : "f"(s.slack));
-    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(lowest) : "d"(packed_low(s)));
-    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(highest) : "d"(bracket_add_up(packed_low(s), d)));
-    const bool is_nan = exact_bits_of(lowest) << 1 > exact_infinity_bits() << 1;
-    return is_nan ? exact_real_of(exact_nan_bits()) : bracket_result(lowest, highest);
 }

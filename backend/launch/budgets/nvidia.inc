@@ -4,7 +4,7 @@
 {tile_use::scan, {128, 304, 64, 16, 0}},
 {tile_use::narrow_scan, {256, 320, 32, 16, 0}},
 {tile_use::wide_scan, {128, 304, 32, 16, 0}},
-{tile_use::compacting_scan, {128, 304, 32, 16, 0}},
+{tile_use::compacting_scan, {256, 176, 32, 16, 0}},
 {tile_use::selecting_scan, {128, 304, 48, 16, 0}},
 {tile_use::small_scan, {256, 48, 0, 16, 0}},
 {tile_use::small_wide_scan, {128, 176, 0, 16, 0}},

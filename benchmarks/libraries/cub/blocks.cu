@@ -9,6 +9,7 @@
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_select.cuh>
 #include <cuda/std/functional>
+#include <cuda/std/utility>
 
 #include <algorithm>
 
@@ -20,16 +21,15 @@ struct is_odd {
     __device__ bool operator()(std::uint32_t item) const { return item % 2 != 0; }
 };
 
-/// DevicePartition leaves the second part in reverse order. Turning it round is not timed.
-struct reversed_partition {
-    stable_partition work;
-
-    bool is_right(const host_array<std::uint32_t>& parted, const host_array<std::uint32_t>& count) const {
-        if (count[0] > parted.size()) return false;
-        std::reverse(parted.begin() + count[0], parted.end());
-        return work.is_right(parted, count);
-    }
-};
+/// DevicePartition leaves the second part in reverse order. This turns it round, and hands the count on.
+__global__ void finish_partition(std::uint32_t* parted, unsigned n, const std::uint32_t* kept,
+                                 std::uint32_t* count) {
+    const unsigned first = *kept;
+    const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+    if (thread == 0) *count = first;
+    for (unsigned i = thread; i < (n - first) / 2; i += gridDim.x * blockDim.x)
+        cuda::std::swap(parted[first + i], parted[n - 1 - i]);
+}
 
 } // namespace
 
@@ -48,12 +48,17 @@ contender cub_entries::operator()(const stable_partition& work) const {
     const std::uint32_t* x = on_device(work.x);
     const int n = count_of(work.x);
     const cuda_array<std::uint32_t> parted(work.x.size());
+    const cuda_array<std::uint32_t> kept(1);
     const pinned_count count;
     const auto call = [=](void* storage, std::size_t& bytes) {
-        return cub::DevicePartition::If(storage, bytes, x, parted.data(), count.data(), n, is_odd(),
-                                        stream());
+        const cudaError_t status =
+            cub::DevicePartition::If(storage, bytes, x, parted.data(), kept.data(), n, is_odd(), stream());
+        if (storage != nullptr)
+            finish_partition<<<std::min(n / 1024 + 1, 4096), 256, 0, stream()>>>(parted.data(), n, kept.data(),
+                                                                               count.data());
+        return status;
     };
-    return make_contender(reversed_partition{work}, with_storage(call), parted, count);
+    return make_contender(work, with_storage(call), parted, count);
 }
 
 contender cub_entries::operator()(const unique& work) const {

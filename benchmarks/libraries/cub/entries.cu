@@ -12,7 +12,7 @@ library cub_library() {
         "CUB",
         version +
             "; storage allocated beforehand; sums and counts go where Vexil's do; radix sorts use all bits; "
-            "top_k sorts what DeviceTopK selects; stable_partition leaves its second part reversed; "
+            "top_k sorts what DeviceTopK selects; stable_partition turns its second part round; "
             "the exact sum is its gpu_to_gpu one, which repeats but need not be the nearest real",
         cub_entries{});
 }
