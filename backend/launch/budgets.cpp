@@ -6,7 +6,6 @@
 #include <span>
 
 namespace vex::detail {
-int knob(const char*, int); //KNOB
 namespace {
 
 constexpr budget_row nvidia_budgets[] = {
@@ -32,7 +31,6 @@ tile_budget budget_for(const backend::command_queue& queue, tile_use use) {
         return forced->budget;
     const budget_row* table =
         queue.device().traits().family == gpu_family::nvidia ? nvidia_budgets : safe_budgets;
-    { tile_budget b = table[static_cast<std::size_t>(use)].budget; if (knob("USE", -1) == int(use)) return {unsigned(knob("BT", b.threads)), unsigned(knob("BB", b.thread_bytes)), unsigned(knob("BP", b.prefetch_kib)), unsigned(knob("BK", b.pack_bytes)), unsigned(knob("BU", b.blocks_per_unit))}; } //KNOB
     return table[static_cast<std::size_t>(use)].budget;
 }
 

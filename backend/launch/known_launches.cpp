@@ -20,7 +20,13 @@ struct known_launch {
 
     std::weak_ptr<const compiled_kernel> kernel; ///< the queue's cache says how long it lives
     driver::grid shape{};
-    std::vector<argument> arguments;
+    std::vector<argument> arguments{};
+};
+
+struct known_call {
+    void add(const known_launch::argument& next) { launches.back().arguments.push_back(next); }
+
+    std::vector<known_launch> launches;
     std::string constants;
     std::size_t scratch = 0;
     std::size_t board_slots = 0;
@@ -39,8 +45,8 @@ void known_launches::clear() {
 }
 
 // Ranks must enter each call in their logs, and so must a recording.
-repeatable_call::repeatable_call(call_signature& signature, std::size_t scratch)
-    : signature_(signature), scratch_(scratch), queue_(signature.queue()) {
+repeatable_call::repeatable_call(call_signature& signature, std::size_t scratch, std::size_t most_launches)
+    : signature_(signature), scratch_(scratch), most_launches_(most_launches), queue_(signature.queue()) {
     if (learner_ != nullptr) learner_->give_up();
     if (queue_ == nullptr || learner_ != nullptr || records_work()) return;
     const context_state& context = queue_->state().context.state();
@@ -55,11 +61,15 @@ repeatable_call::repeatable_call(call_signature& signature, std::size_t scratch)
         entry = {key_, nullptr};
         return;
     }
-    known_ = entry.launch;
-    if (known_) kernel_ = known_->kernel.lock();
-    if (kernel_) return;
+    known_ = entry.call;
+    if (known_) {
+        for (const known_launch& launch : known_->launches)
+            kernels_.push_back(launch.kernel.lock());
+        if (std::ranges::count(kernels_, nullptr) == 0) return;
+        kernels_.clear();
+    }
 
-    lesson_ = std::make_shared<known_launch>();
+    lesson_ = std::make_shared<known_call>();
     taught_ = *queue_;
     for (const buffer* each : signature.buffers())
         memory_.push_back(each->memory());
@@ -71,14 +81,20 @@ repeatable_call::~repeatable_call() {
 }
 
 std::size_t repeatable_call::blocks() const {
-    return known_->shape.blocks.front();
+    return known_->launches.front().shape.blocks.front();
 }
 
 void repeatable_call::repeat(std::span<const buffer> scratch) const {
+    for (std::size_t number = 0; number < kernels_.size(); ++number)
+        repeat_launch(number, scratch);
+}
+
+void repeatable_call::repeat_launch(std::size_t which, std::span<const buffer> scratch) const {
     using enum known_launch::source;
+    const known_launch& launch = known_->launches[which];
     status_board::lease lease;
     pending_launch call(*queue_, {});
-    for (const auto& [from, place, bytes, use] : known_->arguments) {
+    for (const auto& [from, place, bytes, use] : launch.arguments) {
         if (from == constant) {
             call.add_value(known_->constants.data() + place, bytes);
         } else if (from == number) {
@@ -98,11 +114,11 @@ void repeatable_call::repeat(std::span<const buffer> scratch) const {
         }
     }
     ++queue_->state().cache_hits;
-    call.run(kernel_, known_->shape);
+    call.run(kernels_[which], launch.shape);
 }
 
 void repeatable_call::learn() {
-    if (!lesson_ || lesson_->kernel.expired() || lesson_->scratch != scratch_) return;
+    if (!lesson_ || lesson_->launches.empty() || lesson_->scratch != scratch_) return;
     known_launches& table = known_launches_of(taught_);
     const std::scoped_lock lock(table.mutex_);
     table.entries_.resize(known_launch_places);
@@ -111,13 +127,13 @@ void repeatable_call::learn() {
 
 void repeatable_call::note_launch(const kernel_ref& kernel, const driver::grid& shape,
                                   const argument_list& first) {
-    if (!lesson_ || !lesson_->arguments.empty()) return give_up();
-    lesson_->kernel = kernel;
-    lesson_->shape = shape;
+    if (!lesson_ || lesson_->launches.size() == most_launches_) return give_up();
+    lesson_->launches.push_back({kernel, shape});
     for (const auto& [what, memory, offset, bytes] : first.entries()) {
         if (!lesson_) return;
-        if (!lesson_->arguments.empty() && lesson_->arguments.back().from == known_launch::source::board)
-            lesson_->arguments.push_back({known_launch::source::epoch, 0});
+        const auto& noted = lesson_->launches.back().arguments;
+        if (!noted.empty() && noted.back().from == known_launch::source::board)
+            lesson_->add({known_launch::source::epoch, 0});
         else if (what == argument_list::kind::value)
             note_value(first.values() + offset, bytes, 0);
         else if (what == argument_list::kind::buffer && offset == 0)
@@ -133,7 +149,7 @@ void repeatable_call::note_buffer(const buffer& memory, memory_use kind) {
 }
 
 void repeatable_call::note_index_report() {
-    if (lesson_) lesson_->arguments.push_back({known_launch::source::index_report, 0});
+    if (lesson_) lesson_->add({known_launch::source::index_report, 0});
 }
 
 void repeatable_call::note_board(const buffer& words, std::size_t slots, std::size_t accumulator_bytes) {
@@ -148,13 +164,13 @@ void repeatable_call::note_memory(const allocation* memory, memory_use kind, boo
     if (!lesson_) return;
     const auto own = std::ranges::find_if(memory_, [&](const auto& each) { return each.get() == memory; });
     if (memory == nullptr)
-        lesson_->arguments.push_back({no_buffer, 0});
+        lesson_->add({no_buffer, 0});
     else if (memory == board_)
-        lesson_->arguments.push_back({board, 0});
+        lesson_->add({board, 0});
     else if (own != memory_.end())
-        lesson_->arguments.push_back({call_buffer, static_cast<std::size_t>(own - memory_.begin()), 0, kind});
+        lesson_->add({call_buffer, static_cast<std::size_t>(own - memory_.begin()), 0, kind});
     else if (may_be_scratch)
-        lesson_->arguments.push_back({new_buffer, lesson_->scratch++});
+        lesson_->add({new_buffer, lesson_->scratch++});
     else
         give_up();
 }
@@ -165,8 +181,8 @@ void repeatable_call::note_value(const void* value, std::size_t bytes, std::uint
     const auto numbers = signature_.numbers();
     if (const auto own = std::ranges::find(numbers, mark, &call_signature::number::mark);
         own != numbers.end())
-        return lesson_->arguments.push_back({number, static_cast<std::size_t>(own - numbers.begin()), bytes});
-    lesson_->arguments.push_back({constant, lesson_->constants.size(), bytes});
+        return lesson_->add({number, static_cast<std::size_t>(own - numbers.begin()), bytes});
+    lesson_->add({constant, lesson_->constants.size(), bytes});
     lesson_->constants.append(static_cast<const char*>(value), bytes);
 }
 

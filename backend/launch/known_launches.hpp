@@ -15,7 +15,7 @@
 
 namespace vex::detail {
 
-struct known_launch;
+struct known_call;
 
 /// A queue's. A newer signature takes the place of an older one that has the same low bits.
 class known_launches {
@@ -27,7 +27,7 @@ private:
 
     struct entry {
         digest key;
-        std::shared_ptr<const known_launch> launch; ///< null after the first call
+        std::shared_ptr<const known_call> call; ///< null after the first call
     };
 
     std::mutex mutex_;
@@ -38,13 +38,15 @@ private:
 class repeatable_call {
 public:
     /// `scratch` is how many buffers the engine makes anew in each call. They are among the launch's first
-    /// arguments, unless it has called note_scratch().
-    explicit repeatable_call(call_signature& signature, std::size_t scratch = 0);
+    /// arguments, unless it has called note_scratch(). Work that does nothing between its launches, and takes
+    /// no status board, may allow for several.
+    explicit repeatable_call(call_signature& signature, std::size_t scratch = 0,
+                             std::size_t most_launches = 1);
     repeatable_call(const repeatable_call&) = delete;
     repeatable_call& operator=(const repeatable_call&) = delete;
     ~repeatable_call();
 
-    bool is_known() const { return kernel_ != nullptr; }
+    bool is_known() const { return !kernels_.empty(); }
     const backend::command_queue& queue() const { return *queue_; }
     std::size_t blocks() const;
     void repeat(std::span<const buffer> scratch = {}) const;
@@ -65,19 +67,21 @@ public:
     void note_board(const buffer& words, std::size_t slots, std::size_t accumulator_bytes);
 
 private:
+    void repeat_launch(std::size_t which, std::span<const buffer> scratch) const;
     void note_memory(const allocation* memory, memory_use kind, bool may_be_scratch);
 
     static inline thread_local repeatable_call* learner_ = nullptr;
 
     const call_signature& signature_;
     std::size_t scratch_;
+    std::size_t most_launches_;
     const backend::command_queue* queue_ = nullptr;
     digest key_;
-    std::shared_ptr<const known_launch> known_;
-    kernel_ref kernel_;
+    std::shared_ptr<const known_call> known_;
+    short_list<kernel_ref, 2> kernels_;
 
     // While it learns. The signature's data may be replaced meanwhile.
-    std::shared_ptr<known_launch> lesson_;
+    std::shared_ptr<known_call> lesson_;
     std::vector<std::shared_ptr<allocation>> memory_;
     std::shared_ptr<allocation> announced_scratch_;
     const allocation* board_ = nullptr;
@@ -86,8 +90,8 @@ private:
 
 /// For work that does nothing but launch kernels, once its checks have passed.
 template <class Work>
-void repeat_or_do(call_signature& signature, const Work& work) {
-    repeatable_call call(signature);
+void repeat_or_do(call_signature& signature, const Work& work, std::size_t most_launches = 1) {
+    repeatable_call call(signature, 0, most_launches);
     if (call.is_known()) return call.repeat();
     work();
     call.learn();

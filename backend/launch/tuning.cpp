@@ -59,9 +59,10 @@ std::optional<tile_shape> shrink_to_fit(tile_shape shape, const workload& work, 
 tile_use use_of(const device_traits& device, engine which, const workload& work, std::size_t size) {
     if (which != engine::scan) return which == engine::for_each ? tile_use::for_each : tile_use::reduce;
     if (size < small_scan_items * device.compute_units)
-        return std::max(work.widest_item, work.read_item) > 4 ? tile_use::small_wide_scan : tile_use::small_scan;
-    if (work.kept_item > 0)
-        return work.keeps_whole_tile ? tile_use::selecting_scan : tile_use::compacting_scan;
+        return std::max(work.widest_item, work.read_item) > 4 ? tile_use::small_wide_scan
+                                                              : tile_use::small_scan;
+    if (work.keeps_whole_tile) return tile_use::selecting_scan;
+    if (work.kept_item > 0) return work.widest_item > 8 ? tile_use::wide_scan : tile_use::compacting_scan;
     if (work.widest_item <= 2) return tile_use::narrow_scan;
     return work.widest_item == 16 ? tile_use::wide_scan : tile_use::scan;
 }

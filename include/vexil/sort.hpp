@@ -63,7 +63,7 @@ bool is_sorted(const Keys& keys, const Less& order = Less()) {
 
 /// Gives the first `count` keys, and to `indices` their places.
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::order_on<Keys> Order = greater<>>
-requires detail::same_columns<Keys, Top>
+    requires detail::same_columns<Keys, Top>
 void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& order = Order()) {
     detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,
                   detail::records{detail::lower_vectors(top_keys)},
@@ -72,7 +72,7 @@ void top_k(const Keys& keys, std::size_t count, Top&& top_keys, const Order& ord
 
 template <detail::columns Keys, detail::vectors_for_keys<Keys> Top, detail::integer_output Indices,
           detail::order_on<Keys> Order = greater<>>
-requires detail::same_columns<Keys, Top>
+    requires detail::same_columns<Keys, Top>
 void top_k(const Keys& keys, std::size_t count, Top&& top_keys, Indices&& indices,
            const Order& order = Order()) {
     detail::top_k(detail::lower_columns(detail::as_columns(keys)), count,

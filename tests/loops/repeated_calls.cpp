@@ -9,6 +9,7 @@
 #include <vexil/compaction.hpp>
 #include <vexil/device_scalar.hpp>
 #include <vexil/element_index.hpp>
+#include <vexil/grouping.hpp>
 #include <vexil/merge.hpp>
 #include <vexil/reduce.hpp>
 #include <vexil/reduce_by_key.hpp>
@@ -157,6 +158,41 @@ BOOST_AUTO_TEST_CASE(of_scans_take_their_own_data_and_epochs) {
 
             vex::vector<int> longer(queues, size * (2 + round), 1);
             vex::inclusive_scan(longer, longer);
+        }
+    });
+}
+
+BOOST_AUTO_TEST_CASE(that_return_a_count_take_their_own_data) {
+    for_each_plan(without_two_pass(small_shapes()), [](const queue_list& queues) {
+        constexpr std::size_t size = 2'000;
+        std::mt19937 random(8);
+        vex::vector<int> kept;
+        vex::vector<int> parted(queues, size);
+        vex::vector<unsigned> counts(queues, 6);
+        for (int round = 0; round < 24; ++round) {
+            const int shift = static_cast<int>(random() % 3);
+            const auto host = tabulate(size, [&](std::size_t) { return static_cast<int>(random() % 4); });
+            const vex::vector<int> items(queues, host);
+
+            std::vector<int> expected;
+            std::ranges::unique_copy(host, std::back_inserter(expected));
+            BOOST_TEST_REQUIRE(vex::unique(items, kept) == expected.size());
+            BOOST_TEST_REQUIRE(holds(kept, expected));
+
+            expected = host;
+            const auto rest = std::ranges::stable_partition(expected, [&](int item) { return item > shift; });
+            BOOST_TEST_REQUIRE(vex::stable_partition(items, items > shift, parted) == size - rest.size());
+            BOOST_TEST_REQUIRE(holds(parted, expected));
+
+            expected.resize(size - rest.size());
+            BOOST_TEST_REQUIRE(vex::copy_if(items, items > shift, kept) == expected.size());
+            BOOST_TEST_REQUIRE(holds(kept, expected));
+
+            vex::histogram(items + shift, counts);
+            BOOST_TEST_REQUIRE(holds(counts, tabulate(counts.size(), [&](std::size_t bin) {
+                                         return static_cast<unsigned>(
+                                             std::ranges::count(host, static_cast<int>(bin) - shift));
+                                     })));
         }
     });
 }

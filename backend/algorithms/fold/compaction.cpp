@@ -115,8 +115,8 @@ void repeat_or_compact(call_signature& signature, const scalar_storage& count,
 }
 
 compaction::compaction(const char* operation, std::initializer_list<input> inputs,
-                       std::initializer_list<callable> functions, std::vector<term> outputs, describer describe,
-                       count_place count)
+                       std::initializer_list<callable> functions, std::vector<term> outputs,
+                       describer describe, count_place count)
     : operation_(operation), outputs_(operation, std::move(outputs)), describe_(std::move(describe)),
       signature_(operation, {}), count_(count) {
     layout_finder operands(operation);
@@ -295,8 +295,7 @@ void compaction::write(const std::vector<term>& targets, const windows& window,
 }
 
 // For one partition. Items beyond `room` are counted but not written.
-std::size_t compaction::write_in_one_pass(const std::vector<term>& targets,
-                                          std::size_t room) {
+std::size_t compaction::write_in_one_pass(const std::vector<term>& targets, std::size_t room) {
     for (const term& target : targets)
         signature_.add(target);
     signature_.add(room);
@@ -307,8 +306,7 @@ std::size_t compaction::write_in_one_pass(const std::vector<term>& targets,
 }
 
 // A partition writes the late output of the last item kept before it, so its window begins with that item.
-void compaction::write_and_exchange(const kept_counts& counted,
-                                    const std::vector<term>& targets) {
+void compaction::write_and_exchange(const kept_counts& counted, const std::vector<term>& targets) {
     windows window;
     std::vector<transfer> prompt;
     std::vector<transfer> late;

@@ -110,12 +110,9 @@ private:
     columns trimmed(columns roomy, std::size_t count) const;
     std::size_t replace_outputs(const columns& results, std::size_t count) const;
 
-    void write(const std::vector<term>& targets, const windows& window,
-               std::span<const std::byte> summaries);
-    std::size_t write_in_one_pass(const std::vector<term>& targets,
-                                  std::size_t room);
-    void write_and_exchange(const kept_counts& counted,
-                            const std::vector<term>& targets);
+    void write(const std::vector<term>& targets, const windows& window, std::span<const std::byte> summaries);
+    std::size_t write_in_one_pass(const std::vector<term>& targets, std::size_t room);
+    void write_and_exchange(const kept_counts& counted, const std::vector<term>& targets);
 
     const char* operation_;
     output_columns outputs_;

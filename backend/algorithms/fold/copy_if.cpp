@@ -10,7 +10,8 @@ compaction keep_where(const char* operation, term& items, term& condition, const
     const auto describe = [&items, &condition](const layout& shape) {
         return selection::where(items, condition, shape.size()).kept();
     };
-    return {operation, {{"items", items}, {"condition", condition}}, {}, columns_of(outputs), describe, count};
+    return {operation, {{"items", items}, {"condition", condition}}, {}, columns_of(outputs), describe,
+            count};
 }
 
 } // namespace

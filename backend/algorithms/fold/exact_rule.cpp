@@ -76,8 +76,8 @@ bool exact_rule::may_doubt() const {
 
 function_ref exact_rule::function(std::string_view name) const {
     const type_ref bits = make_scalar_type(type_kind::unsigned_integer, real_->size);
-    return function_in_file(keeps_brackets() ? "thread/exact_bracket.cl" : "thread/exact_sum.cl", name, {}, {},
-                            {{"real_t", real_}, {"bits_t", bits}, {"sum_t", accumulator_}});
+    return function_in_file(keeps_brackets() ? "thread/exact_bracket.cl" : "thread/exact_sum.cl", name, {},
+                            {}, {{"real_t", real_}, {"bits_t", bits}, {"sum_t", accumulator_}});
 }
 
 function_ref exact_rule::absorb() const {
@@ -120,7 +120,8 @@ bool exact_rule::leaves_doubt(const term& results, std::size_t count) const {
 }
 
 std::size_t sum_exactly(const exact_rule& rule, const term& results,
-                        const std::function<std::size_t(const exact_rule&)>& attempt, const queue_list& queues) {
+                        const std::function<std::size_t(const exact_rule&)>& attempt,
+                        const queue_list& queues) {
     if (records_work() && rehearsal::wanted() == nullptr) return attempt(rule);
     for (exact_rule each = rule.first_attempt(queues);; each = each.next_attempt()) {
         const std::size_t count = attempt(each);

@@ -62,7 +62,8 @@ private:
 /// of the vector `results`, returns their number, and must not change its inputs. A recording cannot look
 /// at the results, and so gets `rule` at once. `queues` are for first_attempt().
 std::size_t sum_exactly(const exact_rule& rule, const term& results,
-                        const std::function<std::size_t(const exact_rule&)>& attempt, const queue_list& queues = {});
+                        const std::function<std::size_t(const exact_rule&)>& attempt,
+                        const queue_list& queues = {});
 
 /// If there may be a second attempt, points the inputs, which are ready, at copies of any outputs among them.
 void keep_for_second_attempt(const exact_rule& rule, std::initializer_list<term*> inputs,

@@ -14,7 +14,6 @@
 #include <mutex>
 
 namespace vex::detail {
-int knob(const char*, int); //KNOB
 namespace {
 
 std::size_t tally_digits(const exact_rule& rule) {
@@ -71,9 +70,10 @@ bound_recipe rounding_code(const exact_rule& rule, const void* init, const buffe
 }
 
 void tally_items(bound_recipe kernel, const type_ref& real, const term& items, const work_range& where) {
-    const unsigned gpu_threads = knob("T", 256);
-    const unsigned thread_bytes = knob("B", 128);
-    const std::size_t blocks_per_unit = knob("U", 32);
+    // Measured on an H100, at 2^20 to 2^28 items.
+    constexpr unsigned gpu_threads = 256;
+    constexpr unsigned thread_bytes = 128;
+    constexpr std::size_t blocks_per_unit = 32;
     constexpr std::size_t shortest_cpu_stretch = std::size_t{32} << 10;
     constexpr std::size_t longest_stretch = std::size_t{1} << 30;
 
@@ -103,8 +103,9 @@ vector_storage tallies_of(const exact_rule& rule, const term& items, const layou
         const work_range where = work_range::of(shape, part);
         if (where.size == 0) return;
         tallies[part] = buffer(where.queue, tally_bytes(rule));
-        tally_items(tally_code(rule).constant("ROUNDS", 0).writer("word", word, buffer_term(word, tallies[part])),
-                    rule.real(), items, where);
+        tally_items(
+            tally_code(rule).constant("ROUNDS", 0).writer("word", word, buffer_term(word, tallies[part])),
+            rule.real(), items, where);
     });
     return as_totals(std::move(tallies), tally_bytes(rule), shape);
 }
@@ -123,8 +124,9 @@ void join_tallies(bound_recipe kernel, const backend::command_queue& queue, cons
 template <class Real>
 void sum_of_one(const void* item, void* sum) {
     const Real real = *static_cast<const Real*>(item);
-    *static_cast<Real*>(sum) = std::isnan(real) ? std::numeric_limits<Real>::quiet_NaN()
-                               : std::fpclassify(real) == FP_ZERO ? 0 : real;
+    *static_cast<Real*>(sum) = std::isnan(real)                   ? std::numeric_limits<Real>::quiet_NaN()
+                               : std::fpclassify(real) == FP_ZERO ? 0
+                                                                  : real;
 }
 
 } // namespace
@@ -143,8 +145,9 @@ vector_storage exact_total(const exact_rule& rule, const term& items, const layo
     }
     const vector_storage own = tallies_of(rule, items, shape);
     const vector_storage all = share_with_all(own, queues);
-    for_each_own_part(
-        queues, [&](std::size_t part) { join_tallies(rounding(part), queues[part], all.part(part), own.size()); });
+    for_each_own_part(queues, [&](std::size_t part) {
+        join_tallies(rounding(part), queues[part], all.part(part), own.size());
+    });
     return totals;
 }
 

@@ -11,7 +11,8 @@ namespace vex::detail {
 vector_storage exact_total(const exact_rule& rule, const term& items, const layout& shape, const void* init,
                            const queue_list& queues, backend::mem_flags flags = backend::MEM_READ_WRITE);
 
-/// The same, for the host, and of any number of items. Returns false if there are none, and no `init`. Blocks.
+/// The same, for the host, and of any number of items. Returns false if there are none, and no `init`.
+/// Blocks.
 bool sum_exactly_to_host(const exact_rule& rule, const term& items, const layout& shape, const void* init,
                          void* result);
 

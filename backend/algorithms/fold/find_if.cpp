@@ -13,7 +13,6 @@
 #include <algorithm>
 
 namespace vex::detail {
-int knob(const char*, int); //KNOB
 namespace {
 
 fold_operator least_index() {
@@ -25,16 +24,16 @@ fold_operator least_index() {
 std::size_t ticket_stretch(const work_range& where, const launch_plan& plan) {
     constexpr std::size_t on_cpu = std::size_t{16} << 10;
     const auto& forced = overrides_of(where.queue).forced_shape;
-    const std::size_t wanted = forced ? forced->items() : plan.order == schedule::chunks ? on_cpu : knob("FS",1);
+    const std::size_t wanted = forced ? forced->items() : plan.order == schedule::chunks ? on_cpu : 1;
     return round_up(std::max(wanted, divide_up(where.size, std::size_t{1} << 31)), plan.shape.items());
 }
 
 /// Each block's result, as a 64-bit index in the whole input, or `missing`.
 buffer search_by_blocks(const term& condition, const work_range& where, std::size_t missing) {
     // These are chosen to keep a GPU's memory busy, and have not been measured.
-    const unsigned gpu_threads = knob("FT",256);
-    const unsigned thread_bytes = knob("FB",64);
-    const std::size_t blocks_per_unit = knob("FU",8);
+    constexpr unsigned gpu_threads = 256;
+    constexpr unsigned thread_bytes = 64;
+    constexpr std::size_t blocks_per_unit = 8;
 
     const term items = storable(condition);
     bound_recipe kernel;

@@ -99,7 +99,7 @@ void histogram(term bins, const term& counts) {
     call_signature signature("histogram", {});
     signature.add(bins);
     signature.add(counts);
-    repeat_or_do(signature, [&] { count_samples(bins, counts); });
+    repeat_or_do(signature, [&] { count_samples(bins, counts); }, 2); // the first may clear the counts
 }
 
 void histogram(const term& samples, const bin_bound& low, const bin_bound& high, const term& counts) {

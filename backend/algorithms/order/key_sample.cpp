@@ -15,7 +15,8 @@ std::vector<sampled_key> sample_keys(const radix_passes& sort) {
     const work_range& where = sort.where();
     const bool in_chunks = sort.plan().pass.order == schedule::chunks;
 
-    // A sample of sqrt(n) / 4 is likely to show it if the keys tie in sets of a hundred, which slow tiles down.
+    // A sample of sqrt(n) / 4 is likely to show it if the keys tie in sets of a hundred, which slow tiles
+    // down.
     const std::size_t wanted = in_chunks ? std::min<std::size_t>(where.size / 512, 2048)
                                          : static_cast<std::size_t>(std::sqrt(where.size) / 4);
     std::vector<sampled_key> keys(std::min(where.size, std::max<std::size_t>(wanted, 128)));
@@ -31,7 +32,8 @@ std::vector<sampled_key> sample_keys(const radix_passes& sort) {
 }
 
 key_sample::key_sample(const radix_passes& sort, std::vector<sampled_key> keys)
-    : size_(sort.where().size), in_chunks_(sort.plan().pass.order == schedule::chunks), keys_(std::move(keys)) {
+    : size_(sort.where().size), in_chunks_(sort.plan().pass.order == schedule::chunks),
+      keys_(std::move(keys)) {
     std::ranges::sort(keys_);
     std::ranges::unique_copy(keys_, std::back_inserter(distinct_));
 }

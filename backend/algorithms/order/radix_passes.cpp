@@ -1,7 +1,5 @@
 #include "algorithms/order/radix_passes.hpp"
 
-#include "terms/formula.hpp" //KNOB
-#include "algorithms/each/for_each.hpp" //KNOB
 #include "algorithms/fold/scan_engine.hpp"
 #include "runtime/memory/buffer.hpp"
 
@@ -54,7 +52,8 @@ records keyed_by(const records& items, std::size_t column) {
 radix_passes::radix_passes(const work_range& where, const records& from, const records& to,
                            const records& other, which_pass to_side, std::size_t column, direction way)
     : where_(where), from_(keyed_by(from, column)), sides_{keyed_by(to, column), keyed_by(other, column)},
-      to_side_(to_side), plan_(plan_radix(where, bytes_of(from_)).value()), tiles_(plan_.pass.blocks(where.size)),
+      to_side_(to_side), plan_(plan_radix(where, bytes_of(from_)).value()),
+      tiles_(plan_.pass.blocks(where.size)),
       count_(make_scalar_type(type_kind::unsigned_integer, plan_.count_bytes)),
       sum_(plain_operator(count_, make_operator(standard_operator::sum, count_))) {
     const type_ref number = column_types(from.keys.type())[column];
@@ -80,7 +79,6 @@ void radix_passes::count_all_digits() {
     constexpr std::size_t ticket_bytes = 128; // as in thread/digit_board.cl
     board_ = buffer(where_.queue, key()->size * radix * sizeof(std::uint64_t) + ticket_bytes +
                                       tiles_ * radix * count_->size);
-    if (knob("ZK", 0)) for_each(where_.resized(board_.bytes() / 4), buffer_term(type_of<std::uint32_t>(), board_), scalar_of(std::uint32_t{0})); else //KNOB
     fill_zero(where_.queue, board_);
 
     const digit_count_plan counting = plan_digit_count(where_, key()->size);
@@ -115,30 +113,26 @@ void radix_passes::move_by(std::span<const std::uint32_t> shifts) {
 }
 
 bound_recipe radix_passes::mover() const {
-    const int aos = plan_.has_two_lines && key()->size == 4 ? knob("AOS", 0) : 0; //KNOB
-    const bool reads = aos && (aos >> 1) >> (done_ + 3) % 4 & 1 && done_ > 0, writes = (aos >> 1) >> done_ & 1; //KNOB
-    static buffer& x = *new buffer; static buffer& y = *new buffer; //KNOB
-    if (aos && x.bytes() != 8 * where_.size) { x = buffer(where_.queue, 8 * where_.size); y = buffer(where_.queue, 8 * where_.size); } //KNOB
-    const term in = buffer_term(type_of<std::uint64_t>(), done_ % 2 ? x : y); //KNOB
-    records source = current();
-    if (reads) { source.keys = formula(key(), "return (uint)w;", {{"w", in}}); source.values = formula(key(), "return (uint)(w >> 32);", {{"w", in}}); } //KNOB
-    bound_recipe code = record_hooks(source, after(done_ + 1));
-    if (writes) code.writer("pair", type_of<std::uint64_t>(), buffer_term(type_of<std::uint64_t>(), done_ % 2 ? y : x)); //KNOB
-    code.constant("STORES_PAIRS", writes).constant("STASH", knob("STASH", 0)).constant("LATE", knob("LATE", 0)); //KNOB
+    bound_recipe code = record_hooks(current(), after(done_ + 1));
     code.append(digit_rules_)
         .append(sum_.code)
         .constant("STAGES_VALUES", plan_.stages_values)
         .constant("HAS_TWO_LINES", plan_.has_two_lines)
-        .constant("SECTOR_ITEMS", writes ? knob("PS", 4) : plan_.sector_items);
+        .constant("LINE_BYTES", plan_.line_bytes)
+        .constant("SECTOR_ITEMS", plan_.sector_items);
     return code;
 }
 
 void radix_passes::sweep(std::uint32_t shift) const {
     bound_recipe code = mover();
     code.include("block/digits_look_back.cl").include("device/radix_tiles.cl");
-    code.launch(
-        where_, plan_.pass, "radix_tiles", tiles_,
-        argument_list().add(where_.size).add(shift).add(board_).add(done_).add_shared_memory(plan_.line_bytes));
+    code.launch(where_, plan_.pass, "radix_tiles", tiles_,
+                argument_list()
+                    .add(where_.size)
+                    .add(shift)
+                    .add(board_)
+                    .add(done_)
+                    .add_shared_memory(plan_.line_bytes));
 }
 
 void radix_passes::count_and_move(std::uint32_t shift) const {

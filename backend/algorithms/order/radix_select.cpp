@@ -130,7 +130,7 @@ private:
     }
 
     /// Without a sample it is 0, and so no candidates are found.
-    term value_of(handed_word sifting::*word) const {
+    term value_of(handed_word sifting::* word) const {
         return sifted_ ? (*sifted_.*word).value() : scalar_of(std::uint64_t{0});
     }
 

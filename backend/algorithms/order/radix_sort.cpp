@@ -119,8 +119,8 @@ bool can_radix_sort_from(const records& input, const records& output) {
 void radix_sort(const work_range& where, const records& input, const records& output, const records& spare,
                 const callable& order) {
     const direction way = order->facts.order.value();
-    const std::size_t passes = rehearsed(
-        [&] { return sort_column({where, input, output, spare, which_pass::last, 0, way}); });
+    const std::size_t passes =
+        rehearsed([&] { return sort_column({where, input, output, spare, which_pass::last, 0, way}); });
     if (passes == 0) copy_records(where, input, output);
 }
 

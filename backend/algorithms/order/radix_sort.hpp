@@ -1,5 +1,5 @@
-// The radix sort engine: one stable pass for each byte in which the keys differ, from the lowest up. Where the
-// leading bytes tell nearly all keys apart, it passes over only those, and then settles the ties.
+// The radix sort engine: one stable pass for each byte in which the keys differ, from the lowest up. Where
+// the leading bytes tell nearly all keys apart, it passes over only those, and then settles the ties.
 #pragma once
 
 #include "algorithms/each/records.hpp"

@@ -5,21 +5,15 @@
 #include <cmath>
 
 namespace vex::detail {
-int knob(const char*, int); //KNOB
 namespace {
 
 // Measured on an H100.
 constexpr unsigned selecting_threads = 1024;
-#define selecting_threads unsigned(knob("selecting_threads", int(selecting_threads))) //KNOB
 constexpr unsigned selecting_batch = 8;
-#define selecting_batch unsigned(knob("selecting_batch", int(selecting_batch))) //KNOB
 constexpr std::size_t unsampled_batches = 5;
-#define unsampled_batches size_t(knob("unsampled_batches", int(unsampled_batches))) //KNOB
 constexpr std::size_t items_worth_a_sample = std::size_t{1} << 19; // that a sort takes as long for
 constexpr double tile_candidate_cost = 0.25;                       // beside that of a key of the sample
 constexpr tile_budget sift_budget{256, 64};
-#define sift_budget tile_budget{unsigned(knob("ST",256)), unsigned(knob("SB",64))} //KNOB
-#define tile_candidate_cost (knob("COST", 25) / 100.0) //KNOB
 
 // Measured on AMD EPYC cores.
 constexpr unsigned chunk_bin_bits = 10;
@@ -146,6 +140,3 @@ std::size_t padding_blocks(const work_range& where, const select_plan& plan) {
 }
 
 } // namespace vex::detail
-#undef selecting_threads //KNOB
-#undef selecting_batch //KNOB
-#undef unsampled_batches //KNOB

@@ -15,59 +15,39 @@ namespace {
 // in items per compute unit.
 constexpr std::size_t small_items = 16 << 10;
 constexpr std::size_t tiny_items = 4 << 10;
-#define tiny_items size_t(knob("tiny_items", int(tiny_items))) //KNOB
 constexpr std::size_t digit_count_copies = 4;
-#define digit_count_copies size_t(knob("digit_count_copies", int(digit_count_copies))) //KNOB
 constexpr std::size_t sector_bytes = 32;
+constexpr unsigned tie_threads = 128;
 constexpr std::size_t tie_thread_bytes = 128;
+constexpr unsigned most_tie_rows = 8;
 constexpr std::size_t merge_thread_bytes = 140;
 
 // Whole inputs that fill a tile or two of the merge engine.
 constexpr std::size_t tiny_sort_items = 2048;
-#define tiny_sort_items size_t(knob("tiny_sort_items", int(tiny_sort_items))) //KNOB
 constexpr std::size_t tiny_sort_record_bytes = 32;
 
 // Measured on an H100, at 2^10 to 2^24 items. So few items are "brief": their time is that of one block, so
 // each thread gets few. Sizes are again per compute unit.
 constexpr std::size_t brief_items = 1 << 10;
-#define brief_items size_t(knob("brief_items", int(brief_items))) //KNOB
 constexpr unsigned brief_threads = 512;
-#define brief_threads unsigned(knob("brief_threads", int(brief_threads))) //KNOB
 constexpr unsigned brief_rows = 5;
-#define brief_rows unsigned(knob("brief_rows", int(brief_rows))) //KNOB
 constexpr unsigned lone_threads = 512;
-#define lone_threads unsigned(knob("lone_threads", int(lone_threads))) //KNOB
 constexpr unsigned lone_rows = 3;
-#define lone_rows unsigned(knob("lone_rows", int(lone_rows))) //KNOB
-constexpr std::size_t counted_bytes = 1400;
-#define counted_bytes size_t(knob("counted_bytes", int(counted_bytes))) //KNOB
+constexpr std::size_t counted_items = 352;
 constexpr std::size_t most_counted_runs = 48;
-#define most_counted_runs size_t(knob("most_counted_runs", int(most_counted_runs))) //KNOB
 constexpr unsigned counting_threads = 256;
-#define counting_threads unsigned(knob("counting_threads", int(counting_threads))) //KNOB
 constexpr unsigned counting_pack = 4;
-#define counting_pack unsigned(knob("counting_pack", int(counting_pack))) //KNOB
 constexpr std::size_t most_self_splitting_tiles = 1024;
-#define most_self_splitting_tiles size_t(knob("most_self_splitting_tiles", int(most_self_splitting_tiles))) //KNOB
 constexpr unsigned most_split_lanes = 32;
-#define most_split_lanes unsigned(knob("most_split_lanes", int(most_split_lanes))) //KNOB
 constexpr unsigned split_ways = 4;
-#define split_ways unsigned(knob("split_ways", int(split_ways))) //KNOB
 constexpr unsigned segment_threads = 512;
-#define segment_threads unsigned(knob("segment_threads", int(segment_threads))) //KNOB
 constexpr std::size_t most_idle_threads = 16 << 10;
 constexpr std::size_t search_pivots = 1000; // a power of two would put a warp's probes in one bank
-#define search_pivots size_t(knob("search_pivots", int(search_pivots))) //KNOB
 constexpr std::size_t few_needles = 2 << 10;
-#define few_needles size_t(knob("few_needles", int(few_needles))) //KNOB
 constexpr unsigned few_needles_threads = 256;
-#define few_needles_threads unsigned(knob("few_needles_threads", int(few_needles_threads))) //KNOB
-constexpr unsigned many_needles_rows = 1;
-#define many_needles_rows unsigned(knob("many_needles_rows", int(many_needles_rows))) //KNOB
 
 // Safe on any GPU; not measured.
 constexpr std::size_t fewest_radix_rows = 8;
-#define fewest_radix_rows size_t(knob("fewest_radix_rows", int(fewest_radix_rows))) //KNOB
 constexpr std::size_t record_bytes_per_count_byte = 8; // which keeps a tile's counts under 15% of it
 constexpr std::size_t shortest_tile_of_a_segment = 64; // which gives each thread of a warp two items
 
@@ -142,27 +122,29 @@ std::size_t radix_shared_bytes(const device_traits& device) {
 
 std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std::size_t count_bytes) {
     tile_shape shape = wanted_radix_tile(on, bytes, count_bytes);
-    shape.rows = knob("ROWS", shape.rows);
     const std::size_t origins = radix * count_bytes + 32;
-    const std::size_t counters = shape.threads * (radix * 4 / warp_threads + count_bytes + 1) + 128;
+    const std::size_t counters =
+        round_up(shape.threads * (radix * 4 / warp_threads + count_bytes + 1) + 128, 16);
     const std::size_t shared_bytes = radix_shared_bytes(on.device);
     if (on.threads(shape.threads) < shape.threads || shared_bytes < origins + counters) return std::nullopt;
 
-    // Two lines are worth a tile that is a quarter shorter.
+    // The counters lie in the first line. A second one is worth a tile that is a quarter shorter.
     const bool stages_values = bytes.value <= 8;
     const std::size_t message = stages_values ? bytes.value : 2;
-    const std::size_t row_bytes = (shared_bytes - origins) / shape.threads;
-    const bool has_two_lines = message > 0 && (knob("TWO", 1) == 2 || (row_bytes / (bytes.key + message) >= shape.rows * 3 / 4 && knob("TWO", 1)));
-    const std::size_t line_item = has_two_lines ? bytes.key + message : std::max(bytes.key, message);
-    shape.rows = clamped(row_bytes / line_item, 1, shape.rows);
-    tile_budget budget = radix_budget(on, bytes);
-    budget.prefetch_kib = knob("AHEAD", budget.prefetch_kib);
-    shape.prefetch_tiles = prefetch_tiles(budget, on.device, shape.items() * bytes.record);
+    const std::size_t room = shared_bytes - origins;
+    const std::size_t items_in_two =
+        message == 0 ? 0 : std::min(room / (bytes.key + message), (room - counters) / message);
+    const bool has_two_lines = items_in_two / shape.threads >= std::max(shape.rows * 3 / 4, 1U);
+    const std::size_t first_item = has_two_lines ? bytes.key : std::max(bytes.key, message);
+    shape.rows = clamped((has_two_lines ? items_in_two : room / first_item) / shape.threads, 1, shape.rows);
+    shape.prefetch_tiles = prefetch_tiles(radix_budget(on, bytes), on.device, shape.items() * bytes.record);
 
+    const std::size_t line_bytes =
+        std::max(counters, shape.items() * first_item) + (has_two_lines ? shape.items() * message : 0);
     const std::size_t widest = std::max(bytes.key, bytes.value);
-    const bool fills_sectors = knob("SECTOR", has_two_lines) && stages_values && widest >= 4;
-    return radix_plan{on.tiles(shape), count_bytes,   std::max(round_up(counters, 16), shape.items() * line_item),
-                      stages_values,   has_two_lines, fills_sectors ? knob("SBYTES", sector_bytes) / widest : 1};
+    const bool fills_sectors = has_two_lines && stages_values && widest >= 4;
+    return radix_plan{on.tiles(shape), count_bytes,   line_bytes,
+                      stages_values,   has_two_lines, fills_sectors ? sector_bytes / widest : 1};
 }
 
 std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, std::size_t count_bytes) {
@@ -184,9 +166,10 @@ std::optional<radix_plan> radix_chunks(const setting& on, record_bytes bytes, st
     return radix_plan{pass, count_bytes};
 }
 
-/// Wider keys would need more passes of a radix sort.
-std::size_t counted_items(record_bytes bytes) {
-    return counted_bytes * std::min<std::size_t>(bytes.key, 8) / 16;
+/// Wider keys would need more passes of a radix sort, and those cost more where launches do not overlap.
+bool is_worth_counting(const setting& on, record_bytes bytes) {
+    const bool has_dear_passes = bytes.key > 4 || on.device.language != dialect::cuda;
+    return on.has_fewer(counted_items * (has_dear_passes ? 2 : 1));
 }
 
 // A budget is for keys of 4 bytes. Wider ones may take more registers, up to a limit.
@@ -262,14 +245,14 @@ digit_count_plan plan_digit_count(const work_range& where, std::size_t key_bytes
 launch_plan plan_tie_tiles(const work_range& where, record_bytes bytes) {
     const setting on(where);
     if (on.forced) return on.tiles({on.forced->threads, on.forced->rows});
-    const unsigned threads = on.threads(knob("TT", 128));
-    const unsigned rows = on.fitting(clamped(tie_thread_bytes / bytes.record, 1, knob("TR", 8)), threads * bytes.key, 64);
-    return on.tiles({threads, rows, 1, unsigned(knob("TP", 0))});
+    const unsigned threads = on.threads(tie_threads);
+    const unsigned rows = clamped(tie_thread_bytes / bytes.record, 1, most_tie_rows);
+    return on.tiles({threads, on.fitting(rows, threads * bytes.key, 64)});
 }
 
 bool is_tiny_sort(const work_range& where, record_bytes bytes) {
     const setting on(where);
-    const bool is_counted = on.order != schedule::chunks && bytes.key > 1 && on.has_fewer(counted_items(bytes));
+    const bool is_counted = on.order != schedule::chunks && bytes.key > 1 && is_worth_counting(on, bytes);
     return (on.size <= tiny_sort_items || is_counted) && bytes.record <= tiny_sort_record_bytes && !on.forced;
 }
 
@@ -282,7 +265,7 @@ std::optional<launch_plan> plan_counting_merge(const work_range& where, record_b
                                                std::size_t runs) {
     const setting on(where);
     if (on.order == schedule::chunks || runs > most_counted_runs || bytes.record > tiny_sort_record_bytes ||
-        !(on.forced || on.has_fewer(counted_items(bytes))))
+        !(on.forced || is_worth_counting(on, bytes)))
         return std::nullopt;
     return on.tiles({on.threads(counting_threads), 1, bytes.key > 8 ? 2 : counting_pack});
 }
@@ -352,8 +335,7 @@ search_plan plan_search(const work_range& where, std::size_t key_bytes) {
         is_wide ? 0 : on.fitting(on.forced ? on.forced->threads : search_pivots, key_bytes, 64);
     if (on.has_fewer(few_needles)) return {on.tiles({on.threads(few_needles_threads)}), pivots};
     const tile_shape tile = tile_of(budget_for(on.queue, tile_use::search));
-    return {on.tiles({on.threads(tile.threads), tile.rows * many_needles_rows, is_wide ? 1 : tile.pack}),
-            pivots};
+    return {on.tiles({on.threads(tile.threads), tile.rows, is_wide ? 1 : tile.pack}), pivots};
 }
 
 // A sample costs one miss of the cache, and saves a needle several.
@@ -364,26 +346,3 @@ std::size_t search_stride(const work_range& needles, std::size_t sorted_size) {
 }
 
 } // namespace vex::detail
-#include <map> //KNOB
-namespace vex::detail { const std::map<std::string, int, std::less<>>* knobs = nullptr; int knob(const char* n, int d) { static const bool env = std::getenv("KNOBS"); if (env) { const char* v = std::getenv(n); return v ? std::atoi(v) : d; } if (!knobs) return d; auto f = knobs->find(std::string_view(n)); return f == knobs->end() ? d : f->second; } } //KNOB
-#undef tiny_items //KNOB
-#undef tiny_sort_items //KNOB
-#undef brief_items //KNOB
-#undef brief_threads //KNOB
-#undef brief_rows //KNOB
-#undef lone_threads //KNOB
-#undef lone_rows //KNOB
-#undef counted_bytes //KNOB
-#undef most_counted_runs //KNOB
-#undef counting_threads //KNOB
-#undef counting_pack //KNOB
-#undef most_self_splitting_tiles //KNOB
-#undef most_split_lanes //KNOB
-#undef split_ways //KNOB
-#undef segment_threads //KNOB
-#undef search_pivots //KNOB
-#undef few_needles //KNOB
-#undef few_needles_threads //KNOB
-#undef many_needles_rows //KNOB
-#undef fewest_radix_rows //KNOB
-#undef digit_count_copies //KNOB

@@ -10,7 +10,6 @@
 namespace vex::detail {
 
 inline constexpr std::size_t radix = 256;
-int knob(const char*, int); //KNOB
 
 struct radix_plan {
     launch_plan pass;

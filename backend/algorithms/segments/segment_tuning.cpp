@@ -4,7 +4,6 @@
 #include <bit>
 
 namespace vex::detail {
-int knob(const char*, int); //KNOB
 namespace {
 
 constexpr unsigned longest_strip = 31; // a thread's items have a bit each in one word
@@ -13,11 +12,8 @@ constexpr std::size_t short_segment_tiles = 16; // about where a walk back takes
 
 // Measured on an H100, for equal segments. A round is one batch of a lane's loads.
 constexpr unsigned team_threads = 256;
-#define team_threads unsigned(knob("team_threads", int(team_threads))) //KNOB
 constexpr std::size_t lane_bytes = 32;
-#define lane_bytes size_t(knob("lane_bytes", int(lane_bytes))) //KNOB
 constexpr std::size_t rounds_of_few_segments = 8;
-#define rounds_of_few_segments size_t(knob("rounds_of_few_segments", int(rounds_of_few_segments))) //KNOB
 constexpr std::size_t most_rounds = 128; // which bounds the rounding
 
 // As for the other engines' chunks.
@@ -126,6 +122,3 @@ std::optional<equal_segments_plan> plan_equal_segments(const work_range& where, 
 }
 
 } // namespace vex::detail
-#undef team_threads //KNOB
-#undef lane_bytes //KNOB
-#undef rounds_of_few_segments //KNOB

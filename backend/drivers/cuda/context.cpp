@@ -10,7 +10,6 @@
 #include <limits>
 #include <sstream>
 
-namespace vex::detail { int knob(const char*, int); } //KNOB
 namespace vex::detail::cuda {
 
 /// A stored program is its signatures, a zero byte, and the image that the driver loads.
@@ -120,7 +119,6 @@ void function::launch(CUstream stream, const driver::grid& shape,
     };
     const auto& [blocks, threads] = shape;
 #if VEXIL_CUDA_HAS_12_4
-    if (const int k = knob("NOPDL", 0); k != 1 && !(k == 2 && name_ == "radix_tiles")) //KNOB
     if (may_start_early_) {
         CUlaunchAttribute early{};
         early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;

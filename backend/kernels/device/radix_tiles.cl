@@ -2,8 +2,11 @@
 // same digit go to memory together, and so do their values. The longer those stretches, the faster memory
 // takes them, so tiles are as large as registers allow.
 //
+// Values have a second line if there is room, and are loaded along with the keys. Otherwise they wait for the
+// keys to leave the one line.
+//
 // Needs: the records' hooks; a way of finding destinations; origin_t, the signed count_t; SECTOR_ITEMS;
-//        STAGES_VALUES; and HAS_TWO_LINES, unless the values must wait for the keys to leave the one line.
+//        STAGES_VALUES; HAS_TWO_LINES; LINE_BYTES, the size of the shared memory that the launch gives.
 #include "block/place_keys.cl"
 #include "block/prefetch_tile.cl"
 
@@ -16,22 +19,22 @@ typedef value_t message_t;
 typedef ushort message_t;
 #define WRAP(io, tile, offset) (offset)
 #define UNWRAP(io, tile, message) load_value(io, (tile).first + (message))
-#else
-typedef key_t message_t;
 #endif
 
-typedef union {
-    place_storage placing;
-    struct {
+typedef struct {
+    union {
+        place_storage placing;
         key_t keys[TILE_ITEMS];
-#if HAS_TWO_LINES
+#if HAS_VALUES && !HAS_TWO_LINES
         message_t messages[TILE_ITEMS];
 #endif
     };
-#if !HAS_TWO_LINES
+#if HAS_TWO_LINES
     message_t messages[TILE_ITEMS];
 #endif
 } line_storage;
+
+typedef char line_must_fit[sizeof(line_storage) <= LINE_BYTES ? 1 : -1];
 
 // The warps store the line in steps. Memory is slow to take part of a sector, so the steps overlap, and each
 // item goes with the step in which its sector begins.
@@ -59,10 +62,22 @@ DEVICE index_t destination_of(origin_t origin, uint step) {
 }
 
 #if HAS_VALUES
-DEVICE void line_up_values(const operands* io, tile_t tile, const uint* places, IN_SHARED line_storage* line) {
+// Puts this thread's values at their offsets in a second line, which needs no places yet, or else at those.
+DEVICE void load_values(const operands* io, tile_t tile, const uint* places, IN_SHARED line_storage* line) {
     FOR_EACH_ROW (row)
         if (tile.count == TILE_ITEMS || offset_in(row) < tile.count)
-            line->messages[places[row]] = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
+            line->messages[HAS_TWO_LINES ? offset_in(row) : places[row]] =
+                WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
+}
+
+// From their offsets to their places. The whole block calls it.
+DEVICE void line_up_values(const uint* places, IN_SHARED line_storage* line) {
+    message_t own[ROWS];
+    FOR_EACH_ROW (row)
+        own[row] = line->messages[offset_in(row)];
+    block_barrier();
+    FOR_EACH_ROW (row)
+        line->messages[places[row]] = own[row];
 }
 
 DEVICE void store_message(const operands* io, tile_t tile, origin_t origin, uint step,
@@ -87,20 +102,25 @@ DEVICE void store_lines(const operands* io, tile_t tile, uint shift, IN_SHARED c
         const key_t key = line->keys[place_at(step)];
         origins[step] = digit_origins[digit_of(key, shift)];
         const index_t destination = destination_of(origins[step], step);
-#if STORES_PAIRS
-        const ulong pair = (ulong)line->messages[place_at(step)] << 32 | key;
-        if (is_own(destination)) store_pair(io, destination, pair);
-#else
         if (is_own(destination)) store_key(io, destination, key);
 #if HAS_TWO_LINES
         store_message(io, tile, origins[step], step, line);
 #endif
-#endif
     }
 }
 
+// Makes the call with the tile under that name. A full one gets a copy of the code that has no checks.
+#define WITH_TILE(tile, name, call)        \
+    if ((tile).count == TILE_ITEMS) {      \
+        const tile_t name = as_full(tile); \
+        call;                              \
+    } else {                               \
+        const tile_t name = (tile);        \
+        call;                              \
+    }
+
 KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHARED_PARAMETER OPERANDS) {
-    await_earlier_kernels();
+    await_earlier_kernels_and_hold_next();
     SIZED_SHARED(line_storage, line);
     SHARED origin_t digit_origins[RADIX];
     SHARED uint ticket;
@@ -110,17 +130,11 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
 
     const uint number = take_tile(targets, &ticket);
     const tile_t tile = nth_tile(number, n);
-    const bool is_full = tile.count == TILE_ITEMS;
     key_t keys[ROWS];
+    uint places[ROWS];
     load_keys(&io, tile, keys);
-#if HAS_TWO_LINES && STASH
-    if (is_full) {
-        FOR_EACH_ROW (row)
-            line->messages[offset_in(row)] = WRAP(&io, tile, (index_t)offset_in(0) + row * WARP);
-    } else {
-        FOR_EACH_ROW (row)
-            if (offset_in(row) < tile.count) line->messages[offset_in(row)] = WRAP(&io, tile, (index_t)offset_in(0) + row * WARP);
-    }
+#if HAS_TWO_LINES
+    WITH_TILE(tile, own, load_values(&io, own, places, line));
 #endif
     prefetch_ahead(&io, tile, n);
 
@@ -134,34 +148,23 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
     if (has_digit()) offer_count(targets, number, count);
     const uint first_place = aim_counters(&io, count, &line->placing);
     block_barrier();
-
-    uint places[ROWS];
     find_places(keys, same_shift, places, &line->placing);
     block_barrier();
 
     FOR_EACH_ROW (row)
         line->keys[places[row]] = keys[row];
-#if HAS_TWO_LINES && STASH
-    message_t own[ROWS];
-    FOR_EACH_ROW (row)
-        own[row] = line->messages[offset_in(row)];
-    block_barrier();
-    FOR_EACH_ROW (row)
-        line->messages[places[row]] = own[row];
-#elif HAS_TWO_LINES
-    is_full ? line_up_values(&io, as_full(tile), places, line) : line_up_values(&io, tile, places, line);
+#if HAS_TWO_LINES
+    line_up_values(places, line);
 #endif
     if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
     block_barrier();
 
     origin_t origins[STEPS];
-    is_full ? store_lines(&io, as_full(tile), shift, digit_origins, origins, line)
-            : store_lines(&io, tile, shift, digit_origins, origins, line);
-
+    WITH_TILE(tile, own, store_lines(&io, own, shift, digit_origins, origins, line));
 #if HAS_VALUES && !HAS_TWO_LINES
     block_barrier();
-    is_full ? line_up_values(&io, as_full(tile), places, line) : line_up_values(&io, tile, places, line);
+    WITH_TILE(tile, own, load_values(&io, own, places, line));
     block_barrier();
-    is_full ? store_messages(&io, as_full(tile), origins, line) : store_messages(&io, tile, origins, line);
+    WITH_TILE(tile, own, store_messages(&io, own, origins, line));
 #endif
 }

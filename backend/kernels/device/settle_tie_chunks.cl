@@ -5,7 +5,8 @@
 #include "thread/record.cl"
 
 // The stretches begin at `offset`, `pitch` items apart.
-KERNEL void settle_tie_chunks(index_t n, index_t offset, index_t pitch, index_t length, index_t reach, OPERANDS) {
+KERNEL void settle_tie_chunks(index_t n, index_t offset, index_t pitch, index_t length, index_t reach,
+                              OPERANDS) {
     const operands io = BIND_OPERANDS;
     const index_t first = offset + block_index() * pitch;
     const index_t end = min(first + length, n);

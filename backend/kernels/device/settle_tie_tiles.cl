@@ -5,7 +5,6 @@
 // A second launch takes the tiles that straddle the seams of the first. Either sets `failed` where ties are
 // too long for that.
 // Needs: the records' hooks, which read and write the same vectors.
-#include "block/prefetch_tile.cl"
 #include "thread/radix_key.cl"
 #include "thread/record.cl"
 
@@ -69,7 +68,6 @@ KERNEL void settle_tie_tiles(index_t n, uint shift, uint at_seams, GLOBAL uint* 
 
     if (thread_index() == 0) descends = 0;
     if (may_descend) line_up(&io, tile, line);
-    if (!at_seams) prefetch_ahead(&io, tile, n);
     block_barrier();
     if (may_descend && has_descent(line)) atomic_max_shared(&descends, 1);
     block_barrier();

@@ -73,6 +73,7 @@ DEVICE uint block_count() {
 DEVICE void block_barrier() {}
 
 DEVICE void await_earlier_kernels() {}
+DEVICE void await_earlier_kernels_and_hold_next() {}
 
 // Adding, taking the maximum, claiming and swapping all return the earlier value.
 DEVICE uint atomic_add_global(uint* counter, uint amount) {

@@ -46,9 +46,15 @@ DEVICE void block_barrier(void) {
 // time that starting takes. It must be the kernel's first statement.
 DEVICE void await_earlier_kernels(void) {
 #if __CUDA_ARCH__ >= 900
-#if !LATE //KNOB
     asm volatile("griddepcontrol.launch_dependents;");
-#endif //KNOB
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// The same, but the next kernel does not start until this one ends. Blocks that start early go wherever there
+// is room, so a few large ones would crowd some compute units and leave others idle.
+DEVICE void await_earlier_kernels_and_hold_next(void) {
+#if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }

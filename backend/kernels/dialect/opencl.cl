@@ -44,6 +44,7 @@ DEVICE void block_barrier(void) {
 }
 
 DEVICE void await_earlier_kernels(void) {}
+DEVICE void await_earlier_kernels_and_hold_next(void) {}
 
 // Adds 1, and returns the earlier value.
 DEVICE uint atomic_count(GLOBAL uint* counter) {

@@ -3,8 +3,8 @@
 // then so has the true sum; otherwise the result is the mark of doubt.
 //
 // A sum of floats has a lower bound, which is a double, and a `width` above it. The double is kept in halves,
-// so that a count of runs and a bracket fill just 16 bytes. A sum of doubles has a plain `sum`, and bounds for
-// all that its roundings have left out. All the arithmetic is PTX, which no option of a compiler changes.
+// so that a count of runs and a bracket fill just 16 bytes. A sum of doubles has a plain `sum`, and bounds
+// for all that its roundings have left out. All the arithmetic is PTX, which no option of a compiler changes.
 //
 // Needs: real_t and bits_t, as exact_sum.cl does; sum_t, the bracket.
 #include "thread/exact_sum.cl"
@@ -90,7 +90,8 @@ sum_t bracket_add_double(sum_t a, sum_t b) {
     const double sum = bracket_add_nearest(a.sum, b.sum);
     const double from_b = bracket_subtract(sum, a.sum);
     const double from_a = bracket_subtract(sum, from_b);
-    const double error = bracket_add_nearest(bracket_subtract(a.sum, from_a), bracket_subtract(b.sum, from_b));
+    const double error =
+        bracket_add_nearest(bracket_subtract(a.sum, from_a), bracket_subtract(b.sum, from_b));
     a.sum = sum;
     a.low = bracket_add_down(bracket_add_down(a.low, b.low), error);
     a.high = bracket_add_up(bracket_add_up(a.high, b.high), error);

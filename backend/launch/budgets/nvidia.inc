@@ -1,10 +1,10 @@
-// Measured on NVIDIA H100 80GB HBM3 by benchmarks/sweep.cpp.
+// Measured on NVIDIA H100 80GB HBM3 by benchmarks/sweep.cpp, and the scans with the rows of gpu_benchmark.
 {tile_use::for_each, {256, 16, 0, 16, 0}},
 {tile_use::reduce, {256, 80, 0, 16, 0}},
-{tile_use::scan, {128, 304, 64, 16, 0}},
+{tile_use::scan, {256, 176, 64, 16, 0}},
 {tile_use::narrow_scan, {256, 320, 32, 16, 0}},
 {tile_use::wide_scan, {128, 304, 32, 16, 0}},
-{tile_use::compacting_scan, {256, 176, 32, 16, 0}},
+{tile_use::compacting_scan, {256, 200, 32, 32, 0}},
 {tile_use::selecting_scan, {128, 304, 48, 16, 0}},
 {tile_use::small_scan, {256, 48, 0, 16, 0}},
 {tile_use::small_wide_scan, {128, 176, 0, 16, 0}},

@@ -54,8 +54,8 @@ contender cub_entries::operator()(const stable_partition& work) const {
         const cudaError_t status =
             cub::DevicePartition::If(storage, bytes, x, parted.data(), kept.data(), n, is_odd(), stream());
         if (storage != nullptr)
-            finish_partition<<<std::min(n / 1024 + 1, 4096), 256, 0, stream()>>>(parted.data(), n, kept.data(),
-                                                                               count.data());
+            finish_partition<<<std::min(n / 1024 + 1, 4096), 256, 0, stream()>>>(parted.data(), n,
+                                                                                 kept.data(), count.data());
         return status;
     };
     return make_contender(work, with_storage(call), parted, count);

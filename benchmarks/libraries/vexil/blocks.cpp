@@ -26,7 +26,7 @@ contender vexil_entries::operator()(const stable_partition& work) const {
     const auto call = [=] {
         count[0] = static_cast<std::uint32_t>(vex::stable_partition(*x, (*x & 1U) != 0U, *parted));
     };
-    return queue.queued(work, call, parted, count);
+    return queue.blocking(work, call, parted, count);
 }
 
 /// The output starts with the room that the call would give it, which keeps it out of the scratch.
@@ -36,7 +36,7 @@ contender vexil_entries::operator()(const unique& work) const {
     const vexil_output<std::uint32_t> run_keys(queue.get(), keys->size());
     const host_array<std::uint32_t> count(1);
     const auto call = [=] { count[0] = static_cast<std::uint32_t>(vex::unique(*keys, *run_keys)); };
-    return queue.queued(work, call, run_keys, count);
+    return queue.blocking(work, call, run_keys, count);
 }
 
 contender vexil_entries::operator()(const merge& work) const {
