@@ -1,6 +1,6 @@
-// Loops make the same calls again and again. When a call with one signature has twice come to a single
-// launch, its queue remembers that launch, and where each argument came from. Later calls skip their checks,
-// their planning and their recipe, which take most of the host's time in a small one.
+// Loops make the same calls again and again. When a call with one signature has twice come to nothing but
+// a launch or two, its queue remembers them, and where each argument came from. Later calls skip their
+// checks, their planning and their recipes, which take most of the host's time in a small one.
 #pragma once
 
 #include "launch/tuning.hpp"

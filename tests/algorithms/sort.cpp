@@ -4,6 +4,7 @@
 #include "support/sorting.hpp"
 #include "support/waits.hpp"
 
+#include <vexil/backend/build_options.hpp>
 #include <vexil/backend/statistics.hpp>
 #include <vexil/element_index.hpp>
 #include <vexil/operators.hpp>
@@ -275,6 +276,17 @@ BOOST_AUTO_TEST_CASE(few_tiles_under_a_built_in_order_merge_in_one_launch,
         };
         BOOST_TEST(cost_of(queues, sort).launches == 2U);
     }
+}
+
+BOOST_AUTO_TEST_CASE(options_that_ignore_nans_lose_none) {
+    const queue_list queues{make_cold_queue()};
+    const auto language = queues[0].device().traits().language;
+    const vex::scoped_compile_options careless(
+        queues, language == vex::detail::dialect::opencl ? "-cl-finite-math-only"
+                : language == vex::detail::dialect::cuda ? "--use_fast_math"
+                                                         : "-ffinite-math-only");
+    BOOST_TEST(loses_nothing(small_shapes().front().applied_to(queues), awkward_items<float>(3'000),
+                             vex::less<double>()));
 }
 
 BOOST_AUTO_TEST_CASE(keys_of_any_distribution_sort_on_any_layout) {

@@ -38,6 +38,7 @@ std::size_t partition_alone(const term& items, const term& condition, const layo
     const type_ref& counter = count_type_for(shape.size());
     const auto signature_of_pass = [&](const char* pass) {
         call_signature signature(pass, {});
+        signature.add(shape);
         signature.add(items);
         signature.add(condition);
         return signature;

@@ -15,8 +15,7 @@ std::vector<sampled_key> sample_keys(const radix_passes& sort) {
     const work_range& where = sort.where();
     const bool in_chunks = sort.plan().pass.order == schedule::chunks;
 
-    // A sample of sqrt(n) / 4 is likely to show it if the keys tie in sets of a hundred, which slow tiles
-    // down.
+    // A sample of sqrt(n) / 4 is likely to show ties of a hundred keys, which would slow tiles down.
     const std::size_t wanted = in_chunks ? std::min<std::size_t>(where.size / 512, 2048)
                                          : static_cast<std::size_t>(std::sqrt(where.size) / 4);
     std::vector<sampled_key> keys(std::min(where.size, std::max<std::size_t>(wanted, 128)));

@@ -5,6 +5,7 @@
 #include "launch/status_board.hpp"
 #include "runtime/programs/rehearsal.hpp"
 
+#include <vexil/backend/build_options.hpp>
 #include <vexil/types.hpp>
 
 #include <algorithm>
@@ -105,6 +106,12 @@ void sort_first_runs(const work_range& where, const launch_plan& plan, const rec
     sort_runs(where, plan, plan.shape.tiles(where.size), std::move(code));
 }
 
+/// A compiler that is told to assume no NaNs may spoil the built-in order of reals.
+bool is_true_order(const work_range& where, const records& items, const callable& order) {
+    return order->facts.order &&
+           (!has_member(items.keys.type(), type_kind::real) || get_compile_options(where.queue).empty());
+}
+
 void merge_by_counting(const work_range& where, const launch_plan& plan, std::size_t run_items,
                        const records& runs, const records& output, const callable& order) {
     bound_recipe code = record_hooks(runs, output);
@@ -138,7 +145,7 @@ void merge_sort(const work_range& where, const records& input, const records& ou
     const std::size_t runs = plan.shape.tiles(where.size);
     if (runs == 1) return sort_first_runs(where, plan, input, output, order);
     if (const auto counting = plan_counting_merge(where, bytes_of(output), runs);
-        counting && order->facts.order) {
+        counting && is_true_order(where, output, order)) {
         sort_first_runs(where, plan, input, spare, order);
         return merge_by_counting(where, *counting, run_items, spare, output, order);
     }

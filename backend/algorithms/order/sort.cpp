@@ -72,7 +72,7 @@ void sort_into(const char* operation, const records* input, records items, const
 } // namespace
 
 void sort(const char* operation, const records& items, const callable& order) {
-    // Only the merge sort of one tile is a launch and nothing else.
+    // A radix sort also clears and reads memory. A merge sort is repeated if it comes to one tile.
     call_signature signature("sort", order);
     if (const layout& shape = layout_of(items);
         shape.parts() != 1 || !is_tiny_sort(work_range::of(shape, 0), bytes_of(items)))

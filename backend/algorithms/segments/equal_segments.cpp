@@ -1,5 +1,4 @@
-// Folds segments of one length. No offsets need be searched, and no segment spans blocks, so it is one
-// launch.
+// Folds segments of one length. It is one launch, since no offsets are searched and no segment spans blocks.
 #include "algorithms/fold/fold.hpp"
 #include "algorithms/segments/segment_tuning.hpp"
 #include "algorithms/segments/segments.hpp"

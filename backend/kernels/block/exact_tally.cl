@@ -1,9 +1,9 @@
 // A tally is a sum of reals that nothing has rounded. It is two numbers of DIGITS 32-bit digits, in units of
 // the least subnormal: what has been added, and what has been taken away. Two words follow, which are not 0
 // if there was a +infinity or a -infinity; a NaN counts as both. Atomic additions of integers commute, so
-// timing cannot change a tally. Needs: real_t, IS_DOUBLE, DIGITS; for store_rounded(), load_init(),
-// store_total(), and rounded() of a sum_t,
-//        which thread/exact_sum.cl describes.
+// timing cannot change a tally.
+// Needs: real_t, IS_DOUBLE, DIGITS; if ROUNDS, load_init(), store_total(), and rounded() of a sum_t, which
+//        thread/exact_sum.cl describes.
 #if IS_DOUBLE
 typedef ulong bits_t;
 #define BITS_OF(item) as_ulong(item)

@@ -1,6 +1,5 @@
 // Merges pairs of sorted runs. One thread per chunk of the output.
-// Needs: the hooks of the left runs, of the right runs and of the output; comes_before(); a way to the
-// splits.
+// Needs: the hooks of both runs and of the output; comes_before(); a way to the splits.
 #include "thread/merge_in_chunk.cl"
 
 KERNEL void merge_chunks(merge_pairs pairs, SPLIT_PARAMETERS, OPERANDS) {

@@ -1,6 +1,5 @@
 // Merges pairs of sorted runs. One block per tile of the output.
-// Needs: the hooks of the left runs, of the right runs and of the output; comes_before(); a way to the
-// splits.
+// Needs: the hooks of both runs and of the output; comes_before(); a way to the splits.
 #include "block/merge_in_tile.cl"
 
 DEVICE void load_share(const operands* io, share_t share, IN_SHARED merge_storage* shared) {

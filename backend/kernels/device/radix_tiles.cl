@@ -42,13 +42,14 @@ typedef char line_must_fit[sizeof(line_storage) <= LINE_BYTES ? 1 : -1];
 #define STEPS ((TILE_ITEMS + SECTOR_ITEMS - 2) / (WARPS * STRIDE) + 1)
 #define FOR_EACH_STEP(step) UNROLLED_FOR (uint step = 0; step < STEPS; ++step)
 
-// It wraps round for the first lanes of the first step.
+// It is negative for the first lanes of the first step.
 DEVICE int place_at(uint step) {
     return (step * WARPS + thread_index() / WARP) * STRIDE + thread_index() % WARP + 1 - SECTOR_ITEMS;
 }
 
+// Only the first and the last step reach beyond a full tile, given as many warps as a sector has items.
 DEVICE bool is_live(tile_t tile, uint step) {
-    const bool is_inner = SECTOR_ITEMS == 1 || (step > 0 && step + 1 < STEPS);
+    const bool is_inner = SECTOR_ITEMS == 1 || (WARPS >= SECTOR_ITEMS && step > 0 && step + 1 < STEPS);
     return (tile.count == TILE_ITEMS && is_inner) || (uint)place_at(step) < tile.count;
 }
 
