@@ -20,7 +20,7 @@ void call_signature::add(const term& items) {
 
 void call_signature::add(const buffer& memory) {
     if (!memory.memory()) return add(std::uint64_t{0});
-    if (memory.offset() != 0 || !memory.memory()->is_reusable()) return refuse();
+    if (memory.offset() != 0 || !memory.memory()->is_ordinary()) return refuse();
     const auto is_same = [&](const buffer* earlier) { return earlier->memory() == memory.memory(); };
     const auto place = std::ranges::find_if(buffers_, is_same);
     id_.add(1 + static_cast<std::uint64_t>(place - buffers_.begin()));

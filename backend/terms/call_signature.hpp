@@ -1,6 +1,6 @@
 // All that the checks and the planning of an ordinary call depend on, apart from its data: the structures,
-// the sizes, and which operands are one. A call is ordinary if it has only scalars and whole vectors from one
-// queue's pool, read in step. Two calls with one signature come to the same launches; see
+// the sizes, and which operands are one. A call is ordinary if it has only scalars and whole vectors on one
+// queue, in ordinary memory, read in step. Two calls with one signature come to the same launches; see
 // launch/known_launches.hpp.
 #pragma once
 

@@ -197,6 +197,21 @@ BOOST_AUTO_TEST_CASE(that_return_a_count_take_their_own_data) {
     });
 }
 
+BOOST_AUTO_TEST_CASE(still_wait_for_the_queue_that_wrote_their_memory) {
+    constexpr std::size_t size = 300'000;
+    const queue_list queues = make_queues();
+    vex::vector<int> written(queues, size);
+    const vex::command_queue other = duplicate_queue(queues[0]);
+    const vex::vector<int> same(other, written(0));
+    vex::vector<int> doubled({other}, size);
+    for (int round = 0; round < 20; ++round) {
+        written = round;
+        doubled = 2 * same;
+        written = -1;
+        BOOST_TEST_REQUIRE(holds(doubled, std::vector<int>(size, 2 * round)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(still_report_a_lack_of_room) {
     const queue_list queues = make_queues();
     const vex::vector<int> items(queues, {1, 2, 3, 4});

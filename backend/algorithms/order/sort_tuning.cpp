@@ -128,19 +128,17 @@ std::optional<radix_plan> radix_tiles(const setting& on, record_bytes bytes, std
     const std::size_t shared_bytes = radix_shared_bytes(on.device);
     if (on.threads(shape.threads) < shape.threads || shared_bytes < origins + counters) return std::nullopt;
 
-    // The counters lie in the first line. A second one is worth a tile that is a quarter shorter.
+    // A second line is worth a tile that is a quarter shorter.
     const bool stages_values = bytes.value <= 8;
     const std::size_t message = stages_values ? bytes.value : 2;
-    const std::size_t room = shared_bytes - origins;
-    const std::size_t items_in_two =
-        message == 0 ? 0 : std::min(room / (bytes.key + message), (room - counters) / message);
-    const bool has_two_lines = items_in_two / shape.threads >= std::max(shape.rows * 3 / 4, 1U);
-    const std::size_t first_item = has_two_lines ? bytes.key : std::max(bytes.key, message);
-    shape.rows = clamped((has_two_lines ? items_in_two : room / first_item) / shape.threads, 1, shape.rows);
+    const std::size_t row_bytes = (shared_bytes - origins) / shape.threads;
+    const bool has_two_lines =
+        message > 0 && row_bytes / (bytes.key + message) >= std::max(shape.rows * 3 / 4, 1U);
+    const std::size_t line_item = has_two_lines ? bytes.key + message : std::max(bytes.key, message);
+    shape.rows = clamped(row_bytes / line_item, 1, shape.rows);
     shape.prefetch_tiles = prefetch_tiles(radix_budget(on, bytes), on.device, shape.items() * bytes.record);
 
-    const std::size_t line_bytes =
-        std::max(counters, shape.items() * first_item) + (has_two_lines ? shape.items() * message : 0);
+    const std::size_t line_bytes = std::max(counters, shape.items() * line_item);
     const std::size_t widest = std::max(bytes.key, bytes.value);
     const bool fills_sectors = has_two_lines && stages_values && widest >= 4;
     return radix_plan{on.tiles(shape), count_bytes,   line_bytes,

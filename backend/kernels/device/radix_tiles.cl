@@ -2,8 +2,7 @@
 // same digit go to memory together, and so do their values. The longer those stretches, the faster memory
 // takes them, so tiles are as large as registers allow.
 //
-// Values have a second line if there is room, and are loaded along with the keys. Otherwise they wait for the
-// keys to leave the one line.
+// Values have a second line if there is room. Otherwise they wait for the keys to leave the one line.
 //
 // Needs: the records' hooks; a way of finding destinations; origin_t, the signed count_t; SECTOR_ITEMS;
 //        STAGES_VALUES; HAS_TWO_LINES; LINE_BYTES, the size of the shared memory that the launch gives.
@@ -21,15 +20,15 @@ typedef ushort message_t;
 #define UNWRAP(io, tile, message) load_value(io, (tile).first + (message))
 #endif
 
-typedef struct {
-    union {
-        place_storage placing;
+typedef union {
+    place_storage placing;
+    struct {
         key_t keys[TILE_ITEMS];
-#if HAS_VALUES && !HAS_TWO_LINES
+#if HAS_TWO_LINES
         message_t messages[TILE_ITEMS];
 #endif
     };
-#if HAS_TWO_LINES
+#if HAS_VALUES && !HAS_TWO_LINES
     message_t messages[TILE_ITEMS];
 #endif
 } line_storage;
@@ -63,22 +62,11 @@ DEVICE index_t destination_of(origin_t origin, uint step) {
 }
 
 #if HAS_VALUES
-// Puts this thread's values at their offsets in a second line, which needs no places yet, or else at those.
-DEVICE void load_values(const operands* io, tile_t tile, const uint* places, IN_SHARED line_storage* line) {
+DEVICE void line_up_values(const operands* io, tile_t tile, const uint* places,
+                           IN_SHARED line_storage* line) {
     FOR_EACH_ROW (row)
         if (tile.count == TILE_ITEMS || offset_in(row) < tile.count)
-            line->messages[HAS_TWO_LINES ? offset_in(row) : places[row]] =
-                WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
-}
-
-// From their offsets to their places. The whole block calls it.
-DEVICE void line_up_values(const uint* places, IN_SHARED line_storage* line) {
-    message_t own[ROWS];
-    FOR_EACH_ROW (row)
-        own[row] = line->messages[offset_in(row)];
-    block_barrier();
-    FOR_EACH_ROW (row)
-        line->messages[places[row]] = own[row];
+            line->messages[places[row]] = WRAP(io, tile, (index_t)offset_in(0) + row * WARP);
 }
 
 DEVICE void store_message(const operands* io, tile_t tile, origin_t origin, uint step,
@@ -132,11 +120,7 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
     const uint number = take_tile(targets, &ticket);
     const tile_t tile = nth_tile(number, n);
     key_t keys[ROWS];
-    uint places[ROWS];
     load_keys(&io, tile, keys);
-#if HAS_TWO_LINES
-    WITH_TILE(tile, own, load_values(&io, own, places, line));
-#endif
     prefetch_ahead(&io, tile, n);
 
     if (thread_index() == 0) same_shift = shift;
@@ -149,13 +133,15 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
     if (has_digit()) offer_count(targets, number, count);
     const uint first_place = aim_counters(&io, count, &line->placing);
     block_barrier();
+
+    uint places[ROWS];
     find_places(keys, same_shift, places, &line->placing);
     block_barrier();
 
     FOR_EACH_ROW (row)
         line->keys[places[row]] = keys[row];
 #if HAS_TWO_LINES
-    line_up_values(places, line);
+    WITH_TILE(tile, own, line_up_values(&io, own, places, line));
 #endif
     if (has_digit()) digit_origins[thread_index()] = find_start(targets, number, shift, count) - first_place;
     block_barrier();
@@ -164,7 +150,7 @@ KERNEL void radix_tiles(index_t n, uint shift, DESTINATION_PARAMETERS, SIZED_SHA
     WITH_TILE(tile, own, store_lines(&io, own, shift, digit_origins, origins, line));
 #if HAS_VALUES && !HAS_TWO_LINES
     block_barrier();
-    WITH_TILE(tile, own, load_values(&io, own, places, line));
+    WITH_TILE(tile, own, line_up_values(&io, own, places, line));
     block_barrier();
     WITH_TILE(tile, own, store_messages(&io, own, origins, line));
 #endif

@@ -34,7 +34,8 @@ allocation::allocation(pool& owner, std::unique_ptr<driver::memory> memory, std:
 
 allocation::allocation(driver::foreign_memory found, dialect language)
     : native_context_(found.context), language_(language), memory_(std::move(found.whole)),
-      capacity_(found.capacity), address_(found.address), reusable_(false), shared_bytes_(found.capacity) {}
+      capacity_(found.capacity), address_(found.address), is_ordinary_(false), reusable_(false),
+      shared_bytes_(found.capacity) {}
 
 // CUDA may give a freed address out again while an allocation that is no longer used still stands for it.
 std::shared_ptr<allocation> allocation::adopt(driver::foreign_memory found, dialect language) {

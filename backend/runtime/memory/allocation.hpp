@@ -31,6 +31,9 @@ public:
     bool is_aligned() const { return address_ % memory_alignment == 0; }
     bool is_reusable() const { return reusable_; }
 
+    /// Whether a pool made it without special flags, so that it is aligned and overlaps no other such memory.
+    bool is_ordinary() const { return is_ordinary_; }
+
     /// 0 unless the caller chose it, or it is the host's memory.
     std::uintptr_t address() const { return address_; }
 
@@ -68,6 +71,7 @@ private:
     std::unique_ptr<driver::memory> memory_;
     std::size_t capacity_;
     std::uintptr_t address_ = 0;
+    bool is_ordinary_ = true;
 
     std::atomic<bool> reusable_ = true; ///< not if it has special flags, or has left its own queue
     std::atomic<bool> has_left_own_queue_ = false;

@@ -74,6 +74,7 @@ std::shared_ptr<allocation> pool::find_or_make(std::size_t wanted) {
 
 std::shared_ptr<allocation> pool::allocate_special(std::size_t bytes, backend::mem_flags flags, void* host) {
     auto made = wrap(ask_driver(bytes, flags, host), bytes);
+    made->is_ordinary_ = false;
     made->reusable_ = false;
     if (host != nullptr) made->address_ = to_handle(host);
     if (flags == shared_with_host) made->address_ = made->memory_->shared_address();
