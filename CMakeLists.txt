@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Vexil VERSION 0.1.0 DESCRIPTION "Compute kernels generated at run time" LANGUAGES CXX)
+project(Vexil VERSION 0.2.0 DESCRIPTION "Compute kernels generated at run time" LANGUAGES CXX)
 
 find_package(OpenCL QUIET)
 find_package(CUDAToolkit QUIET)

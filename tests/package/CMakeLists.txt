@@ -8,7 +8,7 @@ if(WITH_VEXCL_NAMES)
     add_subdirectory(vexcl)
 endif()
 
-find_package(Vexil 0.1 REQUIRED COMPONENTS CPU OpenCL SQL MPI OPTIONAL_COMPONENTS CUDA)
+find_package(Vexil 0.2 REQUIRED COMPONENTS CPU OpenCL SQL MPI OPTIONAL_COMPONENTS CUDA)
 
 add_executable(on_cpu main.cpp)
 target_link_libraries(on_cpu PRIVATE Vexil::CPU)
