@@ -1,4 +1,5 @@
 // Kernels that users write themselves, and the text of those that the library writes.
+#include "generate/kernel_files.hpp"
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/items.hpp"
@@ -218,6 +219,26 @@ BOOST_AUTO_TEST_CASE(streamed_numbers_do_not_depend_on_the_locale) {
     source << 1234567 << ' ' << 0.5;
     std::locale::global(previous);
     BOOST_TEST(source.str() == "1234567 0.5");
+}
+
+// An operand may bring these files into any kernel, and OpenCL C has no overloading.
+BOOST_AUTO_TEST_CASE(the_files_of_operands_share_no_function_names_with_others) {
+    const auto functions_in = [](std::string_view text) {
+        std::set<std::string_view> names;
+        for (auto at = text.find("\nDEVICE "); at != std::string_view::npos;
+             at = text.find("\nDEVICE ", at + 1)) {
+            const std::string_view head = text.substr(at, text.find('(', at) - at);
+            names.insert(head.substr(head.rfind(' ') + 1));
+        }
+        return names;
+    };
+    for (const std::string_view path : {"thread/index_check.cl", "thread/coordinates.cl"}) {
+        const std::set<std::string_view> taken = functions_in(vex::detail::kernel_file_at(path).text);
+        BOOST_TEST(!taken.empty());
+        for (const auto& file : vex::detail::kernel_files())
+            for (const std::string_view name : functions_in(file.text))
+                BOOST_TEST((file.path == path || !taken.contains(name)), file.path << " defines " << name);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -13,7 +13,7 @@ constexpr std::size_t short_segment_tiles = 16; // about where a walk back takes
 // Measured on an H100, for equal segments. A round is one batch of a lane's loads.
 constexpr unsigned team_threads = 256;
 constexpr std::size_t lane_bytes = 32;
-constexpr std::size_t rounds_of_few_segments = 8;
+constexpr std::size_t rounds_of_few_segments = 16;
 constexpr std::size_t most_rounds = 128; // which bounds the rounding
 
 // As for the other engines' chunks.

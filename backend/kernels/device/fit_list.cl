@@ -15,7 +15,7 @@ DEVICE uint list_within(const operands* io, source_t source, entry_t bound, uint
         const index_t i = min(first + thread_index(), source.count - 1);
         const number_t number = source.is_list ? load_listed(io, i) : load_number(io, i);
         const payload_t payload = source.is_list ? load_listed_payload(io, i) : load_payload(io, i);
-        const bool is_kept = i == first + thread_index() && is_within(entry_of(number, i), bound);
+        const bool is_kept = i == first + thread_index() && is_inside(entry_of(number, i), bound);
 
         const sums_t kept = running_sums(io, is_kept, shared);
         if (is_kept && count + kept.before < room) store_listed_payload(io, count + kept.before, payload);

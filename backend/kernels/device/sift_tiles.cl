@@ -17,7 +17,7 @@ DEVICE uint mark_candidates(const operands* io, tile_t tile, number_t numbers[RO
     FOR_EACH_ROW (row)
         FOR_EACH_IN_PACK (k) {
             const entry_t entry = entry_of(numbers[row][k], pack_start(tile, own_place(row)) + k);
-            if (k < live_items(tile, own_place(row)) && is_within(entry, bound)) marks |= mark_of(row, k);
+            if (k < live_items(tile, own_place(row)) && is_inside(entry, bound)) marks |= mark_of(row, k);
         }
     return marks;
 }

@@ -6,7 +6,7 @@
 #include "thread/candidates.cl"
 
 DEVICE bool comes_before(const operands* io, entry_t left, entry_t right) {
-    return !is_within(right, left);
+    return !is_inside(right, left);
 }
 
 // The keys of the merges are entries.
@@ -22,7 +22,7 @@ DEVICE void gather_entries(const operands* io, source_t source, entry_t bound, I
         batch_t batch;
         load_batch(io, source, first, &batch);
         FOR_EACH_IN_BATCH (b)
-            if (has_entry(&batch, b) & is_within(entry_in(&batch, b), bound))
+            if (has_entry(&batch, b) & is_inside(entry_in(&batch, b), bound))
                 entries[min(atomic_add_shared(count, 1), (uint)TILE_ITEMS)] = entry_in(&batch, b);
     }
     block_barrier();

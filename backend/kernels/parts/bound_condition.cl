@@ -3,7 +3,7 @@
 #include "thread/sampled_bound.cl"
 
 DEVICE condition_t load_condition(const operands* io, index_t i) {
-    return is_within(entry_of(load_number(io, i), i), sampled_bound(io));
+    return is_inside(entry_of(load_number(io, i), i), sampled_bound(io));
 }
 
 // A pack keeps all its ties with the bound or none, which leaves one comparison for each key. That only moves

@@ -31,7 +31,7 @@ DEVICE number_t as_number(key_t key) {
     return same.number;
 }
 
-DEVICE bool is_within(entry_t entry, entry_t bound) {
+DEVICE bool is_inside(entry_t entry, entry_t bound) {
     if (sizeof(wide_t) == 4)
         return ((ulong)entry.bits << 32 | entry.index) <= ((ulong)bound.bits << 32 | bound.index);
     return (entry.bits < bound.bits) | ((entry.bits == bound.bits) & (entry.index <= bound.index));
