@@ -23,9 +23,8 @@ LOOPS = ("loops",)
 CLIFF = 0.9
 AHEAD, BEHIND = "#1b6ca8", "#c8553d"
 
-# Lines of version 1 do not say whether they are fair. These were not, and CUB then lacked calls that it now has.
+# Lines of version 1 do not say whether they are fair. These were not.
 UNFAIR = ("sort, uint32, all equal", "sort, uint32, 16 distinct", "sort, uint64, under 2^20")
-UNFAIR_TO_CUB = ("filter, map", "top_k", "segmented_reduce, length 32", "segmented_reduce, power", "reduce_by_group")
 
 HEADLINE_WORK = (
     "y = x + 2 * z",
@@ -51,7 +50,7 @@ class Machine:
 
 
 MACHINES = (
-    Machine("h100", "NVIDIA H100", 2**28, ("CUB",)),
+    Machine("gpu", "NVIDIA H200", 2**28, ("CUB",)),
     Machine("two-cores", "Two CPU cores", 2**24),
     Machine("sixteen-cores", "Sixteen CPU cores", 2**24),
 )
@@ -80,10 +79,7 @@ Board = dict[str, dict[int, Row]]
 
 
 def is_fair(fields: dict[str, Any]) -> bool:
-    if fields["version"] > 1:
-        return bool(fields["fair"])
-    on_gpu = "Vexil CUDA" in fields["microseconds"]
-    return not fields["work"].startswith(UNFAIR + UNFAIR_TO_CUB if on_gpu else UNFAIR)
+    return bool(fields["fair"]) if fields["version"] > 1 else not fields["work"].startswith(UNFAIR)
 
 
 def read_board(path: Path) -> Board:
