@@ -2,9 +2,10 @@
 // Needs: key_t, equal_keys(); PLAIN_KEYS, whether they are numbers that `==` compares.
 #include "thread/eights.cl"
 
-#if PLAIN_KEYS && ON_HOST && PACK % 8 == 0
+#define HAS_EIGHT_KEYS (PLAIN_KEYS && ON_HOST && PACK % 8 == 0)
 
-DEVICE uint later_starts(const operands* io, const key_t* keys, uint live) {
+#if HAS_EIGHT_KEYS
+DEVICE uint starts_in_eights(const key_t* keys, uint live) {
     DEFINE_LOOSE_EIGHT(eight_keys_t, key_t);
     uint starts = 0;
     eight_keys_t earlier = EIGHT_TIMES(eight_keys_t, keys[0]);
@@ -16,14 +17,14 @@ DEVICE uint later_starts(const operands* io, const key_t* keys, uint live) {
     }
     return starts & ~1u & ~0u >> (32 - live);
 }
-
-#else
+#endif
 
 DEVICE uint later_starts(const operands* io, const key_t* keys, uint live) {
+#if HAS_EIGHT_KEYS
+    if (SUITS_EIGHTS(key_t)) return starts_in_eights(keys, live);
+#endif
     uint starts = 0;
     UNROLLED_FOR (uint k = 1; k < PACK; ++k)
         if (k < live) starts |= (uint)!equal_keys(io, keys[k - 1], keys[k]) << k;
     return starts;
 }
-
-#endif

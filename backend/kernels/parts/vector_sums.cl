@@ -1,4 +1,4 @@
-// Running sums of a pack on a CPU, eight at a time in vector registers.
+// Running sums of a pack on a CPU, eight at a time where those fit a vector register.
 // Needs: value_t; IS_SUM, whether the operator is that type's built-in addition.
 #include "thread/eights.cl"
 
@@ -19,8 +19,13 @@ DEVICE eight_t add_within_run(eight_t sums, eight_t earlier, eight_bits_t starts
     return sums + ((starts & between) == 0 ? earlier : NOTHINGS);
 }
 
-// The sum starts afresh at item k if bit k of `starts` is set. Returns the last sum.
-DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value_t* through) {
+DEVICE value_t sum_one_by_one(const value_t* values, uint starts, value_t carry, value_t* through) {
+    UNROLLED_FOR (uint k = 0; k < PACK; ++k)
+        through[k] = carry = (starts >> k & 1 ? NOTHING : carry) + values[k];
+    return carry;
+}
+
+DEVICE value_t sum_in_eights(const value_t* values, uint starts, value_t carry, value_t* through) {
     eight_t before = EIGHT_TIMES(eight_t, carry);
     UNROLLED_FOR (uint first = 0; first < PACK; first += 8) {
         const eight_bits_t bits = EIGHT_TIMES(eight_bits_t, (char)(starts >> first));
@@ -39,5 +44,11 @@ DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value
             add_within_run(LANES(sums, 7, 7, 7, 7, 7, 7, 7, 7), before, bits, EIGHT_TIMES(eight_bits_t, ~0));
     }
     return before[0];
+}
+
+// The sum starts afresh at item k if bit k of `starts` is set. Returns the last sum.
+DEVICE value_t sum_pack(const value_t* values, uint starts, value_t carry, value_t* through) {
+    return SUITS_EIGHTS(value_t) ? sum_in_eights(values, starts, carry, through)
+                                 : sum_one_by_one(values, starts, carry, through);
 }
 #endif

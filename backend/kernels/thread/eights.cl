@@ -7,6 +7,13 @@
 #define DEFINE_LOOSE_EIGHT(name, type) \
     typedef type name __attribute__((vector_size(8 * sizeof(type)), aligned(1)))
 
+// GCC compares and shuffles lane by lane, through memory, where a vector is wider than the processor's.
+#if defined(__clang__) || defined(__AVX512F__)
+#define SUITS_EIGHTS(type) 1
+#else
+#define SUITS_EIGHTS(type) (sizeof(type) <= 4)
+#endif
+
 typedef EIGHT_OF(int) eight_ints_t;
 
 // Bit k of the result says that a comparison held in lane k.
