@@ -150,7 +150,8 @@ private:
     }
 
     void find_bound(const sample_plan& sample) const {
-        const term listed = scratch(number_, round_up(sample.size, plan_.batch * plan_.block.shape.threads));
+        const std::size_t batch_items = std::size_t{plan_.batch} * plan_.block.shape.threads;
+        const term listed = scratch(number_, round_up(sample.size, batch_items));
         bound_recipe code = selecting_block(listed, position_term());
         code.writer("listed", number_, listed)
             .writer("bound_bits", wide_, sifted_->bound_bits.target())

@@ -70,7 +70,7 @@ std::optional<tile_shape> selecting_tile(const backend::command_queue& queue, st
 
     // A thread has its entries, two bins, a split, and on some devices a word for scans.
     const std::size_t scan_bytes = variant_of(queue) == file_variant::nvidia ? 0 : wide_bytes;
-    const auto bytes = [&] { return shape.threads * (shape.rows * 2 * wide_bytes + 10 + scan_bytes) + 1024; };
+    const auto bytes = [&] { return shape.threads * (2 * wide_bytes * shape.rows + 10 + scan_bytes) + 1024; };
     while (shape.threads >= warp_threads && bytes() > usable_shared_bytes(queue.device().traits()))
         shape.threads /= 2;
     return shape.threads >= warp_threads ? std::optional(shape) : std::nullopt;

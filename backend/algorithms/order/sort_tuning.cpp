@@ -177,7 +177,7 @@ unsigned merge_rows(record_bytes bytes, unsigned wanted) {
 
 tile_shape wanted_merge_tile(const setting& on, record_bytes bytes) {
     if (on.forced) return {on.forced->threads, on.forced->rows};
-    if (on.size <= lone_threads * lone_rows) return {lone_threads, merge_rows(bytes, lone_rows)};
+    if (on.size <= std::size_t{lone_threads} * lone_rows) return {lone_threads, merge_rows(bytes, lone_rows)};
     if (on.has_fewer(brief_items)) return {brief_threads, merge_rows(bytes, brief_rows)};
     const tile_use large = bytes.value > 0 ? tile_use::merge_records : tile_use::merge_keys;
     const tile_budget budget =
@@ -201,7 +201,7 @@ launch_plan fitted_merge_plan(const setting& on, record_bytes bytes, tile_shape 
         for (shape.threads = std::bit_floor(on.threads(shape.threads)); shape.threads >= warp_threads;
              shape.threads /= 2) {
             const std::size_t items = shape.items() + shape.rows + 1;
-            if (on.fitting(items, item_bytes, 2 * shape.threads + other_bytes) == items)
+            if (on.fitting(items, item_bytes, std::size_t{2} * shape.threads + other_bytes) == items)
                 return on.tiles(shape);
         }
     }
