@@ -119,8 +119,8 @@ foreach(suite IN LISTS small_suites)
 endforeach()
 
 # The CPU backend has no tiles, and a dialect and a driver of its own.
-set(of_tiles compaction device_scalars graph histogram look_back matmul merge radix_select random_arrays
-    reduce_by_group reduce_by_key reductor scan scan_by_key segments sort sparse top_k)
+set(of_tiles compaction device_scalars graph histogram look_back matmul merge random_arrays reduce_by_group
+    reduce_by_key reductor scan scan_by_key segments sort sparse)
 set(of_dialects builtins complex function indices lambdas macros narrow_reals real_atomics random123 stencil
     struct_bytes types vexcl_generator vexcl_numerics)
 set(of_drivers context disk_cache events exchanges interop_opencl lifetime memory source_generator vexcl_opencl)
