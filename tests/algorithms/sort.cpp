@@ -254,7 +254,7 @@ BOOST_AUTO_TEST_CASE(a_comparator_that_is_no_order_loses_nothing) {
 BOOST_AUTO_TEST_CASE(few_tiles_merge_in_a_launch_a_round_whatever_the_comparator) {
     for_each_plan(small_shapes(), [](const queue_list& queues) {
         const auto shape = *vex::detail::overrides_of(queues[0]).forced_shape;
-        const std::size_t tile = shape.threads == 1 ? shape.items() : shape.threads * shape.rows;
+        const std::size_t tile = shape.threads == 1 ? shape.items() : std::size_t{shape.threads} * shape.rows;
         for (unsigned tiles = 1; tiles <= 16; ++tiles) {
             BOOST_TEST_INFO_SCOPE(tiles << " tiles");
             const words host = random_items<std::uint32_t>(tiles * tile - tiles % 3, tiles);
