@@ -87,15 +87,13 @@ void assign(term target, term value, const queue_list& queues) {
     if (!queues.empty()) signature.refuse();
     signature.add(target);
     signature.add(value);
-    repeatable_call call(signature);
-    if (call.is_known()) return call.repeat();
-
-    widen_sums(value, target.type());
-    if (target.structure->kind != node_kind::tuple)
-        evaluate_into(target, value, {}, queues);
-    else
-        with_one_partition(target, [&](term targets) { evaluate_into(targets, value, {}, queues); });
-    call.learn();
+    repeat_or_do(signature, [&] {
+        widen_sums(value, target.type());
+        if (target.structure->kind != node_kind::tuple)
+            evaluate_into(target, value, {}, queues);
+        else
+            with_one_partition(target, [&](term targets) { evaluate_into(targets, value, {}, queues); });
+    });
 }
 
 // Columns that name no item twice need no care, and stay one kernel.

@@ -146,9 +146,8 @@ term fold_in_one_pass(const type_ref& type, const callable& op, term values, con
             for (operand& bound : each->operands)
                 bound.shape = nullptr;
 
-    call_signature signature(op->id);
-    if (op.captures.structure) signature.refuse();
-    signature.add(type->id.low);
+    call_signature signature(type->id);
+    signature.add(op);
     for (const term* const each : {&values, &stores.target, &stores.value})
         signature.add(*each);
     if (queues.size() != 1 || signature.queue() == nullptr || *signature.queue() != queues.front())

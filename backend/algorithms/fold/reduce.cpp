@@ -13,8 +13,9 @@ namespace vex::detail {
 
 bool reduce(term input, const type_ref& type, const callable& op, const void* init, const queue_list& queues,
             void* result) {
-    call_signature signature(hasher().add(op->id).add(type->id).finish());
-    if (init != nullptr || op.captures.structure || op->facts.is_exact_sum) signature.refuse();
+    call_signature signature(type->id);
+    if (init != nullptr || op->facts.is_exact_sum) signature.refuse();
+    signature.add(op);
     signature.add(input);
     repeatable_call call(signature, reduction_scratch);
     if (call.is_known()) {
