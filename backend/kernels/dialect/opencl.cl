@@ -12,8 +12,13 @@
 #define ROLLED_FOR _Pragma("unroll 1") for
 #define ALIGNED_TO(bytes, address) (address)
 
-// Ends a struct of words and then a `type`; see fills_padding in generate/dialects.hpp.
+// Ends a struct of words and then a `type`; see fills_padding in generate/dialects.hpp. The array may be
+// empty, which OpenCL C forbids, so only the compiler that needs it gets it.
+#ifdef __NV_CL_C_VERSION
 #define FILL_WORD_AFTER(type) char padding[-sizeof(type) % 4];
+#else
+#define FILL_WORD_AFTER(type)
+#endif
 
 #define CROWDED_KERNEL(blocks) KERNEL // OpenCL has no way to limit a kernel's registers
 
