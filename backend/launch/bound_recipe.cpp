@@ -83,11 +83,11 @@ public:
     }
 
     void teach(repeatable_call& learner) const {
-        if (need_offsets_) return learner.give_up();
         for (const auto& [items, value, bytes, number, mark] : arguments_) {
+            const bool is_scalar = bytes == 0;
             if (items != nullptr)
-                learner.note_buffer(*items, bytes == 0 ? memory_use::read : memory_use::write);
-            else
+                learner.note_buffer(*items, is_scalar ? memory_use::read : memory_use::write);
+            if (items == nullptr || (need_offsets_ && !is_scalar))
                 learner.note_value(value != nullptr ? value : &number, bytes, mark);
         }
         if (checks_indices_) learner.note_index_report();

@@ -144,8 +144,7 @@ void repeatable_call::note_launch(const kernel_ref& kernel, const driver::grid& 
 }
 
 void repeatable_call::note_buffer(const buffer& memory, memory_use kind) {
-    if (memory.offset() != 0) return give_up();
-    note_memory(memory.memory().get(), kind, memory.memory() == announced_scratch_);
+    note_memory(memory.memory().get(), kind, memory.memory() == announced_scratch_ && memory.offset() == 0);
 }
 
 void repeatable_call::note_index_report() {

@@ -20,14 +20,15 @@ void call_signature::add(const term& items) {
 
 void call_signature::add(const buffer& memory) {
     if (!memory.memory()) return add(std::uint64_t{0});
-    if (memory.offset() != 0 || !memory.memory()->is_ordinary()) return refuse();
-    const auto is_same = [&](const buffer* earlier) { return earlier->memory() == memory.memory(); };
-    const auto place = std::ranges::find_if(buffers_, is_same);
-    id_.add(1 + static_cast<std::uint64_t>(place - buffers_.begin()));
-    if (place == buffers_.end())
-        buffers_.push_back(&memory);
-    else if (*place != &memory)
-        refuse();
+    if (!memory.memory()->is_ordinary()) return refuse();
+    const auto same = std::ranges::find(buffers_, &memory);
+    id_.add(1 + static_cast<std::uint64_t>(same - buffers_.begin()));
+    if (same != buffers_.end()) return;
+
+    const auto shares_memory = [&](const buffer* earlier) { return earlier->memory() == memory.memory(); };
+    const auto sharer = std::ranges::find_if(buffers_, shares_memory);
+    id_.add(static_cast<std::uint64_t>(sharer - buffers_.begin())).add(memory.offset());
+    buffers_.push_back(&memory);
 }
 
 void call_signature::add(const layout& shape) {

@@ -1,7 +1,7 @@
 // All that the checks and the planning of an ordinary call depend on, apart from its data: the structures,
-// the sizes, and which operands are one. A call is ordinary if it has only scalars and whole vectors on one
-// queue, in ordinary memory, read in step. Two calls with one signature come to the same launches; see
-// launch/known_launches.hpp.
+// the sizes, which operands are one or share memory, and where they begin in it. A call is ordinary if it has
+// only scalars and vectors on one queue, in ordinary memory, read in step. Two calls with one signature come
+// to the same launches; see launch/known_launches.hpp.
 #pragma once
 
 #include "terms/operand.hpp"
@@ -55,7 +55,7 @@ public:
     /// Nothing may be added afterwards.
     digest finish(const digest& settings) { return id_.add(settings).finish(); }
 
-    // The call's data. No two buffers are the same.
+    // The call's data. No two buffers are the same, though sub-ranges may share their memory.
     std::span<const buffer* const> buffers() const { return {buffers_.data(), buffers_.size()}; }
     std::span<const number> numbers() const { return {numbers_.data(), numbers_.size()}; }
 

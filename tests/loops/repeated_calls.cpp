@@ -16,10 +16,12 @@
 #include <vexil/reductor.hpp>
 #include <vexil/scan.hpp>
 #include <vexil/segments.hpp>
+#include <vexil/views/subrange.hpp>
 
 #include <array>
 #include <numeric>
 #include <random>
+#include <span>
 
 using namespace test;
 
@@ -61,6 +63,39 @@ BOOST_AUTO_TEST_CASE(take_their_own_numbers_and_vectors_however_those_coincide) 
         BOOST_TEST_REQUIRE(total.get() == plain_total);
         BOOST_TEST_REQUIRE(sum(actual[from] + b) == plain_total + (b - a) * size);
         BOOST_TEST_REQUIRE(holds(actual[to], expected[to]));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(take_their_own_sub_ranges_however_those_overlap) {
+    const queue_list queues = make_queues();
+    constexpr std::size_t size = 40;
+    constexpr std::array<std::size_t, 3> starts{0, 3, 48};
+    const vex::Reductor<unsigned> sum(queues);
+    std::array expected{random_items<unsigned>(100), random_items<unsigned>(101)};
+    std::array actual{vex::vector<unsigned>(queues, expected[0]), vex::vector<unsigned>(queues, expected[1])};
+
+    std::mt19937 random(9);
+    const auto pick = [&] {
+        const std::size_t which = random() % 2;
+        const std::size_t begin = starts[random() % starts.size()];
+        return std::pair(vex::subrange(actual[which], begin, begin + size),
+                         std::span(expected[which]).subspan(begin, size));
+    };
+    for (unsigned round = 0; round < 2'000; ++round) {
+        auto [to, host_to] = pick();
+        const auto [left, host_left] = pick();
+        const auto [right, host_right] = pick();
+        const auto mixed = tabulate(size, [&](std::size_t i) { return 3 * host_left[i] + host_right[i]; });
+        BOOST_TEST_REQUIRE(sum(3U * left + right) == std::accumulate(mixed.begin(), mixed.end(), 0U));
+        if (round % 2 == 0) {
+            to = 3U * left + right + round;
+            std::ranges::transform(mixed, host_to.begin(), [&](unsigned item) { return item + round; });
+        } else {
+            vex::inclusive_scan(3U * left + right, to);
+            std::inclusive_scan(mixed.begin(), mixed.end(), host_to.begin());
+        }
+        BOOST_TEST_REQUIRE(holds(actual[0], expected[0]));
+        BOOST_TEST_REQUIRE(holds(actual[1], expected[1]));
     }
 }
 
