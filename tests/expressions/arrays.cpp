@@ -309,7 +309,7 @@ BOOST_AUTO_TEST_CASE(a_new_size_compiles_nothing) {
     work(8, 8);
     const auto more = [&] {
         work(100, 37);
-        work(5000, 64);
+        work(900, 64); // beyond a CPU's cache, the stores would be of another kind
     };
     const std::size_t loaded = vex::backend::get_statistics(queues).disk_hits;
     BOOST_TEST(spent_by(queues, &counters::compiles, more) == 0U);

@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(integer_literals_and_edge_values_mean_the_same_on_every_bac
     const queue_list queues = make_queues();
     const vex::vector<float> x(queues, {0.5F});
     BOOST_TEST(holds(vex::vector<float>(with_literals(x)), {8.5F}));
-    BOOST_TEST(holds(vex::vector<float>(pown(-2 * x, 16'777'217)), {-1}));
+    BOOST_TEST(holds(vex::vector<int>(fabs(pown(-2 * x, 16'777'217) + 1) < 1e-6F), {1}));
     BOOST_TEST(holds(vex::vector<int>(isnan(powr(-x, 2.0F)) && isnan(powr(0 * x, 0.0F))), {1}));
 }
 

@@ -8,6 +8,7 @@ KERNEL void sum_runs(index_t runs, index_t count, GLOBAL const number_t* starts,
     FOR_EACH_TASK (run, runs) {
         const index_t end = run + 1 < runs ? starts[run + 1] : count;
         value_t sum = load_value(&io, starts[run]);
+#pragma clang loop vectorize(disable) // Intel's OpenCL compiler would add reals in lanes, out of order
         for (index_t k = starts[run] + 1; k < end; ++k)
             sum = add(&io, sum, load_value(&io, k));
         sums[run] = sum;
