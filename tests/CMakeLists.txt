@@ -105,7 +105,7 @@ endfunction()
 function(add_small_suite suite)
     add_suite(${suite})
     add_opencl_suite(${suite} POCL_EXTRA_BUILD_FLAGS=unset: POCL_WORK_GROUP_SPECIALIZATION=unset:
-        VEXIL_CACHE_SIZE_MB=set:0 VEXIL_TEST_ALL_PLANS=set:1)
+        VEXIL_CACHE_SIZE_MB=set:0)
 endfunction()
 
 suites_in(suites ${sources})
@@ -124,7 +124,10 @@ set(of_tiles compaction device_scalars graph histogram look_back matmul merge ra
 set(of_dialects builtins complex function indices lambdas macros narrow_reals real_atomics random123 stencil
     struct_bytes types vexcl_generator vexcl_numerics)
 set(of_drivers context disk_cache events exchanges interop_opencl lifetime memory source_generator vexcl_opencl)
-foreach(suite IN LISTS of_tiles of_dialects of_drivers)
+foreach(suite IN LISTS of_tiles)
+    add_opencl_suite(${suite} POCL_WORK_GROUP_SPECIALIZATION=set:0 VEXIL_TEST_PLANS=set:tiles)
+endforeach()
+foreach(suite IN LISTS of_dialects of_drivers)
     add_opencl_suite(${suite} POCL_WORK_GROUP_SPECIALIZATION=set:0)
 endforeach()
 
@@ -181,7 +184,7 @@ if(OCLGRIND AND TARGET Vexil::OpenCL)
     # It checks the kernels as they are written, because it misreads what its optimiser and inliner make of them.
     add_vexil_test(oclgrind
         ${CMAKE_COMMAND} -E env --unset=VEXIL_TEST_DEVICE VEXIL_TEST_BACKEND=opencl OCL_PLATFORM=Oclgrind
-        VEXIL_CACHE_SIZE_MB=0 VEXIL_TEST_ALL_PLANS=1
+        VEXIL_CACHE_SIZE_MB=0 VEXIL_TEST_PLANS=all
         ${OCLGRIND} --data-races --check-api --build-options "-cl-opt-disable -Dalways_inline="
         $<TARGET_FILE:vexil_tests> --run_test=small* --log_level=nothing --report_level=no --color_output=no)
     # It frees and takes large blocks at each launch, which malloc would otherwise get from the system each time.

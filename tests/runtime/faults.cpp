@@ -54,7 +54,7 @@ public:
         results.insert(prepare()());
         const int buffers = buffers_in_use();
 
-        const bool tries_all = !variable("VEXIL_TEST_ALL_PLANS").empty();
+        const bool tries_all = variable("VEXIL_TEST_PLANS") == "all";
         for (const fault kind : {fault::allocation, fault::copy, fault::launch})
             for (long successes = 0; strikes(prepare(), kind, successes, &results);)
                 successes += tries_all ? 1 : 1 + successes / 4;

@@ -47,8 +47,9 @@ bool is_brief() {
 }
 
 /// PoCL takes about a second for each kernel, and a CPU runs tiles only in tests. So there a list keeps its
-/// chunks and one plan for tiles, unless VEXIL_TEST_ALL_PLANS is set: look-back if it forces small shapes,
-/// and else two passes. On the CPU backend, a list of nothing but tiles gets the device's own schedule.
+/// chunks and one plan for tiles: look-back if it forces small shapes, and else two passes. $VEXIL_TEST_PLANS
+/// may ask for `all`, or for those `tiles` alone. On the CPU backend, a list of nothing but tiles gets the
+/// device's own schedule.
 plan_list affordable(plan_list plans) {
     const auto is_tiled = [](const plan& each) {
         return each.choices.forced_schedule.value_or(schedule::chunks) != schedule::chunks;
@@ -57,12 +58,13 @@ plan_list affordable(plan_list plans) {
         std::erase_if(plans, is_tiled);
         return plans.empty() ? plan_list{plan{}} : plans;
     }
-    if (!shared_contexts()[0].device().traits().is_host() || !variable("VEXIL_TEST_ALL_PLANS").empty())
-        return plans;
+    const std::string wanted = variable("VEXIL_TEST_PLANS");
+    if (!shared_contexts()[0].device().traits().is_host() || wanted == "all") return plans;
 
     const auto tiled = std::ranges::stable_partition(plans, std::not_fn(is_tiled));
     if (tiled.empty()) return plans;
     if (!tiled.front().choices.forced_shape) std::ranges::reverse(tiled);
+    if (wanted == "tiles") return {tiled.front()};
     plans.erase(tiled.begin() + 1, tiled.end());
     return plans;
 }
