@@ -52,8 +52,9 @@ std::string name_cpp_vectors(const identifiers& program, vector_types own) {
             (count == 3 || (prefers_own && count <= 4 && count * lane_size <= 16)))
             kept += "VEX_KEEP_VECTOR" + arguments;
         else
-            replaced += formatted("VEX_REPLACE_VECTOR{}#define {} vex_{}\n#define make_{} vex_make_{}\n",
-                                  arguments, name, name, name, name);
+            replaced +=
+                formatted("VEX_REPLACE_VECTOR{}#define {} vex_vector_{}\n#define make_{} vex_make_{}\n",
+                          arguments, name, name, name, name);
         conversions += formatted("VEX_VECTOR_CONVERSIONS({})\n", name);
     }
     return conversions.empty()

@@ -272,6 +272,29 @@ BOOST_AUTO_TEST_CASE(function_bodies_use_vector_types) {
     BOOST_TEST(download(lengths).at(0).metres == 3);
 }
 
+BOOST_AUTO_TEST_CASE(sixteen_floats_and_a_float_of_sixteen_bits_share_a_kernel) {
+    const queue_list queues = make_queues();
+    vex::vector<cl_float16> wide(queues, 1);
+    vex::vector<vex::float16> narrow(queues, 1, 1.5F);
+    wide = 2;
+    vex::tie(wide, narrow) = std::tie(wide * narrow, narrow + 1);
+    BOOST_TEST(holds(lanes(wide), std::vector(16, 3.0F)));
+    BOOST_TEST(static_cast<float>(download(narrow).at(0)) == 2.5F);
+}
+
+BOOST_AUTO_TEST_CASE(every_vector_type_has_a_name_of_its_own) {
+    static const std::string text = [] {
+        std::string sum = "return 0";
+        for (const char* lane :
+             {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"})
+            for (const char* count : {"2", "4", "8", "16"})
+                sum += std::string(" + ((") + lane + count + ")(x)).s1";
+        return sum + ";";
+    }();
+    VEX_FUNCTION_S(double, forty_times, (int, x), text);
+    BOOST_TEST(holds(vex::vector<double>(forty_times(vex::vector<int>(make_queues(), {3}))), {120}));
+}
+
 BOOST_AUTO_TEST_CASE(primitives_take_vector_types) {
     check_primitives_on<cl_float4>(make_queues());
 }

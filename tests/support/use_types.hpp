@@ -24,6 +24,8 @@ inline void use_types(const queue_list& queues) {
         std::tie(if_else(wide < dot(quads, quads), fract(wide, &wide), 2), z / conj(z) + reals);
     vex::eval(atomic_min(&counts, 1) + atomic_add(&reals, 1) + atomic_max(&reals, 1));
     vex::inclusive_scan(quads, quads);
+    vex::vector<cl_float16> floats(queues, size);
+    floats *= vex::vector<vex::float16>(queues, size);
 
     const vex::scoped_compile_options options(queues, "-DN=2 -Ddot=0");
     const vex::scoped_program_header header(queues, R"(

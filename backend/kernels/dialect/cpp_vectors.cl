@@ -54,9 +54,9 @@ template <class T, int N> struct vex_lanes<vex_vector<T, N>> { typedef vex_vecto
     template <> struct vex_vector_of<T, N> { typedef name type; }; \
     template <> struct vex_lanes<name> { typedef name vector; typedef T lane; enum { count = N }; };
 #define VEX_REPLACE_VECTOR(name, T, N) \
-    typedef vex_vector<T, N> vex_##name; \
+    typedef vex_vector<T, N> vex_vector_##name; \
     template <class... A, typename vex_require<sizeof...(A) == N>::met = 0> \
-    constexpr vex_##name vex_make_##name(A... lanes) { return vex_##name(lanes...); }
+    constexpr vex_vector_##name vex_make_##name(A... lanes) { return vex_vector_##name(lanes...); }
 
 template <class V, class A> void vex_put(V& v, int& next, A part) {
     VEX_EACH_LANE(k, A) vex_lane(v, next++) = vex_lane_t<V>(vex_lane(part, k));
