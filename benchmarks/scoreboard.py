@@ -169,7 +169,7 @@ def mean_text(board: Board, peers: tuple[str, ...] = ()) -> str:
     named = " or ".join(peers) or "the strongest peer"
     return (
         f"{len(ratios)} fair cells, the geometric mean is {geometric_mean(ratios):.2f}x {named}, "
-        f"and {sum(ratio < CLIFF for ratio in ratios)} are under {CLIFF}"
+        f"with {sum(ratio < CLIFF for ratio in ratios)} under {CLIFF}"
     ) + "".join(f". The mean of {name} is {geometric_mean(fair_ratios(name)):.2f}x" for name in others)
 
 
