@@ -147,7 +147,9 @@ def table(board: Board, main_size: int) -> str:
     lines.append(["---"] + ["--:"] * (len(lines[0]) - 1))
     for work, by_size in board.items():
         times = main_cells(by_size.get(main_size), ours)
-        lines.append([work_text(work, by_size), *times, *(ratio_text(by_size.get(size)) for size in sizes)])
+        cells = [*times, *(ratio_text(by_size.get(size)) for size in sizes)]
+        if any(cells):
+            lines.append([work_text(work, by_size), *cells])
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
