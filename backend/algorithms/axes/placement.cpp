@@ -154,7 +154,7 @@ strided_space::strided_space(std::vector<term> dissolved_terms, std::size_t size
     std::ranges::sort(cuts, std::greater());
     for (std::size_t k = 1; k < cuts.size(); ++k)
         if (cuts[k - 1] > cuts[k]) lengths.push_back(cuts[k - 1] / cuts[k]);
-    if (lengths.empty()) lengths.push_back(1);
+    if (lengths.empty()) lengths = {1};
     place();
 }
 
