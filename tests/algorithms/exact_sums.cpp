@@ -242,6 +242,14 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_exact_throws) {
                {"record", "reduce_by_group"}));
 }
 
+// Accumulators are the widest totals that look-back carries, and this run is longer than a span of its tiles.
+BOOST_AUTO_TEST_CASE(a_long_run_keeps_the_runs_before_it) {
+    const summing::keyed_runs<float> runs(
+        summing::random_runs<float>(summing::range::narrow, 3000, 70'001, 1));
+    for_each_plan(small_shapes(),
+                  [&](const queue_list& queues) { BOOST_TEST(summing::sums_by_key(queues, runs)); });
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(wide_exact_sums, *boost::unit_test::precondition(is_long_run))
