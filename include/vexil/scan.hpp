@@ -1,5 +1,5 @@
 // Prefix sums under any associative operator. They accumulate in the output's type, work in place, and
-// return once the work is queued, unless the input spans several devices.
+// return once the work is queued.
 #pragma once
 
 #include <vexil/compiled/algorithms/fold.hpp>
