@@ -17,7 +17,7 @@ struct replica : leaf<node_kind::pointer, T, const T*> {
 
     template <expression_or_scalar Index>
         requires std::integral<value_t<Index>>
-    const auto operator[](const Index& index) const {
+    decltype(auto) operator[](const Index& index) const {
         return dereference<node_kind::subscript, "", const T*>(*this, index);
     }
 
