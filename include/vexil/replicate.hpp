@@ -15,10 +15,12 @@ template <class T>
 struct replica : leaf<node_kind::pointer, T, const T*> {
     void collect(const collector& into) const { add_replica(into, type_of<T>(), copies); }
 
+    /// Returns a const item, so that a lambda cannot store to its members. Clang warns of `const auto` here.
     template <expression_or_scalar Index>
         requires std::integral<value_t<Index>>
     decltype(auto) operator[](const Index& index) const {
-        return dereference<node_kind::subscript, "", const T*>(*this, index);
+        const auto item = dereference<node_kind::subscript, "", const T*>(*this, index);
+        return item;
     }
 
     vector_storage copies;
