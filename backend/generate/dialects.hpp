@@ -26,7 +26,7 @@ struct dialect_row {
     bool reads_bare_text; ///< a user's kernel compiles without the prelude
 
     /// Whether structs get members in place of their padding. NVIDIA's OpenCL compiler keeps a padded struct
-    /// in memory, which is slow, and can then lose its first member when it is passed by value.
+    /// in memory, which is slow. Before driver 590, it can then lose members when the struct is copied.
     bool fills_padding = false;
 
     // What stands before a declaration.

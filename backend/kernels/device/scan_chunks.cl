@@ -17,7 +17,7 @@
 
 // The fold of the chunks before `next`.
 typedef struct {
-    uint next;
+    WORD_BEFORE(carry_t, next);
     carry_t spans;
     carry_t open_span;
 } history_t;

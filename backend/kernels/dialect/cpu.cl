@@ -14,7 +14,8 @@
 #define LANEWISE_FOR for // over the items of a pack; GCC finds more vectors in a loop than in its rounds
 #define ROLLED_FOR _Pragma("GCC unroll 1") for
 #define ALIGNED_TO(bytes, address) (address)
-#define FILL_WORD_AFTER(type)
+#define WORD_BEFORE(type, name) uint name
+#define FILLED(type, name) type name
 
 // Declares a kernel's one large variable, which a thread's stack might not hold.
 #define LARGE_SHARED(type, name)                     \

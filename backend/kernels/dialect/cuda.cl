@@ -11,7 +11,8 @@
 #define LANEWISE_FOR UNROLLED_FOR // over the items of a pack
 #define ROLLED_FOR _Pragma("unroll 1") for
 #define ALIGNED_TO(bytes, address) __builtin_assume_aligned(address, bytes)
-#define FILL_WORD_AFTER(type)
+#define WORD_BEFORE(type, name) uint name
+#define FILLED(type, name) type name
 
 // A kernel that keeps to few enough registers for a compute unit to hold so many of its blocks.
 #define CROWDED_KERNEL(blocks) extern "C" __global__ __launch_bounds__(THREADS, blocks)

@@ -12,12 +12,28 @@
 #define ROLLED_FOR _Pragma("unroll 1") for
 #define ALIGNED_TO(bytes, address) (address)
 
-// Ends a struct of words and then a `type`; see fills_padding in generate/dialects.hpp. The array may be
-// empty, which OpenCL C forbids, so only the compiler that needs it gets it.
+// Members that leave a struct no padding; fills_padding in generate/dialects.hpp says why it must have none.
+// The first is a word that reaches to the `type` after it. The second hides the padding in and after a
+// `type` too, since the compiler takes a union for its largest member. A number has none inside, and is
+// slower behind a filler, so its array is empty; OpenCL C forbids that, but NVIDIA's compiler allows it.
 #ifdef __NV_CL_C_VERSION
-#define FILL_WORD_AFTER(type) char padding[-sizeof(type) % 4];
+#define ALIGNMENT_WORDS(type) ((__alignof__(type) + 3) / 4)
+#define FILLER_OF(type) uint __attribute__((vector_size(4 * ALIGNMENT_WORDS(type))))
+#define FILLERS_IN(type) \
+    (sizeof(type) == __alignof__(type) ? 0 : sizeof(type) / 4 / ALIGNMENT_WORDS(type) + 1)
+#define WORD_BEFORE(type, name)                    \
+    union {                                        \
+        uint name;                                 \
+        uint name##_filler[ALIGNMENT_WORDS(type)]; \
+    }
+#define FILLED(type, name)                               \
+    union {                                              \
+        type name;                                       \
+        FILLER_OF(type) name##_filler[FILLERS_IN(type)]; \
+    }
 #else
-#define FILL_WORD_AFTER(type)
+#define WORD_BEFORE(type, name) uint name
+#define FILLED(type, name) type name
 #endif
 
 #define CROWDED_KERNEL(blocks) KERNEL // OpenCL has no way to limit a kernel's registers

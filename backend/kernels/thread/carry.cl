@@ -1,9 +1,8 @@
 // Folds that may be empty. No identity is assumed, and the earlier operand is always on the left.
 // Needs: acc_t, combine().
 typedef struct {
-    uint exists;
-    acc_t value;
-    FILL_WORD_AFTER(acc_t)
+    WORD_BEFORE(acc_t, exists);
+    FILLED(acc_t, value);
 } carry_t;
 
 DEVICE carry_t no_carry(void) {

@@ -11,8 +11,8 @@
 
 // What a lane has seen of the span that it watches: lane i watches the one 32 - i before this tile's.
 typedef struct {
-    uint status;
-    acc_t fold;
+    WORD_BEFORE(acc_t, status);
+    FILLED(acc_t, fold);
 } sighting;
 
 DEVICE sighting watch_span(board_t board, uint span, uint tiles) {
