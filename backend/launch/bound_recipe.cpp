@@ -71,25 +71,19 @@ public:
     bool need_offsets() const { return need_offsets_; }
 
     void add_to(pending_launch& call) const {
-        for (const auto& [items, value, bytes, number, mark] : arguments_) {
-            const bool is_scalar = bytes == 0;
-            if (items != nullptr)
-                call.add_pointer(items->memory().get(), 0, items->bytes(),
-                                 is_scalar ? memory_use::read : memory_use::write);
-            if (items == nullptr || (need_offsets_ && !is_scalar))
-                call.add_value(value != nullptr ? value : &number, bytes);
-        }
+        for_each_parameter(
+            [&](const buffer& items, memory_use use) {
+                call.add_pointer(items.memory().get(), 0, items.bytes(), use);
+            },
+            [&](const void* value, std::size_t bytes, std::uint64_t) { call.add_value(value, bytes); });
         if (checks_indices_) call.add_index_report();
     }
 
     void teach(repeatable_call& learner) const {
-        for (const auto& [items, value, bytes, number, mark] : arguments_) {
-            const bool is_scalar = bytes == 0;
-            if (items != nullptr)
-                learner.note_buffer(*items, is_scalar ? memory_use::read : memory_use::write);
-            if (items == nullptr || (need_offsets_ && !is_scalar))
-                learner.note_value(value != nullptr ? value : &number, bytes, mark);
-        }
+        for_each_parameter([&](const buffer& items, memory_use use) { learner.note_buffer(items, use); },
+                           [&](const void* value, std::size_t bytes, std::uint64_t mark) {
+                               learner.note_value(value, bytes, mark);
+                           });
         if (checks_indices_) learner.note_index_report();
     }
 
@@ -103,6 +97,15 @@ private:
         std::uint64_t number = 0;
         std::uint64_t mark = 0; ///< of a scalar's value
     };
+
+    void for_each_parameter(const auto& on_buffer, const auto& on_value) const {
+        for (const auto& [items, value, bytes, number, mark] : arguments_) {
+            const bool is_scalar = bytes == 0;
+            if (items != nullptr) on_buffer(*items, is_scalar ? memory_use::read : memory_use::write);
+            if (items == nullptr || (need_offsets_ && !is_scalar))
+                on_value(value != nullptr ? value : &number, bytes, mark);
+        }
+    }
 
     void locate(const operand& bound, const work_range& where) {
         if (bound.pending) throw error("an operand has reached a kernel unprepared");
