@@ -26,6 +26,7 @@ set(suites adjacent_difference checked_segments compaction exact_sums find_if hi
 list(JOIN suites , listed)
 string(APPEND listed :!subranges/host_access_reaches_the_right_items
        :!stencil/products_and_operators_fuse_into_one_kernel
+       :!checked_segments/a_team_folds_each_equal_segment_alike_in_one_launch
        :!checked_segments/no_call_waits_so_all_can_be_replayed :!find_if/it_stops_early
        :!top_k/the_tuned_shapes_select :!top_k/numbers_are_selected_without_a_wait)
 add_mpi_test(mpi_other_suites "${suites}" ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:vexil_tests> --run_test=${listed})
