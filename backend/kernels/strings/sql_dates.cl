@@ -81,7 +81,11 @@ string_cell write_moment(long moment, __global const int* format, uint size, __g
         ulong word = 0;
         for (uint at = 8 * k; at < min(8 * k + 8, size); ++at) {
             const int field = format[2 * at], number = format[2 * at + 1];
-            word |= (ulong)(field == 0 ? number : '0' + fields[field - 1] / number % 10) << at % 8 * 8;
+            // No index from `format`: where no lane is active, Intel's compiler uses one without loading it.
+            long value = 0;
+            for (int each = 0; each < 9; ++each)
+                value = field == each + 1 ? fields[each] : value;
+            word |= (ulong)(field == 0 ? number : '0' + value / number % 10) << at % 8 * 8;
         }
         if (k == 0) cell.head = word;
         if (size > 12)
