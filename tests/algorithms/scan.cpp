@@ -17,24 +17,6 @@ using namespace test;
 
 namespace {
 
-/// No filler can share a union with the table, since an initialiser's braces would change their meaning.
-struct padded_table {
-    std::uint8_t marks[2][2];
-    std::uint64_t sum;
-    std::uint64_t last;
-
-    bool operator==(const padded_table&) const = default;
-    friend std::ostream& operator<<(std::ostream& out, const padded_table& item) {
-        return out << '{' << +item.marks[0][0] << " ..., " << item.sum << ", " << item.last << '}';
-    }
-};
-VEX_STRUCT(padded_table, marks, sum, last);
-
-struct merge_tables {
-    VEX_DUAL_FUNCTOR(padded_table, (padded_table, a)(padded_table, b), a.sum += b.sum; a.last = b.last;
-                     return a;)
-};
-
 template <class T, class Op>
 verdict scans_serially(const queue_list& queues, const std::vector<T>& items, Op op) {
     const vex::vector<T> input(queues, items);
@@ -183,12 +165,6 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(sums_wrap_in_items_of_every_width, T, widths) {
 BOOST_AUTO_TEST_CASE(padded_structs_keep_every_member) {
     for_each_layout(tuned_shapes(), [](const queue_list& queues) {
         BOOST_TEST(scans_serially(queues, random_items<padded>(50'001), merge_padded{}));
-    });
-}
-
-BOOST_AUTO_TEST_CASE(padding_after_a_table_loses_no_member) {
-    for_each_plan(small_shapes(), [](const queue_list& queues) {
-        BOOST_TEST(scans_serially(queues, random_items<padded_table>(50'001), merge_tables{}));
     });
 }
 

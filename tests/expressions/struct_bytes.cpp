@@ -1,7 +1,8 @@
-// Members that VEX_STRUCT leaves out travel with their items.
+// Members that VEX_STRUCT leaves out travel with their items, and padding loses none.
 #include "support/checks.hpp"
 #include "support/devices.hpp"
 #include "support/items.hpp"
+#include "support/serial.hpp"
 
 #include <vexil/vexil.hpp>
 
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <iterator>
 #include <tuple>
 
 using namespace test;
@@ -97,6 +99,24 @@ struct holds_two {
 };
 VEX_STRUCT(holds_two, first, second, count);
 
+/// No filler can share a union with the table, since an initialiser's braces would change their meaning.
+struct padded_table {
+    std::uint8_t marks[2][2];
+    std::uint64_t sum;
+    std::uint64_t last;
+
+    bool operator==(const padded_table&) const = default;
+    friend std::ostream& operator<<(std::ostream& out, const padded_table& item) {
+        return out << '{' << +item.marks[0][0] << " ..., " << item.sum << ", " << item.last << '}';
+    }
+};
+VEX_STRUCT(padded_table, marks, sum, last);
+
+struct merge_tables {
+    VEX_DUAL_FUNCTOR(padded_table, (padded_table, a)(padded_table, b), a.sum += b.sum; a.last = b.last;
+                     return a;)
+};
+
 template <class T>
 struct on_keys {
     VEX_FUNCTION(int, key_of, (T, item), return item.key;);
@@ -141,6 +161,42 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(primitives_and_functions_move_whole_items, T, hidi
     changed = items;
     vex::sort(changed, on.before);
     BOOST_CHECK(download(changed) == expected);
+}
+
+BOOST_AUTO_TEST_CASE(padding_after_a_table_loses_no_member_in_a_fold) {
+    const auto host = random_items<padded_table>(50'001);
+    const std::vector<int> runs = random_runs(host.size(), 3000);
+    for_each_plan(small_shapes(), [&](const queue_list& queues) {
+        const vex::vector<padded_table> items(queues, host);
+        vex::vector<padded_table> output;
+        vex::inclusive_scan(items, output, merge_tables{});
+        BOOST_TEST(holds(output, serial::inclusive_scan(host, merge_tables{})));
+
+        vex::vector<int> run_keys;
+        vex::reduce_by_key(vex::vector<int>(queues, runs), items, run_keys, output, same_key, merge_tables{});
+        BOOST_TEST(holds(output, serial::run_totals(runs, host, merge_tables{})));
+    });
+}
+
+BOOST_AUTO_TEST_CASE(padding_after_a_table_loses_no_member_in_a_move) {
+    VEX_FUNCTION(int, is_odd, (padded_table, item), return item.sum % 2;);
+    VEX_FUNCTION(bool, smaller_sum, (padded_table, a)(padded_table, b), return a.sum < b.sum;);
+    const auto has_odd_sum = [](const padded_table& item) { return item.sum % 2 == 1; };
+    const auto host = random_items<padded_table>(50'001);
+    const vex::vector<padded_table> items(make_queues(), host);
+
+    vex::vector<padded_table> output = if_else(is_odd(items), items, host[0]);
+    BOOST_TEST(
+        holds(output, tabulate(host.size(), [&](auto i) { return host[has_odd_sum(host[i]) ? i : 0]; })));
+
+    std::vector<padded_table> expected;
+    std::ranges::copy_if(host, std::back_inserter(expected), has_odd_sum);
+    vex::copy_if(items, is_odd(items), output);
+    BOOST_TEST(holds(output, expected));
+
+    std::ranges::stable_sort(expected, {}, &padded_table::sum);
+    vex::sort(output, smaller_sum);
+    BOOST_TEST(holds(output, expected));
 }
 
 BOOST_AUTO_TEST_CASE(built_in_orders_and_equality_read_only_the_listed_members) {
