@@ -24,7 +24,7 @@ CLIFF = 0.9
 AHEAD, BEHIND = "#1b6ca8", "#c8553d"
 
 # Lines of version 1 do not say whether they are fair. These were not.
-UNFAIR = ("sort, uint32, all equal", "sort, uint32, 16 distinct", "sort, uint64, under 2^20")
+UNFAIR = ("sort, uint32, sorted", "sort, uint32, all equal", "sort, uint32, 16 distinct", "sort, uint64, under 2^20")
 
 HEADLINE_WORK = (
     "y = x + 2 * z",

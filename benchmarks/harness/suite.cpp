@@ -89,7 +89,7 @@ void visit_sorts(std::size_t size, const row_visitor& visit) {
 
     using sort_uint32 = sort_keys<std::uint32_t>;
     visit("sort, uint32, uniform", sort_uint32{uniform});
-    visit("sort, uint32, sorted", sort_uint32{sorted_keys(size, 9)});
+    visit("sort, uint32, sorted", sort_uint32{sorted_keys(size, 9)}, fairness::unfair);
     visit("sort, uint32, all equal", sort_uint32{few_keys(size, 1, 10)}, fairness::unfair);
     visit("sort, uint32, 16 distinct", sort_uint32{few_keys(size, 16, 11)}, fairness::unfair);
     visit("sort, uint32, Zipf", sort_uint32{zipf});
