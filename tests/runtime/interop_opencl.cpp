@@ -5,7 +5,10 @@
 #include <vexil/opencl.hpp>
 #include <vexil/vexil.hpp>
 
+#include <atomic>
+#include <chrono>
 #include <sstream>
+#include <thread>
 
 // After <vexil/opencl.hpp>, which chooses the version of OpenCL.
 #include "drivers/opencl/objects.hpp"
@@ -218,6 +221,28 @@ BOOST_AUTO_TEST_CASE(a_users_kernel_takes_a_sub_range_that_is_aligned) {
     BOOST_TEST(holds(x, expected));
     BOOST_TEST(throws([&] { fill(queue, from(3), 9); }, {"byte 12", "multiple of"}));
     BOOST_TEST(throws([&] { from(3).raw(); }, {"byte 12", "multiple of"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_thread_gets_only_so_far_ahead_of_its_copies_between_contexts) {
+    constexpr int rounds = 300;
+    const queue_list queues = make_queues(2);
+    vex::vector<int> x(queues, 1000, 1);
+    const auto add_first_to_last = [&] { vex::subrange(x, 999, 1000) += vex::subrange(x, 0, 1); };
+    add_first_to_last(); // PoCL waits for a kernel's first launch
+
+    cl::UserEvent gate{cl::Context(queues[0].context())};
+    const std::vector<cl::Event> awaited{gate};
+    cl::CommandQueue(queues[0]).enqueueBarrierWithWaitList(&awaited);
+    std::atomic<int> queued = 0;
+    std::thread caller([&] {
+        for (; queued < rounds; ++queued)
+            add_first_to_last();
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(300)); // a slower machine only queues fewer
+    BOOST_TEST(queued <= 128);
+    gate.setStatus(CL_COMPLETE);
+    caller.join();
+    BOOST_TEST(holds(x, tabulate(1000, [](std::size_t i) { return i == 999 ? 2 + rounds : 1; })));
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_adopted_is_named) {

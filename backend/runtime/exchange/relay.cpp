@@ -32,6 +32,7 @@ void relay::send_slice(const stream_place& from, const stream_place& to, std::si
                        std::size_t bytes) {
     slot& through = slots_.at(sent_ % slots_.size());
     std::unique_lock lock(mutex_);
+    has_room_.wait(lock, [&] { return waiting_.size() < most_waiting; });
     if (waiting_.size() >= slots_.size())
         waiting_[waiting_.size() - slots_.size()].next_sender = from.stream.hold();
     const bool is_idle = waiting_.empty();
@@ -72,6 +73,7 @@ void relay::serve() {
             failure_ = std::current_exception();
         }
         waiting_.pop_front(); // which opens its gates
+        has_room_.notify_one();
     }
 }
 

@@ -1,6 +1,7 @@
 // Takes bytes to a queue from one in another context, where the driver offers no path. The sender reads them
 // into pinned memory, a thread of the relay's own moves them to pinned memory of the receiver's context, and
-// the receiver writes them from there. Gates hold each queue back until its turn, so the caller never waits.
+// the receiver writes them from there. Gates hold each queue back until its turn, so the caller goes on,
+// unless it is far ahead of the devices.
 #pragma once
 
 #include "drivers/driver.hpp"
@@ -40,6 +41,10 @@ public:
 private:
     static constexpr std::size_t slice_bytes = std::size_t{2} << 20;
 
+    // NVIDIA's driver searches all its queued commands for gates, again and again. Without a limit, the time
+    // of a loop would grow with the square of its rounds.
+    static constexpr std::size_t most_waiting = 128;
+
     struct slot {
         std::unique_ptr<driver::pinned_memory> sent;
         std::unique_ptr<driver::pinned_memory> received;
@@ -64,6 +69,7 @@ private:
 
     std::mutex mutex_; ///< of all that follows
     std::condition_variable changed_;
+    std::condition_variable has_room_;
     std::deque<slice> waiting_;
     bool is_ending_ = false;
     std::exception_ptr failure_;
