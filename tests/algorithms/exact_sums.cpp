@@ -250,6 +250,16 @@ BOOST_AUTO_TEST_CASE(a_long_run_keeps_the_runs_before_it) {
                   [&](const queue_list& queues) { BOOST_TEST(summing::sums_by_key(queues, runs)); });
 }
 
+BOOST_AUTO_TEST_CASE(the_widest_accumulators_fit_the_shared_memory_of_chunks) {
+    plan_list plans = small_shapes();
+    std::erase_if(plans, [](const plan& each) {
+        return each.choices.forced_schedule != vex::detail::schedule::chunks;
+    });
+    BOOST_REQUIRE(!plans.empty());
+    const summing::keyed_runs<double> runs(summing::random_runs<double>(summing::range::whole, 300, 7001, 1));
+    for_each_plan(plans, [&](const queue_list& queues) { BOOST_TEST(summing::sums_by_key(queues, runs)); });
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(wide_exact_sums, *boost::unit_test::precondition(is_long_run))
