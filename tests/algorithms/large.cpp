@@ -55,6 +55,11 @@ auto sum_of_first(const Count& count) {
     return count / period * (period * (period - 1) / 2) + count % period * (count % period - 1) / 2;
 }
 
+verdict allows_huge_buffers(boost::unit_test::test_unit_id) {
+    return holds_or_skips(make_queues()[0].device().traits().max_buffer_bytes >= 35'000'000'000,
+                          "it needs 35 GB in one buffer");
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(large, *boost::unit_test::precondition(is_long_run))
@@ -204,7 +209,8 @@ BOOST_AUTO_TEST_CASE(the_building_blocks_count_past_four_billion) {
     BOOST_TEST(holds(counts, {size - 1, 1}));
 }
 
-BOOST_AUTO_TEST_CASE(a_graph_has_more_than_four_billion_edges) {
+BOOST_AUTO_TEST_CASE(a_graph_has_more_than_four_billion_edges,
+                     *boost::unit_test::precondition(allows_huge_buffers)) {
     const queue_list queues = make_queues();
     constexpr std::size_t ring = (std::size_t{1} << 20) + 7;
     constexpr std::size_t reach = 2'050; // each vertex is joined to this many on either side
