@@ -50,7 +50,7 @@ class Machine:
 
 
 MACHINES = (
-    Machine("gpu", "NVIDIA H200", 2**28, ("CUB",)),
+    Machine("gpu", "NVIDIA H100", 2**28, ("CUB",)),
     Machine("two-cores", "Two CPU cores", 2**24),
     Machine("sixteen-cores", "Sixteen CPU cores", 2**24),
 )
