@@ -2,6 +2,7 @@
 // the others.
 #include "support/exact_sums.hpp"
 #include "algorithms/fold/exact_runs.hpp"
+#include "launch/tuning.hpp"
 
 #include <vexil/graph.hpp>
 #include <vexil/mapreduce.hpp>
@@ -258,6 +259,14 @@ BOOST_AUTO_TEST_CASE(the_widest_accumulators_fit_the_shared_memory_of_chunks) {
     BOOST_REQUIRE(!plans.empty());
     const summing::keyed_runs<double> runs(summing::random_runs<double>(summing::range::whole, 300, 7001, 1));
     for_each_plan(plans, [&](const queue_list& queues) { BOOST_TEST(summing::sums_by_key(queues, runs)); });
+
+    // A CPU has room to spare, so the plan for a GPU's is checked too. A worker keeps two chunks.
+    using namespace vex::detail;
+    constexpr std::size_t shared_bytes = 48 << 10;
+    const workload work{.kept_item = 288};
+    const queue_list narrow = plans.front().applied_to({make_queue_with_shared_memory(shared_bytes)});
+    BOOST_TEST(2 * plan_launch(narrow[0], engine::scan, work, 7001).shape.items() * work.kept_item <=
+               shared_bytes);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

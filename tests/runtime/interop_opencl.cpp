@@ -5,6 +5,9 @@
 #include <vexil/opencl.hpp>
 #include <vexil/vexil.hpp>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <chrono>
 #include <sstream>
@@ -39,6 +42,17 @@ std::vector<int> read(const cl::CommandQueue& queue, const cl::Buffer& buffer, s
 
 std::string text_of(const void* handle) {
     return (std::ostringstream() << handle).str();
+}
+
+bool throws_in_a_forked_child(const std::function<void()>& call) {
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60); // turns a hang into a failure
+        _exit(throws(call, {"fork"}) ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status == 0;
 }
 
 constexpr const char* fill_source =
@@ -229,6 +243,7 @@ BOOST_AUTO_TEST_CASE(a_thread_gets_only_so_far_ahead_of_its_copies_between_conte
     vex::vector<int> x(queues, 1000, 1);
     const auto add_first_to_last = [&] { vex::subrange(x, 999, 1000) += vex::subrange(x, 0, 1); };
     add_first_to_last(); // PoCL waits for a kernel's first launch
+    const vex::recording step = vex::record(queues, add_first_to_last);
 
     cl::UserEvent gate{cl::Context(queues[0].context())};
     const std::vector<cl::Event> awaited{gate};
@@ -238,8 +253,13 @@ BOOST_AUTO_TEST_CASE(a_thread_gets_only_so_far_ahead_of_its_copies_between_conte
         for (; queued < rounds; ++queued)
             add_first_to_last();
     });
-    std::this_thread::sleep_for(std::chrono::milliseconds(300)); // a slower machine only queues fewer
-    BOOST_TEST(queued <= 128);
+    constexpr std::chrono::milliseconds pause(100);
+    for (int polls = 0; polls < 600 && queued < 128; ++polls)
+        std::this_thread::sleep_for(pause);
+    std::this_thread::sleep_for(pause);
+    BOOST_TEST(queued == 128);
+    BOOST_TEST(throws_in_a_forked_child([&] { step.replay(); }));
+
     gate.setStatus(CL_COMPLETE);
     caller.join();
     BOOST_TEST(holds(x, tabulate(1000, [](std::size_t i) { return i == 999 ? 2 + rounds : 1; })));

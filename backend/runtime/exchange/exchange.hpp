@@ -1,5 +1,6 @@
 // The two ways in which partitions pass data to each other, within a process or between ranks. Both move
-// bytes and know nothing of types. Between the queues of one backend and process, only all_gather waits.
+// bytes and know nothing of types. Between the queues of one backend and process, only all_gather waits for
+// its bytes, though a relay holds up a caller that is far ahead.
 #pragma once
 
 #include <vexil/compiled/runtime/vector_storage.hpp>

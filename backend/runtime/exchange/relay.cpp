@@ -19,6 +19,7 @@ relay::~relay() {
 }
 
 void relay::send(const stream_place& from, const stream_place& to, std::size_t bytes) {
+    require_unforked(); // a child has no thread that would make room
     const std::scoped_lock lock(sending_);
     for (slot& each : slots_) {
         if (!each.sent) each.sent = from.stream.allocate_pinned(slice_bytes);
