@@ -102,12 +102,6 @@ tile_shape wanted_tile(const backend::command_queue& queue, engine which, const 
     return is_fused ? fused_fold_tile(shape, work, size) : shape;
 }
 
-/// A worker keeps the items of two chunks in shared memory: its own, and one that it folds for another.
-std::size_t most_chunk_items(const device_traits& device, const workload& work) {
-    if (work.kept_item == 0) return std::numeric_limits<std::size_t>::max();
-    return std::min(chunk_bytes, device.shared_bytes / 3) / work.kept_item;
-}
-
 tile_shape chunk_shape(const device_traits& device, const workload& work) {
     // A pack fills a cache line, or two if its items are single values: fewer steps then wait for the carry.
     const bool is_light = work.held_item == work.widest_item && work.calls == 0;
@@ -115,10 +109,19 @@ tile_shape chunk_shape(const device_traits& device, const workload& work) {
                               ? work.fed_pack
                               : std::bit_floor(is_light ? clamped(128 / work.widest_item, 1, 32)
                                                         : clamped(64 / work.widest_item, 1, 16));
-    const std::size_t cached = chunk_bytes / std::max(work.read_item, work.widest_item);
-    const std::size_t items = std::min(std::max<std::size_t>(cached, 256), most_chunk_items(device, work));
+    const std::size_t items =
+        std::max<std::size_t>(chunk_bytes / std::max(work.read_item, work.widest_item), 256);
     return {1, std::bit_floor(clamped(items / pack, 2, 2048)), pack,
             static_cast<unsigned>(device.compute_units)};
+}
+
+/// A worker keeps the items of two chunks in shared memory: its own, and one that it folds for another.
+tile_shape fitted_chunk(tile_shape shape, const workload& work, const device_traits& device) {
+    if (work.fed_pack != 0) shape.pack = work.fed_pack;
+    const std::size_t most_kept_bytes = std::min(chunk_bytes, device.shared_bytes / 3);
+    while (shape.rows > 2 && shape.items() * work.kept_item > most_kept_bytes)
+        shape.rows /= 2;
+    return shape;
 }
 
 /// Gives every core equally many chunks, of at most `longest` items, unless one core had better do it all.
@@ -178,11 +181,9 @@ launch_plan plan_launch(const backend::command_queue& queue, engine which, const
             return {order, *shape, variant};
     }
     const bool is_forced = forced.forced_shape && forced.forced_shape->threads == 1;
-    launch_plan plan{schedule::chunks, is_forced ? *forced.forced_shape : chunk_shape(device, work), variant,
+    const tile_shape wanted = is_forced ? *forced.forced_shape : chunk_shape(device, work);
+    launch_plan plan{schedule::chunks, fitted_chunk(wanted, work, device), variant,
                      outgrows_cache(queue, size * work.written_item)};
-    if (work.fed_pack != 0) plan.shape.pack = work.fed_pack;
-    while (is_forced && plan.shape.rows > 2 && plan.shape.items() > most_chunk_items(device, work))
-        plan.shape.rows /= 2;
     if (which != engine::scan)
         plan.chunk_items =
             is_forced ? plan.shape.items() : even_chunk(device, work, size, plan.shape.items());
