@@ -23,9 +23,6 @@ LOOPS = ("loops",)
 CLIFF = 0.9
 AHEAD, BEHIND = "#1b6ca8", "#c8553d"
 
-# Lines of version 1 do not say whether they are fair. These were not.
-UNFAIR = ("sort, uint32, sorted", "sort, uint32, all equal", "sort, uint32, 16 distinct", "sort, uint64, under 2^20")
-
 HEADLINE_WORK = (
     "y = x + 2 * z",
     "sum, float",
@@ -78,25 +75,21 @@ class Row:
 Board = dict[str, dict[int, Row]]
 
 
-def is_fair(fields: dict[str, Any]) -> bool:
-    return bool(fields["fair"]) if fields["version"] > 1 else not fields["work"].startswith(UNFAIR)
-
-
 def read_board(path: Path) -> Board:
     """A later line replaces an earlier one of the same work and size. A failure must be replaced, or a mean would
     lack its cell."""
     latest: dict[tuple[str, int], tuple[int, dict[str, Any]]] = {}
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
         fields = json.loads(line)
-        if fields["version"] not in (1, 2):
+        if fields["version"] != 2:
             raise ValueError(f"{path}:{number}: version {fields['version']} is unknown")
         latest[fields["work"], fields["items"]] = number, fields
 
     board: Board = {}
     for (work, items), (number, fields) in latest.items():
-        if failures := fields.get("failures"):
+        if failures := fields["failures"]:
             raise ValueError(f"{path}:{number}: {work} failed: {failures}")
-        row = Row(fields["family"], work, is_fair(fields), items, fields["floor"], fields["microseconds"])
+        row = Row(fields["family"], work, fields["fair"], items, fields["floor"], fields["microseconds"])
         if not next(iter(row.times), "").startswith("Vexil"):
             raise ValueError(f"{path}:{number}: Vexil has no time for {work}")
         board.setdefault(work, {})[items] = row
